@@ -1,0 +1,1 @@
+"""Config, command line, and everything that talks to the outside."""

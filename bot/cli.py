@@ -1,0 +1,47 @@
+"""The `autolf` command."""
+
+import importlib
+import os
+import pkgutil
+from typing import Any
+
+import click
+
+from bot import commands
+from labeling.errors import InputError
+
+
+class _Commands(click.Group):
+    """A command for each module of `bot.commands`, imported when it is called."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._modules())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = self._modules().get(cmd_name)
+        return importlib.import_module(module).command if module else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly on it, as `| head` expects
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(cause) from None
+
+    @staticmethod
+    def _modules() -> dict[str, str]:
+        return {
+            module.name.rstrip("_"): f"{commands.__name__}.{module.name}"
+            for module in pkgutil.iter_modules(commands.__path__)
+        }
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="autolf")
+def main() -> None:
+    """Label a chatbot's logs, review them in Slack, and retrain it."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -1,0 +1,1 @@
+"""One small interface, with the embedded NLU and Rasa behind it."""

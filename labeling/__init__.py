@@ -1,0 +1,1 @@
+"""Texts and arrays in, labels out. Usable alone as a library."""

@@ -1,0 +1,45 @@
+"""Labelled texts, as every part of autolf passes them around."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A span of a text. `end` is exclusive; `value` differs from the span for a synonym."""
+
+    start: int
+    end: int
+    entity: str
+    value: str
+    role: str | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A text and its intent.
+
+    `read` is false for a label that no person looked at. Such an example may teach a model but
+    never grades one.
+    """
+
+    text: str
+    intent: str
+    entities: tuple[Entity, ...] = ()
+    read: bool = True
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """Examples, with what their source says about entities."""
+
+    examples: tuple[Example, ...] = ()
+    regexes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    language: str | None = None
+
+    @property
+    def intents(self) -> list[str]:
+        return sorted({example.intent for example in self.examples})

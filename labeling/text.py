@@ -1,0 +1,22 @@
+"""When two texts are the same, and what their words are."""
+
+import re
+import unicodedata
+
+MAX_TEXT_LENGTH = 40_000
+"""Slack's own limit for a message."""
+
+_WORD = re.compile(r"\w+")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def normalize(text: str) -> str:
+    """The key under which repeats of a text count as one: case and spacing do not matter."""
+    return one_line(unicodedata.normalize("NFKC", text).casefold())
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(normalize(text))

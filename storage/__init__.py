@@ -1,0 +1,1 @@
+"""All SQL and migrations, and the readers and writers of outside formats."""
