@@ -1,0 +1,20 @@
+"""Labelling queries with intents."""
+
+from labeling.intents.feedback import Answer, Feedback
+from labeling.intents.labeler import Labeler
+from labeling.intents.labels import Assessment, Label
+from labeling.intents.recipe import DEFAULT, PAPER, RECIPES, Recipe
+from labeling.intents.rules import Rules
+
+__all__ = [
+    "DEFAULT",
+    "PAPER",
+    "RECIPES",
+    "Answer",
+    "Assessment",
+    "Feedback",
+    "Label",
+    "Labeler",
+    "Recipe",
+    "Rules",
+]

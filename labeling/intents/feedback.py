@@ -1,0 +1,31 @@
+"""What people said about the labeler's suggestions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a person who read a text decided."""
+
+    text: str
+    intent: str | None = None
+    """The right intent. None means that it fits no intent, unless `rejected`."""
+    suggested: str | None = None
+    """The labeler's suggestion when the text was shown."""
+    confidence: float | None = None
+    """The labeler's confidence in that suggestion."""
+    rejected: bool = False
+    """The person said only that the suggestion was wrong."""
+
+    @property
+    def fits_no_intent(self) -> bool:
+        return self.intent is None and not self.rejected
+
+
+@dataclass(frozen=True)
+class Feedback:
+    answers: tuple[Answer, ...] = ()
+    """Oldest first. The last answer about a text holds."""
+    hints: Mapping[str, str] = field(default_factory=dict)
+    """The intent that a text's asker picked: a strong vote, never an example."""
