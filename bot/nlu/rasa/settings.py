@@ -1,0 +1,78 @@
+"""The `[rasa]` table of autolf.toml."""
+
+from pathlib import Path
+from typing import Literal, Self
+from urllib.parse import parse_qs, urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+TOKEN_VARIABLE = "AUTOLF_RASA_TOKEN"
+
+Deploy = Literal["offer", "swap", "publish", "pull-request"]
+
+
+class RasaSettings(BaseModel):
+    """Relative paths start at the Rasa project."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+
+    command: str = Field("rasa", min_length=1)
+    """Run by the shell in a scratch copy of the project, with Rasa's arguments appended."""
+    config: Path = Path("config.yml")
+    train_options: tuple[str, ...] = ()
+    train_minutes: float = Field(120, gt=0)
+    gate_folds: int = Field(2, ge=1)
+
+    server: str | None = None
+    """Without one, Slack messages are logged with no prediction."""
+    relay: bool = False
+    """Answer Slack messages with the assistant's replies, through its REST channel."""
+
+    tracker_store: str | None = None
+    silent_hours: float = Field(72, gt=0)
+
+    deploy: Deploy = "offer"
+    deploy_minutes: float = Field(10, gt=0)
+    models: Path = Path("models")
+    models_on_server: str | None = None
+    """The `models` folder as the server sees it, where that differs."""
+    publish_to: Path | None = None
+    """The file behind `models: url:` in endpoints.yml."""
+    remote: str = "origin"
+    base_branch: str | None = None
+    """The remote's default branch if not given."""
+
+    @field_validator("server", "tracker_store")
+    @classmethod
+    def _holds_no_secret(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "")
+        if parts.password or {"token", "password"} & parse_qs(parts.query).keys():
+            raise ValueError(
+                f"secrets belong in the environment: {TOKEN_VARIABLE} for the server, "
+                "PGPASSWORD for the tracker store"
+            )
+        return url
+
+    @field_validator("server")
+    @classmethod
+    def _is_http(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("http://", "https://")):
+            raise ValueError("must start with http:// or https://")
+        return url
+
+    @field_validator("tracker_store")
+    @classmethod
+    def _is_sql(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("sqlite:///", "postgres")):
+            raise ValueError("must start with sqlite:/// or postgresql://")
+        return url
+
+    @model_validator(mode="after")
+    def _has_what_it_needs(self) -> Self:
+        if self.deploy == "publish" and not self.publish_to:
+            raise ValueError('deploy = "publish" needs publish_to')
+        if self.deploy in ("swap", "publish") and not self.server:
+            raise ValueError(f'deploy = "{self.deploy}" needs server')
+        if self.relay and not self.server:
+            raise ValueError("relay needs server")
+        return self
