@@ -1,0 +1,1 @@
+"""The pattern language, its genetic search, and the classifiers that patterns teach."""
