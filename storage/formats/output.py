@@ -1,0 +1,117 @@
+"""Rows out: to a file in the format that its suffix names, a pipe or a terminal."""
+
+import codecs
+import csv
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from labeling.atomic import replacing
+from labeling.errors import InputError
+from storage.formats.delimited import guard
+
+Rows = Iterable[Mapping[str, Any]]
+
+FORMATS = (".jsonl", ".csv", ".tsv", ".json", ".parquet", ".xlsx")
+
+
+def check_output(path: Path | None, *inputs: Path | None) -> None:
+    """Refuse, before the work rather than after it, an output that is unknown or an input."""
+    if path is None or _is_device(path):
+        return
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"{path}: the name must end in one of {', '.join(FORMATS)}")
+    if path.exists() and any(source and path.samefile(source) for source in inputs):
+        raise InputError(f"{path}: is also an input, and would be lost; write to another file")
+
+
+def write_rows(rows: Rows, path: Path | None, columns: Sequence[str]) -> None:
+    """Stream the rows' `columns`. A file appears only once it is whole.
+
+    Without a path, a terminal gets a table and a pipe JSON Lines.
+    """
+    check_output(path)
+    if path is None and sys.stdout.isatty():
+        from storage.formats.terminal import print_table
+
+        print_table(rows, columns)
+    elif path is None:
+        sys.stdout.flush()
+        _write_json_lines(sys.stdout.buffer, rows, columns)
+        sys.stdout.buffer.flush()
+    else:
+        with path.open("wb") if _is_device(path) else replacing(path) as file:
+            _write(file, rows, columns, path)
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/null, /dev/stdout or a named pipe, which must not be replaced."""
+    return path.is_char_device() or path.is_fifo() or path == Path("/dev/stdout")
+
+
+def _write(file: BinaryIO, rows: Rows, columns: Sequence[str], path: Path) -> None:
+    match path.suffix.lower():
+        case ".csv":
+            _write_delimited(file, rows, columns, ",")
+        case ".tsv":
+            _write_delimited(file, rows, columns, "\t")
+        case ".json":
+            _write_json_list(file, rows, columns)
+        case ".parquet":
+            from storage.formats.parquet import write_parquet
+
+            write_parquet(file, rows, columns, path.parent)
+        case ".xlsx":
+            from storage.formats.xlsx import write_xlsx
+
+            write_xlsx(file, chain([columns], _cells(rows, columns, str)))
+        case _:
+            _write_json_lines(file, rows, columns)
+
+
+def _from_numpy(value: Any) -> Any:
+    return value.tolist()
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, default=_from_numpy).encode
+
+
+def _json_objects(rows: Rows, columns: Sequence[str]) -> Iterator[bytes]:
+    for row in rows:
+        line = _to_json({name: row.get(name) for name in columns})
+        if not line.isascii():
+            # JSON allows these raw, but many readers take them for line breaks.
+            for character in "\x85\u2028\u2029":
+                line = line.replace(character, f"\\u{ord(character):04x}")
+        yield line.encode()
+
+
+def _write_json_lines(file: BinaryIO, rows: Rows, columns: Sequence[str]) -> None:
+    file.writelines(line + b"\n" for line in _json_objects(rows, columns))
+
+
+def _write_json_list(file: BinaryIO, rows: Rows, columns: Sequence[str]) -> None:
+    file.write(b"[")
+    for index, line in enumerate(_json_objects(rows, columns)):
+        file.write((b",\n" if index else b"\n") + line)
+    file.write(b"\n]\n")
+
+
+def _write_delimited(file: BinaryIO, rows: Rows, columns: Sequence[str], separator: str) -> None:
+    text = codecs.getwriter("utf-8")(file)
+    csv.writer(text, delimiter=separator).writerow(map(guard, columns))
+    # Quoted, a text stays whole even where the spreadsheet also splits at semicolons.
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(_cells(rows, columns, guard))
+
+
+def _cells(rows: Rows, columns: Sequence[str], as_text: Callable[[str], str]) -> Iterator[list]:
+    def cell(value: Any) -> Any:
+        if isinstance(value, str):
+            return as_text(value)
+        return _to_json(value) if isinstance(value, list | tuple | dict | bool) else value
+
+    return ([cell(row.get(name)) for name in columns] for row in rows)

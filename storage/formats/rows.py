@@ -1,0 +1,79 @@
+"""Rows from any table or JSON file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from labeling.errors import InputError
+from storage.formats.delimited import delimited_rows, has_columns
+from storage.formats.json_rows import json_lines_rows, json_list_rows
+from storage.formats.limits import MAX_FILE_SIZE, MAX_ROWS, check_size
+from storage.formats.lines import format_of, not_utf8, read_lines
+from storage.formats.row import Header, Row
+
+__all__ = ["Row", "read_rows", "stream_rows"]
+
+_JSON = (".jsonl", ".ndjson", ".json")
+_DELIMITED = (".csv", ".tsv")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+def read_rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
+    """Rows to be held in memory, so within the limits on size. Wholly blank rows are skipped.
+
+    Name the `required` columns: they tell a header from a title, and their absence is refused.
+    """
+    check_size(path, path.stat().st_size, MAX_FILE_SIZE)
+    for count, row in enumerate(_rows(path, required, MAX_FILE_SIZE), 1):
+        if count > MAX_ROWS:
+            raise row.error(f"more than the limit of {MAX_ROWS:,} rows; split the file")
+        yield row
+
+
+def stream_rows(path: Path, required: Sequence[str]) -> Iterator[Row]:
+    """Rows of a file of any size. Only the required columns are sure to be read."""
+    return _rows(path, required, None)
+
+
+def _rows(path: Path, required: Sequence[str], max_size: int | None) -> Iterator[Row]:
+    kind = format_of(path)
+    if path.is_dir():
+        raise InputError(f"{path}: a folder, where a file of rows is needed")
+    if kind in _OTHER_SPREADSHEETS:
+        raise InputError(f"{path}: {kind} is not read; save it as .xlsx or CSV UTF-8")
+    if kind in (".xlsx", ".xlsm"):
+        from storage.formats.xlsx import xlsx_rows
+
+        return xlsx_rows(path, required)
+    if kind == ".parquet":
+        from storage.formats.parquet import parquet_rows
+
+        return parquet_rows(path, required, max_size, only_required=max_size is None)
+    return _text_rows(read_lines(path, max_size), path, required)
+
+
+def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
+    """The suffix names the format. Without a telling one, as with a pipe, the first line does."""
+    kind = format_of(path)
+    blank, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
+    if not first:
+        return iter(())
+    if "\0" in first:
+        raise not_utf8(path, blank + 1)
+    lines = chain(("\n" for _ in range(blank)), [first], lines)
+    if kind in _DELIMITED:
+        return delimited_rows(lines, path, required)
+    if kind in _JSON and first.lstrip().startswith("["):
+        return json_list_rows(lines, path, required)
+    if kind in _JSON or first.lstrip().startswith('{"'):
+        return json_lines_rows(lines, path, required)
+    if list(required) != ["text"] or has_columns([first], path, required):
+        return delimited_rows(lines, path, required)
+    return _plain_rows(lines, path)
+
+
+def _plain_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
+    header = Header(["text"], (), path, 1)
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield Row(header, [line.rstrip("\r\n")], number)
