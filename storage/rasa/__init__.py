@@ -1,0 +1,1 @@
+"""A Rasa project's files and tracker store, read and written without importing Rasa."""
