@@ -1,0 +1,16 @@
+"""The Slack app's manifest: its scopes, events, command and shortcuts."""
+
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+
+def manifest_path() -> Path:
+    """The wheel carries the file inside this package; a checkout has it at its root."""
+    packaged = Path(__file__).with_name("manifest.yml")
+    return packaged if packaged.exists() else packaged.parent.parent / "manifest.yml"
+
+
+def load_manifest() -> dict[str, Any]:
+    return YAML(typ="safe").load(manifest_path())

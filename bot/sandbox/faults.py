@@ -1,0 +1,37 @@
+"""Trouble on demand in the Web API. None of it counts as a refusal."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Fault:
+    error: str
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+class Faults:
+    def __init__(self) -> None:
+        self.page_size = 999
+        """The most messages in a page of history, whatever the app asks for."""
+        self.scan_seconds = 0.0
+        """How long after its upload a file is still unfit for an image block."""
+        self._planned: dict[str, deque[Fault]] = defaultdict(deque)
+
+    def fail(self, method: str, error: str, times: int = 1) -> None:
+        self._planned[method] += [Fault(error)] * times
+
+    def rate_limit(self, method: str, retry_after: int = 1, times: int = 1) -> None:
+        fault = Fault("ratelimited", 429, {"Retry-After": str(retry_after)})
+        self._planned[method] += [fault] * times
+
+    def crash(self, method: str, times: int = 1) -> None:
+        self._planned[method] += [Fault("internal_error", 500)] * times
+
+    def clear(self) -> None:
+        self._planned.clear()
+
+    def take(self, method: str) -> Fault | None:
+        planned = self._planned[method]
+        return planned.popleft() if planned else None
