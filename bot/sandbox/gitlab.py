@@ -1,0 +1,120 @@
+"""A stand-in for the part of GitLab's REST API that the bot uses."""
+
+import re
+
+from aiohttp import web
+
+from bot.sandbox.blockkit.elements import Json
+from bot.sandbox.tracker import FakeTracker, Item, Rejection
+
+_MAX_LENGTHS = {"title": 255, "description": 1_048_576}
+_CLOSE_ACTION = re.compile(r"^/close\b", re.MULTILINE)
+
+
+class FakeGitLab(FakeTracker):
+    name = "GitLab"
+    api_path = "/api/v4"
+    requests_allowed = 2000
+    creations_allowed = 200
+
+    def _add_routes(self) -> None:
+        path = self.api_path + "/projects/{repository}"
+        self.app.add_routes(
+            [
+                web.get(path, self._describe),
+                web.get(f"{path}/issues", self._list_issues),
+                web.post(f"{path}/issues", self._create_issue),
+                web.get(f"{path}/merge_requests", self._list_merges),
+                web.post(f"{path}/merge_requests", self._create_merge),
+                web.put(path + "/merge_requests/{number}", self._update_merge),
+            ]
+        )
+
+    def _admit(self, request: web.Request) -> None:
+        if not self._authorized(request):
+            raise Rejection(401, {"message": "401 Unauthorized"})
+        if wait := self._wait_before("request", self.requests_allowed, 60):
+            raise Rejection(429, {"message": "Retry later"}, {"Retry-After": str(wait)})
+        if request.match_info.get("repository") != self.repository:
+            raise Rejection(404, {"message": "404 Project Not Found"})
+        if request.method != "GET" and not self.can_write:
+            raise Rejection(403, {"error": "insufficient_scope", "scope": "api"})
+
+    async def _describe(self, request: web.Request) -> web.Response:
+        return web.json_response(
+            {"id": 1, "path_with_namespace": self.repository, "visibility": self.visibility}
+        )
+
+    async def _list_issues(self, request: web.Request) -> web.Response:
+        self._need_issues()
+        word = request.query.get("search", "")
+        return self._list(request, [item for item in self.issues if word in item.body])
+
+    async def _list_merges(self, request: web.Request) -> web.Response:
+        branch = request.query.get("source_branch")
+        items = [item for item in self.pull_requests if branch in (None, item.branch)]
+        return self._list(request, items)
+
+    async def _create_issue(self, request: web.Request) -> web.Response:
+        self._need_issues()
+        if self._wait_before("creation", self.creations_allowed, 60):
+            message = "This endpoint has been requested too many times. Try again later."
+            raise Rejection(429, {"message": {"error": message}})
+        fields = await request.json()
+        item = _new_item(len(self.issues) + 1, fields)
+        item.labels = list(filter(None, fields.get("labels", "").split(",")))
+        self.issues.append(item)
+        return web.json_response(self._as_json(item), status=201)
+
+    async def _create_merge(self, request: web.Request) -> web.Response:
+        fields = await request.json()
+        item = _new_item(len(self.pull_requests) + 1, fields)
+        for end in ("source_branch", "target_branch"):
+            if not self._has_branch(fields.get(end, "")):
+                raise Rejection(400, {"message": {end: ["does not exist"]}})
+        if other := self._open_from(fields["source_branch"]):
+            message = "Another open merge request already exists for this source branch"
+            raise Rejection(409, {"message": [f"{message}: !{other.number}"]})
+        item.branch, item.base = fields["source_branch"], fields["target_branch"]
+        self.pull_requests.append(item)
+        return web.json_response(self._as_json(item), status=201)
+
+    async def _update_merge(self, request: web.Request) -> web.Response:
+        item = self._numbered(self.pull_requests, request)
+        fields = {"title": item.title, "description": item.body} | await request.json()
+        new = _new_item(item.number, fields)
+        item.title, item.body, item.open = new.title, new.body, item.open and new.open
+        item.base = fields.get("target_branch", item.base)
+        return web.json_response(self._as_json(item))
+
+    def _need_issues(self) -> None:
+        if not self.has_issues:
+            raise Rejection(403, {"message": "403 Forbidden"})
+
+    def _list(self, request: web.Request, items: list[Item]) -> web.Response:
+        state = request.query.get("state", "all")
+        items = [item for item in items if state == "all" or item.open == (state == "opened")]
+        page = self._page(request, items, request.query.get("updated_after"), default_size=20)
+        return web.json_response([self._as_json(item) for item in page])
+
+    def _as_json(self, item: Item) -> Json:
+        projects = {"source_project_id": 2 if item.from_fork else 1, "target_project_id": 1}
+        return {
+            "iid": item.number,
+            "title": item.title,
+            "description": item.body or None,
+            "state": "opened" if item.open else "closed",
+            "web_url": self._web_url(item),
+        } | (projects if item.branch else {})
+
+
+def _new_item(number: int, fields: Json) -> Item:
+    """Of the quick actions in a description, `/close` is carried out."""
+    if not fields.get("title"):
+        raise Rejection(400, {"error": "title is missing"})
+    for name, most in _MAX_LENGTHS.items():
+        if len(fields.get(name, "")) > most:
+            reason = f"is too long (maximum is {most} characters)"
+            raise Rejection(400, {"message": {name: [reason]}})
+    description = fields.get("description", "")
+    return Item(number, fields["title"], description, open=not _CLOSE_ACTION.search(description))

@@ -1,0 +1,111 @@
+"""Requests to a tracker's REST API, with each failure turned into a message that can be shown."""
+
+import itertools
+import math
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import httpx
+
+from labeling.errors import InputError
+
+Json = dict[str, Any]
+
+_PAGE_SIZE = 100
+_CONNECT_SECONDS = 10
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_ADVICE = {
+    301: "The repository has moved; put its new name in the config.",
+    401: "The token is wrong or has expired.",
+    403: "The token may not do this; give it write access to issues or pull requests.",
+    404: "Check the API address, the repository's name, and that the token may see it.",
+    410: "Issues are switched off in the repository.",
+}
+
+
+class NoAnswer(InputError):
+    """The request may or may not have taken effect."""
+
+
+class Connection:
+    def __init__(self, service: str, base_url: str, token: str, timeout: float) -> None:
+        self._service = service
+        self._token = token.strip()
+        self._timeout = httpx.Timeout(timeout, connect=_CONNECT_SECONDS)
+        if not re.fullmatch(r"[!-~]+", self._token):
+            raise InputError(f"The {service} token is empty or holds characters that no token has.")
+        try:
+            self._url = httpx.URL(base_url)
+        except httpx.InvalidURL:
+            raise InputError(f"The {service} API address is not a URL.") from None
+        local = self._url.scheme == "http" and self._url.host in _LOOPBACK
+        if self._url.scheme != "https" and not local:
+            raise InputError(
+                f"The {service} API address must begin with https://, "
+                "or the token would travel unencrypted."
+            )
+
+    def request(self, method: str, path: str, **content: Any) -> Any:
+        where = f"{self._service} at {self._url.host}"
+        headers = {"Authorization": f"Bearer {self._token}", "User-Agent": "autolf"}
+        try:
+            with httpx.Client(base_url=self._url, headers=headers, timeout=self._timeout) as client:
+                response = client.request(method, path, **content)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise InputError(f"Cannot reach {where}: {error}") from None
+        except httpx.RequestError:
+            raise NoAnswer(f"{where} did not answer.") from None
+        if response.is_server_error:
+            raise NoAnswer(f"{where} failed with status {response.status_code}.")
+        if (seconds := _seconds_to_wait(response)) is not None:
+            raise InputError(f"{self._service}'s rate limit is reached. Try again in {seconds} s.")
+        try:
+            body = response.json()
+        except ValueError:
+            raise InputError(
+                f"{where} answered {response.status_code} without JSON. Check the API address."
+            ) from None
+        if not response.is_success:
+            said = " ".join(_sentences(body)).replace(self._token, "[token]")[:300].rstrip(".")
+            advice = _ADVICE.get(response.status_code, "")
+            message = f"{self._service} refused ({response.status_code}): {said}. {advice}"
+            raise InputError(message.strip())
+        return body
+
+    def pages(self, path: str, params: Json) -> Iterator[Json]:
+        for page in itertools.count(1):
+            items = self.request(
+                "GET", path, params=params | {"per_page": _PAGE_SIZE, "page": page}
+            )
+            yield from items
+            if len(items) < _PAGE_SIZE:
+                return
+
+
+def _seconds_to_wait(response: httpx.Response) -> int | None:
+    """GitHub says so with 403 as well as 429, and asks for a minute when it names no time."""
+    if response.status_code not in (403, 429):
+        return None
+    headers = response.headers
+    if headers.get("retry-after", "").isdigit():
+        return int(headers["retry-after"])
+    if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
+        return max(1, math.ceil(int(headers["x-ratelimit-reset"]) - time.time()))
+    return 60 if response.status_code == 429 or "rate limit" in response.text else None
+
+
+def _sentences(body: Any) -> Iterator[str]:
+    """Both services nest their explanations in objects and lists."""
+    if isinstance(body, dict):
+        for name, value in body.items():
+            if name not in ("documentation_url", "status", "resource", "url"):
+                if isinstance(value, list) and name not in ("message", "errors"):
+                    yield name
+                yield from _sentences(value)
+    elif isinstance(body, list):
+        for item in body:
+            yield from _sentences(item)
+    else:
+        yield str(body)
