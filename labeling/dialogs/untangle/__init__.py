@@ -1,0 +1,1 @@
+"""Which earlier message each message of a channel replies to."""

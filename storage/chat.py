@@ -1,0 +1,123 @@
+"""Chat logs, dialogs, report sentences and issues, read from files."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from reprlib import repr as excerpt
+from typing import Any
+
+from labeling.dialogs.messages import Dialog, Message
+from labeling.dialogs.parts import PARTS
+from labeling.errors import InputError
+from storage.formats.row import Header
+from storage.formats.rows import Row, read_rows
+
+_CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_HALF_DAY = 12 * 3600
+_LATE_ARRIVAL = 600
+_PART_OF_LABEL = dict(zip(("ob", "eb", "sr", "other"), PARTS, strict=True)) | {p: p for p in PARTS}
+
+
+def read_logs(path: Path) -> Iterator[tuple[Any, list[Message]]]:
+    """Each row's `id` and `messages`. A file with one message a row is a single log."""
+    rows = read_rows(path)
+    for number, row in enumerate(rows):
+        if number == 0 and "messages" not in row and "text" in row:
+            yield path.name.partition(".")[0], _messages([row, *rows])
+        else:
+            yield id_of(row, number), messages_of(row)
+
+
+def read_dialogs(path: Path) -> Iterator[tuple[Any, Dialog]]:
+    for number, row in enumerate(read_rows(path, ("messages",))):
+        yield id_of(row, number), messages_of(row)
+
+
+def read_labelled_dialogs(path: Path) -> tuple[list[Dialog], list[bool]]:
+    rows = list(read_rows(path, ("messages", "is_bug")))
+    is_bug = [row.flag("is_bug") for row in rows]
+    if len(set(is_bug)) < 2:
+        raise InputError(f"{path}: needs dialogs with is_bug true and dialogs with is_bug false")
+    return [messages_of(row) for row in rows], is_bug
+
+
+def read_sentences(path: Path) -> tuple[list[str], list[str]]:
+    """The sentences, and the part of a report that each belongs to."""
+    texts, parts = [], []
+    for row in read_rows(path, ("text", "label")):
+        part = _PART_OF_LABEL.get(row.text("label").strip().lower())
+        if part is None:
+            raise row.error(f"'label' must be OB, EB, SR or other, not {excerpt(row['label'])}")
+        texts.append(row.text())
+        parts.append(part)
+    if len(set(parts)) < 2:
+        raise InputError(f"{path}: needs sentences with at least two different labels")
+    return texts, parts
+
+
+def id_of(row: Row, number: int) -> Any:
+    """The row's own id or, without one, its position."""
+    return number if row.get("id") is None else row["id"]
+
+
+def messages_of(row: Row) -> list[Message]:
+    if "messages" not in row:
+        raise row.error("no field named 'messages'")
+    rows = []
+    for position, fields in enumerate(row.sequence("messages")):
+        if not isinstance(fields, Mapping):
+            raise row.error(f"message {position} must be an object, not {excerpt(fields)}")
+        header = Header(list(fields), ("text",), row.path, row.line)
+        rows.append(Row(header, list(fields.values()), row.line))
+    return _messages(rows)
+
+
+def _messages(rows: Sequence[Row]) -> list[Message]:
+    messages = []
+    latest, wrapped = -math.inf, 0
+    for position, row in enumerate(rows):
+        message = Message(
+            author=row.text("author").strip() or None,
+            text=row.text(max_length=None),
+            reply_to=_known_links(row, position),
+            system=row.flag("system", default=False),
+        )
+        written = row.text("time").strip()
+        if clock := _CLOCK.fullmatch(written):
+            time = int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
+            # A clock without a date starts again at midnight, or after 12:59.
+            while time + wrapped < latest - _LATE_ARRIVAL:
+                wrapped += _HALF_DAY
+            latest = time + wrapped
+            message = replace(message, time=latest)
+        elif written:
+            message = replace(message, time=moment(row, "time"))
+        messages.append(message)
+    return messages
+
+
+def moment(row: Row, name: str) -> float:
+    """Seconds, from a number of them or an ISO date."""
+    written = row.text(name).strip()
+    with suppress(ValueError):
+        if math.isfinite(float(written)):
+            return float(written)
+    with suppress(ValueError):
+        date = datetime.fromisoformat(written)
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    raise row.error(f"{name!r} must be seconds, HH:MM or an ISO date, not {excerpt(written)}")
+
+
+def _known_links(row: Row, position: int) -> tuple[int, ...]:
+    value = row.get("reply_to")
+    is_list = isinstance(value, list) or str(value).lstrip().startswith("[")
+    links = row.sequence("reply_to") if is_list else [] if value is None else [value]
+    if not all(str(link).isdecimal() and int(link) <= position for link in links):
+        raise row.error(
+            f"'reply_to' of message {position} must hold earlier positions, not {excerpt(value)}"
+        )
+    return tuple(int(link) for link in links if int(link) < position)
