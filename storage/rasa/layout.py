@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 
 from storage.rasa.source import Source
@@ -54,6 +55,12 @@ def files_under(path: Path, suffixes: Collection[str]) -> list[Path]:
         if file.suffix in suffixes and file.is_file():
             by_target.setdefault(file.resolve(), file)
     return list(by_target.values())
+
+
+def unused_file(folder: Path, stem: str) -> Path:
+    """`STEM.yml`, or `STEM_2.yml` and so on if that is taken."""
+    paths = (folder / (f"{stem}_{n}.yml" if n > 1 else f"{stem}.yml") for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def mentions_key(source: Source, *keys: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import re2
 
 from labeling.examples import Entity, Example
-from labeling.text import one_line
+from labeling.text import normalize, one_line
 
 _ANNOTATION_SYNTAX = (
     r"\[([^\]]+)\]"
@@ -32,7 +32,17 @@ def as_written(text: str) -> str:
 
     A space keeps `[a](b)` from being an annotation and `D:\uploads` from being an escape.
     """
-    return _NEEDS_SPACE_AFTER.sub(r"\g<0> ", one_line(_UNPRINTABLE.sub("", text)))
+    return _NEEDS_SPACE_AFTER.sub(r"\g<0> ", one_line(printable(text)))
+
+
+def printable(text: str) -> str:
+    """The text without what a line of YAML cannot hold."""
+    return " ".join(_UNPRINTABLE.sub("", text).replace("\x1f", " ").splitlines())
+
+
+def text_key(text: str) -> str:
+    """The key under which two examples are one, whether or not they were written yet."""
+    return as_written(normalize(as_written(text)))
 
 
 def example_as_written(example: Example) -> Example:

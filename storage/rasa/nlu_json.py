@@ -51,31 +51,26 @@ def read_json_file(source: Source) -> NluFile:
     return file
 
 
-def json_splices(file: NluFile, added: Sequence[Example], removed: Set[Entry]) -> list[Splice]:
+def edited_json(file: NluFile, added: Sequence[Example], removed: Set[Example]) -> Source:
     """An example goes in before its intent's last one, so that no line has to gain a comma."""
-    source = file.source
-    spans = [(start, end) for _, start, end in _items(source)]
-    gone = {entry.start for entry in removed}
     last_of_intent = {entry.example.intent: entry for entry in file.entries}
     splices = []
     for example in added:
-        start = last_of_intent[example.intent].start
-        splices.append(Splice(start, start, _item_text(source, example, start)))
-    last_kept = max((end for start, end in spans if start not in gone), default=0)
-    last_added = max((splice.start for splice in splices), default=0)
-    for start, end in spans:
-        if start in gone and start < max(last_kept, last_added):
-            splices.append(Splice(start, _after_gap(source, end)))
-    # What is removed at the end of the list takes the comma before it along.
-    if spans and spans[-1][0] in gone:
-        if last_added >= last_kept and splices and added:
-            last = max(range(len(added)), key=lambda index: (splices[index].start, index))
-            text = splices[last].text.rstrip().removesuffix(",")
-            splices[last] = splices[last]._replace(text=text)
-            splices.append(Splice(last_added, spans[-1][1]))
-        else:
-            splices.append(Splice(last_kept or spans[0][0], spans[-1][1]))
-    return splices
+        start = last_of_intent.get(example.intent, file.entries[-1]).start
+        splices.append(Splice(start, start, _item_text(file.source, example, start)))
+    return _without(file.source.spliced(splices), removed)
+
+
+def _without(source: Source, removed: Set[Example]) -> Source:
+    items = [(_example(item) in removed, start, end) for item, start, end in _items(source)]
+    kept_end = max((end for gone, _, end in items if not gone), default=items[0][1])
+    splices = [
+        Splice(start, _after_gap(source, end))
+        for gone, start, end in items
+        if gone and start < kept_end
+    ]
+    # What goes from the end of the list takes the comma before it along.
+    return source.spliced([*splices, Splice(kept_end, items[-1][2])])
 
 
 def _item_text(source: Source, example: Example, before: int) -> str:

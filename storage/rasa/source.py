@@ -108,7 +108,10 @@ class Source:
             # One raw `é` would end the decoding of the escapes that the file already has.
             pieces.append(_NOT_ASCII.sub(_escape, text) if self._escape_positions else text)
             done = max(done, self._stored_position(end))
-        return Source(self.path, "".join(pieces) + self.stored[done:])
+        stored = "".join(pieces) + self.stored[done:]
+        if not (self.stored.isascii() or self.is_json):
+            stored = with_literal_backslashes(stored, self.newline)
+        return Source(self.path, stored)
 
     def _stored_position(self, position: int) -> int:
         return position + self._shifts[bisect_left(self._escape_positions, position)]
@@ -129,6 +132,13 @@ class Source:
         self._escape_positions.append(match.start() - self._shifts[-1])
         self._shifts.append(self._shifts[-1] + len(escape) - 1)
         return character
+
+
+def with_literal_backslashes(content: str, newline: str = "\n") -> str:
+    """YAML in which Rasa will decode no escape, by a comment that is not ASCII if it needs one."""
+    if content.isascii() and any(_ESCAPE.findall(content)):
+        return f"# This é keeps Rasa from decoding the backslashes below.{newline}{content}"
+    return content
 
 
 def _escape(match: re.Match[str]) -> str:

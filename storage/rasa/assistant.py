@@ -1,0 +1,135 @@
+"""What a project's domain, rules, stories and config say about its intents and entities."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from storage.rasa import layout
+from storage.rasa.nlu_yaml import parse_training_yaml
+from storage.rasa.source import Source
+from storage.rasa.yaml_tree import Node, parse_yaml
+
+_DOMAIN_KEYS = {"intents", "entities", "slots", "responses", "actions", "forms", "session_config"}
+_DIALOGUE_KEYS = ("rules", "stories", "responses")
+# What each finds when the config names no `dimensions`.
+PRETRAINED_EXTRACTORS = {
+    "DucklingEntityExtractor": "amount-of-money credit-card-number distance duration email number "
+    "ordinal phone-number quantity temperature time url volume",
+    "SpacyEntityExtractor": "CARDINAL DATE EVENT FAC GPE LANGUAGE LAW LOC MISC MONEY NORP ORDINAL "
+    "ORG PER PERCENT PERSON PRODUCT QUANTITY TIME WORK_OF_ART",
+}
+
+
+class YamlFile(NamedTuple):
+    source: Source
+    root: Node
+
+
+@dataclass(frozen=True)
+class Assistant:
+    """A project, apart from its examples. The default is one that only classifies."""
+
+    has_dialogue: bool = False
+    """It has a domain and a rule or story, so Rasa trains it to answer."""
+    declared_intents: frozenset[str] = frozenset()
+    dialogue_intents: frozenset[str] = frozenset()
+    """Those that a rule or story names; of `faq/ask_hours`, `faq`."""
+    responses: frozenset[str] = frozenset()
+    pretrained_entities: frozenset[str] = frozenset()
+    """The types that Duckling or spaCy finds without annotations."""
+    duckling_entities: frozenset[str] = frozenset()
+    free_text_slots: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For each form, the slots that it fills with whatever the user types next."""
+    follows_rules: bool = True
+    """False when the config lists policies and RulePolicy is not one of them."""
+
+    def answers(self, intent: str) -> bool:
+        """Whether predicting this intent leaves the assistant something to say."""
+        return self.missing_for(intent) is None
+
+    def missing_for(self, intent: str) -> str | None:
+        """What the project lacks to answer this intent, in words."""
+        base, is_retrieval, _ = intent.partition("/")
+        if not self.has_dialogue:
+            return None
+        if base not in self.dialogue_intents:
+            return f"no rule or story handles `{base}`"
+        if is_retrieval:
+            response = f"utter_{intent}"
+            return None if response in self.responses else f"there is no response `{response}`"
+        return None if intent in self.declared_intents else f"the domain does not list `{intent}`"
+
+
+def read_assistant(path: Path) -> Assistant:
+    """The assistant of the project that this path is, or belongs to."""
+    project = layout.project_of(path)
+    if project is None:
+        return Assistant()
+    domains = [file.root for file in domain_files(project)]
+    data = [file.root for file in dialogue_files(project)]
+    dialogues = [d for root in data for key in ("rules", "stories") for d in root.get(key).each()]
+    config_file = layout.config_path(project)
+    config = parse_yaml(Source.read(config_file)) if config_file else Node("null", 0, 0)
+    policies = [policy.get("name").text for policy in config.get("policies").each()]
+    return Assistant(
+        has_dialogue=bool(domains and dialogues),
+        declared_intents=_names(domains, "intents"),
+        dialogue_intents=frozenset(i for d in dialogues for i in _intents_in(d.get("steps"))),
+        responses=_names(domains + data, "responses"),
+        pretrained_entities=frozenset(_found_by(config, PRETRAINED_EXTRACTORS)),
+        duckling_entities=frozenset(_found_by(config, ["DucklingEntityExtractor"])),
+        free_text_slots=_free_text_slots(domains),
+        follows_rules=not policies or any(name.endswith("RulePolicy") for name in policies),
+    )
+
+
+def domain_files(project: Path) -> list[YamlFile]:
+    domain = layout.domain_path(project)
+    paths = layout.files_under(domain, layout.YAML_SUFFIXES) if domain else []
+    files = (YamlFile(source, parse_yaml(source)) for source in map(Source.read, paths))
+    return [file for file in files if _DOMAIN_KEYS & file.root.pairs().keys()]
+
+
+def dialogue_files(project: Path) -> list[YamlFile]:
+    """The files under `data/` with rules, stories or responses."""
+    files = []
+    for source in map(Source.read, layout.files_under(project / "data", layout.YAML_SUFFIXES)):
+        if layout.mentions_key(source, *_DIALOGUE_KEYS) and (root := parse_training_yaml(source)):
+            files.append(YamlFile(source, root))
+    return files
+
+
+def _names(roots: Sequence[Node], key: str) -> frozenset[str]:
+    return frozenset(name for root in roots for name in root.get(key).names())
+
+
+def _intents_in(steps: Node) -> Iterator[str]:
+    for step in steps.each():
+        if intent := step.get("intent").text.strip():
+            yield intent.partition("/")[0]
+        yield from _intents_in(step.get("or"))
+
+
+def _found_by(config: Node, extractors: Collection[str]) -> Iterator[str]:
+    for component in config.get("pipeline").each():
+        name = component.get("name").text.rpartition(".")[2]
+        if name in extractors:
+            yield from component.get("dimensions").names() or PRETRAINED_EXTRACTORS[name].split()
+
+
+def _free_text_slots(domains: Sequence[Node]) -> dict[str, frozenset[str]]:
+    forms, slots = (
+        {name: value for root in domains for name, (_, value) in root.get(key).pairs().items()}
+        for key in ("forms", "slots")
+    )
+    found: dict[str, set[str]] = {form: set() for form in forms}
+    for slot, definition in slots.items():
+        for mapping in definition.get("mappings").each():
+            if mapping.get("type").text != "from_text":
+                continue
+            # With no condition it applies in any form, and code can ask for any slot.
+            loops = [c.get("active_loop").text for c in mapping.get("conditions").each()] or forms
+            for form in found.keys() & set(loops):
+                found[form].add(slot)
+    return {form: frozenset(names) for form, names in found.items()}
