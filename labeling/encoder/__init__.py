@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from labeling.errors import InputError
+
+INT8 = "int8:"
+"""Before the name of a BERT-type model: run it on ONNX Runtime, without torch."""
+
+DEFAULT_ENCODER = INT8 + "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = INT8 + "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_ALIASES = {
+    "default": DEFAULT_ENCODER,
+    "multilingual": MULTILINGUAL_ENCODER,
+    "Xenova/all-MiniLM-L6-v2": DEFAULT_ENCODER,  # the same weights, published for ONNX
+}
 
 
 class Encoder(Protocol):
@@ -15,8 +27,12 @@ class Encoder(Protocol):
     def name(self) -> str:
         """What `load_encoder` takes to give this encoder again."""
 
+    @property
+    def identity(self) -> str:
+        """Changes whenever the vectors would. Keep vectors under this, not under the name."""
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """(texts, dimensions) float32, each row of length one."""
+        """(texts, dimensions) float32, each row of length one and the same in any company."""
 
 
 def encoder_for(language: str | None) -> str:
@@ -27,6 +43,17 @@ def encoder_for(language: str | None) -> str:
 
 @cache
 def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
-    from labeling.encoder.onnx import OnnxEncoder
+    """Load a sentence-transformers name or folder. Only the first use of a name needs the hub."""
+    name = _ALIASES.get(name, name)
+    source = name.removeprefix(INT8)
+    if not source.strip():
+        raise InputError("the encoder's name is empty")
+    if Path(source).is_dir():
+        source = str(Path(source).resolve())  # a saved labeler is loaded from anywhere
+    if name.startswith(INT8):
+        from labeling.encoder.int8 import Int8Encoder
 
-    return OnnxEncoder(name)
+        return Int8Encoder(INT8 + source, source)
+    from labeling.encoder.transformer import TransformerEncoder
+
+    return TransformerEncoder(source)

@@ -1,0 +1,42 @@
+"""A model's files: from its folder, the local cache or, the first time, the Hugging Face hub."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+from huggingface_hub.constants import HF_ASSETS_CACHE
+
+from labeling.errors import InputError
+
+
+def cache_path(source: str) -> Path:
+    """Where autolf keeps what it derives from a model. It moves when a folder's files change."""
+    files = sorted(Path(source).glob("*")) if Path(source).is_dir() else []
+    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    key = hashlib.sha256(repr((source, stamps)).encode()).hexdigest()[:16]
+    return Path(HF_ASSETS_CACHE) / "autolf" / f"{Path(source).stem[:100]}-{key}".replace(".", "-")
+
+
+def model_file(source: str, name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if Path(source).is_dir():
+        if not (Path(source) / name).is_file():
+            raise InputError(f"encoder {source}: the folder has no {name}")
+        return Path(source) / name
+    try:
+        if isinstance(cached := try_to_load_from_cache(source, name), str):
+            return Path(cached)
+        if name.endswith(".safetensors"):
+            print(f"Downloading the encoder {source}, once", file=sys.stderr)
+        return Path(hf_hub_download(source, name))
+    except Exception as error:  # the hub lets its HTTP client's errors through
+        raise unavailable(source, error) from None
+
+
+def unavailable(source: str, error: Exception) -> InputError:
+    cause = next(iter(str(error).strip().splitlines()), type(error).__name__)[:200]
+    return InputError(
+        f"encoder {source}: cannot be loaded or downloaded. Check the name, and that the Hugging "
+        f"Face hub can be reached (the first use needs it), or give the model's folder. ({cause})"
+    )

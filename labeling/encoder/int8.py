@@ -1,0 +1,94 @@
+"""The fast encoder: a BERT-type model in int8 on ONNX Runtime."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from labeling.batches import batched
+from labeling.cores import usable_cores
+from labeling.encoder.distinct import encode_distinct
+from labeling.encoder.hub import cache_path
+from labeling.encoder.runtime import open_session, overflows
+from labeling.errors import InputError
+from labeling.progress import track
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+VERSION = 1
+"""Raise this with any change to the conversion that moves the vectors."""
+
+_TOKENS_A_BATCH = 1024
+_TEXTS_A_ROUND = 8192
+_TEXTS_TO_TOKENISE = 256
+
+
+class Int8Encoder:
+    """Batches hold texts of one length, so nothing is padded, and each runs on one thread."""
+
+    def __init__(self, name: str, source: str) -> None:
+        self.name = name
+        folder = cache_path(source).with_suffix(f".int8-{VERSION}")
+        if not folder.is_dir():
+            from labeling.encoder.convert import convert
+
+            convert(source, folder)
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # our threads do that
+        try:
+            facts = json.loads((folder / "facts.json").read_bytes())
+            self.identity = f"int8-{VERSION}-{facts['digest']}"
+            self._max_tokens = facts["max_tokens"]
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            # Mapped, so that only the rows of tokens that occur take memory.
+            self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
+            widen = overflows(str(folder / "probe.onnx"))
+            self._session = open_session(str(folder / "model.onnx"), widen)
+        except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
+            raise InputError(f"{folder}: a damaged encoder; delete the folder ({error})") from None
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        return encode_distinct(texts, self._max_tokens, self._encode)
+
+    def _encode(self, texts: list[str]) -> np.ndarray:
+        vectors = np.empty((len(texts), self._words.shape[1]), dtype=np.float32)
+        starts = range(0, len(texts), _TEXTS_A_ROUND)
+        for start in track(starts, "Encoding") if len(starts) > 1 else starts:
+            end = start + _TEXTS_A_ROUND
+            self._encode_into(vectors[start:end], texts[start:end])
+        return vectors
+
+    def _encode_into(self, vectors: np.ndarray, texts: list[str]) -> None:
+        tokenised = _on_threads(self._tokenise, list(batched(texts, _TEXTS_TO_TOKENISE)))
+        ids = list(chain.from_iterable(tokenised))
+
+        def run(rows: list[int]) -> None:
+            tokens = np.array([ids[row] for row in rows]).T
+            vectors[rows] = self._session.run(None, {"words": self._words[tokens]})[0]
+
+        _on_threads(run, list(_equal_length_batches(ids)))
+
+    def _tokenise(self, texts: list[str]) -> list[list[int]]:
+        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
+
+
+def _equal_length_batches(ids: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    rows_by_length = defaultdict(list)
+    for row, tokens in enumerate(ids):
+        rows_by_length[len(tokens)].append(row)
+    for length, rows in rows_by_length.items():
+        yield from batched(rows, max(1, _TOKENS_A_BATCH // length))
+
+
+def _on_threads(work: Callable[[T], U], items: list[T]) -> list[U]:
+    threads = min(usable_cores(), len(items))
+    if threads <= 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
