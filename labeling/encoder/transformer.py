@@ -13,7 +13,6 @@ from labeling.batches import batched
 from labeling.encoder.distinct import encode_distinct
 from labeling.encoder.hub import cache_path, unavailable
 from labeling.progress import track
-from labeling.saved import write_atomically
 
 _TEXTS_A_ROUND = 2048
 
@@ -57,5 +56,6 @@ def _load(name: str) -> SentenceTransformer:
     except Exception as error:  # what is raised depends on which file is missing
         raise unavailable(name, error) from None
     with suppress(OSError):  # a read-only cache
-        write_atomically(downloaded, b"")
+        downloaded.parent.mkdir(parents=True, exist_ok=True)
+        downloaded.touch()
     return model

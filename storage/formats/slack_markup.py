@@ -52,7 +52,8 @@ def _without_styles(markup: str) -> str:
 def _resolve(target: str, label: str | None, names: Mapping[str, str]) -> str:
     sign, name = target[:1], target[1:]
     if sign in ("@", "#"):
-        return sign + (names.get(name) or label or ("user" if sign == "@" else "channel"))
+        called = names.get(name) or label or ("user" if sign == "@" else "channel")
+        return sign + "_".join(called.split())  # one word, so that masking hides all of it
     if sign == "!" and name.startswith("date^"):
         return label or ""
     if sign == "!":
