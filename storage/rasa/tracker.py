@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from labeling.errors import InputError
 from storage.rasa import tracker_events
-from storage.rasa.tracker_events import FRESH_STARTS, REQUESTED_SLOT, Event, Utterance
+from storage.rasa.tracker_events import FRESH_STARTS, PASSED_OVER, REQUESTED_SLOT, Event, Utterance
 
 _BATCH_ROWS = 5000
 _NEARBY_EVENTS = 40
@@ -42,7 +42,7 @@ _EARLIER = _NEARBY.order_by(_events.c.id.desc()).where(
     | (_events.c.action_name == REQUESTED_SLOT),
 )
 _LATER = _NEARBY.order_by(_events.c.id).where(
-    _events.c.id > sa.bindparam("id"), _events.c.type_name.in_(["user", "slot"])
+    _events.c.id > sa.bindparam("id"), _events.c.type_name.in_(["user", "slot", PASSED_OVER])
 )
 
 
@@ -86,11 +86,11 @@ class TrackerStore:
         else:
             raise InputError(f"{parts.drivername}: a tracker store must be SQLite or PostgreSQL")
 
-    def read(self, cursor: Cursor) -> Batch:
+    def read(self, cursor: Cursor, free_text_slots: Collection[str] = ()) -> Batch:
         """What has been written since. After a reset, some utterances may come a second time."""
         try:
             with self._engine.connect() as connection:
-                return _read(connection, _after_any_reset(connection, cursor))
+                return _read(connection, _after_any_reset(connection, cursor), free_text_slots)
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             raise InputError(f"{self.name}: cannot be read as a tracker store ({cause})") from None
@@ -125,7 +125,7 @@ def _after_any_reset(connection: sa.Connection, cursor: Cursor) -> Cursor:
     return Cursor(anchor.id, anchor.timestamp) if anchor else Cursor()
 
 
-def _read(connection: sa.Connection, cursor: Cursor) -> Batch:
+def _read(connection: sa.Connection, cursor: Cursor, free_text_slots: Collection[str]) -> Batch:
     now = time.time()
     late: Sequence[sa.Row] = []
     if cursor.gaps:
@@ -146,7 +146,7 @@ def _read(connection: sa.Connection, cursor: Cursor) -> Batch:
     for row in (*late, *new):
         if row.user_data is not None:
             try:
-                _add_utterance(connection, row, batch)
+                _add_utterance(connection, row, free_text_slots, batch)
             except (ValueError, LookupError, TypeError, AttributeError):
                 # Anyone who can reach Rasa's API can append events. None may stop the reading.
                 batch.unreadable.append(row.id)
@@ -159,7 +159,9 @@ def _missing(rows: Sequence[sa.Row], first: int, last: int) -> list[tuple[int, i
     return [(low + 1, high - 1) for low, high in pairwise(ids) if high - low > 1]
 
 
-def _add_utterance(connection: sa.Connection, row: sa.Row, batch: Batch) -> None:
+def _add_utterance(
+    connection: sa.Connection, row: sa.Row, free_text_slots: Collection[str], batch: Batch
+) -> None:
     def nearby(query: sa.Select) -> list[Event]:
         stored = connection.scalars(query, {"sender": row.sender_id, "id": row.id})
         return list(map(json.loads, stored))
@@ -171,7 +173,9 @@ def _add_utterance(connection: sa.Connection, row: sa.Row, batch: Batch) -> None
     slot = tracker_events.requested_slot(earlier)
     question = tracker_events.question_before(earlier)
     utterance = tracker_events.read_utterance(row.sender_id, event, question)
-    if slot and tracker_events.fills_with_free_text(event, slot, nearby(_LATER)):
+    if slot and tracker_events.is_free_text(
+        event, slot, nearby(_LATER), declared=slot in free_text_slots
+    ):
         batch.form_answers.append(utterance)
     else:
         batch.queries.append(utterance)

@@ -10,6 +10,7 @@ from typing import Any
 
 from labeling.prediction import Prediction
 from labeling.text import normalize
+from storage.formats.slack_markup import plain_text
 from storage.rasa.parse_reply import is_payload, read_prediction
 
 Event = Mapping[str, Any]
@@ -18,6 +19,7 @@ RELAY_KEY = "autolf"
 """In the metadata of a message that autolf passed on from Slack: that message's origin."""
 
 REQUESTED_SLOT = "requested_slot"
+PASSED_OVER = "action_execution_rejected"
 FRESH_STARTS = ("session_started", "restart", "reset_slots")
 
 # Rasa's Slack connector appends the channel and the thread, if so configured.
@@ -58,7 +60,7 @@ def read_utterance(sender: str, event: Event, question: str | None) -> Utterance
         key=hashlib.blake2b(json.dumps(identity).encode(), digest_size=16).hexdigest(),
         user=slack_sender[1] if slack_sender else sender,
         # JSON can spell half a surrogate pair, which no file or database takes.
-        text=_encodable(event["text"]),
+        text=_encodable(plain_text(event["text"]) if by_connector else event["text"]),
         sent_at=float(event["timestamp"]),
         prediction=read_prediction(parse_data, str(metadata.get("model_id") or "unknown")),
         question=question and _encodable(question),
@@ -87,23 +89,20 @@ def question_before(earlier: list[Event]) -> str | None:
     return said["text"] if asks or requested_slot(earlier) else None
 
 
-def fills_with_free_text(event: Event, slot: str, later: Iterable[Event]) -> bool:
-    """Whether the whole message went into the slot, and not as an entity.
+def is_free_text(event: Event, slot: str, later: Iterable[Event], *, declared: bool) -> bool:
+    """Whether the message went into the requested slot as it is.
 
-    The events tell this better than the domain: they cover custom extraction, mappings that
-    exempt some intents, and forms that have been changed since.
+    `declared`: the domain maps any text to the slot. Even then a form may pass a message over for
+    its intent, and custom code may fill other slots with text, so the turn's events decide.
     """
+    turn = list(takewhile(lambda following: following["event"] != "user", later))
     text = normalize(event["text"])
     entities = (event.get("parse_data") or {}).get("entities") or ()
-    if any(normalize(str(entity.get("value"))) == text for entity in entities):
-        return False
-    for following in takewhile(lambda following: following["event"] != "user", later):
-        if following["event"] == "slot" and following["name"] == slot:
-            value = following.get("value")
-            values = value if isinstance(value, list) else [value]
-            if any(isinstance(each, str) and normalize(each) == text for each in values):
-                return True
-    return False
+    is_entity = any(normalize(str(entity.get("value"))) == text for entity in entities)
+    values = [e.get("value") for e in turn if e["event"] == "slot" and e["name"] == slot]
+    if not is_entity and any(value in (event["text"], [event["text"]]) for value in values):
+        return True
+    return declared and not any(following["event"] == PASSED_OVER for following in turn)
 
 
 def _encodable(text: str) -> str:

@@ -21,7 +21,8 @@ class RasaSettings(BaseModel):
     config: Path = Path("config.yml")
     train_options: tuple[str, ...] = ()
     train_minutes: float = Field(120, gt=0)
-    gate_folds: int = Field(2, ge=1)
+    gate_folds: int | None = Field(None, ge=1)
+    """If not given, as many as hold out enough examples to notice a loss."""
 
     server: str | None = None
     """Without one, Slack messages are logged with no prediction."""
@@ -41,8 +42,12 @@ class RasaSettings(BaseModel):
     remote: str = "origin"
     base_branch: str | None = None
     """The remote's default branch if not given."""
+    forge: Literal["github", "gitlab"] = "github"
+    api_url: str | None = None
+    repository: str | None = None
+    """Its `owner/name` on the forge."""
 
-    @field_validator("server", "tracker_store")
+    @field_validator("server", "tracker_store", "api_url")
     @classmethod
     def _holds_no_secret(cls, url: str | None) -> str | None:
         parts = urlsplit(url or "")
@@ -53,7 +58,7 @@ class RasaSettings(BaseModel):
             )
         return url
 
-    @field_validator("server")
+    @field_validator("server", "api_url")
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url is not None and not url.startswith(("http://", "https://")):
@@ -73,6 +78,8 @@ class RasaSettings(BaseModel):
             raise ValueError('deploy = "publish" needs publish_to')
         if self.deploy in ("swap", "publish") and not self.server:
             raise ValueError(f'deploy = "{self.deploy}" needs server')
+        if self.deploy == "pull-request" and not (self.api_url and self.repository):
+            raise ValueError('deploy = "pull-request" needs api_url and repository')
         if self.relay and not self.server:
             raise ValueError("relay needs server")
         return self

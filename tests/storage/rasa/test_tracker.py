@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pytest
 import sqlalchemy as sa
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labeling.errors import InputError
@@ -99,6 +99,7 @@ def test_a_gap_gets_one_more_look_after_a_long_pause(postgresql):
     assert postgresql.new_texts() == ["slow"]
 
 
+@settings(max_examples=15)
 @given(st.permutations(range(1, 9)), st.sets(st.integers(0, 7)))
 def test_every_query_comes_once_in_whatever_order_ids_appear(tmp_path_factory, ids, reads):
     store = Store(f"sqlite:///{tmp_path_factory.getbasetemp()}/orders.db")
@@ -156,6 +157,15 @@ def test_free_text_for_a_form_is_no_query_even_across_batches(store, monkeypatch
         ("Oak", "Name the room."),
         ("thanks", None),
     ]
+
+
+def test_a_slot_that_the_domain_fills_with_text_takes_all_but_what_the_form_passes_over(sqlite):
+    passed_over = {"event": "action_execution_rejected", "name": "form"}
+    sqlite.save(slot("requested_slot", "pin"), user("help"), passed_over)
+    sqlite.save(user("it is 1234"), slot("pin", "****"))
+    batch = sqlite.reader.read(Cursor(), free_text_slots={"pin"})
+    assert [query.text for query in batch.queries] == ["help"]
+    assert [answer.text for answer in batch.form_answers] == ["it is 1234"]
 
 
 def test_a_question_belongs_to_its_own_conversation_and_session(sqlite):

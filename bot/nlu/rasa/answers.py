@@ -1,0 +1,42 @@
+"""Responses that maintainers gave for new intents, until the project has them."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from filelock import FileLock
+
+from labeling.atomic import replacing
+from storage.rasa.assistant import read_assistant
+from storage.rasa.new_intent import add_intent
+
+
+class WaitingAnswers:
+    """They reach the project as examples do, with a deployment, so one path writes its files."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "answers.json"
+        self._lock = FileLock(folder / "answers.lock")
+
+    def by_intent(self) -> dict[str, str]:
+        return json.loads(self._path.read_bytes()) if self._path.exists() else {}
+
+    def add(self, intent: str, response: str) -> None:
+        with self._lock:
+            self._keep(self.by_intent() | {intent: response})
+
+    def write_into(self, project: Path, intents: Collection[str]) -> None:
+        for intent, response in self.by_intent().items():
+            if intent in intents:
+                add_intent(project, intent, response)
+
+    def forget_those_in(self, project: Path) -> None:
+        """From then on the files decide: an answer that people delete stays deleted."""
+        with self._lock:
+            if waiting := self.by_intent():
+                assistant = read_assistant(project)
+                self._keep({k: v for k, v in waiting.items() if not assistant.answers(k)})
+
+    def _keep(self, answers: dict[str, str]) -> None:
+        with replacing(self._path) as file:
+            file.write(json.dumps(answers).encode())

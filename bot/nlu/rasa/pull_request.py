@@ -1,0 +1,31 @@
+"""Proposing new training data, for the project's own pipeline to deploy."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bot.nlu.rasa.settings import RasaSettings
+from bot.nlu.rasa.upstream import BRANCH, Upstream
+from bot.trackers import GitHub, GitLab, Tracker, inert
+from labeling.errors import InputError
+
+_TITLE = "Update the NLU examples from reviewed messages"
+
+
+def forge_of(settings: RasaSettings) -> Tracker:
+    variable = f"{settings.forge.upper()}_TOKEN"
+    if not os.environ.get(variable):
+        raise InputError(f"Set {variable} to a token that may open pull requests.")
+    forge = GitHub if settings.forge == "github" else GitLab
+    return forge(settings.api_url or "", settings.repository or "", os.environ[variable])
+
+
+def propose(
+    upstream: Upstream, settings: RasaSettings, change: Callable[[Path], None], report: str
+) -> str:
+    """Returns what was done."""
+    forge = forge_of(settings)
+    if not upstream.push(change, f"{_TITLE}\n\n{report}"):
+        return f"{settings.remote} already has these examples, so there is no pull request."
+    link = forge.open_pull_request(BRANCH, upstream.base_branch(), _TITLE, inert(report))
+    return f"{'Opened' if link.created else 'Updated'} the pull request {link.url}"

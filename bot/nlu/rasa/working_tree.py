@@ -1,0 +1,102 @@
+"""The project's folder, where people may have work in progress.
+
+autolf never commits here, so after the first week the files differ from git's by lines of its
+own. It remembers those, to tell them from people's edits.
+"""
+
+import difflib
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from bot.nlu.rasa.git import GitFailed, git
+from labeling.atomic import replacing
+from storage.rasa import layout
+
+_SUFFIXES = (*layout.YAML_SUFFIXES, ".json")
+
+
+class WorkingTree:
+    def __init__(self, project: Path, config: Path, folder: Path) -> None:
+        self._project = project
+        self._config = project / config
+        self._ledger = folder / "written-lines.json"
+        self._lock = FileLock(folder / "project.lock")
+
+    @contextmanager
+    def current(self) -> Iterator[Path]:
+        """The project, which autolf does not edit meanwhile."""
+        with self._lock:
+            yield self._project
+
+    def peoples_edits(self) -> list[str]:
+        """The training files with uncommitted changes that are not autolf's."""
+        with self._lock:
+            ours = self._our_lines()
+            return [name for name in self._changed() if not self._differs_only_by(name, ours)]
+
+    def edit(self, change: Callable[[Path], None]) -> None:
+        with self._lock:
+            before = self._lines_by_file()
+            ours = self._our_lines() if self._changed() else set()
+            try:
+                change(self._project)
+            finally:
+                for path, lines in self._lines_by_file().items():
+                    ours.update(_differing(before.get(path, []), lines))
+                with replacing(self._ledger) as ledger:
+                    ledger.write(json.dumps(sorted(ours)).encode())
+
+    def _watched(self) -> list[Path]:
+        domain = layout.domain_path(self._project)
+        return [layout.data_path(self._project), self._config, *filter(None, [domain])]
+
+    def _changed(self) -> list[str]:
+        if not any((folder / ".git").exists() for folder in (self._project / "_").parents):
+            return []
+
+        def listed(*arguments: str) -> list[str]:
+            inside = [str(path) for path in self._watched() if path.is_relative_to(self._project)]
+            names = git(self._project, *arguments, "-z", "--", *inside).split("\0")
+            return [name for name in names if name.endswith(_SUFFIXES)]
+
+        # A project that merely lies inside some repository is not under version control.
+        if not listed("ls-files") or not git(self._project, "rev-list", "--all", "-1"):
+            return []
+        modified = listed("diff", "HEAD", "--name-only", "--relative", "--no-renames")
+        return sorted({*modified, *listed("ls-files", "--others", "--exclude-standard")})
+
+    def _differs_only_by(self, name: str, ours: set[str]) -> bool:
+        try:
+            content = git(self._project, "show", f"HEAD:./{name}")
+        except GitFailed:
+            content = ""  # a new file
+        committed = _digests(content.encode(errors="surrogateescape"))
+        path = self._project / name
+        present = _digests(path.read_bytes()) if path.is_file() else []
+        return [x for x in committed if x not in ours] == [x for x in present if x not in ours]
+
+    def _lines_by_file(self) -> dict[Path, list[str]]:
+        files = (file for path in self._watched() for file in layout.files_under(path, _SUFFIXES))
+        return {file: _digests(file.read_bytes()) for file in files if file.is_file()}
+
+    def _our_lines(self) -> set[str]:
+        return set(json.loads(self._ledger.read_bytes())) if self._ledger.exists() else set()
+
+
+def _digests(content: bytes) -> list[str]:
+    """Digests, so that the ledger holds no text that a purge would have to find."""
+    return [hashlib.blake2b(line, digest_size=8).hexdigest() for line in content.splitlines()]
+
+
+def _differing(before: list[str], after: list[str]) -> Iterator[str]:
+    if before != after:
+        for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
+            None, before, after
+        ).get_opcodes():
+            if tag != "equal":
+                yield from before[start:end] + after[new_start:new_end]
