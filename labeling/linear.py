@@ -30,6 +30,23 @@ class Linear:
 _IMPOSSIBLE = -1e4
 
 
+def _blank(n_features: int, n_classes: int, present: np.ndarray) -> Linear:
+    bias = np.full(n_classes, _IMPOSSIBLE, dtype=np.float32)
+    bias[present] = 0
+    return Linear(np.zeros((n_features, n_classes), dtype=np.float32), bias)
+
+
+def linear_of(model: Any, n_classes: int) -> Linear:
+    """The arrays of a scikit-learn linear classifier, fitted on labels in `range(n_classes)`."""
+    present = model.classes_
+    linear = _blank(model.n_features_in_, n_classes, present)
+    # With two classes scikit-learn keeps only the second one's row.
+    fitted = present if len(present) > 2 else present[1:]
+    linear.weights[:, fitted] = model.coef_.T
+    linear.bias[fitted] = model.intercept_
+    return linear
+
+
 def fit_logistic(
     features: Any,
     labels: np.ndarray,
@@ -42,18 +59,12 @@ def fit_logistic(
     """Fit on labels in `range(n_classes)`. A class with no row is never predicted."""
     from sklearn.linear_model import LogisticRegression
 
-    present = np.unique(labels)
-    weights = np.zeros((features.shape[1], n_classes), dtype=np.float32)
-    bias = np.full(n_classes, _IMPOSSIBLE, dtype=np.float32)
-    bias[present] = 0
-    if len(present) > 1:
-        model = LogisticRegression(C=c, max_iter=300, class_weight="balanced" if balanced else None)
-        with warnings.catch_warnings():
-            # Few examples of many intents are normal here.
-            warnings.filterwarnings("ignore", message="The number of unique classes")
-            model.fit(features, labels, sample_weight=sample_weight)
-        # With two classes scikit-learn keeps only the second one's row.
-        fitted = present if len(present) > 2 else present[1:]
-        weights[:, fitted] = model.coef_.T
-        bias[fitted] = model.intercept_
-    return Linear(weights, bias)
+    present = np.unique(labels).astype(np.int64)
+    if len(present) < 2:
+        return _blank(features.shape[1], n_classes, present)
+    model = LogisticRegression(C=c, max_iter=300, class_weight="balanced" if balanced else None)
+    with warnings.catch_warnings():
+        # Few examples of many intents are normal here.
+        warnings.filterwarnings("ignore", message="The number of unique classes")
+        model.fit(features, np.asarray(labels, dtype=np.int64), sample_weight=sample_weight)
+    return linear_of(model, n_classes)

@@ -1,32 +1,39 @@
-"""The labeler."""
+"""The labeler: it writes labeling functions from examples, and labels texts by their votes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from labeling import saved
 from labeling.encoder import Encoder, load_encoder
-from labeling.examples import Entity, TrainingData
+from labeling.errors import InputError
+from labeling.examples import TrainingData
+from labeling.intents import combining, fitted, fitting
 from labeling.intents.feedback import Feedback
+from labeling.intents.fitted import Fitted
 from labeling.intents.labels import Assessment, Label, Status
-from labeling.intents.recipe import DEFAULT, RECIPES, Recipe
+from labeling.intents.lessons import gather
+from labeling.intents.recipe import DEFAULT, Recipe
+from labeling.intents.reports import Report
 from labeling.intents.rules import Rules
-from labeling.linear import Linear, fit_logistic
+from labeling.queries import Entities, Queries
+from labeling.votes import ABSTAIN, winners
+from labeling.with_snorkel import as_snorkel
 
-Entities = Sequence[Sequence[Entity] | None]
+_TEXTS_AT_ONCE = 8192
+_NO_FEEDBACK, _NO_RULES = Feedback(), Rules()
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Labeler:
-    intents: list[str]
+    """Fitting learns from the pool too. Once fitted, it labels each text on its own."""
+
+    _fitted: Fitted
     encoder: Encoder
-    recipe: Recipe
-    _linear: Linear
-    _texts: list[str]
-    _vectors: np.ndarray
-    functions: tuple = ()
 
     @classmethod
     def fit(
@@ -36,52 +43,127 @@ class Labeler:
         encoder: Encoder,
         *,
         recipe: Recipe = DEFAULT,
-        feedback: Feedback = Feedback(),  # noqa: B008
-        rules: Rules = Rules(),  # noqa: B008
+        feedback: Feedback = _NO_FEEDBACK,
+        rules: Rules = _NO_RULES,
         entities: Entities | None = None,
         seed: int = 0,
     ) -> "Labeler":
-        intents = data.intents
-        texts = [example.text for example in data.examples]
-        vectors = encoder.encode(texts)
-        labels = np.array([intents.index(example.intent) for example in data.examples])
-        linear = fit_logistic(vectors, labels, max(len(intents), 1))
-        return cls(intents, encoder, recipe, linear, texts, vectors)
+        lessons = gather(data, pool, entities, feedback, recipe.pool_size, seed)
+        return cls(fitting.fit(lessons, data, feedback, encoder, recipe, rules, seed), encoder)
 
-    def refit(self, data: TrainingData, pool: Sequence[str], feedback: Feedback) -> "Labeler":
-        return self.fit(data, pool, self.encoder, recipe=self.recipe, feedback=feedback)
-
-    def assess(self, texts: Sequence[str], entities: Entities | None = None) -> Assessment:
-        vectors = self.encoder.encode(texts)
-        similarity = (vectors @ self._vectors.T).max(axis=1, initial=-1)
-        probabilities = self._linear.probabilities(vectors)[:, : len(self.intents)]
-        return Assessment(probabilities, 1 / (1 + np.exp(-15 * (similarity - 0.45))), vectors)
-
-    def label(self, texts: Sequence[str], entities: Entities | None = None) -> list[Label]:
-        found = self.assess(texts, entities)
-        labels = []
-        for row, text in enumerate(texts):
-            if not text.strip() or not self.intents:
-                labels.append(Label(None, 0.0, "unknown"))
-                continue
-            joint = found.probabilities[row] * found.in_scope[row]
-            best = tuple((self.intents[i], float(joint[i])) for i in np.argsort(-joint)[:3])
-            status: Status = "sure" if best[0][1] >= self.recipe.sure else "unsure"
-            status = "unknown" if found.in_scope[row] < 0.5 else status
-            nearest = self._texts[int(np.argmax(self._vectors @ found.vectors[row]))]
-            labels.append(Label(*best[0], status, ("embedding",), best, nearest))
-        return labels
+    def refit(
+        self,
+        data: TrainingData,
+        pool: Sequence[str],
+        feedback: Feedback,
+        entities: Entities | None = None,
+    ) -> "Labeler":
+        """Learn from new answers in seconds. The generated rules stay as they are."""
+        old = self._fitted
+        lessons = gather(data, pool, entities, feedback, old.recipe.pool_size, old.seed)
+        # Without sources, generating again is the only way to learn.
+        earlier = old if old.embedded and lessons.intents == self.intents else None
+        new = fitting.fit(
+            lessons, data, feedback, self.encoder, old.recipe, old.rules, old.seed, earlier
+        )
+        return Labeler(new, self.encoder)
 
     def save(self, folder: Path) -> None:
-        facts = {"intents": self.intents, "texts": self._texts, "encoder": self.encoder.name}
-        arrays = {"weights": self._linear.weights, "bias": self._linear.bias, "v": self._vectors}
-        facts["recipe"] = self.recipe.name
-        saved.save(folder / "labeler.safetensors", "labeler", 1, facts, arrays)
+        fitted.save(self._fitted, Path(folder))
 
     @classmethod
-    def load(cls, folder: Path, encoder: Encoder | None = None) -> "Labeler":
-        facts, arrays = saved.load(folder / "labeler.safetensors", "labeler", 1)
-        linear = Linear(arrays["weights"], arrays["bias"])
-        encoder = encoder or load_encoder(facts["encoder"])
-        recipe = RECIPES[facts["recipe"]]
-        return cls(facts["intents"], encoder, recipe, linear, facts["texts"], arrays["v"])
+    def load(
+        cls, folder: Path, encoder: Encoder | None = None, python_file: Path | None = None
+    ) -> "Labeler":
+        """Python LFs are not saved: they abstain unless their file is given again."""
+        loaded = fitted.load(Path(folder), python_file)
+        encoder = encoder or load_encoder(loaded.encoder)
+        if encoder.identity != loaded.encoder_identity:
+            raise InputError(
+                f"{folder}: was fitted on other vectors than {encoder.name} gives now; fit it again"
+            )
+        return cls(loaded, encoder)
+
+    @property
+    def intents(self) -> list[str]:
+        return list(self._fitted.intents)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._fitted.recipe
+
+    @cached_property
+    def functions(self) -> list[Report]:
+        """The LFs that vote, in the order of the columns of `votes`."""
+        voting = [report for report in self._sources if report.state != "off"]
+        return [*self._fitted.panel.reports, *voting]
+
+    @property
+    def idle_functions(self) -> list[Report]:
+        """The LFs that a maintainer switched off, and pinned ones whose intent is gone."""
+        off = [report for report in self._sources if report.name in self._fitted.rules.off]
+        return [*off, *self._fitted.panel.idle]
+
+    def snorkel_functions(self) -> list[Any]:
+        """`functions` as Snorkel `LabelingFunction`s, which vote for positions in `intents`."""
+        return as_snorkel([report.name for report in self.functions], self.votes)
+
+    def votes(self, texts: Sequence[str], entities: Entities | None = None) -> sparse.csr_array:
+        """(texts, functions), in the form of `labeling.votes`."""
+        return sparse.vstack([cast for cast, _ in self._judge(texts, entities)], format="csr")
+
+    def assess(self, texts: Sequence[str], entities: Entities | None = None) -> Assessment:
+        parts = [assessment for _, assessment in self._judge(texts, entities)]
+        return Assessment(
+            np.concatenate([part.probabilities for part in parts]),
+            np.concatenate([part.in_scope for part in parts]),
+            np.concatenate([part.vectors for part in parts]),
+        )
+
+    def label(self, texts: Sequence[str], entities: Entities | None = None) -> list[Label]:
+        return [label for part in self._judge(texts, entities) for label in self._labels(*part)]
+
+    @property
+    def _sources(self) -> tuple[Report, ...]:
+        return self._fitted.embedded.reports if self._fitted.embedded else ()
+
+    def _judge(
+        self, texts: Sequence[str], entities: Entities | None
+    ) -> Iterator[tuple[sparse.csr_array, Assessment]]:
+        for start in range(0, max(len(texts), 1), _TEXTS_AT_ONCE):
+            rows = slice(start, start + _TEXTS_AT_ONCE)
+            parsed = None if entities is None else entities[rows]
+            queries = Queries(texts[rows], parsed, self._fitted.finder)
+            vectors = self.encoder.encode(queries.texts)
+            ballot = combining.cast(self._fitted, queries, vectors)
+            yield ballot.votes, combining.combine(self._fitted, queries, ballot, vectors)
+
+    def _labels(self, votes: sparse.csr_array, found: Assessment) -> Iterator[Label]:
+        intents, names = self._fitted.intents, [report.name for report in self.functions]
+        ranked = np.argsort(-found.probabilities, axis=1, kind="stable")[:, :3]
+        chances = np.take_along_axis(found.probabilities, ranked, axis=1) * found.in_scope[:, None]
+        is_majority = self.recipe.combiner == "majority"
+        best = winners(found.probabilities) if is_majority or not intents else ranked[:, 0]
+        nearest = self._fitted.confirmed.nearest(found.vectors, best)
+        voters = [names[column] for column in votes.indices.tolist()]
+        choices, starts = (votes.data - 1).tolist(), votes.indptr.tolist()
+        rows = zip(
+            best.tolist(), ranked.tolist(), chances.tolist(), found.in_scope.tolist(), strict=True
+        )
+        for row, (winner, order, chance, in_scope) in enumerate(rows):
+            cast = range(starts[row], starts[row + 1])
+            fired = tuple(voters[cast.start : cast.stop])
+            likeliest = tuple(zip([intents[number] for number in order], chance, strict=True))
+            if not fired:
+                yield Label(None, 0.0, "unknown")
+            elif winner == ABSTAIN:
+                yield Label(None, 0.0, "unsure", fired, likeliest)
+            else:
+                reasons = tuple([voters[vote] for vote in cast if choices[vote] == winner])
+                status = self._status(chance[0], in_scope)
+                yield Label(*likeliest[0], status, fired, likeliest, nearest[row], reasons)
+
+    def _status(self, confidence: float, in_scope: float) -> Status:
+        if in_scope < self.recipe.unknown:
+            return "unknown"
+        return "sure" if confidence >= self.recipe.sure else "unsure"

@@ -21,6 +21,8 @@ class Label:
     """Up to three intents with their probabilities, the best guess first."""
     nearest: str | None = None
     """The confirmed example of `intent` that is most like the text."""
+    reasons: tuple[str, ...] = ()
+    """Those of `votes` that were for `intent`."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,128 @@
+"""All that a fitted labeler holds, and how it is kept on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from labeling import saved
+from labeling.entities import EntityFinder
+from labeling.errors import InputError
+from labeling.intents.kinds import RULE_CLASSES
+from labeling.intents.panel import Panel
+from labeling.intents.pruner import Graded
+from labeling.intents.recipe import Recipe
+from labeling.intents.reports import Report
+from labeling.intents.rules import Rules
+from labeling.intents.sources.calibration import Calibrated
+from labeling.intents.sources.learners import KernelRidge
+from labeling.intents.sources.model import Reading, Sources
+from labeling.intents.sources.scope import Scope
+from labeling.intents.sources.space import Space
+from labeling.intents.sources.spelling import Spelling, Vocabulary
+from labeling.intents.trust import KnownTexts
+from labeling.linear import Linear
+from labeling.packing import pack, unpack
+from labeling.queries import Queries
+from labeling.votes import ABSTAIN, Record, from_labels
+from labeling.with_snorkel import PythonFunction, python_functions
+from labeling.word_classifiers import NearestTexts, Trees, WordClassifier
+
+_FILE, _KIND, _VERSION = "labeler.safetensors", "labeler", 2
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    """The examples that a label can point to."""
+
+    texts: tuple[str, ...]
+    labels: np.ndarray
+    vectors: np.ndarray
+
+    def nearest(self, vectors: np.ndarray, labels: np.ndarray) -> list[str | None]:
+        """For each vector, the most similar example with its label."""
+        found = np.full(len(labels), -1)
+        for label in np.intersect1d(labels, self.labels):
+            asked, among = labels == label, np.flatnonzero(self.labels == label)
+            found[asked] = among[(vectors[asked] @ self.vectors[among].T).argmax(axis=1)]
+        return [self.texts[row] if row >= 0 else None for row in found.tolist()]
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """The sources, with what they need."""
+
+    space: Space
+    calibrated: Calibrated
+    reports: tuple[Report, ...]
+    """One for each of `SOURCES`."""
+
+    def votes(self, reading: Reading) -> sparse.csr_array:
+        """Each source that is switched on votes for the intent that it scores highest."""
+        voting = [report.state != "off" for report in self.reports]
+        return from_labels(reading.scores.argmax(axis=2)[voting].T)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    intents: tuple[str, ...]
+    encoder: str
+    encoder_identity: str
+    recipe: Recipe
+    rules: Rules
+    seed: int
+    confirmed: Confirmed
+    finder: EntityFinder = field(default_factory=EntityFinder)
+    generated: tuple[Graded, ...] = ()
+    panel: Panel = field(default_factory=Panel)
+    embedded: Embedded | None = None
+    label_model: Linear | None = None
+    ruled_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class AbsentFunction:
+    """Keeps the place of a Python LF, whose code is never saved. It abstains."""
+
+    name: str
+    lf_type: str
+    description: str
+
+    def vote(self, queries: Queries, intents: Sequence[str]) -> np.ndarray:
+        return np.full(len(queries), ABSTAIN)
+
+
+_CLASSES = (
+    *(Fitted, Confirmed, Recipe, Rules, EntityFinder, Linear, Record, Report, Graded, Panel),
+    *(AbsentFunction, KnownTexts, WordClassifier, Trees, NearestTexts, *RULE_CLASSES.values()),
+    *(Embedded, Space, Spelling, Vocabulary, Calibrated, Sources, KernelRidge, Scope),
+)
+
+
+def save(fitted: Fitted, folder: Path) -> None:
+    functions = tuple(
+        AbsentFunction(f.name, f.lf_type, f.description) if isinstance(f, PythonFunction) else f
+        for f in fitted.panel.functions
+    )
+    without_code = replace(
+        fitted,
+        rules=replace(fitted.rules, python_file=None),
+        panel=replace(fitted.panel, functions=functions),
+    )
+    arrays: dict[str, np.ndarray] = {}
+    saved.save(folder / _FILE, _KIND, _VERSION, pack(without_code, arrays), arrays)
+
+
+def load(folder: Path, python_file: Path | None) -> Fitted:
+    path = folder / _FILE
+    facts, arrays = saved.load(path, _KIND, _VERSION)
+    try:
+        fitted = unpack(facts, arrays, _CLASSES)
+        rules = replace(fitted.rules, python_file=python_file)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{path}: a damaged labeler ({error!r})") from None
+    code = {f.name: f for f in python_functions(python_file)} if python_file else {}
+    functions = tuple(code.get(f.name, f) for f in fitted.panel.functions)
+    return replace(fitted, rules=rules, panel=replace(fitted.panel, functions=functions))
