@@ -3,27 +3,43 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
+from threading import Lock
 from typing import TypeVar
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 10
+_showing = Lock()
 
 
 def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Yield the steps, with a bar on a terminal and an occasional line in a log."""
+    """Yield the steps, with a bar on a terminal and an occasional line in a log.
+
+    Only the outermost of nested calls shows.
+    """
     if total is None and isinstance(steps, Sized):
         total = len(steps)
-    if sys.stderr.isatty():
-        return _with_bar(steps, description, total)
-    return _with_lines(steps, description, total)
+    if not _showing.acquire(blocking=False):
+        yield from steps
+        return
+    try:
+        yield from (_with_bar if sys.stderr.isatty() else _with_lines)(steps, description, total)
+    finally:
+        _showing.release()
 
 
 def _with_bar(steps: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.completed:,.0f}" + (f" of {total:,}" if total else "")),
+        progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
+    )
+    console = Console(stderr=True)
+    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         yield from bar.track(steps, total=total, description=description)
 
 
@@ -33,4 +49,4 @@ def _with_lines(steps: Iterable[T], description: str, total: int | None) -> Iter
         yield step
         if time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
-            print(f"{description}: {done}" + (f" of {total}" if total else ""), file=sys.stderr)
+            print(f"{description}: {done:,}" + (f" of {total:,}" if total else ""), file=sys.stderr)

@@ -1,28 +1,28 @@
-"""Labelling a stream of texts in this process."""
+"""Partitions on this machine's cores."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
-from labeling.batches import batched
+from threadpoolctl import threadpool_limits
+
+from bot.bulk.stream import Workers, label_partition
+from labeling.cores import usable_cores
 from labeling.intents import Labeler
-from labeling.progress import track
 
-COLUMNS = ("text", "intent", "confidence", "status", "votes")
-
-
-def label_partition(labeler: Labeler, texts: Sequence[str]) -> list[dict[str, Any]]:
-    return [
-        {
-            "text": text,
-            "intent": label.intent,
-            "confidence": round(label.confidence, 4),
-            "status": label.status,
-            "votes": list(label.votes),
-        }
-        for text, label in zip(texts, labeler.label(texts), strict=True)
-    ]
+_MAX_THREADS = 4
+"""The encoder uses every core by itself. These only keep it busy while Python runs."""
 
 
-def label_stream(labeler: Labeler, texts: Iterable[str]) -> Iterator[dict[str, Any]]:
-    for partition in track(batched(texts, 4096), "Labelling"):
-        yield from label_partition(labeler, partition)
+@contextmanager
+def local_workers(labeler: Labeler) -> Iterator[Workers]:
+    threads = min(usable_cores(), _MAX_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    # Idle BLAS threads spin, which would take the cores from the encoder.
+    with threadpool_limits(1, user_api="blas"):
+        try:
+            yield Workers(
+                lambda texts: pool.submit(label_partition, labeler, texts).result, threads
+            )
+        finally:
+            pool.shutdown(cancel_futures=True)

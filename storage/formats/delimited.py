@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from labeling.errors import InputError
 from storage.formats.limits import MAX_LINE_LENGTH
@@ -14,6 +15,7 @@ from storage.formats.row import Row
 from storage.formats.table import HEAD_LINES, Record, find_header, no_header, table_rows, width
 
 _SEPARATORS = ",;\t|"
+_HEADER_LENGTH = 100_000
 _ONE_COLUMN = "\x1f"
 """Stands in as the separator of a lone column, whose commas belong to its texts."""
 
@@ -54,7 +56,11 @@ def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) ->
     header = headers[separator]
     if len(header[1]) == 1:
         separator = _ONE_COLUMN
-    return table_rows(_records(chain(head, lines), path, separator), header, path, required)
+    # A space after each separator is layout only when the header has it too.
+    is_spaced = any(name.startswith(" ") for name in header[1][1:])
+    records = _records(chain(head, lines), path, separator, strict=True, skipinitialspace=is_spaced)
+    names = [name.strip().strip('"') for name in header[1]]
+    return table_rows(records, (header[0], names), path, required)
 
 
 def _separator(headers: dict[str, Record]) -> str:
@@ -70,15 +76,13 @@ def _separator(headers: dict[str, Record]) -> str:
 def _head_records(head: Sequence[str], path: Path, separator: str) -> list[Record]:
     records: list[Record] = []
     with suppress(InputError):  # a wrong separator, or a head that ends inside a cell
-        records.extend(_records(head, path, separator, strict=False))
+        records.extend(_records((line[:_HEADER_LENGTH] for line in head), path, separator))
     return records
 
 
-def _records(
-    lines: Iterable[str], path: Path, separator: str, strict: bool = True
-) -> Iterator[Record]:
+def _records(lines: Iterable[str], path: Path, separator: str, **dialect: Any) -> Iterator[Record]:
     csv.field_size_limit(MAX_LINE_LENGTH)
-    reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, **dialect)
     line = 1
     try:
         for cells in reader:

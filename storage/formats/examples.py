@@ -1,5 +1,6 @@
 """Labelled examples, from a Rasa source or any file of rows."""
 
+import unicodedata
 from pathlib import Path
 from reprlib import repr as excerpt
 from typing import Any
@@ -28,7 +29,9 @@ def read_examples(path: Path) -> TrainingData:
 
 def example_of(row: Row) -> Example:
     """The example in a row that has `text` and `intent`, and maybe `entities` and `read`."""
-    text, intent = row.text(), row.text("intent").strip()
+    text = row.text()
+    # Names that look the same are one intent.
+    intent = unicodedata.normalize("NFC", row.text("intent")).replace("\xa0", " ").strip()
     if not text.strip():
         raise row.error("the text is empty")
     if not intent:

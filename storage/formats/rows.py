@@ -58,7 +58,7 @@ def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Ite
     blank, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
     if not first:
         return iter(())
-    if "\0" in first:
+    if "\0" in first[:2]:  # UTF-16 with no mark
         raise not_utf8(path, blank + 1)
     lines = chain(("\n" for _ in range(blank)), [first], lines)
     if kind in _DELIMITED:

@@ -45,7 +45,8 @@ def is_slack_export(path: Path) -> bool:
     """Any ZIP counts, so that `read_slack_export` says what is wrong with it."""
     if not path.is_dir():
         return path.suffix.lower() == ".zip"
-    return any(path.glob("channels.json")) or any(path.glob("*/channels.json"))
+    is_wrapper = any(path.glob("*/channels.json")) and not any(path.glob("*.yml"))
+    return (path / "channels.json").is_file() or is_wrapper
 
 
 def read_slack_export(

@@ -1,0 +1,80 @@
+"""Labelling a stream of texts in bounded memory, wherever the partitions run."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from labeling.intents import Labeler
+
+COLUMNS = ("text", "intent", "confidence", "status", "votes")
+
+Verdict = tuple[str | None, float, str, tuple[str, ...]]
+"""The columns after `text`."""
+
+_TEXT_OVERHEAD = 400
+"""About the bytes that a text costs besides its characters."""
+_PARTITION_SIZE = 1_000_000
+_REMEMBERED_SIZE = 100_000_000
+
+
+@dataclass(frozen=True)
+class Workers:
+    start: Callable[[list[str]], Callable[[], list[Verdict]]]
+    """Begin on a partition, and give the call that waits for its verdicts."""
+    partitions_ahead: int
+
+
+def label_partition(labeler: Labeler, texts: Sequence[str]) -> list[Verdict]:
+    return [
+        (label.intent, round(label.confidence, 4), label.status, label.votes)
+        for label in labeler.label(texts)
+    ]
+
+
+def take(texts: Iterator[str], size: int) -> list[str]:
+    """The next texts, until they fill about `size` bytes."""
+    taken = []
+    for text in texts:
+        taken.append(text)
+        size -= len(text) + _TEXT_OVERHEAD
+        if size <= 0:
+            break
+    return taken
+
+
+def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[dict[str, Any]]:
+    """A row for each text, in order. A repeat of a recent text is not labelled again."""
+    pending: deque[_Partition] = deque()
+    for partition in _partitions(iter(texts), workers):
+        pending.append(partition)
+        if len(pending) > workers.partitions_ahead:
+            yield from pending.popleft().rows()
+    while pending:
+        yield from pending.popleft().rows()
+
+
+@dataclass(frozen=True)
+class _Partition:
+    texts: list[str]
+    new: list[str]
+    """The texts that no earlier partition with the same `verdicts` holds."""
+    wait: Callable[[], list[Verdict]]
+    verdicts: dict[str, Any]
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        self.verdicts.update(zip(self.new, self.wait(), strict=True))
+        for text in self.texts:
+            yield dict(zip(COLUMNS, (text, *self.verdicts[text]), strict=True))
+
+
+def _partitions(texts: Iterator[str], workers: Workers) -> Iterator[_Partition]:
+    verdicts: dict[str, Verdict | None] = {}
+    size = 0
+    while partition := take(texts, _PARTITION_SIZE):
+        if size > _REMEMBERED_SIZE:
+            verdicts, size = {}, 0  # pending partitions keep the old one
+        new = [text for text in dict.fromkeys(partition) if text not in verdicts]
+        verdicts.update(dict.fromkeys(new))
+        size += sum(map(len, new)) + len(new) * _TEXT_OVERHEAD
+        yield _Partition(partition, new, workers.start(new) if new else list, verdicts)
