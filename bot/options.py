@@ -10,7 +10,7 @@ output = click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file (.jsonl, .csv or .parquet) instead of printing.",
+    help="Write to this file (.jsonl, .csv, .xlsx or .parquet) instead of printing.",
 )
 seed = click.option(
     "--seed",

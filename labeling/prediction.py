@@ -13,3 +13,6 @@ class Prediction:
     model: str
     fallback: bool = False
     entities: tuple[Entity, ...] = ()
+
+    def is_unsure(self, threshold: float) -> bool:
+        return self.fallback or self.confidence < threshold

@@ -1,8 +1,6 @@
 """Fitted things on disk: arrays and JSON in one safetensors file, so loading runs no code."""
 
 import json
-import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,21 +9,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialize
 
+from labeling.atomic import replacing
 from labeling.errors import InputError
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace the file in one step, readable by its owner alone."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 def save(
@@ -33,7 +18,8 @@ def save(
 ) -> None:
     header = json.dumps({"kind": kind, "version": version, "facts": facts})
     tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    write_atomically(path, serialize(tensors, metadata={"autolf": header}))
+    with replacing(path) as file:
+        file.write(serialize(tensors, metadata={"autolf": header}))
 
 
 def load(path: Path, kind: str, version: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -5,6 +5,8 @@ import pytest
 
 from tests import support
 
+pytest_plugins = ["tests.rasa", "tests.running"]
+
 
 def pytest_configure(config):
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

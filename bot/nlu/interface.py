@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from labeling.errors import InputError
-from labeling.examples import Example
+from labeling.examples import Example, TrainingData
+from labeling.gate import Trial
 from labeling.prediction import Prediction
 
 
@@ -32,18 +33,13 @@ class Deployment:
     """For maintainers: what was done, or why not."""
 
 
-@dataclass(frozen=True)
-class Trial:
-    """How a model that is never deployed did on examples it did not see."""
-
-    predictions: list[Prediction]
-    passed_stories: frozenset[str] = frozenset()
-    """The project's own test conversations that it got right."""
-
-
 class NLU(Protocol):
-    gate_folds: int
-    """How many trials of each side the gate can afford."""
+    @property
+    def gate_folds(self) -> int:
+        """How many trials of each side the gate can afford."""
+
+    def read_project(self) -> TrainingData:
+        """The training files as they are now."""
 
     def serving(self) -> str | None:
         """The id of the model that answers now. Raises `NLUUnavailable`."""
@@ -59,6 +55,9 @@ class NLU(Protocol):
 
     def train(self, examples: Sequence[Example]) -> Model:
         """Train on exactly these examples and smoke-test the model. Raises `TrainingFailed`."""
+
+    def keep_serving(self) -> Model | None:
+        """A copy of the serving model where people may have deployed it, to roll back to."""
 
     def question_before_deploying(self) -> str | None:
         """What a maintainer must agree to first, if deploying would cost something."""

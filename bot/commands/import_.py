@@ -1,0 +1,24 @@
+import click
+
+
+@click.command("import")
+@click.argument("source")
+@click.option("--private", is_flag=True, help="Of a Slack export, also private channels and DMs.")
+def command(source: str, private: bool) -> None:
+    """Log a backlog: a file, a Slack export, or a Rasa tracker-store URL."""
+    from pathlib import Path
+
+    from bot.backlog import import_file
+    from bot.jobs.runner import run_now
+    from bot.nlu.interface import NLUUnavailable
+    from bot.workspace import Workspace
+
+    workspace = Workspace()
+    read, new = import_file(workspace, Path(source), private=private)
+    click.echo(
+        f"{new:,} messages logged" + (f"; {read - new:,} were not new." if read > new else ".")
+    )
+    try:
+        run_now(workspace, "parse")
+    except NLUUnavailable as error:
+        click.echo(f"They wait for the NLU: {error}", err=True)

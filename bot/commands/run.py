@@ -1,0 +1,21 @@
+import click
+
+# A job that needs others to have run runs them first.
+_STEPS = {
+    "generate": ("parse", "generate"),
+    "label": ("parse", "label"),
+    "summary": ("summary",),
+    "retrain": ("retrain",),
+}
+
+
+@click.command()
+@click.argument("job", type=click.Choice(list(_STEPS)))
+def command(job: str) -> None:
+    """Run a job now."""
+    from bot.jobs.terminal import run_and_print
+    from bot.workspace import Workspace
+
+    workspace = Workspace()
+    for step in _STEPS[job]:
+        run_and_print(workspace, step)

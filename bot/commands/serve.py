@@ -1,0 +1,18 @@
+import click
+
+
+@click.command()
+def command() -> None:
+    """Run the Slack app and the scheduler."""
+    from bot.logs import start_logging
+    from bot.service import Secrets, running, wait_for_signal
+    from bot.workspace import Workspace
+
+    workspace = Workspace()
+    secrets = Secrets.from_environment(workspace)
+    start_logging()
+    if not workspace.config.slack.maintainers:
+        click.echo("No maintainers are configured, so nobody can review.", err=True)
+    with wait_for_signal() as wait, running(workspace, secrets):
+        click.echo("autolf is connected to Slack. Ctrl-C stops it.", err=True)
+        wait()

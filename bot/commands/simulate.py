@@ -1,0 +1,41 @@
+import json
+from pathlib import Path
+
+import click
+
+from bot import options
+
+
+@click.command()
+@click.argument("traffic", type=options.SOURCE)
+@click.option("--train", type=options.SOURCE, required=True, help="The starting examples.")
+@click.option(
+    "--reads", type=click.IntRange(0, 999_999), required=True, help="How many messages to read."
+)
+@click.option("--test", type=options.SOURCE, help="Labelled rows to measure the NLU on.")
+@options.encoder
+@options.output
+@options.seed
+def command(
+    traffic: Path,
+    train: Path,
+    reads: int,
+    test: Path | None,
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """Play labelled traffic and a maintainer through the real bot."""
+    from dataclasses import asdict
+
+    from bot.sandbox.simulation import simulate
+    from labeling.encoder import encoder_for
+    from storage.formats.examples import read_examples
+    from storage.formats.output import check_output, write_rows
+
+    check_output(output, traffic, train, *([test] if test else []))
+    encoder = encoder or encoder_for(read_examples(train).language)
+    test_rows = read_examples(test).examples if test else None
+    outcome = simulate(read_examples(traffic).examples, train, reads, test_rows, encoder, seed)
+    write_rows(map(asdict, outcome.approved), output, ["text", "intent", "read"])
+    click.echo(json.dumps(outcome.counts))

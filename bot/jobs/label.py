@@ -1,0 +1,122 @@
+"""Suggest intents for the open texts, and plan what is most worth reading."""
+
+from collections.abc import Sequence
+
+from bot import teacher
+from bot.jobs import retrain
+from bot.jobs.isolation import each_that_works
+from bot.review.presenting import as_example
+from bot.workspace import Workspace
+from labeling.intents import Label, Labeler
+from labeling.intents.selection import Candidate, Group, plan_review
+from labeling.progress import track
+from storage.db import decisions, facts, groups, suggestions
+from storage.db.groups import GroupText
+from storage.db.suggestions import OpenText
+
+_CHUNK = 2_000
+
+Labelled = list[tuple[OpenText, Label]]
+
+
+def run(workspace: Workspace) -> str:
+    db = workspace.db
+    facts.put(db, "labelled_after", decisions.last_id(db))
+    material = teacher.gather(workspace)
+    retrain.train_first_model(workspace, material.data.examples)
+    labeler = teacher.up_to_date(workspace, material)
+
+    labelled: Labelled = []
+    for start in track(range(0, len(material.pool), _CHUNK), "Labelling"):
+        labelled += _label(workspace, labeler, material.pool[start : start + _CHUNK])
+    _plan(workspace, material, labelled)
+    beyond = 0
+    if len(material.pool) == workspace.config.labeler.pool:
+        beyond = _label_beyond_the_pool(workspace, labeler)
+    return f"{len(labelled) + beyond:,} labelled, {suggestions.count_waiting(db):,} waiting"
+
+
+def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
+    entities = dict(zip((t.text for t in texts), teacher.entities_of(texts), strict=True))
+    labelled = each_that_works(
+        workspace, texts, lambda some: labeler.label(some, [entities.get(text) for text in some])
+    )
+    suggestions.keep(
+        workspace.db,
+        ((text.text_id, label, _needs_review(workspace, text, label)) for text, label in labelled),
+    )
+    return labelled
+
+
+def _label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
+    """Older texts of a large backlog are labelled once, and again as they enter the pool."""
+    db, count = workspace.db, 0
+    while texts := suggestions.unlabelled(db, facts.get(db, "labelled_to", 0), _CHUNK):
+        count += len(_label(workspace, labeler, texts))
+        facts.put(db, "labelled_to", texts[-1].text_id)
+    return count
+
+
+def _needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
+    disagrees = label.intent != text.nlu.intent or label.status == "unknown"
+    return disagrees or text.nlu.is_unsure(workspace.config.threshold)
+
+
+def _plan(workspace: Workspace, material: teacher.Material, labelled: Labelled) -> None:
+    db = workspace.db
+    labelled = [(text, label) for text, label in labelled if not text.skipped]
+    candidates = [
+        Candidate(
+            text.text,
+            label,
+            text.asked,
+            text.nlu,
+            needs_reader=text.needs_context or bool(as_example(workspace, text.text).spans),
+        )
+        for text, label in labelled
+    ]
+    read_since_sample = groups.read_since_last(db)
+    plan = plan_review(
+        candidates,
+        material.data.examples,
+        workspace.encoder,
+        dismissed=[answer.text for answer in material.feedback.answers if answer.fits_no_intent],
+        read_since_sample=read_since_sample,
+    )
+    readings = [
+        (text, label)
+        for text, label in (labelled[row] for row in plan.readings)
+        if label.status != "sure" or _needs_review(workspace, text, label)
+    ]
+    with db.transaction():
+        suggestions.keep(db, ((text.text_id, label, True) for text, label in readings))
+        suggestions.plan_readings(db, [text.text_id for text, _ in readings])
+        sample_ended_meanwhile = groups.read_since_last(db) < read_since_sample
+        if _make_room_for_a_group(workspace) and plan.group and not sample_ended_meanwhile:
+            groups.open_group(db, _group_texts(workspace, plan.group, labelled))
+
+
+def _make_room_for_a_group(workspace: Workspace) -> bool:
+    """A group stays as it is while its sample is being read."""
+    db = workspace.db
+    group = groups.current(db)
+    if group is None:
+        return True
+    if groups.is_on_a_screen(db, group.id) or 0 < group.sample_left < len(group.sample):
+        return False
+    groups.discard(db, group.id)
+    return True
+
+
+def _group_texts(workspace: Workspace, group: Group, labelled: Labelled) -> list[GroupText]:
+    return [
+        GroupText(
+            text.text_id,
+            in_sample,
+            as_example(workspace, text.text).text,
+            label.intent or "",
+            label.confidence,
+        )
+        for in_sample, rows in ((True, group.sample), (False, group.members))
+        for text, label in (labelled[row] for row in rows)
+    ]

@@ -1,0 +1,79 @@
+"""Running a job: alone in its lane, on the record, and again if it fails."""
+
+import importlib
+import logging
+import time
+from typing import Any
+
+from bot.jobs import LANE_OF, LANES
+from bot.slack import notices
+from bot.workspace import Workspace
+from labeling.errors import InputError
+from storage.db import jobs
+
+logger = logging.getLogger(__name__)
+
+_FAILURES_BEFORE_TELLING = 4
+_LONGEST_WAIT = 600
+
+
+def run_now(workspace: Workspace, job: str, **arguments: Any) -> str:
+    """Run a job in this process, once its lane is free."""
+    with workspace.lock(LANE_OF[job]):
+        return _run(workspace, job, arguments)
+
+
+def run_requested(workspace: Workspace, lane: str) -> bool:
+    """Run the lane's next request. False when there is none."""
+    db = workspace.db
+    if jobs.due(db, LANES[lane]) is None:
+        return False
+    with workspace.lock(lane):
+        # Another process may have run it while this one waited.
+        if (request := jobs.due(db, LANES[lane])) is None:
+            return False
+        jobs.take(db, request)
+        try:
+            logger.info("%s: %s", request.job, _run(workspace, request.job, request.arguments))
+        except Exception as error:
+            is_bug = not isinstance(error, InputError)
+            logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
+            try_again_later(workspace, request)
+        else:
+            jobs.finish(db, request)
+    return True
+
+
+def note_failure(workspace: Workspace, job: str, cause: str) -> None:
+    db = workspace.db
+    with db.transaction():
+        failures = jobs.record_of(db, job).failures + 1
+        jobs.note(db, job, finished_at=time.time(), failures=failures, outcome=cause)
+        if failures == _FAILURES_BEFORE_TELLING:
+            notices.tell(workspace, f"The {job} job keeps failing, and will keep trying: {cause}")
+
+
+def try_again_later(workspace: Workspace, request: jobs.Request) -> None:
+    failures = jobs.record_of(workspace.db, request.job).failures
+    # Users wait for the live lane, so it looks again soon.
+    longest = 30 if LANE_OF[request.job] == "live" else _LONGEST_WAIT
+    jobs.postpone(workspace.db, request, min(3**failures, longest))
+
+
+def _run(workspace: Workspace, job: str, arguments: dict[str, Any]) -> str:
+    jobs.note(workspace.db, job, started_at=time.time())
+    try:
+        outcome = importlib.import_module(f"bot.jobs.{job}").run(workspace, **arguments)
+    except Exception as error:
+        note_failure(workspace, job, _cause(error))
+        raise
+    now = time.time()
+    jobs.note(workspace.db, job, finished_at=now, succeeded_at=now, failures=0, outcome=outcome)
+    return outcome
+
+
+def _cause(error: Exception) -> str:
+    """Causes are stored and posted, and an unforeseen error may quote a user's text."""
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    return f"{type(error).__name__}; the log has the details"

@@ -1,0 +1,61 @@
+"""When jobs fall due.
+
+The database holds when each was last due, so a run missed while the bot was down, or the machine
+asleep, is made up once, and two processes never both request it.
+"""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, time
+
+from apscheduler.triggers.cron import CronTrigger
+
+from bot.config import Config
+from bot.workspace import Workspace
+from storage.db import jobs
+
+NextTime = Callable[[float], float]
+
+
+def timetable(config: Config) -> dict[str, NextTime]:
+    schedule = config.schedule
+
+    def weekly(day: str, at: time) -> NextTime:
+        trigger = CronTrigger(
+            day_of_week=day[:3], hour=at.hour, minute=at.minute, timezone=schedule.time_zone
+        )
+
+        def after(last: float) -> float:
+            due = trigger.get_next_fire_time(None, datetime.fromtimestamp(last + 1, UTC))
+            # The hour that repeats when the clocks go back is still one week's run.
+            return after(due.timestamp()) if due.fold else due.timestamp()
+
+        return after
+
+    def every(seconds: float) -> NextTime:
+        return lambda last: last + seconds
+
+    return {
+        "generate": every(900),
+        "expire": every(3600),
+        "retrain": weekly(schedule.retrain_day, schedule.retrain_time),
+        "summary": weekly(schedule.summary_day, schedule.summary_time),
+    }
+
+
+def request_due(workspace: Workspace, now: float) -> None:
+    db = workspace.db
+    for job, next_time in timetable(workspace.config).items():
+        with db.transaction():
+            last = jobs.record_of(db, job).scheduled_at
+            # A day in the future means that the clock was wrong, not just corrected.
+            if last is None or last > now + 86_400:
+                jobs.note(db, job, scheduled_at=now)
+            elif next_time(last) <= now:
+                jobs.note(db, job, scheduled_at=now)
+                jobs.request(db, job)
+
+
+def next_run(workspace: Workspace, job: str, now: float) -> datetime:
+    last = jobs.record_of(workspace.db, job).scheduled_at
+    due = timetable(workspace.config)[job](last or now)
+    return datetime.fromtimestamp(due, workspace.config.schedule.time_zone)

@@ -1,0 +1,55 @@
+"""Keeps a worker process running for each lane that has work."""
+
+import os
+import subprocess
+import sys
+
+from bot.jobs import LANES
+from bot.jobs.runner import note_failure, try_again_later
+from bot.workspace import Workspace
+from storage.db import jobs
+
+_SECONDS_TO_STOP = 10
+
+
+class Supervisor:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._workers: dict[str, subprocess.Popen[bytes]] = {}
+
+    def tick(self) -> None:
+        for lane, names in LANES.items():
+            worker = self._workers.get(lane)
+            if worker and worker.poll() is None:
+                continue
+            request = jobs.due(self._workspace.db, names)
+            if worker:
+                self._workers.pop(lane).communicate()
+            if request and worker and worker.returncode:
+                cause = f"its process ended with status {worker.returncode}; the log says why"
+                note_failure(self._workspace, request.job, cause)
+                try_again_later(self._workspace, request)
+            elif request:
+                self._workers[lane] = self._spawn(lane)
+
+    def stop(self) -> None:
+        """An interrupted job is still requested, so it runs again at the next start."""
+        for worker in self._workers.values():
+            try:
+                worker.communicate(timeout=_SECONDS_TO_STOP)
+            except subprocess.TimeoutExpired:
+                worker.kill()
+                worker.wait()
+
+    def _spawn(self, lane: str) -> subprocess.Popen[bytes]:
+        # A core stays free for acks.
+        threads = str(min(4, max(1, (os.cpu_count() or 1) - 1)))
+        return subprocess.Popen(
+            # -P: a Rasa project may well have a `bot` or `storage` module of its own.
+            [sys.executable, "-P", "-m", "bot.jobs.worker", str(self._workspace.folder), lane],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env={"OMP_NUM_THREADS": threads, "TOKENIZERS_PARALLELISM": "false", **os.environ},
+            # Ctrl-C reaches `serve` alone, which then stops its workers in order.
+            process_group=0,
+        )

@@ -1,0 +1,40 @@
+"""The process that runs a lane's jobs for `serve`. It leaves when idle, to free its memory."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+from bot.jobs.runner import run_requested
+from bot.logs import start_logging
+from bot.workspace import Workspace
+
+_IDLE_SECONDS = {"live": 900, "labeler": 120}
+_DEFAULT_IDLE_SECONDS = 5
+_POLL_SECONDS = 0.05
+
+
+def main(folder: str, lane: str) -> None:
+    os.nice(5 if lane == "live" else 10)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    start_logging()
+    workspace = Workspace(Path(folder))
+    last_work = time.monotonic()
+    while time.monotonic() - last_work < _IDLE_SECONDS.get(lane, _DEFAULT_IDLE_SECONDS):
+        if run_requested(workspace, lane):
+            last_work = time.monotonic()
+        else:
+            time.sleep(_POLL_SECONDS)
+
+
+def _leave_with_parent() -> None:
+    """Standard input is a pipe from `serve`, which closes however that ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

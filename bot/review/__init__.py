@@ -1,0 +1,1 @@
+"""Reviewing, apart from how Slack shows it."""

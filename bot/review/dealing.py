@@ -1,0 +1,86 @@
+"""Dealing a maintainer the next screen of messages."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from bot.review.presenting import as_example
+from bot.workspace import Workspace
+from storage.db import examples, groups, queue, screens, suggestions
+from storage.db.decisions import APPROVE, NO_INTENT
+from storage.db.queue import Dossier
+from storage.db.screens import Item, Screen
+
+SCREEN_SIZE = 10
+WITHOUT_INTENT = ""
+"""Narrows a review to the messages that seem to fit no intent."""
+
+_HARD_BELOW = 0.6
+
+
+@dataclass(frozen=True)
+class Sitting:
+    messages: int
+    only_intent: str | None = None
+
+
+def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | None:
+    """Claim the next messages for this maintainer. None when there are no more."""
+    db = workspace.db
+    size = min(SCREEN_SIZE, sitting.messages)
+    with db.transaction():
+        screens.release(db, maintainer)
+        group = groups.current(db) if sitting.only_intent is None else None
+        sample = {text.text_id: text for text in group.sample if text.is_open} if group else {}
+        text_ids = queue.unclaimed(db, list(sample))[:size]
+        group_id = group.id if group and text_ids else None
+        text_ids = text_ids or _most_useful(workspace, sitting.only_intent, size)
+        intents = set(examples.intents(db))
+        items = [
+            # A sample tests the guesses that its group was made with.
+            item_of(workspace, dossier, intents, sample[text_id].intent if group_id else None)
+            for text_id, dossier in queue.dossiers(db, text_ids).items()
+        ]
+        if not items:
+            return None
+        return screens.create(
+            db,
+            maintainer,
+            sorted(items, key=lambda item: (item.is_hard, item.suggested or "", -item.confidence)),
+            only_intent=sitting.only_intent,
+            remaining=sitting.messages - len(items),
+            group_id=group_id,
+        )
+
+
+def item_of(
+    workspace: Workspace, dossier: Dossier, intents: Collection[str], guess: str | None = None
+) -> Item:
+    likeliest = [intent for intent, _ in dossier.likeliest if intent in intents]
+    chosen = guess or dossier.intent
+    chosen = chosen if chosen in intents else None
+    suggested = chosen or next(iter(likeliest), None)
+    shown = as_example(workspace, dossier.text)
+    return Item(
+        text_id=dossier.text_id,
+        key=dossier.key,
+        text=shown.text,
+        masked=[shown.text[span.start : span.end] for span in shown.spans],
+        suggested=suggested,
+        confidence=dossier.confidence,
+        alternatives=[intent for intent in likeliest if intent != suggested][:2],
+        is_hard=chosen is None or dossier.confidence < _HARD_BELOW,
+        action=APPROVE if chosen else NO_INTENT,
+        intent=chosen,
+    )
+
+
+def _most_useful(workspace: Workspace, only_intent: str | None, size: int) -> list[int]:
+    db = workspace.db
+    if only_intent is not None:
+        return queue.waiting_under(db, only_intent or None, size)
+    text_ids = dict.fromkeys(queue.planned(db, size))
+    for intent in suggestions.waiting_by_intent(db):
+        if len(text_ids) >= size:
+            break
+        text_ids |= dict.fromkeys(queue.waiting_under(db, intent, size))
+    return list(text_ids)[:size]

@@ -1,0 +1,103 @@
+"""Turning a screen's choices into decisions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.workspace import Workspace
+from labeling.intents.selection import Guess, judge_sample
+from storage.db import Database, decisions, examples, facts, groups, jobs, queue, screens
+from storage.db.decisions import APPROVE, DUPLICATE, Decision, Verdict
+from storage.db.screens import Item, Screen
+from storage.db.values import key_of
+
+SKIP = "skip"
+
+_DECISIONS_WORTH_A_REFIT = 20
+_REFIT_WITHIN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Saved:
+    verdicts: list[Verdict]
+    skipped: int
+    overtaken: int
+    """Messages that somebody else had decided meanwhile."""
+    sample_outcome: str | None
+
+
+def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:
+    db = workspace.db
+    skipped = [item.text_id for item in screen.items if item.action == SKIP]
+    answered = [item for item in screen.items if item.action != SKIP]
+    with db.transaction():
+        screens.release(db, maintainer)
+        queue.skip(db, skipped)
+        verdicts = decide(db, [_decision_of(item) for item in answered], maintainer)
+        overtaken = len(answered) - len(verdicts)
+        outcome, unread = _judge(db, screen.group_id)
+        batch = verdicts[0].batch if verdicts else None
+        verdicts += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
+        request_refit(db)
+    return Saved(verdicts, len(skipped), overtaken, outcome)
+
+
+def decide(
+    db: Database, wanted: Sequence[Decision], maintainer: str, batch: int | None = None
+) -> list[Verdict]:
+    """Record decisions on queries, adding no text that the training data has already."""
+    verdicts: list[Verdict] = []
+    with db.transaction():
+        intents = set(examples.intents(db))
+        for decision in wanted:
+            if decision.action == APPROVE and decision.intent not in intents:
+                continue
+            if decision.action == APPROVE and (
+                known := examples.confirmed(db, key_of(decision.text))
+            ):
+                decision = replace(decision, action=DUPLICATE, intent=known.intent)
+            verdicts += decisions.record(db, [decision], maintainer, batch)
+            batch = verdicts[0].batch if verdicts else batch
+    return verdicts
+
+
+def request_refit(db: Database, *, at_once: bool = False) -> None:
+    jobs.request(db, "label", delay=0 if at_once or is_worth_a_refit(db) else _REFIT_WITHIN_SECONDS)
+
+
+def is_worth_a_refit(db: Database) -> bool:
+    return decisions.last_id(db) - facts.get(db, "labelled_after", 0) >= _DECISIONS_WORTH_A_REFIT
+
+
+def _decision_of(item: Item) -> Decision:
+    return Decision(
+        "query",
+        item.key,
+        item.action,
+        item.text,
+        item.intent,
+        item.entities,
+        item.suggested,
+        item.confidence,
+    )
+
+
+def _is_new(db: Database, decision: Decision) -> bool:
+    return examples.confirmed(db, key_of(decision.text)) is None
+
+
+def _judge(db: Database, group_id: int | None) -> tuple[str | None, list[Decision]]:
+    """If this screen ended a sample: its outcome, and the unread approvals that it supports."""
+    group = groups.current(db) if group_id else None
+    if group is None or group.id != group_id or group.sample_left:
+        return None, []
+    members = [member for member in group.members if member.is_open]
+    judgement = judge_sample(
+        [Guess(member.intent, member.confidence) for member in members],
+        [Guess(text.intent, text.confidence) for text in group.sample],
+        [text.answer for text in group.sample],
+    )
+    groups.close(db, group.id, judgement.outcome)
+    return judgement.outcome, [
+        Decision("query", m.key, APPROVE, m.text, m.intent, (), m.intent, m.confidence, read=False)
+        for m in (members[position] for position in judgement.approved)
+    ]

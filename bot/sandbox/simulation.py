@@ -1,0 +1,135 @@
+"""Labelled traffic, sent through the sandbox to the real bot, and a played maintainer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from filelock import BaseFileLock
+
+from bot.jobs.retrain import train_first_model
+from bot.review.dealing import SCREEN_SIZE
+from bot.review.saving import is_worth_a_refit
+from bot.sandbox import Post, Sandbox, escape
+from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
+from bot.sandbox.simulation_maintainer import answer_screen, is_review
+from bot.training import read_training
+from bot.workspace import Workspace
+from labeling.batches import batched
+from labeling.errors import InputError
+from labeling.examples import Example
+from labeling.progress import track
+from storage.db import decisions, messages, models
+from storage.db.values import key_of
+from storage.formats.slack_markup import plain_text
+
+_ASKERS = 50
+_SENT_AT_ONCE = 500
+_NO_LIMIT = 10**9
+# A machine busy with other work should make the run slow, not wrong.
+_ACK_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Outcome:
+    approved: list[Example]
+    counts: dict[str, float]
+
+
+def simulate(
+    traffic: Sequence[Example],
+    train: Path,
+    reads: int,
+    test: Sequence[Example] | None,
+    encoder: str,
+    seed: int,
+) -> Outcome:
+    # Of repeats with different labels, the first one's stands.
+    truth = {key_of(plain_text(escape(row.text))): row for row in reversed(traffic)}
+    with TemporaryDirectory() as folder, Sandbox(time_limit=_ACK_SECONDS) as slack:
+        lifted = {"messages_per_minute": _NO_LIMIT}
+        workspace = sandbox_workspace(Path(folder), slack, train, encoder=encoder, slack=lifted)
+        data = read_training(workspace).data
+        train_first_model(workspace, data.examples)
+        intents = set(data.intents)
+        if test is not None and not (test := [row for row in test if row.intent in intents]):
+            raise InputError("no row of the test file has an intent of the training examples")
+        scores = {"accuracy_before": _accuracy(workspace, test)} if test else {}
+
+        # Holding its lane lets the labeler run only where this run waits for it, so runs repeat.
+        with workspace.lock("labeler") as lane, hosted(workspace, slack):
+            _send(slack, Random(seed).sample(list(traffic), len(traffic)))
+            wait_for_jobs(workspace, ["parse"])
+            answers = {k: row.intent if row.intent in intents else None for k, row in truth.items()}
+            screens = _review(workspace, slack, lane, answers, reads)
+            read = sum(track(screens, "Reviewing", -(-reads // SCREEN_SIZE)))
+            _retrain(workspace, slack)
+
+        if test:
+            scores["accuracy_after"] = _accuracy(workspace, test)
+        approved = [
+            Example(truth[verdict.subject].text, verdict.intent or "", read=verdict.read)
+            for verdict in decisions.of_kind(workspace.db, "query")
+            if verdict.action == decisions.APPROVE
+        ]
+        logged = messages.count(workspace.db)
+    counts = {"sent": len(traffic), "logged": logged, "read": read, "approved": len(approved)}
+    return Outcome(approved, {**counts, **scores})
+
+
+def _send(slack: Sandbox, traffic: Sequence[Example]) -> None:
+    askers = cycle([slack.add_user(f"Asker {number}") for number in range(_ASKERS)])
+    for some in track(list(batched(traffic, _SENT_AT_ONCE)), "Sending"):
+        slack.say_all(
+            Post(asker, asker.dm, escape(row.text))
+            for row, asker in zip(some, askers, strict=False)
+            if row.text.strip()
+        )
+
+
+def _review(
+    workspace: Workspace,
+    slack: Sandbox,
+    lane: BaseFileLock,
+    answers: Mapping[str, str | None],
+    reads: int,
+) -> Iterator[int]:
+    """Yields the number of messages on each screen."""
+    maintainer = slack.maintainer
+
+    def refit() -> None:
+        lane.release()
+        try:
+            wait_for_jobs(workspace, ["label"])
+        finally:
+            lane.acquire()
+
+    while reads:
+        refit()
+        maintainer.command(f"/autolf review {reads}")
+        screen = maintainer.wait_modal(timeout=_ACK_SECONDS)
+        if not is_review(screen):
+            break
+        while is_review(screen):
+            shown, screen = answer_screen(workspace.db, maintainer, screen, answers)
+            reads -= shown
+            yield shown
+            if reads and is_worth_a_refit(workspace.db):
+                refit()
+        screen.close()
+
+
+def _retrain(workspace: Workspace, slack: Sandbox) -> None:
+    maintainer = slack.maintainer
+    maintainer.command("/autolf retrain")
+    wait_for_jobs(workspace, ["retrain"])
+    if models.latest(workspace.db, "offered"):
+        maintainer.wait_message("trained but not deployed", maintainer.dm).press("Deploy it")
+        wait_for_jobs(workspace, ["deploy"])
+
+
+def _accuracy(workspace: Workspace, test: Sequence[Example]) -> float:
+    predictions = workspace.nlu.parse([row.text for row in test])
+    return sum(p.intent == row.intent for p, row in zip(predictions, test, strict=True)) / len(test)

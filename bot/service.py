@@ -1,0 +1,108 @@
+"""The running bot: the Slack connection, the schedule, the workers and the outbox."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from bot.jobs import schedule
+from bot.jobs.supervisor import Supervisor
+from bot.slack import courier
+from bot.slack.app import build_app
+from bot.slack.client import Identity, identify, secret, web_client
+from bot.workspace import Workspace
+from labeling.errors import InputError
+from storage.db import jobs
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    bot_token: str
+    connection: str
+    """The app token in Socket Mode, the signing secret over HTTP."""
+
+    @classmethod
+    def from_environment(cls, workspace: Workspace) -> "Secrets":
+        is_socket = workspace.config.slack.mode == "socket"
+        connection = "SLACK_APP_TOKEN" if is_socket else "SLACK_SIGNING_SECRET"
+        return cls(secret("SLACK_BOT_TOKEN"), secret(connection))
+
+    def __repr__(self) -> str:
+        return "Secrets(…)"
+
+
+@contextmanager
+def running(workspace: Workspace, secrets: Secrets) -> Iterator[None]:
+    client = web_client(workspace.config, secrets.bot_token)
+    identity = identify(client)
+    supervisor = Supervisor(workspace)
+    # Either may have been cut short, and the config or the files may have changed since.
+    jobs.request(workspace.db, "parse")
+    jobs.request(workspace.db, "label")
+    with ExitStack() as stack:
+        stack.callback(supervisor.stop)
+        stack.enter_context(connected(workspace, client, identity, secrets.connection))
+        stack.enter_context(every(0.1, supervisor.tick))
+        stack.enter_context(every(0.1, lambda: courier.deliver(workspace, client)))
+        stack.enter_context(every(2, lambda: schedule.request_due(workspace, time.time())))
+        yield
+
+
+@contextmanager
+def wait_for_signal() -> Iterator[Callable[[], object]]:
+    """Gives a function that returns once SIGTERM or Ctrl-C has come, however early."""
+    stop = threading.Event()
+    signals = (signal.SIGTERM, signal.SIGINT)
+    before = [signal.signal(number, lambda *_: stop.set()) for number in signals]
+    try:
+        yield stop.wait
+    finally:
+        for number, handler in zip(signals, before, strict=True):
+            signal.signal(number, handler)
+
+
+@contextmanager
+def every(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
+    """Repeat a chore on a thread of its own. An error, such as a full disk, does not end it."""
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        wait = 0.0
+        while not stopped.wait(wait):
+            try:
+                chore()
+                wait = seconds
+            except Exception:
+                logger.exception("A background chore failed and will be tried again")
+                wait = max(seconds, 5)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join(timeout=5)
+
+
+@contextmanager
+def connected(
+    workspace: Workspace, client: WebClient, identity: Identity, app_token: str
+) -> Iterator[SocketModeHandler]:
+    handler = SocketModeHandler(build_app(workspace, client, identity), app_token, ping_interval=5)
+    with closing(handler):
+        try:
+            handler.connect()
+        except SlackApiError as error:
+            cause = courier.error_name(error)
+            raise InputError(f"Slack refused SLACK_APP_TOKEN: {cause}") from None
+        yield handler

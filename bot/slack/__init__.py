@@ -1,0 +1,1 @@
+"""The Slack app: a factory, thin listeners, and pure Block Kit builders."""

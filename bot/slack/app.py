@@ -1,0 +1,60 @@
+"""The Bolt app, the same behind Socket Mode and HTTP."""
+
+import logging
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from slack_bolt import Ack, App, BoltResponse
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk import WebClient
+
+from bot.slack import events, listeners
+from bot.slack.client import Identity
+from bot.slack.dispatch import Dispatcher
+from bot.slack.interaction import Interaction
+from bot.workspace import Workspace
+
+_ANY = re.compile("")
+
+
+def build_app(
+    workspace: Workspace, client: WebClient, identity: Identity, signing_secret: str | None = None
+) -> App:
+    authorization = AuthorizeResult(
+        enterprise_id=None, team_id=identity.team_id, bot_user_id=identity.user_id
+    )
+    app = App(
+        client=client,
+        logger=_bolt_logger(),
+        authorize=lambda: authorization,
+        signing_secret=signing_secret,
+        request_verification_enabled=signing_secret is not None,
+        listener_executor=ThreadPoolExecutor(16),
+    )
+    dispatcher = Dispatcher(listeners.routes(), client)
+
+    @app.use
+    def store_before_acking(body: dict[str, Any], next: Callable[[], None]) -> BoltResponse | None:
+        # Bolt acks an event before its listener runs. An error here gives a 500, and Slack retries.
+        if body.get("event", {}).get("type") in ("message", "app_mention"):
+            events.store(workspace, identity, body["event"])
+            return BoltResponse(status=200)
+        next()
+        return None
+
+    def dispatch(ack: Ack, body: dict[str, Any]) -> None:
+        dispatcher.handle(Interaction(workspace, identity, body), ack)
+
+    for listen in (app.command, app.action, app.view, app.options, app.shortcut):
+        listen(_ANY)(dispatch)
+    app.event("app_home_opened")(dispatch)
+    return app
+
+
+def _bolt_logger() -> logging.Logger:
+    """Bolt's warnings are about how it was built, and its debug lines quote tokens and messages."""
+    logger = logging.getLogger("slack_bolt")
+    logger.setLevel(logging.ERROR)
+    return logger

@@ -1,0 +1,172 @@
+"""A screen of messages to approve, correct or reject."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.review.saving import SKIP, Saved
+from bot.slack.blocks import kit
+from bot.slack.blocks.kit import Block, count
+from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
+from storage.db.queue import Dossier
+from storage.db.screens import Item, Screen
+
+_ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
+_VOTES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Reasons:
+    dossier: Dossier
+    nearest: str | None
+    thread_url: str | None
+
+
+@dataclass(frozen=True)
+class Sample:
+    size: int
+    left: int
+    unread: int
+
+
+def screen_view(
+    screen: Screen,
+    reasons: Mapping[int, Reasons],
+    sample: Sample | None,
+    above: Sequence[Block] = (),
+) -> Block:
+    blocks = [*above, *([_sample_banner(sample)] if sample else [])]
+    for heading, items in groupby(screen.items, key=_heading):
+        blocks.append(kit.header(heading))
+        for item in items:
+            blocks += _item_blocks(screen.id, item, reasons.get(item.text_id))
+    blocks.append(kit.note("Save keeps the choices marked ✓. You can undo it on the next screen."))
+    submit = "Save and go on" if screen.remaining else "Save"
+    return kit.modal("Review", blocks, submit=(submit, "review_save"), value=screen.id)
+
+
+def saved_blocks(saved: Saved) -> list[Block]:
+    """What the last press did, with a way back."""
+    actions = Counter(verdict.action for verdict in saved.verdicts if verdict.read)
+    unread = sum(not verdict.read for verdict in saved.verdicts)
+    parts = {
+        "approved": actions[APPROVE],
+        "approved unread": unread,
+        "fit no intent": actions[NO_INTENT],
+        "rejected": actions[REJECT],
+        "skipped": saved.skipped,
+        "not saved, as they had changed meanwhile": saved.overtaken,
+    }
+    text = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
+    undo = kit.button("Undo", "review_undo", saved.verdicts[0].batch) if saved.verdicts else None
+    remarks = [
+        f"Not added: “{kit.clip(v.text, 80)}” is in the training data already, "
+        f"under {kit.clip(v.intent or '', 80)}."
+        for v in saved.verdicts
+        if v.action == DUPLICATE
+    ]
+    if saved.sample_outcome == "split":
+        remarks.append("The sample had misses, so only the surest part of its group was approved.")
+    elif saved.sample_outcome == "sent back":
+        remarks.append("The sample had too many misses, so none of its group was approved.")
+    notes = [kit.note("\n".join(remarks))] if remarks else []
+    return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
+
+
+def edit_form(screen_id: int, item: Item) -> Block:
+    box = kit.text_box(item.text, multiline=True)
+    hint = "This is what enters the training data. Addresses, numbers and secrets stay masked."
+    blocks = [kit.field("Text", f"text#{item.text_id}", box, hint), _back(screen_id)]
+    return kit.modal(
+        "Edit the text", blocks, submit=("Use it", "review_edit"), value=[screen_id, item.text_id]
+    )
+
+
+def new_intent_form(screen_id: int, item: Item, fields: Sequence[Block]) -> Block:
+    blocks = [kit.section(item.text), *fields, _back(screen_id)]
+    return kit.modal(
+        "New intent", blocks, submit=("Add it", "review_new"), value=[screen_id, item.text_id]
+    )
+
+
+def _back(screen_id: int) -> Block:
+    return kit.actions(kit.button("Back", "review_back", screen_id))
+
+
+def _sample_banner(sample: Sample) -> Block:
+    return kit.section(
+        f"This is a random sample of {sample.size} ({sample.left} left). It stands for "
+        f"{count(sample.unread, 'message')} that nobody will read: if the suggestions in the "
+        "sample are right, those are approved too."
+    )
+
+
+def _heading(item: Item) -> str:
+    return "Hard cases" if item.is_hard else item.suggested or ""
+
+
+def _item_blocks(screen_id: int, item: Item, reasons: Reasons | None) -> list[Block]:
+    place = [screen_id, item.text_id]
+    menu = kit.overflow(
+        "review_menu",
+        [
+            kit.option("Skip for now", [*place, SKIP]),
+            kit.option("Reject: never train on this", [*place, REJECT]),
+            kit.option("Edit the text", [*place, "edit"]),
+            kit.option("New intent…", [*place, "new"]),
+        ],
+    )
+    # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
+    block_id = f"{screen_id}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
+    return [
+        kit.section(item.text, menu),
+        kit.note(*_why(item, reasons)),
+        kit.actions(*_choices(place, item), kit.search("review_pick", "Other…"), block_id=block_id),
+    ]
+
+
+def _choices(place: list[int], item: Item) -> list[Block]:
+    likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
+    choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
+    choices += [(NO_INTENT, None), (item.action, item.intent)]
+    buttons = []
+    for action, intent in dict.fromkeys(choices):
+        is_chosen = (action, intent) == (item.action, item.intent)
+        label = ("✓ " if is_chosen else "") + (intent or _ACTION_LABELS[action])
+        value = [*place, action, intent and kit.token(intent)]
+        buttons.append(kit.button(label, "review_choose", value, "primary" if is_chosen else None))
+    return buttons
+
+
+def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
+    lines = []
+    if len(item.text) > kit.MAX_TEXT:
+        lines.append(f"{len(item.text):,} characters; the middle is not shown.")
+    if item.masked:
+        lines.append("Masked, with stand-ins: " + ", ".join(f"“{text}”" for text in item.masked))
+    if item.entities:
+        found = (f"“{item.text[e.start : e.end]}” as {e.entity}" for e in item.entities)
+        lines.append("Annotated: " + ", ".join(found))
+    if reasons is None:
+        return ["\n".join(lines) or "Picked by you."]
+    dossier = reasons.dossier
+    if dossier.context:
+        lines.append(f"In reply to the bot's “{kit.clip(dossier.context, 200)}”")
+    if reasons.nearest:
+        lines.append(f"Like “{kit.clip(reasons.nearest, 120)}”")
+    lines.append(" · ".join(_facts(item, dossier)))
+    thread = [kit.link(reasons.thread_url, "Thread")] if reasons.thread_url else []
+    return ["\n".join(lines), *thread]
+
+
+def _facts(item: Item, dossier: Dossier) -> list[str]:
+    facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
+    if item.suggested:
+        facts.append(f"{min(item.confidence, 0.99):.0%} sure")
+    if dossier.nlu.intent:
+        facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
+    if votes := [kit.clip(name, 60) for name in dossier.votes]:
+        more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
+        facts.append(f"Rules: {', '.join(votes[:_VOTES_SHOWN])}{more}")
+    return facts or ["No intent is known yet."]

@@ -1,0 +1,109 @@
+"""Checks who is asking, runs the listener, and puts its reply where it belongs."""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+from slack_sdk.webhook import WebhookClient
+
+from bot.slack import notices
+from bot.slack.blocks import kit
+from bot.slack.courier import error_name
+from bot.slack.interaction import Errors, Interaction, Reply
+from bot.slack.notices import Notice
+from bot.slack.routes import Routes
+from labeling.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+REFUSAL = "Only autolf's maintainers can do this."
+STALE = "This button is out of date, so nothing was changed."
+
+
+class Dispatcher:
+    def __init__(self, routes: Routes, client: WebClient) -> None:
+        self._routes = routes
+        self._client = client
+        # One person's presses take effect, and are shown, in their order.
+        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def handle(self, interaction: Interaction, ack: Callable[..., Any]) -> None:
+        """Listeners only read and write the database, so they run before the ack."""
+        if interaction.body.get("type") == "block_suggestion":
+            options = self._listen(interaction)
+            ack(options=options if isinstance(options, list) else [])
+            return
+        with self._turns[interaction.user]:
+            reply = self._listen(interaction)
+            reply = Notice(reply) if isinstance(reply, str) else reply
+            if interaction.body.get("type") == "view_submission":
+                ack(**_after_submitting(reply))
+                return
+            ack()
+            if isinstance(reply, Notice):
+                self._tell(interaction, reply)
+            elif isinstance(reply, dict):
+                self._show(interaction, reply)
+
+    def _listen(self, interaction: Interaction) -> Reply:
+        route = self._routes.find(interaction.body)
+        if route is None:
+            return STALE
+        if not (route.is_public or interaction.is_maintainer):
+            return REFUSAL
+        try:
+            return route.listener(interaction)
+        except InputError as error:
+            return str(error)
+        except Exception:
+            logger.exception("%s failed", route.listener.__name__)
+            return "Something went wrong, and autolf's log says what. Please try again."
+
+    def _show(self, interaction: Interaction, view: kit.Block) -> None:
+        try:
+            if view["type"] == "home":
+                self._client.views_publish(user_id=interaction.user, view=view)
+            elif _is_in_modal(interaction):
+                self._client.views_update(view_id=interaction.body["view"]["id"], view=view)
+            else:
+                self._client.views_open(trigger_id=interaction.body["trigger_id"], view=view)
+        except (SlackApiError, OSError) as error:
+            cause = error_name(error)
+            logger.warning("Slack did not show a screen: %s", cause)
+            if cause != "not_found":  # they closed it meanwhile
+                text = f"Slack did not show the screen ({cause}). Please try again."
+                self._tell_privately(interaction, Notice(text))
+
+    def _tell(self, interaction: Interaction, notice: Notice) -> None:
+        if _is_in_modal(interaction):
+            self._show(interaction, _as_modal(notice))
+        else:
+            self._tell_privately(interaction, notice)
+
+    def _tell_privately(self, interaction: Interaction, notice: Notice) -> None:
+        if url := interaction.body.get("response_url"):
+            private = {"response_type": "ephemeral", "replace_original": False}
+            if WebhookClient(url).send_dict(notice.as_arguments() | private).status_code == 200:
+                return
+        notices.tell(interaction.workspace, notice, to=interaction.user)
+
+
+def _is_in_modal(interaction: Interaction) -> bool:
+    return interaction.body.get("view", {}).get("type") == "modal"
+
+
+def _as_modal(notice: Notice) -> kit.Block:
+    return kit.modal("autolf", notice.blocks or [kit.section(notice.text)])
+
+
+def _after_submitting(reply: Reply) -> dict[str, Any]:
+    if isinstance(reply, Errors):
+        return {"response_action": "errors", "errors": reply.by_block}
+    if reply is None:
+        return {}
+    view = _as_modal(reply) if isinstance(reply, Notice) else reply
+    return {"response_action": "update", "view": view}

@@ -1,0 +1,91 @@
+"""Logging Slack's message events, with their edits and deletions."""
+
+import logging
+from typing import Any
+
+from bot.forgetting import after_erasing
+from bot.slack.client import Identity
+from bot.workspace import Workspace
+from storage.db import erasing, jobs, messages
+from storage.db.messages import Kind, Message, slack_origin
+from storage.formats.slack_markup import plain_text
+from storage.rasa.parse_reply import is_payload
+
+logger = logging.getLogger(__name__)
+
+Event = dict[str, Any]
+
+_WRITTEN_BY_PEOPLE = (None, "thread_broadcast", "file_share")
+
+
+def store(workspace: Workspace, identity: Identity, event: Event) -> None:
+    """Any event may come twice, late or never, so each stands on its own."""
+    channel = event["channel"]
+    message = event["message"] if event.get("subtype") == "message_changed" else event
+    # A deleted message that has replies is changed into a tombstone.
+    if event.get("subtype") == "message_deleted" or message.get("subtype") == "tombstone":
+        _delete(workspace, channel, event.get("deleted_ts") or message["ts"])
+    elif _is_loggable_author(workspace, identity, message):
+        _log(workspace, identity, channel, message)
+
+
+def _is_loggable_author(workspace: Workspace, identity: Identity, message: Event) -> bool:
+    user = message.get("user")
+    if message.get("subtype") not in _WRITTEN_BY_PEOPLE or message.get("bot_id"):
+        return False
+    home = message.get("user_team") or message.get("team")
+    is_outsider = home not in (None, identity.team_id, identity.enterprise_id)
+    return user not in (None, identity.user_id) and (
+        workspace.config.slack.log_outsiders or not is_outsider
+    )
+
+
+def _kind(workspace: Workspace, identity: Identity, channel: str, message: Event) -> Kind | None:
+    slack = workspace.config.slack
+    if channel.startswith("D"):
+        return "dm"
+    if any(f"<@{identity.user_id}{end}" in message.get("text", "") for end in ">|"):
+        return "mention"
+    is_reply = message.get("thread_ts") not in (None, message["ts"])
+    is_an_answer = is_reply and message["user"] in slack.maintainers
+    return "channel" if channel in slack.logged_channels and not is_an_answer else None
+
+
+def _log(workspace: Workspace, identity: Identity, channel: str, message: Event) -> None:
+    db = workspace.db
+    origin = slack_origin(channel, message["ts"])
+    kind = _kind(workspace, identity, channel, message)
+    is_known = messages.is_logged(db, origin)
+    if not is_known and (kind is None or _is_flooding(workspace, message)):
+        return
+    text = plain_text(message.get("text", ""), bot_user_id=identity.user_id)
+    logged = Message(
+        origin,
+        kind or "channel",
+        # Half of a surrogate pair is valid JSON but cannot be stored.
+        ""
+        if workspace.config.rasa and is_payload(text)
+        else text.encode(errors="replace").decode(),
+        sent_at=float(message["ts"]),
+        user=message["user"],
+        channel=channel,
+        ts=message["ts"],
+        thread_ts=message.get("thread_ts"),
+        edited_at=float(message.get("edited", {}).get("ts", 0)),
+    )
+    with db.transaction():
+        if messages.log(db, logged):
+            jobs.request(db, "parse")
+
+
+def _is_flooding(workspace: Workspace, message: Event) -> bool:
+    limit = workspace.config.slack.messages_per_minute
+    sent = messages.sent_in_minute(workspace.db, message["user"], float(message["ts"]))
+    if sent >= limit:
+        logger.warning("Not logged: %s sent over %d messages in a minute", message["user"], limit)
+    return sent >= limit
+
+
+def _delete(workspace: Workspace, channel: str, ts: str) -> None:
+    with workspace.db.transaction():
+        after_erasing(workspace, erasing.delete_message(workspace.db, slack_origin(channel, ts)))

@@ -1,0 +1,94 @@
+"""What a person did in Slack, and the ways a listener can reply."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from bot.slack.blocks.kit import Block
+from bot.slack.client import Identity
+from bot.slack.notices import Notice
+from bot.workspace import Workspace
+from storage.db import Database
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Messages under the fields of a submitted modal, by block id."""
+
+    by_block: dict[str, str]
+
+
+Reply = Block | Notice | str | Errors | list[Block] | None
+"""A view to show, something to tell the person alone, what is wrong with a form, or options."""
+
+
+@dataclass(frozen=True)
+class Interaction:
+    workspace: Workspace
+    identity: Identity
+    body: dict[str, Any]
+
+    @property
+    def db(self) -> Database:
+        return self.workspace.db
+
+    @property
+    def user(self) -> str:
+        body = self.body
+        return body.get("user_id") or body.get("event", {}).get("user") or body["user"]["id"]
+
+    @property
+    def is_outsider(self) -> bool:
+        """A Slack Connect guest."""
+        home = self.body.get("user", {}).get("team_id") or self.body.get("team_id")
+        return home not in (None, self.identity.team_id)
+
+    @property
+    def is_maintainer(self) -> bool:
+        return self.user in self.workspace.config.slack.maintainers and not self.is_outsider
+
+    @property
+    def argument(self) -> str:
+        """What follows the word after `/autolf`, in Slack markup."""
+        return "".join(self.body.get("text", "").split(maxsplit=1)[1:]).strip()
+
+    @property
+    def value(self) -> Any:
+        """The value of the button, of the chosen option, or of the submitted modal."""
+        if "actions" not in self.body:
+            return json.loads(self.body.get("view", {}).get("private_metadata") or "null")
+        action = self.body["actions"][0]
+        return json.loads(action["value"]) if "value" in action else _value_of(action)
+
+    @property
+    def block_id(self) -> str:
+        return self.body.get("block_id") or self.body["actions"][0]["block_id"]
+
+    @property
+    def query(self) -> str:
+        """What was typed into a search menu."""
+        return self.body.get("value", "")
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        return {
+            block_id.partition("#")[0]: _value_of(next(iter(elements.values())))
+            for block_id, elements in self._state.items()
+        }
+
+    def error(self, name: str, message: str) -> Errors:
+        """Refuse a form, with a message under the field `name`."""
+        block_id = next(found for found in self._state if found.partition("#")[0] == name)
+        return Errors({block_id: message})
+
+    @property
+    def _state(self) -> dict[str, dict[str, Any]]:
+        return self.body["view"]["state"]["values"]
+
+
+def _value_of(element: dict[str, Any]) -> Any:
+    if "selected_options" in element:
+        return [json.loads(option["value"]) for option in element["selected_options"]]
+    if chosen := element.get("selected_option"):
+        return json.loads(chosen["value"])
+    return element.get("value") or element.get("selected_user") or element.get("selected_date")

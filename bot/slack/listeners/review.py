@@ -1,0 +1,102 @@
+"""`/autolf review`: from the first screen, through the messages, to the last."""
+
+from collections.abc import Sequence
+
+from bot.review.dealing import WITHOUT_INTENT, Sitting, deal
+from bot.review.overview import SITTING, overview
+from bot.review.saving import request_refit, save
+from bot.slack.blocks import kit
+from bot.slack.blocks.kit import Block
+from bot.slack.blocks.overview import first_screen
+from bot.slack.blocks.review import Reasons, Sample, saved_blocks, screen_view
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.routes import Routes
+from storage.db import decisions, examples, groups, queue, screens
+from storage.db.queue import Dossier
+from storage.db.screens import Screen
+from storage.formats.slack_markup import plain_text
+
+
+def register(routes: Routes) -> None:
+    routes.command("review [INTENT or NUMBER]", command, "Approve or correct what waits")
+    routes.action("review", show_overview)
+    routes.action("review_start", start)
+    routes.submit("review_save", save_and_go_on)
+    routes.action("review_undo", undo)
+
+
+def command(interaction: Interaction) -> Reply:
+    if not interaction.argument:
+        return show_overview(interaction)
+    intents = examples.intents(interaction.db)
+    by_spelling = {kit.escape(name).casefold(): name for name in intents}
+    by_spelling |= {kit.escape(name): name for name in intents}
+    typed = interaction.argument
+    if intent := by_spelling.get(typed) or by_spelling.get(typed.casefold()):
+        return next_screen(interaction, Sitting(SITTING, intent))
+    if typed.isdecimal() and len(typed) < 7:
+        return next_screen(interaction, Sitting(int(typed)))
+    close = [name for name in intents if typed.casefold() in name.casefold()][:5]
+    hint = f" Did you mean {', '.join(close)}?" if close else ""
+    return f"There is no intent {plain_text(typed)}.{hint}"
+
+
+def show_overview(interaction: Interaction, above: Sequence[Block] = ()) -> Block:
+    return first_screen(overview(interaction.workspace), above)
+
+
+def start(interaction: Interaction) -> Reply:
+    names = [*examples.intents(interaction.db), WITHOUT_INTENT]
+    return next_screen(interaction, Sitting(SITTING, kit.name_of(interaction.value, names)))
+
+
+def save_and_go_on(interaction: Interaction) -> Reply:
+    with interaction.db.transaction():
+        screen = screens.find(interaction.db, interaction.value, interaction.user)
+        if screen is None:
+            return out_of_date(interaction)
+        saved = save(interaction.workspace, interaction.user, screen)
+    sitting = Sitting(screen.remaining, screen.only_intent)
+    return next_screen(interaction, sitting, saved_blocks(saved))
+
+
+def undo(interaction: Interaction) -> Reply:
+    db = interaction.db
+    with db.transaction():
+        ids = [verdict.id for verdict in decisions.in_batch(db, interaction.value)]
+        if not (undone := decisions.undo(db, ids, interaction.user)):
+            return out_of_date(interaction)
+        screens.release(db, interaction.user)
+        request_refit(db, at_once=True)
+    text = f"Undone: {kit.count(len(undone), 'decision')} taken back."
+    return show_overview(interaction, [kit.section(text), kit.DIVIDER])
+
+
+def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
+    screen = deal(interaction.workspace, interaction.user, sitting)
+    if screen:
+        return render(interaction, screen, above)
+    if sitting.messages and overview(interaction.workspace).total:
+        text = "No more messages of that kind are free: the rest are skipped or open elsewhere."
+        above = [*above, kit.note(text)]
+    return show_overview(interaction, above)
+
+
+def render(interaction: Interaction, screen: Screen, above: Sequence[Block] = ()) -> Block:
+    db = interaction.db
+    dossiers = queue.dossiers(db, [item.text_id for item in screen.items])
+    reasons = {text_id: _reasons(interaction, dossier) for text_id, dossier in dossiers.items()}
+    group = groups.current(db) if screen.group_id else None
+    sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
+    return screen_view(screen, reasons, sample, above)
+
+
+def out_of_date(interaction: Interaction) -> Block:
+    text = "That screen was out of date, so nothing was changed."
+    return show_overview(interaction, [kit.section(text), kit.DIVIDER])
+
+
+def _reasons(interaction: Interaction, dossier: Dossier) -> Reasons:
+    nearest = dossier.nearest_key and examples.confirmed(interaction.db, dossier.nearest_key)
+    url = dossier.channel and dossier.ts and interaction.identity.link(dossier.channel, dossier.ts)
+    return Reasons(dossier, nearest.text if nearest else None, url)

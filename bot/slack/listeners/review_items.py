@@ -1,0 +1,109 @@
+"""Choices about one message on a review screen. They count once the screen is saved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.review.new_intents import add_intent
+from bot.review.presenting import as_example
+from bot.slack.blocks import kit
+from bot.slack.blocks.intents import intent_options, new_intent_fields
+from bot.slack.blocks.review import edit_form, new_intent_form
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.listeners.review import out_of_date, render
+from bot.slack.routes import Routes
+from labeling.errors import InputError
+from storage.db import examples, screens
+from storage.db.decisions import APPROVE
+from storage.db.screens import Item
+
+
+def register(routes: Routes) -> None:
+    routes.action("review_choose", choose)
+    routes.options("review_pick", search_intents)
+    routes.action("review_pick", pick)
+    routes.action("review_menu", menu)
+    routes.submit("review_edit", edit)
+    routes.submit("review_new", name_new_intent)
+    routes.action("review_back", lambda interaction: _show(interaction, interaction.value))
+
+
+def choose(interaction: Interaction) -> Reply:
+    return _choose(interaction, *interaction.value)
+
+
+def search_intents(interaction: Interaction) -> Reply:
+    return intent_options(examples.intents(interaction.db), interaction.query)
+
+
+def pick(interaction: Interaction) -> Reply:
+    screen_id, text_id, _ = interaction.block_id.split(":")
+    return _choose(interaction, int(screen_id), int(text_id), APPROVE, interaction.value)
+
+
+def menu(interaction: Interaction) -> Reply:
+    screen_id, text_id, action = interaction.value
+    if action not in ("edit", "new"):
+        return _choose(interaction, screen_id, text_id, action, None)
+    if (item := _find(interaction, screen_id, text_id)) is None:
+        return _show(interaction, screen_id)
+    if action == "edit":
+        return edit_form(screen_id, item)
+    return new_intent_form(screen_id, item, new_intent_fields(text_id))
+
+
+def edit(interaction: Interaction) -> Reply:
+    shown = as_example(interaction.workspace, interaction.inputs["text"] or "")
+    if not shown.text:
+        return interaction.error("text", "An example needs some text.")
+
+    def edited(item: Item) -> Item:
+        stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
+        masked = [text for text in dict.fromkeys(stand_ins) if text in shown.text]
+        return replace(item, text=shown.text, masked=masked, entities=())
+
+    screen_id, text_id = interaction.value
+    return _change(interaction, screen_id, text_id, edited)
+
+
+def name_new_intent(interaction: Interaction) -> Reply:
+    screen_id, text_id = interaction.value
+    if _find(interaction, screen_id, text_id) is None:
+        return _show(interaction, screen_id)
+    try:
+        name = add_intent(interaction.workspace, interaction.inputs["name"], interaction.user)
+    except InputError as error:
+        return interaction.error("name", str(error))
+    return _choose(interaction, screen_id, text_id, APPROVE, kit.token(name))
+
+
+def _choose(
+    interaction: Interaction, screen_id: int, text_id: int, action: str, token: str | None
+) -> Reply:
+    intent = kit.name_of(token, examples.intents(interaction.db)) if token else None
+    if action == APPROVE and intent is None:
+        return _show(interaction, screen_id, "That intent no longer exists.")
+    return _change(
+        interaction, screen_id, text_id, lambda item: replace(item, action=action, intent=intent)
+    )
+
+
+def _change(
+    interaction: Interaction, screen_id: int, text_id: int, change: Callable[[Item], Item]
+) -> Reply:
+    if item := _find(interaction, screen_id, text_id):
+        screens.update(interaction.db, screen_id, change(item))
+    return _show(interaction, screen_id)
+
+
+def _find(interaction: Interaction, screen_id: int, text_id: int) -> Item | None:
+    screen = screens.find(interaction.db, screen_id, interaction.user)
+    return (
+        next((item for item in screen.items if item.text_id == text_id), None) if screen else None
+    )
+
+
+def _show(interaction: Interaction, screen_id: int, remark: str = "") -> Reply:
+    screen = screens.find(interaction.db, screen_id, interaction.user)
+    if screen is None:
+        return out_of_date(interaction)
+    return render(interaction, screen, [kit.section(remark)] if remark else [])

@@ -1,0 +1,108 @@
+"""The training data: the training files, with the maintainers' decisions laid over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.workspace import Workspace
+from labeling.examples import Example, TrainingData
+from labeling.gate import renamed_intents
+from storage.db import Database, decisions, examples
+from storage.db.decisions import APPROVE, MOVE, REMOVE, Verdict
+from storage.db.values import key_of
+
+EDITED_BY_HAND = "training files"
+"""Stands as the maintainer where a decision was taken back by an edit of the files."""
+
+
+@dataclass(frozen=True)
+class Training:
+    files: TrainingData
+    """As read."""
+    data: TrainingData
+    """What they would hold with every decision carried out."""
+
+
+def read_training(workspace: Workspace) -> Training:
+    """Read the files again, since people edit them, and let decisions follow their edits."""
+    db = workspace.db
+    # Else a job that read the files before a deployment could take its lines for deleted.
+    with workspace.lock("training"):
+        files = workspace.nlu.read_project()
+        earlier = examples.last_read(db)
+        in_files = {key_of(example.text): example for example in files.examples}
+        with db.transaction():
+            _follow_approvals(db, in_files, renamed_intents(earlier, files.examples))
+            _follow_corrections(db, in_files)
+            if earlier != list(files.examples):
+                examples.replace(db, files.examples)
+    laid_over = _with_corrections(db, _with_approvals(db, files.examples))
+    return Training(files, replace(files, examples=tuple(laid_over)))
+
+
+def _approvals(db: Database) -> list[Verdict]:
+    return [verdict for verdict in decisions.of_kind(db, "query") if verdict.action == APPROVE]
+
+
+def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[str, str]) -> None:
+    for approval in _approvals(db):
+        line = in_files.get(approval.text_key)
+        stands = not (approval.undone or approval.held)
+        if approval.written and line is None:
+            decisions.set_fate(db, [approval.id], written=False)
+            if stands:
+                decisions.undo(db, [approval.id], EDITED_BY_HAND)
+                # Otherwise it would come up for review again.
+                rejection = replace(approval, action=decisions.REJECT, intent=None, read=False)
+                decisions.record(db, [rejection], EDITED_BY_HAND)
+        elif line is not None and stands:
+            if (approval.written, approval.intent) != (True, line.intent):
+                decisions.set_fate(db, [approval.id], written=True, intent=line.intent)
+        elif approval.intent in names:
+            decisions.set_fate(db, [approval.id], intent=names[approval.intent])
+
+
+def _corrections(db: Database) -> list[Verdict]:
+    return [v for v in decisions.of_kind(db, "example") if v.action in (MOVE, REMOVE)]
+
+
+def _follow_corrections(db: Database, in_files: dict[str, Example]) -> None:
+    """Note which moves and removals the files show, so that each is made, or unmade, once."""
+    approved = {approval.text_key for approval in _approvals(db) if not approval.written}
+    for correction in _corrections(db):
+        line = in_files.get(correction.subject)
+        intent_now = line.intent if line else None
+        if correction.undone and correction.written and intent_now == correction.suggested:
+            decisions.set_fate(db, [correction.id], written=False)
+        elif not (correction.undone or correction.written or correction.subject in approved):
+            decisions.set_fate(db, [correction.id], written=intent_now == correction.intent)
+
+
+def _with_approvals(db: Database, in_files: Sequence[Example]) -> list[Example]:
+    approvals = _approvals(db)
+    standing = {a.text_key: a for a in approvals if not (a.undone or a.held)}
+    withdrawn = {a.text_key for a in approvals if a.written} - standing.keys()
+    kept = [(key, e) for e in in_files if (key := key_of(e.text)) not in withdrawn]
+    present = {key for key, _ in kept}
+    # An approval whose intent is gone waits until the intent comes back.
+    offered = set(examples.intents(db))
+    return [
+        *(replace(e, read=standing[key].read) if key in standing else e for key, e in kept),
+        *(a.example for key, a in standing.items() if key not in present and a.intent in offered),
+    ]
+
+
+def _with_corrections(db: Database, current: list[Example]) -> list[Example]:
+    corrected: dict[str, Example | None] = {}
+    for correction in _corrections(db):
+        if correction.undone and correction.written:
+            corrected[correction.subject] = replace(
+                correction.example, intent=correction.suggested or ""
+            )
+        elif not (correction.undone or correction.written):
+            corrected[correction.subject] = correction.example if correction.intent else None
+    if not corrected:
+        return current
+    keys = [key_of(example.text) for example in current]
+    untouched = [e for key, e in zip(keys, current, strict=True) if key not in corrected]
+    restored = {c.subject for c in _corrections(db) if c.undone and c.written}
+    return untouched + [e for key, e in corrected.items() if e and (key in restored or key in keys)]

@@ -1,0 +1,60 @@
+"""One installation: a folder with the config, the database and the models."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from bot.config import CONFIG_NAME, load_config
+from labeling.errors import InputError
+from storage.db import Database
+
+if TYPE_CHECKING:
+    from bot.kept_encoder import KeptEncoder
+    from bot.nlu.interface import NLU
+
+DATABASE_NAME = "autolf.db"
+STATE_FOLDER = ".autolf"
+
+
+class Workspace:
+    def __init__(self, folder: Path = Path()) -> None:
+        self.config = load_config(folder / CONFIG_NAME)
+        self.folder = folder.resolve()
+        if not (folder / DATABASE_NAME).exists():
+            raise InputError(
+                f"{folder / DATABASE_NAME}: not found; restore it from a backup, "
+                "or run `autolf init` to start an empty one"
+            )
+        self.db = Database(self.folder / DATABASE_NAME)
+        self.state = self.folder / STATE_FOLDER
+        self.state.mkdir(mode=0o700, exist_ok=True)
+
+    @property
+    def train(self) -> Path | None:
+        return self.config.train and self.folder / self.config.train
+
+    @cached_property
+    def encoder(self) -> "KeptEncoder":
+        from bot.kept_encoder import KeptEncoder
+        from labeling.encoder import DEFAULT_ENCODER, load_encoder
+
+        return KeptEncoder(load_encoder(self.config.encoder or DEFAULT_ENCODER), self.db)
+
+    @cached_property
+    def nlu(self) -> "NLU":
+        if self.config.rasa and self.train:
+            from bot.nlu.rasa.assistant import RasaNLU
+
+            return RasaNLU(self.config.rasa, self.train, self.state / "rasa")
+        from bot.nlu.embedded import EmbeddedNLU
+
+        return EmbeddedNLU(self)
+
+    def lock(self, name: str) -> FileLock:
+        """Held by one process at a time.
+
+        Unlike a timed lease it ends the moment its holder dies, and not while the machine sleeps.
+        """
+        return FileLock(self.state / f"{name}.lock")

@@ -1,0 +1,172 @@
+"""Logging messages, once each."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from labeling.text import MAX_TEXT_LENGTH
+from storage.db import Database, erasing
+from storage.db.values import key_of
+
+Kind = Literal["mention", "dm", "channel", "shortcut", "export", "tracker", "file"]
+
+_TWIN_SECONDS = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    origin: str
+    """The same for every copy of one message."""
+    kind: Kind
+    text: str
+    sent_at: float
+    user: str | None = None
+    channel: str | None = None
+    ts: str | None = None
+    thread_ts: str | None = None
+    context: str | None = None
+    edited_at: float = 0
+
+
+def slack_origin(channel: str, ts: str) -> str:
+    return f"slack:{channel}:{ts}"
+
+
+def log(db: Database, message: Message) -> bool:
+    """Store a message, or follow its edit. False when it is nothing new."""
+    with db.transaction():
+        known = _find(db, message.origin)
+        if known is not None:
+            is_newer = known["text"] is not None and message.edited_at > known["edited_at"]
+            return is_newer and _follow_edit(db, known, message)
+        if not _is_loggable(message) or _is_forgotten(db, message) or _joins_twin(db, message):
+            return False
+        _insert(db, message)
+        return True
+
+
+def log_all(db: Database, messages: Iterable[Message]) -> int:
+    """Returns how many were new."""
+    with db.transaction():
+        return sum(log(db, message) for message in messages)
+
+
+def is_logged(db: Database, origin: str) -> bool:
+    return _find(db, origin) is not None
+
+
+def count(db: Database) -> int:
+    return db.value("SELECT count(*) FROM messages WHERE text IS NOT NULL")
+
+
+def sent_in_minute(db: Database, user: str, until: float) -> int:
+    return db.value(
+        "SELECT count(*) FROM messages WHERE user = ? AND sent_at BETWEEN ? AND ?",
+        [user, until - 60, until],
+    )
+
+
+def _find(db: Database, origin: str) -> sqlite3.Row | None:
+    return db.row("SELECT * FROM messages WHERE origin = :it OR twin = :it", {"it": origin})
+
+
+def _is_loggable(message: Message) -> bool:
+    return bool(message.text.strip()) and len(message.text) <= MAX_TEXT_LENGTH
+
+
+def _is_forgotten(db: Database, message: Message) -> bool:
+    return message.user is not None and bool(
+        db.row(
+            "SELECT 1 FROM forgotten WHERE user = ? AND at >= ?", [message.user, message.sent_at]
+        )
+    )
+
+
+def _joins_twin(db: Database, message: Message) -> bool:
+    """A query that both Slack and the assistant's tracker store saw counts once."""
+    if message.user is None:
+        return False
+    twin = db.row(
+        """SELECT m.id, m.origin FROM messages m INDEXED BY messages_by_user
+        WHERE user = ? AND sent_at BETWEEN ? AND ? AND twin IS NULL AND (kind = 'tracker') != ?
+            AND text_id = (SELECT id FROM texts WHERE key = ?)
+        ORDER BY sent_at LIMIT 1""",
+        [
+            message.user,
+            message.sent_at - _TWIN_SECONDS,
+            message.sent_at + _TWIN_SECONDS,
+            message.kind == "tracker",
+            key_of(message.text),
+        ],
+    )
+    if twin is None:
+        return False
+    db.write(
+        """UPDATE messages SET twin = ?, context = coalesce(context, ?),
+            channel = coalesce(?, channel), ts = coalesce(?, ts), thread_ts = coalesce(?, thread_ts)
+        WHERE id = ?""",
+        [
+            message.origin,
+            message.context,
+            message.channel,
+            message.ts,
+            message.thread_ts,
+            twin["id"],
+        ],
+    )
+    return True
+
+
+def _count_asking(db: Database, text: str) -> int:
+    return db.value(
+        """INSERT INTO texts (key, text, asked, last_logged_at) VALUES (?, ?, 1, ?)
+        ON CONFLICT (key) DO UPDATE SET asked = asked + 1, last_logged_at = excluded.last_logged_at,
+            text = CASE asked WHEN 0 THEN excluded.text ELSE text END
+        RETURNING id""",
+        [key_of(text), text, time.time()],
+    )
+
+
+def _insert(db: Database, message: Message) -> None:
+    db.insert(
+        "messages",
+        origin=message.origin,
+        kind=message.kind,
+        channel=message.channel,
+        ts=message.ts,
+        thread_ts=message.thread_ts,
+        user=message.user,
+        text=message.text,
+        text_id=_count_asking(db, message.text),
+        context=message.context,
+        sent_at=message.sent_at,
+        edited_at=message.edited_at,
+        logged_at=time.time(),
+    )
+
+
+def _follow_edit(db: Database, known: sqlite3.Row, message: Message) -> bool:
+    if message.text == known["text"]:
+        db.write("UPDATE messages SET edited_at = ? WHERE id = ?", [message.edited_at, known["id"]])
+        return False
+    if not _is_loggable(message):
+        erasing.expire_messages(db, [known["id"]])
+        return False
+    text_id = _count_asking(db, message.text)
+    # The earlier wording expires as a message of its own. So an approval of it stands, and
+    # deleting the message later still finds that approval.
+    earlier = db.insert(
+        "messages",
+        origin=f"{known['origin']}#{known['edited_at']}",
+        **{name: known[name] for name in ("kind", "user", "text", "text_id", "sent_at")},
+        logged_at=known["logged_at"],
+    )
+    db.write(
+        "UPDATE messages SET text = ?, text_id = ?, edited_at = ?, model = NULL WHERE id = ?",
+        [message.text, text_id, message.edited_at, known["id"]],
+    )
+    erasing.expire_messages(db, [earlier])
+    db.write("DELETE FROM messages WHERE id = ? AND text_id IS NULL", [earlier])
+    return True

@@ -1,0 +1,266 @@
+-- Times are seconds since the epoch. A `key` is a digest of a text's normal form, so it can
+-- outlast the text.
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- Distinct texts. Ids are never reused: buttons and running jobs may still hold an erased one.
+CREATE TABLE texts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    asked INTEGER NOT NULL DEFAULT 0,
+    last_logged_at REAL NOT NULL,
+    -- Why jobs leave it out.
+    problem TEXT
+);
+CREATE INDEX texts_by_time ON texts (last_logged_at);
+CREATE INDEX texts_with_problems ON texts (id) WHERE problem IS NOT NULL;
+
+-- An erased message keeps its row, without text, so that a late copy cannot bring it back.
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,
+    origin TEXT NOT NULL UNIQUE,
+    -- The origin under which the same query arrived the other way, by Slack or tracker store.
+    twin TEXT,
+    -- mention, dm, channel, shortcut, export, tracker or file
+    kind TEXT NOT NULL,
+    channel TEXT,
+    ts TEXT,
+    thread_ts TEXT,
+    user TEXT,
+    text TEXT,
+    text_id INTEGER REFERENCES texts ON DELETE SET NULL,
+    -- What the assistant had just asked.
+    context TEXT,
+    sent_at REAL NOT NULL,
+    edited_at REAL NOT NULL DEFAULT 0,
+    logged_at REAL NOT NULL,
+    -- The model that parsed it; null while it waits.
+    model TEXT
+);
+CREATE UNIQUE INDEX messages_by_twin ON messages (twin) WHERE twin IS NOT NULL;
+CREATE INDEX messages_by_text ON messages (text_id);
+CREATE INDEX messages_by_user ON messages (user, sent_at) WHERE user IS NOT NULL;
+CREATE INDEX messages_kept ON messages (logged_at) WHERE text IS NOT NULL;
+CREATE INDEX messages_unparsed ON messages (id) WHERE model IS NULL AND text IS NOT NULL;
+
+-- Nothing that these users sent before `at` is logged again.
+CREATE TABLE forgotten (user TEXT PRIMARY KEY, at REAL NOT NULL);
+
+CREATE TABLE vectors (
+    encoder TEXT NOT NULL,
+    key TEXT NOT NULL,
+    vector BLOB NOT NULL,
+    UNIQUE (key, encoder)
+);
+CREATE TRIGGER vectors_go_with_their_text AFTER DELETE ON texts BEGIN
+    DELETE FROM vectors WHERE key = OLD.key;
+END;
+
+CREATE TABLE predictions (
+    id INTEGER PRIMARY KEY,
+    text_id INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    intent TEXT,
+    confidence REAL NOT NULL,
+    fallback INTEGER NOT NULL,
+    entities TEXT NOT NULL,
+    UNIQUE (text_id, model)
+);
+
+CREATE VIEW queries AS
+SELECT m.id, m.kind, m.channel, m.user, m.sent_at, m.text, p.intent, p.confidence, m.model
+FROM messages m LEFT JOIN predictions p ON p.text_id = m.text_id AND p.model = m.model
+WHERE m.text IS NOT NULL;
+
+-- Counts by the week's Monday. They outlast the messages.
+CREATE TABLE weeks (monday TEXT PRIMARY KEY, queries INTEGER NOT NULL, unsure INTEGER NOT NULL);
+
+CREATE TABLE suggestions (
+    text_id INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
+    intent TEXT,
+    confidence REAL NOT NULL,
+    status TEXT NOT NULL,
+    votes TEXT NOT NULL,
+    likeliest TEXT NOT NULL,
+    -- The key of the nearest confirmed example.
+    nearest TEXT,
+    -- The NLU was unsure, or the labeler disagrees with it.
+    waiting INTEGER NOT NULL
+);
+CREATE INDEX suggestions_waiting ON suggestions (intent, confidence) WHERE waiting;
+
+-- Counting a million waiting texts would not fit in a screen's time.
+CREATE TABLE waiting_counts (intent TEXT PRIMARY KEY, texts INTEGER NOT NULL);
+CREATE TRIGGER count_new_suggestion AFTER INSERT ON suggestions WHEN NEW.waiting BEGIN
+    INSERT INTO waiting_counts VALUES (coalesce(NEW.intent, ''), 1)
+    ON CONFLICT DO UPDATE SET texts = texts + 1;
+END;
+CREATE TRIGGER count_changed_suggestion AFTER UPDATE ON suggestions
+WHEN OLD.waiting != NEW.waiting OR OLD.intent IS NOT NEW.intent BEGIN
+    UPDATE waiting_counts SET texts = texts - OLD.waiting WHERE intent = coalesce(OLD.intent, '');
+    INSERT INTO waiting_counts VALUES (coalesce(NEW.intent, ''), NEW.waiting)
+    ON CONFLICT DO UPDATE SET texts = texts + NEW.waiting;
+END;
+CREATE TRIGGER count_dropped_suggestion AFTER DELETE ON suggestions WHEN OLD.waiting BEGIN
+    UPDATE waiting_counts SET texts = texts - 1 WHERE intent = coalesce(OLD.intent, '');
+END;
+
+-- What is most worth reading, in order.
+CREATE TABLE readings (
+    position INTEGER PRIMARY KEY,
+    text_id INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE
+);
+
+-- Texts that are approved unread once their sample has been read and found right.
+CREATE TABLE groups (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    outcome TEXT,
+    -- The last decision when it was judged.
+    judged_after INTEGER
+);
+CREATE TABLE group_texts (
+    group_id INTEGER NOT NULL REFERENCES groups ON DELETE CASCADE,
+    text_id INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
+    in_sample INTEGER NOT NULL,
+    -- As it would enter the training data.
+    text TEXT NOT NULL,
+    intent TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    PRIMARY KEY (text_id, group_id)
+);
+
+-- A screen of messages that one maintainer has open, with the choices made so far.
+CREATE TABLE screens (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    maintainer TEXT NOT NULL,
+    touched_at REAL NOT NULL,
+    only_intent TEXT,
+    -- How many messages of the sitting come after this screen.
+    remaining INTEGER NOT NULL,
+    group_id INTEGER REFERENCES groups ON DELETE SET NULL
+);
+CREATE TABLE screen_items (
+    screen_id INTEGER NOT NULL REFERENCES screens ON DELETE CASCADE,
+    text_id INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE,
+    item TEXT NOT NULL
+);
+CREATE TABLE skips (
+    text_id INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
+    at REAL NOT NULL
+);
+
+-- Append-only: taking a decision back is another decision. Only erasing removes rows.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- Decisions made by one press share the first one's id.
+    batch INTEGER NOT NULL,
+    -- query, example, bug or request
+    kind TEXT NOT NULL,
+    -- The key of the text decided on, or a draft's id.
+    subject TEXT NOT NULL,
+    action TEXT NOT NULL,
+    -- As approved: masked, and perhaps edited.
+    text TEXT,
+    text_key TEXT,
+    intent TEXT,
+    entities TEXT NOT NULL DEFAULT '[]',
+    suggested TEXT,
+    confidence REAL,
+    read INTEGER NOT NULL,
+    maintainer TEXT NOT NULL,
+    at REAL NOT NULL,
+    undoes INTEGER UNIQUE REFERENCES decisions ON DELETE CASCADE
+);
+CREATE INDEX decisions_by_subject ON decisions (subject);
+CREATE INDEX decisions_by_text ON decisions (text_key);
+CREATE INDEX decisions_by_batch ON decisions (batch);
+CREATE TRIGGER decisions_are_append_only BEFORE UPDATE ON decisions BEGIN
+    SELECT RAISE(ABORT, 'decisions are append-only');
+END;
+
+-- What became of a decision afterwards.
+CREATE TABLE fates (
+    decision_id INTEGER PRIMARY KEY REFERENCES decisions ON DELETE CASCADE,
+    -- Where people moved the example, or how they renamed its intent.
+    intent TEXT,
+    -- It was seen carried out in the training files.
+    written INTEGER NOT NULL DEFAULT 0,
+    -- A rollback holds it back.
+    held INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE VIEW verdicts AS
+SELECT d.id, d.batch, d.kind, d.subject, d.action, d.text, d.text_key,
+    coalesce(f.intent, d.intent) AS intent, d.entities, d.suggested, d.confidence, d.read,
+    d.maintainer, d.at, coalesce(f.written, 0) AS written, coalesce(f.held, 0) AS held,
+    EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id) AS undone
+FROM decisions d LEFT JOIN fates f ON f.decision_id = d.id
+WHERE d.undoes IS NULL;
+
+-- The training files as last read.
+CREATE TABLE examples (key TEXT NOT NULL, text TEXT NOT NULL, intent TEXT NOT NULL, entities TEXT NOT NULL);
+CREATE INDEX examples_by_key ON examples (key);
+CREATE INDEX examples_by_intent ON examples (intent);
+
+-- Intents that maintainers named in Slack.
+CREATE TABLE new_intents (name TEXT PRIMARY KEY, maintainer TEXT NOT NULL, at REAL NOT NULL);
+
+-- Logged texts that are neither decided nor in the training data.
+CREATE VIEW open_texts AS
+SELECT * FROM texts t
+WHERE t.asked > 0 AND t.problem IS NULL
+    AND NOT EXISTS (SELECT 1 FROM examples e WHERE e.key = t.key)
+    AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.subject = t.key AND NOT v.undone)
+    AND NOT EXISTS (
+        SELECT 1 FROM verdicts v WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
+    );
+
+CREATE TABLE models (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    path TEXT NOT NULL,
+    trained_at REAL NOT NULL,
+    -- offered, passed_over, serving, retired, rolled_back or dropped
+    state TEXT NOT NULL,
+    accuracy REAL,
+    report TEXT NOT NULL
+);
+CREATE TABLE model_examples (
+    model TEXT NOT NULL REFERENCES models (id) ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    text TEXT NOT NULL,
+    intent TEXT NOT NULL,
+    entities TEXT NOT NULL,
+    read INTEGER NOT NULL
+);
+CREATE INDEX model_examples_by_model ON model_examples (model);
+CREATE INDEX model_examples_by_key ON model_examples (key);
+
+CREATE TABLE jobs (
+    name TEXT PRIMARY KEY,
+    scheduled_at REAL,
+    started_at REAL,
+    finished_at REAL,
+    succeeded_at REAL,
+    failures INTEGER NOT NULL DEFAULT 0,
+    outcome TEXT
+);
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    job TEXT NOT NULL,
+    arguments TEXT NOT NULL,
+    not_before REAL NOT NULL,
+    -- A request made while the job runs is a new row, so that it runs again.
+    taken INTEGER NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX requests_are_made_once ON requests (job, arguments) WHERE NOT taken;
+
+-- Calls to Slack that jobs leave for `serve`.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    method TEXT NOT NULL,
+    arguments TEXT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    not_before REAL NOT NULL DEFAULT 0
+);

@@ -1,0 +1,87 @@
+"""The NLU models that autolf trained, and the examples behind each."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from labeling.examples import Example
+from storage.db import Database
+from storage.db.values import dump_entities, key_of, load_example
+
+_KEPT = 5
+
+
+@dataclass(frozen=True, slots=True)
+class TrainedModel:
+    number: int
+    id: str
+    path: str
+    """Relative to the workspace."""
+    trained_at: float
+    state: str
+    accuracy: float | None
+    report: str
+
+
+def offer(
+    db: Database,
+    model_id: str,
+    path: str,
+    examples: Sequence[Example],
+    accuracy: float | None,
+    report: str,
+) -> None:
+    """Record a model that has yet to be deployed. It replaces any earlier offer."""
+    rows = [
+        (model_id, key_of(e.text), e.text, e.intent, dump_entities(e.entities), e.read)
+        for e in examples
+    ]
+    with db.transaction():
+        withdraw_offer(db)
+        db.insert(
+            "models",
+            id=model_id,
+            path=path,
+            trained_at=time.time(),
+            state="offered",
+            accuracy=accuracy,
+            report=report,
+        )
+        db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def withdraw_offer(db: Database) -> None:
+    db.write("UPDATE models SET state = 'passed_over' WHERE state = 'offered'")
+
+
+def serve(db: Database, model_id: str, *, rolling_back: bool = False) -> None:
+    with db.transaction():
+        db.write(
+            "UPDATE models SET state = ? WHERE state = 'serving'",
+            ["rolled_back" if rolling_back else "retired"],
+        )
+        db.write("UPDATE models SET state = 'serving' WHERE id = ?", [model_id])
+
+
+def latest(db: Database, state: str) -> TrainedModel | None:
+    row = db.row("SELECT * FROM models WHERE state = ? ORDER BY number DESC LIMIT 1", [state])
+    return TrainedModel(*row) if row else None
+
+
+def history(db: Database) -> list[TrainedModel]:
+    return [TrainedModel(*row) for row in db.rows("SELECT * FROM models ORDER BY number")]
+
+
+def examples_of(db: Database, model_id: str) -> list[Example]:
+    rows = db.rows("SELECT * FROM model_examples WHERE model = ? ORDER BY rowid", [model_id])
+    return [load_example(row) for row in rows]
+
+
+def let_go_of_old(db: Database) -> list[str]:
+    """Keep the offer, the serving model and a few to roll back to. Returns the others' paths."""
+    old = f"""state NOT IN ('serving', 'offered') AND number NOT IN (
+        SELECT number FROM models WHERE state = 'retired' ORDER BY number DESC LIMIT {_KEPT})"""
+    with db.transaction():
+        db.write(f"DELETE FROM model_examples WHERE model IN (SELECT id FROM models WHERE {old})")
+        db.write(f"UPDATE models SET state = 'dropped' WHERE state = 'retired' AND {old}")
+        return db.column(f"SELECT path FROM models WHERE {old}")

@@ -1,0 +1,124 @@
+"""What the NLU said about each text."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from labeling.prediction import Prediction
+from storage.db import Database
+from storage.db.values import dump_entities, load_entities
+
+LATEST = """predictions p ON p.id = (SELECT max(id) FROM predictions WHERE text_id = t.id)"""
+"""Joins each text `t` to its newest prediction `p`."""
+COLUMNS = "p.intent AS nlu_intent, p.confidence AS nlu_confidence, p.model, p.fallback, p.entities"
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedText:
+    text_id: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unparsed(LoggedText):
+    id: int
+    kind: str
+    user: str | None
+    channel: str | None
+    ts: str | None
+    thread_ts: str | None
+    sent_at: float
+    edited_at: float
+
+
+def unparsed(db: Database, limit: int) -> list[Unparsed]:
+    """The newest first, since somebody may be waiting for an answer to those."""
+    rows = db.rows(
+        """SELECT text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at
+        FROM messages m INDEXED BY messages_unparsed JOIN texts t ON t.id = text_id
+        WHERE model IS NULL AND m.text IS NOT NULL AND t.problem IS NULL
+        ORDER BY m.id DESC LIMIT ?""",
+        [limit],
+    )
+    return [Unparsed(*row) for row in rows]
+
+
+def outdated(db: Database, model: str, after: int, limit: int) -> list[LoggedText]:
+    """Waiting texts that this model has not parsed, in the order of their ids."""
+    rows = db.rows(
+        """SELECT t.id, t.text FROM suggestions s JOIN texts t ON t.id = s.text_id
+        WHERE s.text_id > ? AND waiting AND problem IS NULL
+            AND NOT EXISTS (SELECT 1 FROM predictions WHERE text_id = t.id AND model = ?)
+        ORDER BY s.text_id LIMIT ?""",
+        [after, model, limit],
+    )
+    return [LoggedText(*row) for row in rows]
+
+
+def count_unparsed(db: Database) -> int:
+    return db.value(
+        """SELECT count(*) FROM messages m INDEXED BY messages_unparsed
+        WHERE model IS NULL AND text IS NOT NULL
+            AND text_id NOT IN (SELECT id FROM texts WHERE problem IS NOT NULL)"""
+    )
+
+
+def record(
+    db: Database, parsed: Sequence[tuple[Unparsed, Prediction]], threshold: float
+) -> list[tuple[Unparsed, Prediction]]:
+    """Returns the ones recorded: a message edited or erased meanwhile is not."""
+    with db.transaction():
+        fresh = [
+            (message, prediction)
+            for message, prediction in parsed
+            if db.write(
+                """UPDATE messages SET model = ?
+                WHERE id = ? AND text_id = ? AND model IS NULL AND text IS NOT NULL""",
+                [prediction.model, message.id, message.text_id],
+            )
+        ]
+        keep(db, fresh)
+        db.write_many(
+            """INSERT INTO weeks VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), 1, ?)
+            ON CONFLICT DO UPDATE SET queries = queries + 1, unsure = unsure + excluded.unsure""",
+            ((m.sent_at, p.is_unsure(threshold)) for m, p in fresh if not m.edited_at),
+        )
+        return fresh
+
+
+def keep(db: Database, parsed: Sequence[tuple[LoggedText, Prediction]]) -> None:
+    db.write_many(
+        """INSERT OR REPLACE INTO predictions
+        (text_id, model, intent, confidence, fallback, entities)
+        SELECT id, ?, ?, ?, ?, ? FROM texts WHERE id = ? AND asked > 0""",
+        (
+            (p.model, p.intent, p.confidence, p.fallback, dump_entities(p.entities), text.text_id)
+            for text, p in parsed
+        ),
+    )
+
+
+def load(row: sqlite3.Row) -> Prediction:
+    """From a row that has `COLUMNS`."""
+    return Prediction(
+        row["nlu_intent"],
+        row["nlu_confidence"],
+        row["model"],
+        bool(row["fallback"]),
+        load_entities(row["entities"]),
+    )
+
+
+def set_aside(db: Database, text_id: int, problem: str) -> None:
+    db.write("UPDATE texts SET problem = ? WHERE id = ?", [problem, text_id])
+
+
+def count_set_aside(db: Database) -> int:
+    return db.value("SELECT count(*) FROM texts WHERE problem IS NOT NULL")
+
+
+def latest_model(db: Database) -> str | None:
+    """The model that last made a prediction."""
+    return db.value(
+        "SELECT model FROM predictions WHERE intent IS NOT NULL ORDER BY id DESC LIMIT 1"
+    )

@@ -1,0 +1,97 @@
+"""Which waiting texts come next, and all that a maintainer is shown about one."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from labeling.prediction import Prediction
+from storage.db import Database, predictions
+from storage.db.suggestions import SKIP_SECONDS
+from storage.db.values import IN_LIST, as_list
+
+# Open, on nobody's screen, not skipped lately, and not kept for a group's sample.
+_IS_FREE = f"""EXISTS (SELECT 1 FROM open_texts WHERE id = s.text_id)
+    AND NOT EXISTS (SELECT 1 FROM screen_items WHERE text_id = s.text_id)
+    AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = s.text_id AND at > :now - {SKIP_SECONDS})
+    AND NOT EXISTS (SELECT 1 FROM group_texts WHERE text_id = s.text_id AND in_sample)"""
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    text_id: int
+    key: str
+    text: str
+    asked: int
+    intent: str | None
+    confidence: float
+    status: str
+    votes: list[str]
+    likeliest: list[tuple[str, float]]
+    nearest_key: str | None
+    nlu: Prediction
+    context: str | None
+    channel: str | None
+    """With `ts`, its latest asking in a channel."""
+    ts: str | None
+
+
+def planned(db: Database, limit: int) -> list[int]:
+    return db.column(
+        f"""SELECT s.text_id FROM readings r JOIN suggestions s USING (text_id)
+        WHERE {_IS_FREE} ORDER BY position LIMIT :limit""",
+        {"now": time.time(), "limit": limit},
+    )
+
+
+def waiting_under(db: Database, intent: str | None, limit: int) -> list[int]:
+    """The likeliest to be right first."""
+    return db.column(
+        f"""SELECT s.text_id FROM suggestions s INDEXED BY suggestions_waiting
+        WHERE waiting AND intent IS :intent AND {_IS_FREE} ORDER BY confidence DESC LIMIT :limit""",
+        {"now": time.time(), "intent": intent, "limit": limit},
+    )
+
+
+def unclaimed(db: Database, text_ids: Sequence[int]) -> list[int]:
+    claimed = set(db.column("SELECT text_id FROM screen_items"))
+    return [text_id for text_id in text_ids if text_id not in claimed]
+
+
+def dossiers(db: Database, text_ids: Sequence[int]) -> dict[int, Dossier]:
+    rows = db.rows(
+        f"""SELECT t.id, t.key, t.text, t.asked, s.*, {predictions.COLUMNS}, m.channel, m.ts,
+            (SELECT context FROM messages WHERE text_id = t.id ORDER BY id DESC) AS context
+        FROM texts t JOIN suggestions s ON s.text_id = t.id JOIN {predictions.LATEST}
+        LEFT JOIN messages m ON m.id = (
+            SELECT id FROM messages WHERE text_id = t.id AND text IS NOT NULL AND ts IS NOT NULL
+                AND channel NOT LIKE 'D%' ORDER BY id DESC
+        ) WHERE t.id {IN_LIST}""",
+        [as_list(text_ids)],
+    )
+    return {
+        row["id"]: Dossier(
+            text_id=row["id"],
+            key=row["key"],
+            text=row["text"],
+            asked=row["asked"],
+            intent=row["intent"],
+            confidence=row["confidence"],
+            status=row["status"],
+            votes=json.loads(row["votes"]),
+            likeliest=[tuple(pair) for pair in json.loads(row["likeliest"])],
+            nearest_key=row["nearest"],
+            nlu=predictions.load(row),
+            context=row["context"],
+            channel=row["channel"],
+            ts=row["ts"],
+        )
+        for row in rows
+    }
+
+
+def skip(db: Database, text_ids: Sequence[int]) -> None:
+    db.write(
+        f"INSERT OR REPLACE INTO skips SELECT id, ? FROM texts WHERE id {IN_LIST}",
+        [time.time(), as_list(text_ids)],
+    )

@@ -1,0 +1,97 @@
+"""Open review screens. A text on one is claimed, so two maintainers never get the same."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from labeling.examples import Entity
+from storage.db import Database
+
+_CLAIM_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A message as it is shown, and what saving the screen would do with it."""
+
+    text_id: int
+    key: str
+    text: str
+    """Exactly as it would enter the training data."""
+    masked: list[str]
+    """The stand-ins in it."""
+    suggested: str | None
+    confidence: float
+    alternatives: list[str]
+    is_hard: bool
+    action: str
+    intent: str | None
+    entities: tuple[Entity, ...] = ()
+
+
+@dataclass(frozen=True)
+class Screen:
+    id: int
+    only_intent: str | None
+    remaining: int
+    group_id: int | None
+    items: list[Item]
+
+
+def release(db: Database, maintainer: str) -> None:
+    """Close this maintainer's screen, and any that was left open for long."""
+    db.write(
+        "DELETE FROM screens WHERE maintainer = ? OR touched_at < ?",
+        [maintainer, time.time() - _CLAIM_SECONDS],
+    )
+
+
+def create(
+    db: Database,
+    maintainer: str,
+    items: Sequence[Item],
+    *,
+    only_intent: str | None,
+    remaining: int,
+    group_id: int | None,
+) -> Screen:
+    with db.transaction():
+        screen_id = db.insert(
+            "screens",
+            maintainer=maintainer,
+            touched_at=time.time(),
+            only_intent=only_intent,
+            remaining=remaining,
+            group_id=group_id,
+        )
+        db.write_many(
+            "INSERT INTO screen_items VALUES (?, ?, ?)",
+            ((screen_id, item.text_id, json.dumps(asdict(item))) for item in items),
+        )
+    return Screen(screen_id, only_intent, remaining, group_id, list(items))
+
+
+def find(db: Database, screen_id: int, maintainer: str) -> Screen | None:
+    row = db.row("SELECT * FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+    if row is None:
+        return None
+    stored = db.column(
+        "SELECT item FROM screen_items WHERE screen_id = ? ORDER BY rowid", [screen_id]
+    )
+    items = [_load_item(item) for item in stored]
+    return Screen(screen_id, row["only_intent"], row["remaining"], row["group_id"], items)
+
+
+def update(db: Database, screen_id: int, item: Item) -> None:
+    with db.transaction():
+        db.write("UPDATE screens SET touched_at = ? WHERE id = ?", [time.time(), screen_id])
+        db.write(
+            "UPDATE screen_items SET item = ? WHERE screen_id = ? AND text_id = ?",
+            [json.dumps(asdict(item)), screen_id, item.text_id],
+        )
+
+
+def _load_item(stored: str) -> Item:
+    fields = json.loads(stored)
+    return Item(**{**fields, "entities": tuple(Entity(**e) for e in fields["entities"])})

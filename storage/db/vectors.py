@@ -1,0 +1,36 @@
+"""Embeddings of logged texts and examples, by encoder."""
+
+from collections.abc import Mapping, Sequence
+
+from storage.db import Database
+from storage.db.values import IN_LIST, as_list
+
+
+def fetch(db: Database, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
+    rows = db.rows(
+        f"SELECT key, vector FROM vectors WHERE key {IN_LIST} AND encoder = ?",
+        [as_list(keys), encoder],
+    )
+    return {row["key"]: row["vector"] for row in rows}
+
+
+def keep(db: Database, encoder: str, vectors: Mapping[str, bytes]) -> None:
+    """Only vectors of stored texts are kept, so one whose text was erased meanwhile is not."""
+    db.write_many(
+        """INSERT OR IGNORE INTO vectors SELECT :encoder, :key, :vector
+        WHERE EXISTS (SELECT 1 FROM texts WHERE key = :key)
+            OR EXISTS (SELECT 1 FROM examples WHERE key = :key)""",
+        ({"encoder": encoder, "key": key, "vector": vector} for key, vector in vectors.items()),
+    )
+
+
+def drop_unused(db: Database, encoder: str, limit: int) -> int:
+    """Drop up to `limit` vectors of other encoders or of examples that are gone."""
+    unused = db.column(
+        """SELECT rowid FROM vectors v WHERE encoder != ?
+            OR NOT EXISTS (SELECT 1 FROM texts WHERE key = v.key)
+            AND NOT EXISTS (SELECT 1 FROM examples WHERE key = v.key)
+        LIMIT ?""",
+        [encoder, limit],
+    )
+    return db.write(f"DELETE FROM vectors WHERE rowid {IN_LIST}", [as_list(unused)])

@@ -1,0 +1,118 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot.sandbox import Post
+from storage.db import messages
+
+
+def logged(bot):
+    return bot.db.column("SELECT text FROM queries ORDER BY id")
+
+
+def test_a_direct_message_is_logged_with_the_nlus_intent_confidence_and_model(bot):
+    bot.ask("I would like a refund")
+    row = bot.db.row("SELECT * FROM queries")
+    assert (row["text"], row["kind"], row["intent"]) == ("I would like a refund", "dm", "refund")
+    assert 0.5 < row["confidence"] <= 1
+    assert row["model"] == bot.workspace.nlu.serving()
+
+
+def test_a_mention_that_arrives_as_two_events_is_one_row_without_markup(bot, slack):
+    sent = slack.member.say(
+        slack.general, f"{slack.mention} open Q&amp;A at <https://example.org/a|the wiki>"
+    )
+    assert len(sent.deliveries) == 2
+    assert logged(bot) == ["open Q&A at the wiki"]
+
+
+def test_only_the_configured_channels_are_logged_whole(make_bot, slack):
+    support = slack.add_channel("support", id="CSUPPORT")
+    bot = make_bot(slack={"channels": ["CSUPPORT"]})
+    slack.member.say(slack.general, "lunch anyone?")
+    question = slack.member.say(support, "my card is gone")
+    slack.maintainer.say(support, "I have frozen it for you", thread_ts=question.ts)
+    assert logged(bot) == ["my card is gone"]
+
+
+def test_a_retry_after_a_restart_adds_no_row_and_a_retry_alone_is_kept(make_bot, slack):
+    bot = make_bot(connect=False)
+    with bot.connected():
+        first = slack.member.say(slack.member.dm, "freeze it")
+    only_retried = {**first.deliveries[0].payload["event"], "ts": "1.5", "text": "refund it"}
+    with bot.connected():
+        assert slack.redeliver(first.deliveries[0], retry=1).acked
+        assert slack.send_event(only_retried, retry=1, event_id="Ev2").acked
+    assert logged(bot) == ["freeze it", "refund it"]
+
+
+def test_a_row_follows_an_edit_and_a_late_copy_does_not_undo_a_deletion(bot, slack):
+    [sent] = bot.ask("cancel my oder")
+    original = sent.deliveries[0]
+    slack.member.edit(sent, "cancel my order")
+    slack.redeliver(original, retry=1)
+    assert logged(bot) == ["cancel my order"]
+    assert bot.db.column("SELECT text FROM texts") == ["cancel my order"]
+
+    slack.member.delete(sent)
+    slack.redeliver(original, retry=2)
+    assert logged(bot) == []
+    assert bot.db.column("SELECT text FROM texts") == []
+
+
+def test_a_deletion_that_overtakes_its_message_still_counts(bot, slack):
+    where = {"type": "message", "channel": slack.member.dm.id, "channel_type": "im"}
+    slack.send_event({**where, "subtype": "message_deleted", "deleted_ts": "5.0", "ts": "6.0"})
+    slack.send_event({**where, "user": slack.member.id, "text": "a secret", "ts": "5.0"})
+    assert logged(bot) == []
+
+
+@pytest.mark.parametrize("author", [{"bot_id": "B1"}, {"bot_id": "B2", "user": "UOTHERBOT"}])
+def test_bots_posts_and_their_link_previews_are_not_logged(bot, slack, author):
+    post = {"type": "message", "text": "see <https://example.org>", "ts": "7.0", **author}
+    where = {"channel": slack.member.dm.id, "channel_type": "im"}
+    slack.send_event(post | where)
+    preview = {"type": "message", "subtype": "message_changed", "message": post, "ts": "8.0"}
+    assert slack.send_event(preview | where).acked
+    assert logged(bot) == []
+
+
+def test_outsiders_are_not_logged(bot, slack):
+    shared = slack.add_channel("partners", shared=True)
+    slack.outsider.say(shared, f"{slack.mention} refund me")
+    slack.member.say(shared, f"{slack.mention} freeze my card")
+    assert logged(bot) == ["freeze my card"]
+
+
+def test_a_flood_from_one_user_is_cut_off_and_others_are_still_logged(make_bot, slack):
+    bot = make_bot(slack={"messages_per_minute": 5})
+    for number in range(8):
+        slack.member.say(slack.member.dm, f"spam {number}")
+    slack.maintainer.say(slack.maintainer.dm, "hello")
+    assert logged(bot) == [*(f"spam {number}" for number in range(5)), "hello"]
+
+
+@pytest.mark.parametrize("slack", [2], indirect=True, ids=["acks within 2 s"])
+def test_a_message_that_could_not_be_stored_is_not_acked_so_slack_sends_it_again(
+    bot, slack, monkeypatch
+):
+    def disk_full(*_):
+        monkeypatch.undo()
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(messages, "log", disk_full)
+    sent = slack.member.say(slack.member.dm, "refund please")
+    assert not sent.deliveries[0].acked
+    slack.wait_for(lambda: logged(bot) == ["refund please"])
+    slack.refusals.clear()
+
+
+def test_queries_that_arrive_while_a_job_writes_are_all_stored(bot, slack):
+    bot.ask("money back please")
+    with ThreadPoolExecutor() as pool:
+        labelling = pool.submit(bot.run, "label")
+        sent = slack.say_all(Post(slack.member, slack.member.dm, f"query {n}") for n in range(20))
+        labelling.result()
+    assert sent.acked == 20
+    assert messages.count(bot.db) == 21

@@ -1,0 +1,38 @@
+import json
+
+from tests.bot.test_retraining import NEW_FORMS, OLD_FORMS, texts
+from tests.running import example_rows
+from tests.support import autolf, parse_jsonl, write_jsonl
+
+
+def test_simulate_reads_no_more_than_it_may_and_gives_traffics_own_text_and_labels(tmp_path):
+    seed = {name: some[:2] for name, some in texts(OLD_FORMS).items()}
+    odd = {"printer": ["*toner* <low> & _out_"], "weather": ["will it rain", "is it sunny"]}
+    traffic = [*example_rows(texts(NEW_FORMS)), *example_rows(odd), *example_rows(odd)]
+    result = autolf(
+        "simulate",
+        write_jsonl(tmp_path / "traffic.jsonl", traffic),
+        *("--train", write_jsonl(tmp_path / "seed.jsonl", example_rows(seed))),
+        *("--test", write_jsonl(tmp_path / "test.jsonl", example_rows(texts(OLD_FORMS)))),
+        *("--reads", 25),
+    )
+    *approved, counts = parse_jsonl(result.stdout)
+    assert (counts["sent"], counts["logged"], counts["read"]) == (106, 106, 25)
+    assert counts["approved"] == len(approved)
+    read = [{"text": row["text"], "intent": row["intent"]} for row in approved if row["read"]]
+    assert 20 <= len(read) <= 25
+    assert all(row in traffic and row["intent"] != "weather" for row in read)
+    assert counts["accuracy_after"] >= counts["accuracy_before"] > 0.25
+
+
+def test_on_real_traffic_reviewing_improves_the_nlu(shared, tmp_path):
+    folder = shared / "data/intents/banking77"
+    rows = parse_jsonl((folder / "train.jsonl").read_text())[::5]
+    result = autolf(
+        *("simulate", write_jsonl(tmp_path / "traffic.jsonl", rows), "--reads", 100),
+        *("--train", folder / "train_5.jsonl", "--test", folder / "test.jsonl"),
+        *("-o", tmp_path / "approved.csv"),
+    )
+    counts = json.loads(result.stdout)
+    assert counts["logged"] == len(rows)
+    assert counts["accuracy_after"] > counts["accuracy_before"] + 0.01
