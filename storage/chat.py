@@ -12,6 +12,7 @@ from typing import Any
 
 from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import PARTS
+from labeling.dialogs.triage import Issue, Reporter
 from labeling.errors import InputError
 from storage.formats.row import Header
 from storage.formats.rows import Row, read_rows
@@ -121,3 +122,47 @@ def _known_links(row: Row, position: int) -> tuple[int, ...]:
             f"'reply_to' of message {position} must hold earlier positions, not {excerpt(value)}"
         )
     return tuple(int(link) for link in links if int(link) < position)
+
+
+def read_issues(path: Path) -> list[tuple[Any, Issue]]:
+    return [(id_of(row, n), issue_of(row)) for n, row in enumerate(read_rows(path, ("title",)))]
+
+
+def read_labelled_issues(path: Path) -> tuple[list[Issue], list[Any], set[Any]]:
+    """The issues, their `label` or else `is_bug`, and those of these values that mean a bug."""
+    rows = list(read_rows(path, ("title",)))
+    issues = [issue_of(row) for row in rows]
+    if not any(row.text("label").strip() for row in rows):
+        return issues, [row.flag("is_bug") for row in rows], {True}
+    labels = [row.text("label").strip() for row in rows]
+    is_bug: dict[str, bool] = {}
+    for row, label in zip(rows, labels, strict=True):
+        if not label:
+            raise row.error("'label' is empty, and other rows have one")
+        flag = row.flag("is_bug", default=is_bug.get(label, label.lower() == "bug"))
+        if is_bug.setdefault(label, flag) != flag:
+            raise row.error(f"'is_bug' differs from that of earlier rows labelled {excerpt(label)}")
+    if len(set(is_bug.values())) < 2:
+        raise InputError(f"{path}: needs bugs (labelled 'bug', or is_bug true) and other issues")
+    return issues, labels, {label for label, flag in is_bug.items() if flag}
+
+
+def issue_of(row: Row) -> Issue:
+    association = row.text("author_association").strip().upper()
+    reporter = Reporter(
+        is_maintainer=association in ("OWNER", "MEMBER", "COLLABORATOR"),
+        earlier_reports=_amount(row, "prior_issues"),
+        # GitHub calls a person a contributor once a change of theirs has been merged.
+        earlier_messages=max(_amount(row, "prior_pulls"), association == "CONTRIBUTOR"),
+        days_present=_amount(row, "days_present"),
+    )
+    title, body = (row.text(name, max_length=None) for name in ("title", "body"))
+    return Issue(title, body, reporter, project=row.text("project").strip())
+
+
+def _amount(row: Row, name: str) -> float:
+    written = row.text(name).strip()
+    with suppress(ValueError):
+        if 0 <= (amount := float(written or 0)) < math.inf:
+            return amount
+    raise row.error(f"{name!r} must be a number, zero or more, not {excerpt(written)}")

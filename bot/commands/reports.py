@@ -37,7 +37,7 @@ def command(
     from storage.chat import read_dialogs, read_labelled_dialogs, read_sentences
     from storage.formats.output import check_output, write_rows
 
-    check_output(output, *filter(None, (dialogs, train, sentences)))
+    check_output(output, dialogs, train, sentences)
     named = list(read_dialogs(dialogs))
     labelled_dialogs = read_labelled_dialogs(train) if train else None
     labelled_sentences = read_sentences(sentences) if sentences else None

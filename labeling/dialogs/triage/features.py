@@ -1,0 +1,108 @@
+"""An issue's text as numbers. No label is involved, so folds can share them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from labeling.batches import batched
+from labeling.dialogs.cleanup import clean
+from labeling.dialogs.cues import cues
+from labeling.dialogs.hashing import buckets, count, phrases, side_by_side, tf_idf
+from labeling.dialogs.triage.issues import Issue
+from labeling.encoder import Encoder
+from labeling.progress import track
+from labeling.sentences import split_sentences
+
+BUCKETS = 2**17
+
+_CHARACTERS_READ = 8000
+_SENTENCES_READ = 40
+_TYPED = re.compile(r"\w+|[^\w\s]+|\n")
+_COMMENT = re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
+_HEADING = re.compile(r"^(?:#{1,6} .*|\*\*.*\*\*:? *)$", re.MULTILINE)
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class Texts:
+    words: sparse.csr_array
+    """(issues, BUCKETS) counts over title and body."""
+    sentences: list[list[str]]
+    """Cleaned, the title first."""
+    sentence_words: sparse.csr_array
+    """(all sentences, BUCKETS) counts."""
+
+    def sentence_rows(self, issues: np.ndarray) -> list[np.ndarray]:
+        starts = np.cumsum([0, *map(len, self.sentences)])
+        return [np.arange(starts[issue], starts[issue + 1]) for issue in issues]
+
+
+def read(issues: Sequence[Issue]) -> Texts:
+    sentences = [_sentences(issue) for issue in issues]
+    return Texts(
+        count((phrases(f"{i.title} {_body(i)}".lower()) for i in issues), BUCKETS),
+        sentences,
+        count((phrases(sentence) for own in sentences for sentence in own), BUCKETS),
+    )
+
+
+def form_and_meaning(issues: Sequence[Issue], texts: Texts, encoder: Encoder) -> sparse.csr_array:
+    """What word counts miss: the title apart, the template's traces, and embeddings."""
+    titles = [issue.title[:_CHARACTERS_READ].lower() for issue in issues]
+    bodies = [_body(issue) for issue in issues]
+    prose = [" ".join(own[1:]) for own in texts.sentences]
+    lines = ({_DIGITS.sub("0", line.strip())[:25] for line in body.split("\n")} for body in bodies)
+    views = (
+        (map(_typed, titles), 0.6),
+        (({f" {t} "[at : at + 4] for at in range(len(t) - 1)} for t in titles), 0.6),
+        (map(_typed, bodies), 0.6),
+        ((_typed(body, first=20) for body in bodies), 0.4),
+        (lines, 0.4),
+        ((set(phrases(text)) for text in prose), 0.6),
+    )
+    alike = np.zeros(BUCKETS, dtype=np.float32)
+    ways_of_speaking = [
+        [*cues(own[0]), *cues(text), len(text) / 100]
+        for own, text in zip(texts.sentences, prose, strict=True)
+    ]
+    leads = [" ".join(" ".join(own).split()[:64])[:400] for own in texts.sentences]
+    vectors = [
+        np.hstack([encoder.encode(column) for column in zip(*batch, strict=True)])
+        for batch in batched(track(list(zip(titles, leads, strict=True)), "Embedding"), 128)
+    ]
+    return side_by_side(
+        [
+            *(tf_idf(count(view, BUCKETS), alike) * weight for view, weight in views),
+            np.log1p(ways_of_speaking, dtype=np.float32) / 8,
+            np.vstack(vectors) * 0.5,
+        ]
+    )
+
+
+def by_project(features: sparse.csr_array, projects: Sequence[str]) -> sparse.csr_array:
+    """The features twice: shared, and moved to columns of the project's own (Daumé III, 2007)."""
+    width = features.shape[1]
+    shifts = np.repeat(np.array(buckets(projects, width), np.int32), np.diff(features.indptr))
+    moved = (features.data, (features.indices + shifts) % width, features.indptr)
+    return side_by_side([features * 0.7, sparse.csr_array(moved, shape=features.shape) * 0.7])
+
+
+def _body(issue: Issue) -> str:
+    return issue.body[:_CHARACTERS_READ].replace("\r\n", "\n")
+
+
+def _sentences(issue: Issue) -> list[str]:
+    """The reporter's own, without a template's headings and hints."""
+    written = _HEADING.sub("", _COMMENT.sub("", _body(issue)))
+    found = [issue.title, *split_sentences(written)[:_SENTENCES_READ]]
+    return [clean(sentence[:_CHARACTERS_READ]) for sentence in found]
+
+
+def _typed(text: str, first: int | None = None) -> set[str]:
+    """Words and punctuation as typed, alone and in pairs."""
+    found = _TYPED.findall(text)[:first]
+    return {*found, *(f"{a} {b}" for a, b in pairwise(["^", *found, "$"]))}
