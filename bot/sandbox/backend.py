@@ -24,6 +24,6 @@ class Backend:
         self.courier = Courier(self.workspace, server, retry_delays)
         self.events = Events(self.workspace, self.courier)
         self.modals = Modals(self.workspace)
-        self.responses = Responses(self.workspace, self.events)
         self.faults = Faults()
+        self.responses = Responses(self.workspace, self.events, self.faults)
         server.app.router.add_post("/respond/{key}", self.responses.serve)

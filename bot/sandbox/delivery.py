@@ -58,6 +58,7 @@ class Courier:
         self._server = server
         self._retry_delays = retry_delays
         self._tickets: set[str] = set()
+        self._replaced: list[web.WebSocketResponse] = []
         self._connected = asyncio.Event()
         self._awaited: dict[str, tuple[web.WebSocketResponse, asyncio.Future[Json]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -89,6 +90,7 @@ class Courier:
         for socket in list(self.sockets):
             self._retire(socket)
             if reason:
+                self._replaced.append(socket)
                 await socket.send_json({"type": "disconnect", "reason": reason})
             else:
                 await socket.close()
@@ -178,6 +180,8 @@ class Courier:
         await socket.prepare(request)
         hello = {"num_connections": len(self.sockets) + 1, "connection_info": {"app_id": APP_ID}}
         await socket.send_json({"type": "hello", **hello})
+        if self._replaced:
+            await self._replaced.pop().close()
         with self.workspace.changing():
             self.sockets.append(socket)
         self._connected.set()

@@ -17,6 +17,7 @@ class Faults:
         """The most messages in a page of history, whatever the app asks for."""
         self.scan_seconds = 0.0
         """How long after its upload a file is still unfit for an image block."""
+        self.response_url_seconds = 30 * 60.0
         self._planned: dict[str, deque[Fault]] = defaultdict(deque)
 
     def fail(self, method: str, error: str, times: int = 1) -> None:

@@ -89,4 +89,4 @@ def _input_errors(view: View, errors: Json) -> dict[str, str]:
     inputs = {block["block_id"] for block in view.blocks if block["type"] == "input"}
     if not errors or not errors.keys() <= inputs:
         raise Refusal("invalid_response_action", f"errors must name input blocks: {list(errors)}")
-    return errors
+    return dict(errors)

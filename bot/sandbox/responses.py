@@ -9,6 +9,7 @@ from aiohttp import web
 from bot.sandbox.blockkit import validate_blocks
 from bot.sandbox.blockkit.elements import Json
 from bot.sandbox.events import Events
+from bot.sandbox.faults import Faults
 from bot.sandbox.refusal import Refusal
 from bot.sandbox.workspace import BOT_USER_ID, Channel, Message, Person, Workspace
 from labeling.text import MAX_TEXT_LENGTH
@@ -38,8 +39,8 @@ def checked_content(workspace: Workspace, body: Json) -> tuple[str, list[Json]]:
 
 
 class Responses:
-    def __init__(self, workspace: Workspace, events: Events) -> None:
-        self.lifetime = 30 * 60.0
+    def __init__(self, workspace: Workspace, events: Events, faults: Faults) -> None:
+        self._faults = faults
         self._workspace = workspace
         self._events = events
         self._hooks: dict[str, _Hook] = {}
@@ -72,7 +73,7 @@ class Responses:
 
     def _use(self, key: str) -> _Hook:
         hook = self._hooks.get(key)
-        if hook is None or time.monotonic() - hook.issued > self.lifetime:
+        if hook is None or time.monotonic() - hook.issued > self._faults.response_url_seconds:
             raise Refusal("expired_url")
         if hook.uses >= _MAX_USES:
             raise Refusal("used_url")

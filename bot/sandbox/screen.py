@@ -78,7 +78,7 @@ class Screen:
     def press(self, target: Target, block: str | None = None) -> Delivery:
         button = self._of_type(target, block, "button")
         self._interactions.presses += 1
-        fields = {key: button.data[key] for key in ("text", "value", "style") if key in button.data}
+        fields = {key: button.data[key] for key in button.data.keys() & {"text", "value", "style"}}
         return self._interactions.act(self.surface, self.data, button, fields)
 
     def search(self, target: Target, query: str, block: str | None = None) -> list[Json]:
@@ -188,6 +188,7 @@ class Screen:
             inputs = self.surface.inputs(self._person.id)
             if element.key in inputs:
                 inputs[element.key] = value
+                self.errors.pop(element.block_id, None)
         if quietly or not element.tells_app:
             return None
         fields = {str(element.state_field): value}

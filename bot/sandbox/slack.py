@@ -14,6 +14,7 @@ from bot.sandbox.api import WebApi
 from bot.sandbox.backend import Backend
 from bot.sandbox.blockkit.elements import Json
 from bot.sandbox.delivery import Delivery
+from bot.sandbox.page import Page
 from bot.sandbox.refusal import Refusal
 from bot.sandbox.server import LOOPBACK_NAMES, LoopbackServer
 from bot.sandbox.typing_in import as_typed
@@ -81,6 +82,7 @@ class Sandbox(LoopbackServer):
         self.scopes = self.workspace.scopes
         self.faults = self._backend.faults
         self.users: dict[str, User] = {}
+        Page(self.workspace, self.users).add_routes(self.app)
         self.maintainer = self.add_user("maintainer", id="UMAINTAINER")
         self.member = self.add_user("member", id="UMEMBER")
         self.outsider = self.add_user("outsider", id="UOUTSIDER", outsider=True)
@@ -105,13 +107,14 @@ class Sandbox(LoopbackServer):
         shared: bool = False,
         has_bot: bool = True,
         members: Iterable[User] | None = None,
+        topic: str = "",
     ) -> Channel:
         """Private channels' ids begin with C too, as they do in Slack today."""
         with self.workspace.changing():
             id = id or self.workspace.new_id("C")
             member_ids = None if members is None else {user.id for user in members}
             channel = Channel(
-                id, name, "group" if private else "channel", has_bot, shared, member_ids
+                id, name, "group" if private else "channel", has_bot, shared, member_ids, topic
             )
             self.workspace.channels[id] = channel
         return channel

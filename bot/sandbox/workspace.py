@@ -52,6 +52,7 @@ class Channel:
     shared: bool = False
     members: set[str] | None = None
     """None: the whole workspace, and outsiders too if it is shared."""
+    topic: str = ""
     messages: dict[str, "Message"] = field(default_factory=dict, repr=False)
 
     def includes(self, person: Person) -> bool:
@@ -218,7 +219,8 @@ class Workspace:
         parent = channel.messages.get(thread_ts or "")
         if parent and parent.thread_ts:
             parent = channel.messages[parent.thread_ts]
-        message = Message(channel, ts or self.new_ts(), user_id, text, parent and parent.ts)
+        thread_ts = parent.ts if parent else None
+        message = Message(channel, ts or self.new_ts(), user_id, text, thread_ts)
         message.only_for = only_for
         if person := self.people.get(user_id):
             message.extra["team"] = person.team_id

@@ -1,5 +1,6 @@
 """Requests to a tracker's REST API, with each failure turned into a message that can be shown."""
 
+import functools
 import itertools
 import math
 import re
@@ -23,6 +24,7 @@ _ADVICE = {
     404: "Check the API address, the repository's name, and that the token may see it.",
     410: "Issues are switched off in the repository.",
 }
+_certificates = functools.cache(httpx.create_ssl_context)
 
 
 class NoAnswer(InputError):
@@ -51,7 +53,9 @@ class Connection:
         where = f"{self._service} at {self._url.host}"
         headers = {"Authorization": f"Bearer {self._token}", "User-Agent": "autolf"}
         try:
-            with httpx.Client(base_url=self._url, headers=headers, timeout=self._timeout) as client:
+            with httpx.Client(
+                base_url=self._url, headers=headers, timeout=self._timeout, verify=_certificates()
+            ) as client:
                 response = client.request(method, path, **content)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise InputError(f"Cannot reach {where}: {error}") from None

@@ -62,7 +62,8 @@ def _line(line: str) -> str:
 
 
 def _inline(line: str) -> str:
-    written, position = [], 0
+    written: list[str] = []
+    position = 0
     for match in _VERBATIM.finditer(line):
         before = _prose(line[position : match.start()])
         # The backticks of two spans must not touch.

@@ -60,7 +60,7 @@ class Tracker(ABC):
         `since`, a time before the first attempt, spares searching the older issues.
         """
         digest = hashlib.sha256(key.encode()).hexdigest()[:32]
-        earliest = since and (since - _CLOCK_SKEW).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        earliest = f"{(since - _CLOCK_SKEW).astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if since else None
         with _creating:
             if found := self._filed(digest, earliest):
                 return found

@@ -30,9 +30,8 @@ def complete(backend: Backend, arguments: Json) -> Json:
     channel_id = arguments.get("channel_id") or arguments.get("channels")
     channel = workspace.joined_channel(channel_id) if channel_id else None
     # Slack ignores blocks that come with a comment.
-    text, blocks = arguments.get("initial_comment", ""), []
-    if arguments.get("blocks") and not text:
-        _, blocks = checked_content(workspace, arguments)
+    text = arguments.get("initial_comment", "")
+    blocks = checked_content(workspace, arguments)[1] if "blocks" in arguments and not text else []
     described = [_finish(backend, entry) for entry in arguments["files"]]
     if channel:
         message = workspace.add_message(channel, BOT_USER_ID, text, arguments.get("thread_ts"))

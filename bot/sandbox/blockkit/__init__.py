@@ -54,11 +54,14 @@ def _pointer(value: Any, location: tuple[int | str, ...]) -> str:
     """Pydantic's location without the union tags that it puts between the keys."""
     pointer, tag_due = "", True
     for step in location:
-        if tag_due and isinstance(value, dict) and step == value.get("type") and step not in value:
+        if tag_due and isinstance(value, dict) and step == value.get("type"):
             tag_due = False
             continue
         pointer, tag_due = f"{pointer}/{step}", True
-        value = value.get(step) if isinstance(value, dict) else value and value[step]
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int):
+            value = value[step]
     return pointer
 
 

@@ -2,9 +2,11 @@
 
 from contextlib import contextmanager
 
+import pytest
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
 
 
 def client_of(slack, token=None):
@@ -16,13 +18,18 @@ def app_of(slack):
 
 
 @contextmanager
-def connected(slack, app):
-    handler = SocketModeHandler(app, slack.app_token, ping_interval=0.5)
+def connected(slack, app, **settings):
+    handler = SocketModeHandler(app, slack.app_token, **settings)
     handler.connect()
     slack.wait_connected()
     try:
         yield
     finally:
+        # Closing would wait seconds for the SDK's two blocked readers, so wake them first.
+        handler.client.auto_reconnect_enabled = False
+        handler.client.closed = True
+        handler.client.enqueue_message("")
+        slack.disconnect(None)
         handler.close()
 
 
@@ -65,3 +72,11 @@ def field(label, element, **more):
 def modal(*blocks, title="Form", **more):
     view = {"type": "modal", "title": plain(title), "submit": plain("Save"), "callback_id": "form"}
     return view | {"blocks": list(blocks), **more}
+
+
+@contextmanager
+def refused(slack, error):
+    """The call within fails with Slack's name for the error, and the sandbox records it."""
+    with pytest.raises(SlackApiError) as caught:
+        yield
+    assert caught.value.response["error"] == error == slack.refusals.pop().error

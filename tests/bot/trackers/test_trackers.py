@@ -1,3 +1,4 @@
+import subprocess
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -153,6 +154,16 @@ def test_a_branch_has_one_open_pull_request_that_is_kept_up_to_date(service):
 def test_a_branch_that_was_not_pushed_is_refused(service):
     with pytest.raises(InputError, match=r"head invalid|source_branch does not exist"):
         connect(service).open_pull_request("missing", "main", "T", "B")
+
+
+def test_a_git_repository_can_supply_the_branches(tmp_path):
+    git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in ("init -q -b main", "commit -q --allow-empty -m start", "branch pushed"):
+        subprocess.run([*git, *command.split()], check=True)
+    with FakeGitHub(git_dir=tmp_path) as service:
+        assert connect(service).open_pull_request("pushed", "main", "T", "B").created
+        with pytest.raises(InputError, match="head invalid"):
+            connect(service).open_pull_request("missing", "main", "T", "B")
 
 
 def test_chat_text_runs_no_quick_action():

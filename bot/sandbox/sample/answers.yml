@@ -1,0 +1,13 @@
+# Model-written sample data.
+reset_password: "Reset it at <https://id.example.com/reset|id.example.com/reset>. A locked account opens again by itself after 15 minutes."
+wifi_access: "Staff join *Office* with their work login. Guests join *Office-Guest*; reception has today's code."
+vpn_help: "Install the VPN client from Self Service and connect to `vpn.example.com`. If it hangs, quit it fully and connect again."
+printer_help: "Print to *Office-Print* and tap your badge on any printer. For jams and toner, use the help button on its panel."
+book_room: "Add the room to your calendar invitation, or tap the panel by its door. Oak seats 4, Elm 8 and the boardroom 20."
+request_equipment: "Order hardware in the portal under *Equipment*. Small items are in the cupboard beside the IT desk."
+laptop_trouble: "Bring it to the IT desk on the first floor, open 9:00 to 17:00. They lend you another while they look at it."
+install_software: "Approved apps are in Self Service. For anything else, or a licence, ask in the portal under *Software*."
+submit_expense: "Upload the receipt in the portal under *Expenses* within 30 days. Claims are paid with the next salary."
+request_leave: "Ask for leave in the portal under *Time off*, which also shows your balance. If you are ill, just tell your manager."
+badge_access: "Reception replaces badges and lends day passes from 8:00. Report a lost badge at once so that it can be blocked."
+register_visitor: "Add your guest in the portal under *Visitors* by the day before. Reception messages you when they arrive."

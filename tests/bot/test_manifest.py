@@ -1,0 +1,23 @@
+import json
+
+import jsonschema
+
+from bot.manifest import load_manifest
+
+
+def test_the_manifest_fits_slacks_schema(shared):
+    schema = shared / "contracts/slack-schemas/manifest.schema.1.0.0.json"
+    jsonschema.Draft7Validator(json.loads(schema.read_text())).validate(load_manifest())
+
+
+def test_the_app_asks_for_no_further_scope():
+    assert load_manifest()["oauth_config"]["scopes"] == {
+        "bot": [
+            "commands",
+            "chat:write",
+            "app_mentions:read",
+            "im:history",
+            "channels:history",
+            "files:write",
+        ]
+    }
