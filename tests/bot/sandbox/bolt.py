@@ -8,6 +8,8 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
+from tests.running import hang_up
+
 
 def client_of(slack, token=None):
     return WebClient(token or slack.bot_token, base_url=slack.api_url)
@@ -25,11 +27,7 @@ def connected(slack, app, **settings):
     try:
         yield
     finally:
-        # Closing would wait seconds for the SDK's two blocked readers, so wake them first.
-        handler.client.auto_reconnect_enabled = False
-        handler.client.closed = True
-        handler.client.enqueue_message("")
-        slack.disconnect(None)
+        hang_up(slack, handler)
         handler.close()
 
 
