@@ -14,7 +14,13 @@ def command(source: str, private: bool) -> None:
     from bot.workspace import Workspace
 
     workspace = Workspace()
-    read, new = import_file(workspace, Path(source), private=private)
+    if "://" in source:
+        from bot.jobs.ingest import import_store
+        from storage.rasa.tracker import TrackerStore
+
+        read, new = import_store(workspace, TrackerStore(source))
+    else:
+        read, new = import_file(workspace, Path(source), private=private)
     click.echo(
         f"{new:,} messages logged" + (f"; {read - new:,} were not new." if read > new else ".")
     )

@@ -5,6 +5,7 @@ The scheduler, Slack and the command line all run a job through `runner`.
 
 LANES = {
     "live": ("parse",),
+    "ingest": ("ingest",),
     "labeler": ("generate", "label"),
     "slow": ("retrain", "deploy", "rollback", "summary", "expire"),
 }

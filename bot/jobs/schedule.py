@@ -34,7 +34,9 @@ def timetable(config: Config) -> dict[str, NextTime]:
     def every(seconds: float) -> NextTime:
         return lambda last: last + seconds
 
+    has_tracker_store = config.rasa and config.rasa.tracker_store
     return {
+        **({"ingest": every(30)} if has_tracker_store else {}),
         "generate": every(900),
         "expire": every(3600),
         "retrain": weekly(schedule.retrain_day, schedule.retrain_time),

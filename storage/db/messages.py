@@ -68,6 +68,30 @@ def sent_in_minute(db: Database, user: str, until: float) -> int:
     )
 
 
+def twin_of(db: Database, message: Message) -> str | None:
+    """The origin under which the message came the other way: by Slack, or by tracker store."""
+    if message.user is None:
+        return None
+    return db.value(
+        """SELECT origin FROM messages INDEXED BY messages_by_user
+        WHERE user = ? AND sent_at BETWEEN ? AND ? AND twin IS NULL AND (kind = 'tracker') != ?
+            AND text_id = (SELECT id FROM texts WHERE key = ?)
+        ORDER BY sent_at LIMIT 1""",
+        [
+            message.user,
+            message.sent_at - _TWIN_SECONDS,
+            message.sent_at + _TWIN_SECONDS,
+            message.kind == "tracker",
+            key_of(message.text),
+        ],
+    )
+
+
+def add_context(db: Database, origin: str, context: str | None) -> None:
+    sql = "UPDATE messages SET context = ? WHERE origin = ? AND text IS NOT NULL"
+    db.write(sql, [context, origin])
+
+
 def _find(db: Database, origin: str) -> sqlite3.Row | None:
     return db.row("SELECT * FROM messages WHERE origin = :it OR twin = :it", {"it": origin})
 
@@ -86,34 +110,20 @@ def _is_forgotten(db: Database, message: Message) -> bool:
 
 def _joins_twin(db: Database, message: Message) -> bool:
     """A query that both Slack and the assistant's tracker store saw counts once."""
-    if message.user is None:
-        return False
-    twin = db.row(
-        """SELECT m.id, m.origin FROM messages m INDEXED BY messages_by_user
-        WHERE user = ? AND sent_at BETWEEN ? AND ? AND twin IS NULL AND (kind = 'tracker') != ?
-            AND text_id = (SELECT id FROM texts WHERE key = ?)
-        ORDER BY sent_at LIMIT 1""",
-        [
-            message.user,
-            message.sent_at - _TWIN_SECONDS,
-            message.sent_at + _TWIN_SECONDS,
-            message.kind == "tracker",
-            key_of(message.text),
-        ],
-    )
+    twin = twin_of(db, message)
     if twin is None:
         return False
     db.write(
         """UPDATE messages SET twin = ?, context = coalesce(context, ?),
             channel = coalesce(?, channel), ts = coalesce(?, ts), thread_ts = coalesce(?, thread_ts)
-        WHERE id = ?""",
+        WHERE origin = ?""",
         [
             message.origin,
             message.context,
             message.channel,
             message.ts,
             message.thread_ts,
-            twin["id"],
+            twin,
         ],
     )
     return True

@@ -43,6 +43,15 @@ def unparsed(db: Database, limit: int) -> list[Unparsed]:
     return [Unparsed(*row) for row in rows]
 
 
+def unparsed_by_origin(db: Database, origin: str) -> Unparsed | None:
+    row = db.row(
+        """SELECT text_id, text, id, kind, user, channel, ts, thread_ts, sent_at, edited_at
+        FROM messages WHERE origin = ? AND model IS NULL AND text IS NOT NULL""",
+        [origin],
+    )
+    return Unparsed(*row) if row else None
+
+
 def outdated(db: Database, model: str, after: int, limit: int) -> list[LoggedText]:
     """Waiting texts that this model has not parsed, in the order of their ids."""
     rows = db.rows(

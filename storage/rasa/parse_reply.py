@@ -6,12 +6,11 @@ from typing import Any
 
 from labeling.examples import Entity
 from labeling.prediction import Prediction
+from storage.rasa.assistant import PRETRAINED_EXTRACTORS
 
 FALLBACK_INTENT = "nlu_fallback"
 
 _PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?( ?\{.*\})?", re.DOTALL)
-# These learn nothing from annotations, so their findings must not become any.
-_PRETRAINED_EXTRACTORS = {"DucklingEntityExtractor", "SpacyEntityExtractor"}
 
 
 def is_payload(text: str) -> bool:
@@ -50,10 +49,11 @@ def _with_sub_intent(name: str, confidence: float, reply: Mapping[str, Any]) -> 
 
 
 def _entities(reply: Mapping[str, Any]) -> tuple[Entity, ...]:
+    # Pretrained extractors learn nothing from annotations, so their findings must not become any.
     found = (
         Entity(e["start"], e["end"], e["entity"], str(e["value"]), e.get("role"), e.get("group"))
         for e in reply.get("entities") or ()
-        if e.get("extractor") not in _PRETRAINED_EXTRACTORS and e.get("start") is not None
+        if e.get("extractor") not in PRETRAINED_EXTRACTORS and e.get("start") is not None
     )
     # Two extractors may find the same one.
     return tuple(dict.fromkeys(found))
