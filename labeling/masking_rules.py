@@ -5,13 +5,10 @@ Stand-ins come from ranges that are reserved for examples, or are invalid.
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
-from labeling.masking_words import CODE_ANNOTATIONS, NOT_A_PASSWORD
-
-Check = Callable[[re.Match[str]], object]
+from labeling import masking_checks as checks
+from labeling.masking_checks import PASSWORD, Check
 
 
 @dataclass(frozen=True)
@@ -33,94 +30,6 @@ def _rules(
     return [Rule(kind, re.compile(hint), re.compile(p, re.I), stand_ins, c) for p, c in checked]
 
 
-def _digits(match: re.Match[str]) -> list[int]:
-    return [int(character) for character in match["it"] if character.isdecimal()]
-
-
-def _has_digits(fewest: int, most: int) -> Check:
-    return lambda match: fewest <= len(_digits(match)) <= most and not _DATE.match(match["it"])
-
-
-def _is_card(match: re.Match[str]) -> bool:
-    digits = _digits(match)[::-1]
-    luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
-    return luhn % 10 == 0 or len(digits) == 16
-
-
-def _is_iban(match: re.Match[str]) -> bool:
-    iban = re.sub(r"\W", "", match["it"])
-    if not (15 <= len(iban) <= 34 and iban.isascii() and len(_digits(match)) >= 10):
-        return False
-    number = int("".join(str(int(character, 36)) for character in iban[4:] + iban[:4]))
-    # One typed with a slip is still someone's account; a checksum in hex is not.
-    return number % 97 == 1 or (iban.isupper() and not re.search("[A-Z]", iban[8:]))
-
-
-def _is_random(match: re.Match[str]) -> bool:
-    """Random text changes between capitals, small letters and digits far more often than names."""
-    classes = [(character.isupper(), character.isdigit()) for character in match["it"]]
-    changes = sum(first != second for first, second in pairwise(classes))
-    words = sum(map(len, re.findall("[a-z]{4,}", match["it"])))
-    is_hex = re.fullmatch(r"(?i)[0-9a-fx_/-]+", match["it"])
-    share = len(classes) / 2
-    return len(set(classes)) == 3 and changes > 0.9 * share and words < 0.7 * share and not is_hex
-
-
-def _is_key(match: re.Match[str]) -> bool:
-    value = match["it"]
-    return bool(re.search(r"\d", value) or re.fullmatch("[a-zA-Z]{20,}", value)) and not (
-        _DATE.match(value) or _NOT_A_VALUE.search(value)
-    )
-
-
-def _is_password(match: re.Match[str]) -> bool:
-    """After `password is`, anything but the words that people say of passwords."""
-    value = match["it"].rstrip("!")
-    if not value or _NOT_A_VALUE.search(value) or _DATE.match(value):
-        return False
-    if re.fullmatch(r"[^\W\d_]+(?:[-'’/][^\W\d_]+)*", value):
-        word = re.split("[-'’/]", value.lower())[0]
-        return len(word) > 3 and word not in NOT_A_PASSWORD and not _INFLECTED.search(word)
-    return len(value) > 3 and not _PRODUCT.match(value)
-
-
-def _is_unlike_a_word(match: re.Match[str]) -> bool:
-    return bool(re.search(r"\d|\w[!@#$%^&*]+\w", match["it"])) and _is_password(match)
-
-
-def _is_strong_password(match: re.Match[str]) -> bool:
-    value = match["it"]
-    mixed = re.search("[!@#$%^&*]", value) or value not in (value.lower(), value.upper())
-    nearby = match.string[max(0, match.start() - 80) : match.end() + 80]
-    return bool(
-        mixed
-        and re.search(r"\d", value)
-        and re.search("[a-zA-Z]{2}", value)
-        and re.search(rf"(?i){_PASSWORD}|\b(?:credentials|creds)\b", nearby)
-        and _is_password(match)
-    )
-
-
-def _is_unlabelled_phone(match: re.Match[str]) -> bool:
-    before = match.string[max(0, match.start() - 24) : match.start()]
-    return match["it"] not in _INTEGER_LIMITS and not _REFERENCE.search(before)
-
-
-_DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
-_NOT_A_VALUE = re.compile(r"^(?:\$\{|\$[A-Z_]+$|[<{%/~]|\W+$|https?:|os\.|process\.)|\w[(\[]")
-_INFLECTED = re.compile(
-    r"..(?:ed|ing|ly|able|ible)$|^(?:un|in|mis).{5}|[а-я](?:[ые]й|ся|ет|ен|ит)$"
-)
-_PRODUCT = re.compile(
-    r"(?i)(?:(?:office|microsoft|[om]|windows|win|ubuntu|python|sha|md|base|aes|utf|wpa|ipv|oauth"
-    r"|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?(?:char|digit|day)\w*)$"
-)
-_REFERENCE = re.compile(
-    r"(?i)\b(?:order|ticket|issue|invoice|tracking|build|run|job|case|ref|reference|error|code"
-    r"|size|id|pid|seed|awb)\b\W{0,3}(?:(?:id|no|number|is)\W{1,3}){0,2}$"
-)
-_INTEGER_LIMITS = {"2147483647", "2147483648", "4294967295", "4294967296"}
-
 _SPACE = r"[^\S\r\n]"
 _GAP = rf"(?:{_SPACE}|[-–])"
 _NUMBER_STARTS = r"(?<![\w#$€£₹+/])(?<!\d[.,:])(?<!\w-)"
@@ -132,15 +41,11 @@ _FILLER = r"(?:[\s:=#.,-]{1,4}(?:number|num|nr|no|id|is|was|it|me|us|on|at|to|my
 _LEADS_TO = rf"\b{_FILLER}[\s:=#.-]{{0,4}}"
 
 _PASSWORD_HINT = "pass|pw|пароль|contraseña|senha|kennwort|cred"
-_PASSWORD = (
-    r"(?:pass ?word|passwd|passphrase|passcode|passwort|kennwort|contraseña|mot de passe|пароль"
-    r"|(?<![a-z])(?:pwd?|senha))(?![^\W_])"
-)
 _VALUE = rf"(?!{_QUOTE})(?P<it>\S{{0,127}}[^\s.,;:?)\"'`”’])"
 _QUOTED_VALUE = rf"{_QUOTE}(?P<it>[^\"'`“”‘’\r\n]{{1,128}}){_QUOTE}"
 _FOR_WHAT = r"(?:\s(?:for|of|on|to|at|in|i|that)(?:\s[\w@.'-]{1,40}){1,4}?)?"
 _PASSWORD_IS = (
-    rf"{_PASSWORD}{_FOR_WHAT}\s(?:{_IS}|should be)(?:\s(?:now|still|just|set to))?:?\s{{1,3}}"
+    rf"{PASSWORD}{_FOR_WHAT}\s(?:{_IS}|should be)(?:\s(?:now|still|just|set to))?:?\s{{1,3}}"
 )
 _CLAUSE_ENDS = rf"(?=[.,;?)]{{0,3}}{_SPACE}{{0,3}}(?:$|[\r\n]|(?:and|but|please)\b)|[.,;]\s)"
 _KEY_NAME = r"(?:token|secret|(?:api|access|secret|private|license|account|auth|app)[ _-]?key)"
@@ -150,7 +55,10 @@ _CODE_NAME = (
 )
 _PIN_IS = rf"\bpin\b(?:\s(?:number|code))?(?:{_FOR_WHAT}\s(?:is|was|to|as|from))?[\s:=#-]{{1,4}}"
 _FEW_WORDS = r"(?:[\s:=,#-]{1,4}(?!error|port)[a-z']{1,12}\b){0,5}?[\s:=,#\"'(-]{1,4}"
-_CODE = rf"(?P<it>\d{{3,4}}[ -]\d{{3,4}}|\d{{4,8}}|(?-i:(?=[A-Z-]{{0,8}}\d)[A-Z\d-]{{6,14}})){_NUMBER_ENDS}"
+_CODE = (
+    rf"(?P<it>\d{{3,4}}[ -]\d{{3,4}}|\d{{4,8}}"
+    rf"|(?-i:(?=[A-Z-]{{0,8}}\d)[A-Z\d-]{{6,14}})){_NUMBER_ENDS}"
+)
 _KEY = r"(?P<it>[\w+/~-][\w+/~.%-]{6,}[\w+/-]={0,2})(?![\w(\[])"
 
 _TOKENS = ("EXAMPLE0token0000", "EXAMPLE0token0001")
@@ -190,34 +98,34 @@ RULES = (
         "token",
         "token|secret|key|bearer|basic|sig|session|code=",
         _TOKENS,
-        (rf"(?:\bbearer|authorization:\s?(?:basic|token))\s{_KEY}", _is_key),
-        (rf"{_KEY_NAME}(?:{_ASSIGNED}|{_FOR_WHAT}\s{_IS}:?\s|\s){_QUOTE}?{_KEY}", _is_key),
-        (rf"[?&](?:key|code|sig|(?:x-amz-)?signature|session_?id)={_KEY}", _is_key),
+        (rf"(?:\bbearer|authorization:\s?(?:basic|token))\s{_KEY}", checks.is_key),
+        (rf"{_KEY_NAME}(?:{_ASSIGNED}|{_FOR_WHAT}\s{_IS}:?\s|\s){_QUOTE}?{_KEY}", checks.is_key),
+        (rf"[?&](?:key|code|sig|(?:x-amz-)?signature|session_?id)={_KEY}", checks.is_key),
     ),
     *_rules(
         "password",
         _PASSWORD_HINT,
         _PASSWORDS,
         (
-            rf"(?:{_PASSWORD}(?:{_ASSIGNED}|\s(?:to\s)?)|{_PASSWORD_IS}){_QUOTED_VALUE}",
-            _is_password,
+            rf"(?:{PASSWORD}(?:{_ASSIGNED}|\s(?:to\s)?)|{_PASSWORD_IS}){_QUOTED_VALUE}",
+            checks.is_password,
         ),
-        (rf"[?&;](?:{_PASSWORD}|pass)=(?P<it>[^\s&;#]{{1,128}})", bool),
-        (rf"(?:{_PASSWORD_IS}|(?:{_PASSWORD}|_pass)=|--password\s){_VALUE}", _is_password),
-        (rf"{_PASSWORD}{_FOR_WHAT}{_ASSIGNED}{_VALUE}{_CLAUSE_ENDS}", _is_password),
+        (rf"[?&;](?:{PASSWORD}|pass)=(?P<it>[^\s&;#]{{1,128}})", bool),
+        (rf"(?:{_PASSWORD_IS}|(?:{PASSWORD}|_pass)=|--password\s){_VALUE}", checks.is_password),
+        (rf"{PASSWORD}{_FOR_WHAT}{_ASSIGNED}{_VALUE}{_CLAUSE_ENDS}", checks.is_password),
         (
-            rf"\b(?:(?:re)?set|changed?|updated?)\s(?:\w{{1,20}}\s){{0,3}}{_PASSWORD}\sto\s"
+            rf"\b(?:(?:re)?set|changed?|updated?)\s(?:\w{{1,20}}\s){{0,3}}{PASSWORD}\sto\s"
             rf"{_VALUE}{_CLAUSE_ENDS}",
-            _is_password,
+            checks.is_password,
         ),
         (
-            rf"(?:{_PASSWORD}(?:{_ASSIGNED}|\s(?:(?:to|as|from|-)\s)?)|(?<![a-z])pass{_ASSIGNED})"
+            rf"(?:{PASSWORD}(?:{_ASSIGNED}|\s(?:(?:to|as|from|-)\s)?)|(?<![a-z])pass{_ASSIGNED})"
             rf"{_VALUE}",
-            _is_unlike_a_word,
+            checks.is_unlike_a_word,
         ),
         (
-            rf"(?<!\S){_VALUE}\s(?:is|was|as)\s(?:my|the)\s(?:\w{{1,20}}\s)?{_PASSWORD}",
-            _is_unlike_a_word,
+            rf"(?<!\S){_VALUE}\s(?:is|was|as)\s(?:my|the)\s(?:\w{{1,20}}\s)?{PASSWORD}",
+            checks.is_unlike_a_word,
         ),
     ),
     *_rules(
@@ -233,7 +141,7 @@ RULES = (
         _PASSWORDS,
         (
             r"(?<![^\s(\"'`/])(?P<it>[\w!@#$%^&*+-]{6,64})(?=[.,;:?)\"'`]{0,3}(?!\S))",
-            _is_strong_password,
+            checks.is_strong_password,
         ),
     ),
     *_rules(
@@ -243,7 +151,7 @@ RULES = (
         r"(?P<it><@[UW][A-Z\d]{2,20}(?:\|[^<>\r\n]{0,80})?>)",
         (
             r"(?<![\w@/.\\-])(?P<it>@[^\W\d_](?:[.-]?\w){0,80}+)(?![(/=])",
-            lambda match: match["it"][1:].lower() not in CODE_ANNOTATIONS,
+            checks.is_person,
         ),
     ),
     *_rules(
@@ -253,7 +161,7 @@ RULES = (
         (
             rf"\b(?P<it>[a-z]{{2}}\d\d(?:[a-z\d]{{11,30}}|{_GAP}[a-z\d]{{4}}"
             rf"(?:{_GAP}(?=[a-z]{{0,3}}\d)[a-z\d]{{4}}){{1,6}}(?:{_GAP}\d[a-z\d]{{0,2}})?))\b",
-            _is_iban,
+            checks.is_iban,
         ),
     ),
     *_rules(
@@ -263,9 +171,12 @@ RULES = (
         (
             rf"{_NUMBER_STARTS}(?P<it>[2-6]\d{{3}}(?:(?:{_GAP}|\.)\d{{4}}){{3}}"
             rf"|3\d{{3}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|[2-6]\d{{12,18}})(?!\w|[.-]\d)",
-            _is_card,
+            checks.is_card,
         ),
-        (rf"\bcard{_LEADS_TO}(?P<it>\d(?:{_GAP}?\d){{7,18}}){_NUMBER_ENDS}", _has_digits(8, 19)),
+        (
+            rf"\bcard{_LEADS_TO}(?P<it>\d(?:{_GAP}?\d){{7,18}}){_NUMBER_ENDS}",
+            checks.has_digits(8, 19),
+        ),
     ),
     *_rules(
         "code",
@@ -275,7 +186,7 @@ RULES = (
         rf"{_CODE_NAME}{_FEW_WORDS}(?!20[23]\d\b){_CODE}",
         rf"{_NUMBER_STARTS}(?P<it>\d{{4,8}})\s(?:is|was|as)\s(?:my|your|the)\s(?:\w{{1,20}}\s)?"
         rf"(?:{_CODE_NAME}|pin\b|code\b)",
-        rf"\b(?:the|my|your|this|sent|got|entered|received|with|digit)\scode"
+        rf"(?:\b(?:the|my|your|this|sent|got|entered|received|with|digit)\s|^|[.,]\s)code"
         rf"(?:{_FEW_WORDS}|:)(?P<it>\d{{3}}[ -]?\d{{3}}){_NUMBER_ENDS}",
     ),
     *_rules(
@@ -283,6 +194,11 @@ RULES = (
         r"\d{3}",
         ("0000", "0001"),
         rf"{_PIN_IS}(?P<it>\d{{4,5}}){_NUMBER_ENDS}",
+    ),
+    *_rules(
+        "card",
+        r"\d{4}",
+        ("0000", "0001"),
         r"\b(?:card|account|visa|mastercard|amex)\s(?:that\s|number\s)?end(?:ing|s)\s"
         r"(?:in\s|with\s)?(?P<it>\d{4})\b",
     ),
@@ -300,7 +216,7 @@ RULES = (
             r"\b(?:account|acct?|a/c|routing|sort code|iban|ssn|social security|passport|aadhaa?r"
             rf"|konto(?:nummer)?|(?:customer|member|policy) (?:number|no|id)){_LEADS_TO}"
             rf"(?P<it>[a-z]{{0,3}}\d(?:{_GAP}?\d){{5,24}}){_NUMBER_ENDS}",
-            _has_digits(6, 25),
+            checks.has_digits(6, 25),
         ),
     ),
     *_rules(
@@ -322,24 +238,25 @@ RULES = (
         (
             rf"{_NUMBER_STARTS}(?P<it>\(?00?[1-9]\d{{0,4}}\)?(?:(?:{_GAP}|[./])?\d\d\d?){{2,6}})"
             rf"{_NUMBER_ENDS}",
-            lambda match: _has_digits(10, 15)(match) and _is_unlabelled_phone(match),
+            lambda match: checks.has_digits(10, 15)(match) and checks.is_unlabelled_phone(match),
         ),
         (
             r"\b(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|call|text|ring|dial|reach"
             rf"|contact|(?:my|new|his|her) number|телефон){_LEADS_TO}"
             rf"(?P<it>\(?\d(?:(?:{_GAP}|[()]){{0,2}}\d){{6,14}}){_NUMBER_ENDS}",
-            _has_digits(7, 15),
+            checks.has_digits(7, 15),
         ),
         (
-            rf"{_NUMBER_STARTS}(?<!=)(?P<it>[2-9]\d{{9}}|[6-9]\d{{4}} \d{{5}}){_NUMBER_ENDS}",
-            _is_unlabelled_phone,
+            rf"{_NUMBER_STARTS}(?<!=)(?P<it>1?[2-9]\d{{9}}|[6-9]\d{{4}} \d{{5}}"
+            rf"|[78]{_GAP}?\(?\d{{3}}\)?{_GAP}\d{{3}}{_GAP}\d\d{_GAP}\d\d){_NUMBER_ENDS}",
+            checks.is_unlabelled_phone,
         ),
     ),
     *_rules(
         "token",
         r"[\w+/-]{24}",
         _TOKENS,
-        (r"(?<![\w+-])(?P<it>[a-z\d+_-]{24,}+={0,2})", _is_random),
+        (r"(?<![\w+-])(?P<it>[a-z\d+_-]{24,}+={0,2})", checks.is_random),
     ),
 )
 """Where two overlap, the earlier one holds."""

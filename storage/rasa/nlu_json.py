@@ -51,14 +51,24 @@ def read_json_file(source: Source) -> NluFile:
     return file
 
 
+def takes_items(file: NluFile) -> bool:
+    return file.source.is_json and bool(_EXAMPLES_START.search(file.source.text))
+
+
 def edited_json(file: NluFile, added: Sequence[Example], removed: Set[Example]) -> Source:
     """An example goes in before its intent's last one, so that no line has to gain a comma."""
-    last_of_intent = {entry.example.intent: entry for entry in file.entries}
+    source = file.source
+    opening = _EXAMPLES_START.search(source.text)
+    assert opening
+    first = _after_gap(source, opening.end())
+    last_of_intent = {entry.example.intent: entry.start for entry in file.entries}
     splices = []
     for example in added:
-        start = last_of_intent.get(example.intent, file.entries[-1]).start
-        splices.append(Splice(start, start, _item_text(file.source, example, start)))
-    return _without(file.source.spliced(splices), removed)
+        start = last_of_intent.get(example.intent, first)
+        splices.append(Splice(start, start, _item_text(source, example, start)))
+    if source.text[first] == "]":
+        splices[-1] = Splice(first, first, "".join(splices[-1].text.rsplit(",", 1)))
+    return _without(source.spliced(splices), removed)
 
 
 def _without(source: Source, removed: Set[Example]) -> Source:

@@ -44,8 +44,7 @@ def read_yaml_file(source: Source) -> NluFile | None:
     if items.kind not in ("list", "null"):
         raise source.error(items.start, "`nlu` must be a list of items such as `- intent: greet`")
     for item in items.each():
-        if item.kind != "null":
-            _read_item(file, item)
+        _read_item(file, item)
     return file
 
 
@@ -81,9 +80,11 @@ def _entries(source: Source, intent: str, examples: Node) -> Iterator[Entry]:
 
 def _listed_texts(source: Source, examples: Node) -> Iterator[tuple[str, int, int]]:
     for item in examples.items:
-        if item.kind != "null":
-            _check_keys(source, item, {"text", "metadata"}, "`- text: ...`, or `examples: |` above")
-            yield _text(source, item.get("text"), "text").strip(_BLANKS), item.start, item.end
+        _check_keys(source, item, {"text", "metadata"}, "`- text: ...`, or `examples: |` above")
+        text = item.get("text")
+        if text.kind == "null" and "text" in item.pairs():
+            raise source.error(item.start, "`text` has no value")
+        yield _text(source, text, "text").strip(_BLANKS), item.start, item.end
 
 
 def _dashed_lines(source: Source, examples: Node) -> Iterator[tuple[str, int, int]]:

@@ -13,13 +13,15 @@ MAX_FILE_BYTES = 20_000_000
 MAX_LINES = 500_000
 
 _BOM = "\ufeff"
-_LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_BREAKS = "\n\r\x85\u2028\u2029"
+_LINE_END = re.compile(f"\r\n|[{_BREAKS}]")
 # A doubled backslash is matched only so that its second half starts no escape.
 _ESCAPE = re.compile(
     r"\\\\|(\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})"
     r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\[uU])"
 )
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# Backslashes before the letter would pair up with the one that begins its escape.
+_NOT_ASCII = re.compile(r"(?<!\\)\\*+[^\x00-\x7f]")
 
 
 class Splice(NamedTuple):
@@ -43,7 +45,7 @@ class Source:
         self.text = stored.removeprefix(_BOM)
         self._escape_positions: list[int] = []
         self._shifts = [len(stored) - len(self.text)]
-        if len(stored) > MAX_FILE_BYTES or stored.count("\n") > MAX_LINES:
+        if len(stored) > MAX_FILE_BYTES or max(map(stored.count, _BREAKS)) > MAX_LINES:
             raise _too_large(path)
         if stored.isascii() and not self.is_json:
             self.text = _ESCAPE.sub(self._unescape, stored)
@@ -142,8 +144,8 @@ def with_literal_backslashes(content: str, newline: str = "\n") -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    code = ord(match.group())
-    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+    codes = map(ord, match.group())
+    return "".join(f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}" for code in codes)
 
 
 def _too_large(path: Path) -> InputError:

@@ -14,7 +14,7 @@ from storage.rasa.assistant import read_assistant
 from storage.rasa.export import render
 from storage.rasa.markup import as_written, text_key
 from storage.rasa.nlu_file import NluFile
-from storage.rasa.nlu_json import edited_json
+from storage.rasa.nlu_json import edited_json, takes_items
 from storage.rasa.nlu_yaml_edit import edited_yaml, takes_blocks, takes_lines
 from storage.rasa.reader import read_nlu_file, read_nlu_files
 from storage.rasa.saving import Rewrite, editing, save
@@ -123,14 +123,15 @@ def _homes(path: Path, files: Sequence[NluFile], intents: Iterable[str]) -> dict
     """The file for each intent's new examples: its own, else its siblings', else the largest."""
     sizes = {file: Counter(entry.example.intent for entry in file.entries) for file in files}
     open_blocks = {file: {b.intent for b in file.blocks if takes_lines(b)} for file in files}
-    takes_any = {f for f in files if takes_blocks(f) or (f.source.is_json and f.entries)}
+    takes_any = {f for f in files if takes_blocks(f) or takes_items(f)}
     new_file = cache(lambda: _new_file(path))
 
     def fit(intent: str, file: NluFile) -> tuple[int, ...]:
         size, family = sizes[file], intent.partition("/")[0] + "/"
         siblings = "/" in intent and any(name.startswith(family) for name in size)
+        alike = sum(count for name, count in size.items() if ("/" in name) == ("/" in intent))
         # On a tie `nlu.yml` wins over `nlu.bak.yml`.
-        general = bool(file.root), len(file.entries), -len(str(file.source.path))
+        general = bool(file.root), alike, -len(str(file.source.path))
         return intent in open_blocks[file], size[intent], siblings, *general
 
     homes = {}

@@ -1,0 +1,84 @@
+"""Reading and writing a large Rasa project, proposing entities, and masking real traffic."""
+
+import json
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from labeling.examples import Example, TrainingData
+from labeling.masking import mask
+from storage.formats.examples import read_examples
+from storage.rasa.assistant import read_assistant
+from storage.rasa.proposals import EntityProposer
+from storage.rasa.reader import read_rasa
+from storage.rasa.writer import change, render, sync
+
+ANNOTATED = (
+    "intents/askgit/nlu.yml",
+    "rasa-projects/financial-demo",
+    "rasa-projects/helpdesk-assistant",
+)
+FOLDS = 5
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+def main(data: Path) -> None:
+    _files(read_examples(data / "intents/clinc150/train.jsonl"))
+    for name in ANNOTATED:
+        _proposals(data / name)
+    _masking(data / "intents")
+
+
+def _timed(name: str, work: Callable[[], object]) -> None:
+    start = time.process_time()
+    work()
+    print(f"{name}: {time.process_time() - start:.2f} CPU s")
+
+
+def _files(data: TrainingData) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "nlu.yml")
+        path.write_text(render(data), encoding="utf-8")
+        examples = read_rasa(path).examples
+        _timed(f"read {len(examples):,} examples", lambda: read_rasa(path))
+        _timed("add one", lambda: change(path, [Example("one more", examples[0].intent)]))
+        _timed("hold out half", lambda: sync(path, examples[::2]))
+        _timed("put it back", lambda: sync(path, examples))
+
+
+def _proposals(path: Path) -> None:
+    data, duckling = read_rasa(path), read_assistant(path).duckling_entities
+    right = proposed = annotated = 0
+    for fold in range(FOLDS):
+        known = tuple(e for number, e in enumerate(data.examples) if number % FOLDS != fold)
+        proposer = EntityProposer(replace(data, examples=known), duckling)
+        for example in data.examples[fold::FOLDS]:
+            found, truth = (
+                {(e.start, e.end, e.entity) for e in entities if e.entity not in duckling}
+                for entities in (proposer.propose(example.text, example.intent), example.entities)
+            )
+            right += len(found & truth)
+            proposed += len(found)
+            annotated += len(truth)
+    print(f"{path}: {right} right of {proposed} proposed and {annotated} annotated")
+
+
+def _masking(folder: Path) -> None:
+    texts = {
+        json.loads(line)["text"]
+        for path in folder.glob("*/*.jsonl")
+        for line in path.read_bytes().splitlines()
+    }
+    _timed(f"mask {len(texts):,} texts", lambda: list(map(mask, texts)))
+    masked = [spans for _, spans in map(mask, texts) if spans]
+    print(f"{len(masked)} changed:", dict(Counter(s.kind for spans in masked for s in spans)))
+
+
+if __name__ == "__main__":
+    main()

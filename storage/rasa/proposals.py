@@ -1,0 +1,117 @@
+"""Annotations for a new example. Without them it would teach Rasa that its entities are none."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from labeling.entities import EntityFinder
+from labeling.examples import Entity, Example, TrainingData
+from labeling.text import normalize, words
+from storage.rasa.markup import annotated
+
+# Rasa's tokenizer drops punctuation around a word, and parts words at some, such as `'`.
+_ENDS_INSIDE_TOKEN = re.compile(r"[-.@/_#&+:]{0,3}\w")
+_CONTEXT = 40
+
+
+class EntityProposer:
+    """Proposes only the types that an intent's own examples annotate. Exclude Duckling's."""
+
+    def __init__(self, data: TrainingData, excluded: Collection[str] = ()) -> None:
+        self._finder = EntityFinder.of(data)
+        self._types: dict[str, Counter[str]] = defaultdict(Counter)
+        self._examples: dict[str, list[Example]] = defaultdict(list)
+        self._habits: dict[str, _Habits] = {}
+        for example in data.examples:
+            self._examples[example.intent].append(example)
+            self._types[example.intent].update(
+                {entity.entity for entity in example.entities} - set(excluded)
+            )
+
+    def usually_annotated(self, intent: str) -> list[str]:
+        """The types that most of the intent's examples have."""
+        half = len(self._examples[intent]) / 2
+        return sorted(name for name, count in self._types[intent].items() if count > half)
+
+    def propose(
+        self, text: str, intent: str, predicted: Iterable[Entity] = ()
+    ) -> tuple[Entity, ...]:
+        """Entities that can be written into `text`, which is `as_written`.
+
+        `predicted` is what the NLU found in this same text: it knows values that the data lacks.
+        """
+        types = self._types[intent]
+        if not types:
+            return ()
+        if intent not in self._habits:
+            self._habits[intent] = _Habits(self._examples[intent], self._finder)
+        habits = self._habits[intent]
+        found = [habits.with_role(text, entity) for entity in self._finder.find(text)]
+        # The value is left to the project's synonyms, which is where the NLU got it from.
+        found += [replace(entity, value=text[entity.start : entity.end]) for entity in predicted]
+        candidates = [
+            entity
+            for entity in found
+            if entity.entity in types and _is_on_tokens(text, entity) and habits.score(entity) >= 0
+        ]
+        candidates.sort(key=lambda e: (e.start - e.end, -habits.score(e), -types[e.entity]))
+        return _writable(Example(text, intent, _apart(candidates, len(text))))
+
+
+class _Habits:
+    """How one intent's examples are annotated."""
+
+    def __init__(self, examples: Sequence[Example], finder: EntityFinder) -> None:
+        self._scores: Counter[tuple[str, str]] = Counter()
+        self._roles: dict[tuple[str, str | None], Counter[str | None]] = defaultdict(Counter)
+        for example in examples:
+            for entity in example.entities:
+                self._scores[entity.entity, normalize(example.text[entity.start : entity.end])] += 1
+                for before in (None, _word_before(example.text, entity)):
+                    self._roles[entity.entity, before][entity.role] += 1
+            for found in finder.find(example.text):
+                if not any(e.start < found.end and found.start < e.end for e in example.entities):
+                    self._scores[found.entity, normalize(found.value)] -= 1
+
+    def score(self, entity: Entity) -> int:
+        """How much more often these words are annotated so than left plain."""
+        return self._scores[entity.entity, normalize(entity.value)]
+
+    def with_role(self, text: str, entity: Entity) -> Entity:
+        """The role that the type has after the same word, or the only one it ever has."""
+        after_word = self._roles[entity.entity, _word_before(text, entity)]
+        anywhere = self._roles[entity.entity, None]
+        roles = after_word or (anywhere if len(anywhere) == 1 else Counter())
+        return replace(entity, role=roles.most_common(1)[0][0]) if roles else entity
+
+
+def _word_before(text: str, entity: Entity) -> str:
+    return "".join(words(text[max(0, entity.start - _CONTEXT) : entity.start])[-1:])
+
+
+def _is_on_tokens(text: str, entity: Entity) -> bool:
+    before = text[max(0, entity.start - _CONTEXT) : entity.start][::-1]
+    return (
+        0 <= entity.start < entity.end <= len(text)
+        and entity.value == entity.value.strip()
+        and not _ENDS_INSIDE_TOKEN.match(before)
+        and not _ENDS_INSIDE_TOKEN.match(text, entity.end)
+    )
+
+
+def _apart(best_first: Iterable[Entity], length: int) -> tuple[Entity, ...]:
+    taken, chosen = bytearray(length), []
+    for entity in best_first:
+        if taken.find(1, entity.start, entity.end) < 0:
+            taken[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
+            chosen.append(entity)
+    return tuple(sorted(chosen, key=lambda entity: entity.start))
+
+
+def _writable(example: Example) -> tuple[Entity, ...]:
+    try:
+        annotated(example)
+    except ValueError:
+        return ()
+    return example.entities

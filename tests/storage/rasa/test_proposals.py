@@ -1,0 +1,62 @@
+import pytest
+
+from labeling.examples import Entity, Example
+from storage.rasa.markup import annotated
+from storage.rasa.proposals import EntityProposer
+from storage.rasa.reader import read_rasa
+from tests.storage.rasa.forms import write
+
+NLU = """\
+nlu:
+- intent: book
+  examples: |
+    - book [Oak](room) for [4](number) people
+    - is [Oak Annex](room) free
+    - take [first](room)
+    - first find a room
+    - a room first
+- intent: fly
+  examples: |
+    - from [Oslo]{"entity": "city", "role": "from"} to [Rome]{"entity": "city", "role": "to"}
+- intent: complain
+  examples: |
+    - Oak is cold
+- lookup: room
+  examples: |
+    - Elm
+- regex: room
+  examples: |
+    - R\\d{3}
+"""
+
+
+@pytest.fixture
+def line(tmp_path):
+    proposer = EntityProposer(read_rasa(write(tmp_path, {"nlu.yml": NLU})), excluded={"number"})
+    return lambda text, intent, *predicted: annotated(
+        Example(text, intent, proposer.propose(text, intent, predicted))
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "expected"),
+    [
+        ("elm, or R204?", "book", "[elm](room), or [R204](room)?"),
+        ("get Oak Annex", "book", "get [Oak Annex](room)"),
+        ("Oak for 4", "book", "[Oak](room) for 4"),
+        ("Oak first", "book", "[Oak](room) first"),
+        ("see Oak-plan.pdf and R2045", "book", "see Oak-plan.pdf and R2045"),
+        ("[ Oak", "book", "[ Oak"),
+        ("Oak is hot", "complain", "Oak is hot"),
+        ("Oak", "unheard_of", "Oak"),
+        ("to Oslo", "fly", 'to [Oslo]{"entity": "city", "role": "to"}'),
+        ("near Oslo", "fly", "near [Oslo](city)"),
+    ],
+)
+def test_proposals_follow_how_the_intent_is_annotated(line, text, intent, expected):
+    assert line(text, intent) == expected
+
+
+def test_the_nlu_adds_values_that_the_data_lacks(line):
+    predicted = Entity(0, 3, "room", "ash room"), Entity(8, 9, "number", "6")
+    assert line("Ash for 6", "book", *predicted) == "[Ash](room) for 6"
