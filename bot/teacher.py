@@ -16,7 +16,6 @@ from storage.db.suggestions import OpenText
 
 _POOL_GROWTH_WORTH_A_FIT = 1.25
 
-# A labeler refits quickly only in the process that fitted it.
 _in_memory: WeakKeyDictionary[Workspace, tuple[str, Labeler]] = WeakKeyDictionary()
 
 
@@ -89,7 +88,8 @@ def up_to_date(workspace: Workspace, material: Material) -> Labeler:
     if state["fitted"] == material.fingerprint:
         return labeler
     pool = [logged.text for logged in material.pool]
-    return _keep(workspace, labeler.refit(material.data, pool, material.feedback), material, state)
+    labeler = labeler.refit(material.data, pool, material.feedback, entities_of(material.pool))
+    return _keep(workspace, labeler, material, state)
 
 
 def current(workspace: Workspace) -> Labeler | None:
@@ -133,7 +133,7 @@ def _keep(workspace: Workspace, labeler: Labeler, material: Material, state: dic
 
 def _answers(workspace: Workspace) -> tuple[Answer, ...]:
     return tuple(
-        Answer(v.text, v.intent, v.suggested, v.confidence, rejected=v.action == decisions.REJECT)
+        Answer(v.text, v.intent, v.suggested, rejected=v.action == decisions.REJECT)
         for v in decisions.of_kind(workspace.db, "query")
         if v.read and not (v.undone or v.held)
     )

@@ -5,7 +5,7 @@ import pytest
 
 from tests import support
 
-pytest_plugins = ["tests.rasa", "tests.running"]
+pytest_plugins = ["tests.browser", "tests.rasa", "tests.running"]
 
 
 def pytest_configure(config):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot import teacher
 from bot.jobs import retrain
 from bot.jobs.isolation import each_that_works
+from bot.review.annotating import remember_definitions
 from bot.review.presenting import as_example
 from bot.workspace import Workspace
 from labeling.intents import Label, Labeler
@@ -24,6 +25,7 @@ def run(workspace: Workspace) -> str:
     facts.put(db, "labelled_after", decisions.last_id(db))
     material = teacher.gather(workspace)
     retrain.train_first_model(workspace, material.data.examples)
+    remember_definitions(workspace, material.data)
     labeler = teacher.up_to_date(workspace, material)
 
     labelled: Labelled = []

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from bot.review.annotating import with_proposals
 from bot.review.presenting import as_example
 from bot.workspace import Workspace
 from storage.db import examples, groups, queue, screens, suggestions
@@ -60,7 +61,7 @@ def item_of(
     chosen = chosen if chosen in intents else None
     suggested = chosen or next(iter(likeliest), None)
     shown = as_example(workspace, dossier.text)
-    return Item(
+    item = Item(
         text_id=dossier.text_id,
         key=dossier.key,
         text=shown.text,
@@ -72,6 +73,8 @@ def item_of(
         action=APPROVE if chosen else NO_INTENT,
         intent=chosen,
     )
+    # The NLU's spans are positions in the text that it parsed.
+    return with_proposals(workspace.db, item, dossier.nlu.entities * (shown.text == dossier.text))
 
 
 def _most_useful(workspace: Workspace, only_intent: str | None, size: int) -> list[int]:

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from labeling.examples import Entity
 from storage.db import Database
@@ -28,6 +28,8 @@ class Item:
     action: str
     intent: str | None
     entities: tuple[Entity, ...] = ()
+    unannotated: list[str] = field(default_factory=list)
+    """Entity types that most of the intent's examples have, and this text does not."""
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def keep(db: Database, labelled: Iterable[tuple[int, Label, bool]]) -> None:
             None if label.status == "unknown" else label.intent,
             label.confidence,
             label.status,
-            json.dumps(label.votes),
+            json.dumps(label.reasons),
             json.dumps(label.likeliest),
             label.nearest and key_of(label.nearest),
             waiting,

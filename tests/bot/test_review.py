@@ -186,3 +186,38 @@ def test_status_and_help_answer(bot):
     bot.maintainer.wait_message("1 queries logged, 1 waiting")
     bot.maintainer.command("/autolf nonsense")
     bot.maintainer.wait_message("/autolf retrain")
+
+
+ROOMS = """version: "3.1"
+nlu:
+- intent: book_room
+  examples: |
+    - book [Oak](room) for today
+    - reserve [Elm](room) please
+    - I need the [Oak](room) room
+- intent: greet
+  examples: |
+    - hello there
+    - good morning
+"""
+
+
+def test_annotations_are_proposed_and_can_be_changed_before_they_are_approved(make_bot, tmp_path):
+    (tmp_path / "nlu.yml").write_text(ROOMS)
+    bot = make_bot(tmp_path / "nlu.yml")
+    bot.ask("please book Elm tomorrow")
+    screen = bot.open("/autolf review 5")
+    assert "“Elm” as room" in screen.text
+    save(bot, screen)
+
+    bot.ask("reserve the Birch room")
+    screen = bot.open("/autolf review 5")
+    assert "No room is annotated" in screen.text
+    form = from_menu(bot, screen, "Edit the text")
+    form.fill("value", "reserve the [Birch](room) room")
+    save(bot, save(bot, form))
+    approved = read_training(bot.workspace).data.examples[-2:]
+    assert [(e.text, e.entities[0].value) for e in approved] == [
+        ("please book Elm tomorrow", "Elm"),
+        ("reserve the Birch room", "Birch"),
+    ]

@@ -8,9 +8,11 @@ from itertools import groupby
 from bot.review.saving import SKIP, Saved
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
+from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.queue import Dossier
 from storage.db.screens import Item, Screen
+from storage.rasa.markup import annotated, example_as_written
 
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
 _VOTES_SHOWN = 3
@@ -75,8 +77,10 @@ def saved_blocks(saved: Saved) -> list[Block]:
 
 
 def edit_form(screen_id: int, item: Item) -> Block:
-    box = kit.text_box(item.text, multiline=True)
-    hint = "This is what enters the training data. Addresses, numbers and secrets stay masked."
+    # Written out, any brackets in a user's text cannot be taken for an annotation.
+    line = annotated(example_as_written(Example(item.text, "", item.entities)))
+    box = kit.text_box(line, multiline=True)
+    hint = "Annotate an entity like [Oak](room). Addresses, numbers and secrets stay masked."
     blocks = [kit.field("Text", f"text#{item.text_id}", box, hint), _back(screen_id)]
     return kit.modal(
         "Edit the text", blocks, submit=("Use it", "review_edit"), value=[screen_id, item.text_id]
@@ -148,6 +152,9 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
     if item.entities:
         found = (f"“{item.text[e.start : e.end]}” as {e.entity}" for e in item.entities)
         lines.append("Annotated: " + ", ".join(found))
+    if item.unannotated:
+        usual = kit.clip(", ".join(item.unannotated), 200)
+        lines.append(f"No {usual} is annotated. If it names one, edit the text to mark it.")
     if reasons is None:
         return ["\n".join(lines) or "Picked by you."]
     dossier = reasons.dossier
@@ -166,7 +173,7 @@ def _facts(item: Item, dossier: Dossier) -> list[str]:
         facts.append(f"{min(item.confidence, 0.99):.0%} sure")
     if dossier.nlu.intent:
         facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
-    if votes := [kit.clip(name, 60) for name in dossier.votes]:
+    if votes := [kit.clip(name.partition("->")[0], 60) for name in dossier.votes]:
         more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
         facts.append(f"Rules: {', '.join(votes[:_VOTES_SHOWN])}{more}")
     return facts or ["No intent is known yet."]

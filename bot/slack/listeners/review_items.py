@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.review.annotating import with_proposals
 from bot.review.new_intents import add_intent
 from bot.review.presenting import as_example
 from bot.slack.blocks import kit
@@ -12,9 +13,12 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review import out_of_date, render
 from bot.slack.routes import Routes
 from labeling.errors import InputError
+from labeling.examples import Example
+from labeling.masking import mask_example
 from storage.db import examples, screens
 from storage.db.decisions import APPROVE
 from storage.db.screens import Item
+from storage.rasa.markup import example_as_written, parse_annotated
 
 
 def register(routes: Routes) -> None:
@@ -47,19 +51,31 @@ def menu(interaction: Interaction) -> Reply:
     if (item := _find(interaction, screen_id, text_id)) is None:
         return _show(interaction, screen_id)
     if action == "edit":
+        if len(item.text) > kit.MAX_TEXT // 2:
+            return _show(interaction, screen_id, "That text is too long to edit in Slack.")
         return edit_form(screen_id, item)
     return new_intent_form(screen_id, item, new_intent_fields(text_id))
 
 
 def edit(interaction: Interaction) -> Reply:
-    shown = as_example(interaction.workspace, interaction.inputs["text"] or "")
+    try:
+        typed, entities = parse_annotated(interaction.inputs["text"] or "")
+    except ValueError as error:
+        return interaction.error("text", str(error))
+    shown = as_example(interaction.workspace, typed)
     if not shown.text:
         return interaction.error("text", "An example needs some text.")
+    example = Example(typed, "", entities)
+    if entities:
+        example = mask_example(
+            example_as_written(example), interaction.workspace.config.privacy.mask
+        )
 
     def edited(item: Item) -> Item:
+        text = example.text if entities else shown.text
         stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
-        masked = [text for text in dict.fromkeys(stand_ins) if text in shown.text]
-        return replace(item, text=shown.text, masked=masked, entities=())
+        masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]
+        return replace(item, text=text, masked=masked, entities=example.entities, unannotated=[])
 
     screen_id, text_id = interaction.value
     return _change(interaction, screen_id, text_id, edited)
@@ -82,9 +98,13 @@ def _choose(
     intent = kit.name_of(token, examples.intents(interaction.db)) if token else None
     if action == APPROVE and intent is None:
         return _show(interaction, screen_id, "That intent no longer exists.")
-    return _change(
-        interaction, screen_id, text_id, lambda item: replace(item, action=action, intent=intent)
-    )
+
+    def chosen(item: Item) -> Item:
+        if intent == item.intent:
+            return replace(item, action=action)
+        return with_proposals(interaction.db, replace(item, action=action, intent=intent))
+
+    return _change(interaction, screen_id, text_id, chosen)
 
 
 def _change(

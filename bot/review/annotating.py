@@ -1,0 +1,50 @@
+"""Entity annotations for a message under review.
+
+They are proposed from what the database holds of the training files, since a screen has no time
+to read those.
+"""
+
+import hashlib
+from dataclasses import replace
+from functools import lru_cache
+
+from bot.workspace import Workspace
+from labeling.examples import Entity, TrainingData
+from storage.db import Database, examples, facts
+from storage.db.screens import Item
+from storage.rasa.assistant import read_assistant
+from storage.rasa.proposals import EntityProposer
+
+
+def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
+    project = workspace.train if workspace.config.rasa else None
+    definitions = {
+        "regexes": data.regexes,
+        "lookups": data.lookups,
+        "synonyms": data.synonyms,
+        "excluded": sorted(read_assistant(project).duckling_entities) if project else [],
+    }
+    annotated = [example for example in examples.last_read(workspace.db) if example.entities]
+    version = hashlib.sha256(repr((definitions, annotated)).encode()).hexdigest()
+    if facts.get(workspace.db, "entity_version") != (version if annotated else None):
+        with workspace.db.transaction():
+            facts.put(workspace.db, "entity_definitions", definitions)
+            facts.put(workspace.db, "entity_version", version if annotated else None)
+
+
+def with_proposals(db: Database, item: Item, predicted: tuple[Entity, ...] = ()) -> Item:
+    """The item with the annotations that its chosen intent's examples would have."""
+    version = facts.get(db, "entity_version")
+    if version is None or item.intent is None:
+        return replace(item, entities=(), unannotated=[])
+    proposer = _proposer(db, version)
+    entities = proposer.propose(item.text, item.intent, predicted)
+    missing = set(proposer.usually_annotated(item.intent)) - {e.entity for e in entities}
+    return replace(item, entities=entities, unannotated=sorted(missing))
+
+
+@lru_cache(maxsize=1)
+def _proposer(db: Database, version: str) -> EntityProposer:
+    definitions = facts.get(db, "entity_definitions")
+    excluded = definitions.pop("excluded")
+    return EntityProposer(TrainingData(tuple(examples.last_read(db)), **definitions), excluded)
