@@ -8,13 +8,15 @@ from typing import Any
 
 from labeling.errors import InputError
 from labeling.functions import RegexRule, Rule, Voter, WordRule
-from labeling.intents import generator
+from labeling.intents import generator, pattern_generator
 from labeling.intents.generator import Material
+from labeling.patterns.functions import PatternRule
 
 GENERATORS: dict[str, Callable[[Material], Sequence[Rule | Voter]]] = {
     "words": generator.exclusive_words,
     "entities": generator.distinct_entities,
     "entity-words": generator.entities_with_words,
+    "patterns": pattern_generator.generate,
     "classifiers": generator.classifiers,
 }
 
@@ -23,6 +25,7 @@ RULE_CLASSES: dict[str, type[Rule]] = {
     "EntityLabeller": WordRule,
     "EntityWordLabeller": WordRule,
     "RegexLabeller": RegexRule,
+    "PatternLabeller": PatternRule,
 }
 
 

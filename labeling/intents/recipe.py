@@ -13,6 +13,7 @@ Kind = Literal[
     "words",
     "entities",
     "entity-words",
+    "patterns",
     "classifiers",
     "examples",
     "spelling",
