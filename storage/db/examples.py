@@ -4,8 +4,11 @@ import time
 from collections.abc import Sequence
 
 from labeling.examples import Example
+from labeling.text import words
 from storage.db import Database
 from storage.db.values import dump_entities, key_of, load_example
+
+_OUT_OF_SCOPE = ("outofscope", "oos")
 
 
 def last_read(db: Database) -> list[Example]:
@@ -30,6 +33,14 @@ def replace(db: Database, examples: Sequence[Example]) -> None:
 def intents(db: Database) -> list[str]:
     """The intents that a message can be approved under."""
     return db.column("SELECT intent FROM examples UNION SELECT name FROM new_intents")
+
+
+def out_of_scope_intent(db: Database) -> str | None:
+    """The project's own intent for what fits no other, if it has one."""
+    named = (
+        name for name in intents(db) if "".join(words(name.replace("_", " "))) in _OUT_OF_SCOPE
+    )
+    return next(named, None)
 
 
 def add_intent(db: Database, name: str, maintainer: str) -> None:

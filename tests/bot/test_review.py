@@ -221,3 +221,12 @@ def test_annotations_are_proposed_and_can_be_changed_before_they_are_approved(ma
         ("please book Elm tomorrow", "Elm"),
         ("reserve the Birch room", "Birch"),
     ]
+
+
+def test_fits_no_intent_offers_the_projects_own_out_of_scope_intent(make_bot):
+    bot = make_bot({**EXAMPLES, "out_of_scope": ["tell me a joke", "who won the match"]})
+    bot.ask(REFUND)
+    screen = choose(bot.maintainer, bot.open("/autolf review 5"), id_of(bot, REFUND), None)
+    screen.press("Add to out_of_scope")
+    save(bot, after(bot.maintainer, screen))
+    assert trained(bot) == {REFUND: "out_of_scope"}

@@ -36,13 +36,14 @@ def screen_view(
     screen: Screen,
     reasons: Mapping[int, Reasons],
     sample: Sample | None,
+    out_of_scope: str | None,
     above: Sequence[Block] = (),
 ) -> Block:
     blocks = [*above, *([_sample_banner(sample)] if sample else [])]
     for heading, items in groupby(screen.items, key=_heading):
         blocks.append(kit.header(heading))
         for item in items:
-            blocks += _item_blocks(screen.id, item, reasons.get(item.text_id))
+            blocks += _item_blocks(screen.id, item, reasons.get(item.text_id), out_of_scope)
     blocks.append(kit.note("Save keeps the choices marked ✓. You can undo it on the next screen."))
     submit = "Save and go on" if screen.remaining else "Save"
     return kit.modal("Review", blocks, submit=(submit, "review_save"), value=screen.id)
@@ -110,7 +111,9 @@ def _heading(item: Item) -> str:
     return "Hard cases" if item.is_hard else item.suggested or ""
 
 
-def _item_blocks(screen_id: int, item: Item, reasons: Reasons | None) -> list[Block]:
+def _item_blocks(
+    screen_id: int, item: Item, reasons: Reasons | None, out_of_scope: str | None
+) -> list[Block]:
     place = [screen_id, item.text_id]
     menu = kit.overflow(
         "review_menu",
@@ -126,18 +129,27 @@ def _item_blocks(screen_id: int, item: Item, reasons: Reasons | None) -> list[Bl
     return [
         kit.section(item.text, menu),
         kit.note(*_why(item, reasons)),
-        kit.actions(*_choices(place, item), kit.search("review_pick", "Other…"), block_id=block_id),
+        kit.actions(
+            *_choices(place, item, out_of_scope),
+            kit.search("review_pick", "Other…"),
+            block_id=block_id,
+        ),
+        kit.DIVIDER,
     ]
 
 
-def _choices(place: list[int], item: Item) -> list[Block]:
+def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Block]:
     likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
     choices += [(NO_INTENT, None), (item.action, item.intent)]
+    if out_of_scope and item.action == NO_INTENT:
+        choices.append((APPROVE, out_of_scope))
     buttons = []
     for action, intent in dict.fromkeys(choices):
         is_chosen = (action, intent) == (item.action, item.intent)
         label = ("✓ " if is_chosen else "") + (intent or _ACTION_LABELS[action])
+        if intent and intent == out_of_scope and not is_chosen:
+            label = f"Add to {intent}"
         value = [*place, action, intent and kit.token(intent)]
         buttons.append(kit.button(label, "review_choose", value, "primary" if is_chosen else None))
     return buttons
@@ -170,7 +182,7 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
 def _facts(item: Item, dossier: Dossier) -> list[str]:
     facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
     if item.suggested:
-        facts.append(f"{min(item.confidence, 0.99):.0%} sure")
+        facts.append(f"Guess: {kit.clip(item.suggested, 60)} {min(item.confidence, 0.99):.0%}")
     if dossier.nlu.intent:
         facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
     if votes := [kit.clip(name.partition("->")[0], 60) for name in dossier.votes]:

@@ -88,7 +88,7 @@ def render(interaction: Interaction, screen: Screen, above: Sequence[Block] = ()
     reasons = {text_id: _reasons(interaction, dossier) for text_id, dossier in dossiers.items()}
     group = groups.current(db) if screen.group_id else None
     sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
-    return screen_view(screen, reasons, sample, above)
+    return screen_view(screen, reasons, sample, examples.out_of_scope_intent(db), above)
 
 
 def out_of_date(interaction: Interaction) -> Block:
