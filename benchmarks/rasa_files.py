@@ -1,6 +1,8 @@
 """Reading and writing a large Rasa project, proposing entities, and masking real traffic."""
 
 import json
+import os
+import subprocess
 import tempfile
 import time
 from collections import Counter
@@ -24,6 +26,7 @@ ANNOTATED = (
     "rasa-projects/helpdesk-assistant",
 )
 FOLDS = 5
+RASA_PYTHON = Path(__file__).parent.parent / ".venv-rasa/bin/python"
 
 
 @click.command()
@@ -47,9 +50,21 @@ def _files(data: TrainingData) -> None:
         path.write_text(render(data), encoding="utf-8")
         examples = read_rasa(path).examples
         _timed(f"read {len(examples):,} examples", lambda: read_rasa(path))
+        if RASA_PYTHON.exists():
+            _rasas_loader(path)
         _timed("add one", lambda: change(path, [Example("one more", examples[0].intent)]))
         _timed("hold out half", lambda: sync(path, examples[::2]))
         _timed("put it back", lambda: sync(path, examples))
+
+
+def _rasas_loader(path: Path) -> None:
+    script = (
+        "import sys, time; from rasa.shared.nlu.training_data.loading import load_data;"
+        "start = time.process_time(); load_data(sys.argv[1]);"
+        "print(f'the same by Rasa: {time.process_time() - start:.2f} CPU s')"
+    )
+    environment = os.environ | {"RASA_TELEMETRY_ENABLED": "false", "PYTHONWARNINGS": "ignore"}
+    subprocess.run([RASA_PYTHON, "-c", script, path], env=environment, check=True)
 
 
 def _proposals(path: Path) -> None:

@@ -13,9 +13,7 @@ PASSWORD = (
 
 _DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
 _NOT_A_VALUE = re.compile(r"^(?:\$\{|\$[A-Z_]+$|[<{%/~]|\W+$|https?:|os\.|process\.)|\w[(\[]")
-_INFLECTED = re.compile(
-    r"..(?:ed|ing|ly|able|ible)$|^(?:un|in|mis).{5}|[а-я](?:[ые]й|ся|ет|ен|ит)$"
-)
+_INFLECTED = re.compile(r"..(?:ed|ing|able|ible|less|ful|ous|ive)$|[а-я](?:[ые]й|ся|ет|ен|ит)$")
 _PRODUCT = re.compile(
     r"(?i)(?:(?:office|microsoft|[om]|windows|win|ubuntu|python|sha|md|base|aes|utf|wpa|ipv|oauth"
     r"|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?(?:char|digit|day)\w*)$"
@@ -43,6 +41,7 @@ _NOT_A_PASSWORD = frozenset(
     them then there these they this those though true under unique unknown unsafe until update
     urgent useless valid very wasn weak weird well what whatever when where whether which while
     will with within without work works would written wrong your yours
+    garbage incomplete insecure mismatch rubbish unsecure
     abgelaufen falsch nicht vergessen incorrecta incorrecto expiré trop
     """.split()  # noqa: SIM905
 )
@@ -70,7 +69,9 @@ def has_digits(fewest: int, most: int) -> Check:
 def is_card(match: re.Match[str]) -> bool:
     digits = _digits(match)[::-1]
     luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
-    return luhn % 10 == 0 or len(digits) == 16
+    is_years = re.fullmatch(r"(?:(?:19|20)\d\d\W?){4}", match["it"])
+    # Sixteen digits with a slip in them are still most of a card.
+    return (luhn % 10 == 0 or len(digits) == 16) and not is_years
 
 
 def is_iban(match: re.Match[str]) -> bool:
@@ -106,7 +107,9 @@ def is_password(match: re.Match[str]) -> bool:
         return False
     if re.fullmatch(r"[^\W\d_]+(?:[-'’/][^\W\d_]+)*", value):
         word = re.split("[-'’/]", value.lower())[0]
-        return len(word) > 3 and word not in _NOT_A_PASSWORD and not _INFLECTED.search(word)
+        is_adverb = word.endswith("ly") and match.string.startswith(" ", match.end("it"))
+        is_prose = word in _NOT_A_PASSWORD or _INFLECTED.search(word) or is_adverb
+        return len(word) > 3 and not is_prose
     return len(value) > 3 and not _PRODUCT.match(value)
 
 

@@ -119,8 +119,8 @@ RULES = (
             checks.is_password,
         ),
         (
-            rf"(?:{PASSWORD}(?:{_ASSIGNED}|\s(?:(?:to|as|from|-)\s)?)|(?<![a-z])pass{_ASSIGNED})"
-            rf"{_VALUE}",
+            rf"(?:{PASSWORD}(?:{_ASSIGNED}\s{{0,4}}|\s(?:(?:to|as|from|-)\s)?)"
+            rf"|(?<![a-z])pass(?:{_ASSIGNED}|\s{_IS}\s)){_VALUE}",
             checks.is_unlike_a_word,
         ),
         (
@@ -169,7 +169,7 @@ RULES = (
         r"\d{4}",
         _CARDS,
         (
-            rf"{_NUMBER_STARTS}(?P<it>[2-6]\d{{3}}(?:(?:{_GAP}|\.)\d{{4}}){{3}}"
+            rf"{_NUMBER_STARTS}(?P<it>[1-9]\d{{3}}(?:(?:{_GAP}|\.)\d{{4}}){{3}}"
             rf"|3\d{{3}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|[2-6]\d{{12,18}})(?!\w|[.-]\d)",
             checks.is_card,
         ),
@@ -236,7 +236,7 @@ RULES = (
         rf"{_NUMBER_STARTS}(?P<it>(?:1(?:{_GAP}|\.)?)?(?:\(\d{{3}}\){_GAP}?|\d{{3}}(?:{_GAP}|\.))"
         rf"\d{{3}}(?:{_GAP}|\.)\d{{4}}){_NUMBER_ENDS}",
         (
-            rf"{_NUMBER_STARTS}(?P<it>\(?00?[1-9]\d{{0,4}}\)?(?:(?:{_GAP}|[./])?\d\d\d?){{2,6}})"
+            rf"{_NUMBER_STARTS}(?P<it>(?:\(0\)|\(?00?)[1-9]\d{{0,4}}\)?(?:(?:{_GAP}|[./])?\d\d\d?){{2,6}})"
             rf"{_NUMBER_ENDS}",
             lambda match: checks.has_digits(10, 15)(match) and checks.is_unlabelled_phone(match),
         ),

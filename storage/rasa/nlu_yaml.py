@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from labeling.examples import Example
 from storage.rasa.markup import parse_annotated
 from storage.rasa.nlu_file import Block, Entry, NluFile
-from storage.rasa.source import Source
+from storage.rasa.source import MAX_LINES, Source
 from storage.rasa.yaml_tree import Node, parse_yaml
 
 _LOG = logging.getLogger(__name__)
@@ -93,7 +93,10 @@ def _dashed_lines(source: Source, examples: Node) -> Iterator[tuple[str, int, in
     literal = examples.style == "|"
     if literal:
         end = source.next_line(source.text.index("|", start))
-    for line in _text(source, examples, "examples").splitlines():
+    lines = _text(source, examples, "examples").splitlines()
+    if len(lines) > MAX_LINES:
+        raise source.error(start, f"over the limit of {MAX_LINES:,} lines in one value")
+    for line in lines:
         if literal:
             start, end = end, source.next_line(end)
         if line.startswith("-"):

@@ -44,7 +44,7 @@ def edited_yaml(file: NluFile, added: Sequence[Example], removed: Set[Example]) 
         if any(entry.example in removed for entry in block.entries):
             splices += _removals(file.source, block, removed)
 
-    new_blocks = defaultdict(list)
+    new_blocks: dict[int | None, list[str]] = defaultdict(list)
     for intent, lines in lines_by_intent.items():
         blocks = blocks_by_intent[intent]
         if open_blocks := list(filter(takes_lines, blocks)):

@@ -81,7 +81,7 @@ def _rasa_loads(source: Source) -> bool:
 
 
 def _merged(tables: Iterable[Mapping[str, list[str]]]) -> dict[str, tuple[str, ...]]:
-    merged = defaultdict(list)
+    merged: dict[str, list[str]] = defaultdict(list)
     for table in tables:
         for name, values in table.items():
             merged[name] += values

@@ -13,7 +13,7 @@ import yaml
 from storage.rasa.source import Source
 
 MAX_DEPTH = 64
-MAX_VALUES = 1_000_000
+MAX_VALUES = 500_000
 MAX_ALIASED = 1_000_000
 """How many characters and values the aliases of one file may repeat, all together."""
 

@@ -106,6 +106,7 @@ def alias_bomb():
         ("a.yml", lambda: "nlu: &self [*self]", "no whole value"),
         ("a.yml", lambda: "#" * (MAX_FILE_BYTES + 1), "over the limit"),
         ("a.yml", lambda: "\n" * (MAX_LINES + 1), "over the limit"),
+        ("a.yml", lambda: book(' "' + "-a\\n" * (MAX_LINES + 1) + '"'), "over the limit"),
         ("a.yml", lambda: "\r" * (MAX_LINES + 1), "over the limit"),
     ],
 )
