@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from bot.bulk.stream import Verdict, Workers, label_partition
+from bot.bulk.stream import Workers
 from labeling.errors import InputError
-from labeling.intents import Labeler
+from labeling.intents.shortcut import BulkLabeler, Verdict
 
 try:
     import distributed
@@ -28,30 +28,31 @@ _loading = Lock()
 class _SavedLabeler(distributed.WorkerPlugin):
     """The scheduler hands this to every worker, also to one that joins or restarts later."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, exact: bool) -> None:
         self.name = f"autolf-{secrets.token_hex(8)}"
         self._files = {file.name: file.read_bytes() for file in folder.glob("*.safetensors")}
-        self._labeler: Labeler | None = None
+        self._exact = exact
+        self._labeler: BulkLabeler | None = None
 
-    def labeler(self) -> Labeler:
+    def labeler(self) -> BulkLabeler:
         """Loaded by the first task, since `setup` would block the worker's heartbeat."""
         with _loading:
             if self._labeler is None:
                 with TemporaryDirectory() as folder:
                     for name, content in self._files.items():
                         (Path(folder) / name).write_bytes(content)
-                    self._labeler = Labeler.load(Path(folder))
+                    self._labeler = BulkLabeler.load(Path(folder), exact=self._exact)
             return self._labeler
 
 
 def _label_on_worker(plugin: str, texts: list[str]) -> list[Verdict]:
-    return label_partition(distributed.get_worker().plugins[plugin].labeler(), texts)
+    return distributed.get_worker().plugins[plugin].labeler().verdicts(texts)
 
 
 @contextmanager
-def cluster_workers(address: str, model: Path) -> Iterator[Workers]:
+def cluster_workers(address: str, model: Path, exact: bool) -> Iterator[Workers]:
     """Dask runs a lost partition again, and this process alone writes, so each row comes once."""
-    plugin = _SavedLabeler(model)
+    plugin = _SavedLabeler(model, exact)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -1,16 +1,11 @@
 """Labelling a stream of texts in bounded memory, wherever the partitions run."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from labeling.intents import Labeler
-
-COLUMNS = ("text", "intent", "confidence", "status", "votes")
-
-Verdict = tuple[str | None, float, str, tuple[str, ...]]
-"""The columns after `text`."""
+from labeling.intents.shortcut import Verdict
 
 _TEXT_OVERHEAD = 400
 """About the bytes that a text costs besides its characters."""
@@ -25,13 +20,6 @@ class Workers:
     partitions_ahead: int
 
 
-def label_partition(labeler: Labeler, texts: Sequence[str]) -> list[Verdict]:
-    return [
-        (label.intent, round(label.confidence, 4), label.status, label.votes)
-        for label in labeler.label(texts)
-    ]
-
-
 def take(texts: Iterator[str], size: int) -> list[str]:
     """The next texts, until they fill about `size` bytes."""
     taken = []
@@ -43,8 +31,8 @@ def take(texts: Iterator[str], size: int) -> list[str]:
     return taken
 
 
-def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[dict[str, Any]]:
-    """A row for each text, in order. A repeat of a recent text is not labelled again."""
+def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[tuple[str, Verdict]]:
+    """Each text with its verdict, in order. A repeat of a recent text is not labelled again."""
     pending: deque[_Partition] = deque()
     for partition in _partitions(iter(texts), workers):
         pending.append(partition)
@@ -62,10 +50,10 @@ class _Partition:
     wait: Callable[[], list[Verdict]]
     verdicts: dict[str, Any]
 
-    def rows(self) -> Iterator[dict[str, Any]]:
+    def rows(self) -> Iterator[tuple[str, Verdict]]:
         self.verdicts.update(zip(self.new, self.wait(), strict=True))
         for text in self.texts:
-            yield dict(zip(COLUMNS, (text, *self.verdicts[text]), strict=True))
+            yield text, self.verdicts[text]
 
 
 def _partitions(texts: Iterator[str], workers: Workers) -> Iterator[_Partition]:

@@ -1,0 +1,65 @@
+"""Stopwatches, and a row of the speed table."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    scratch: Path
+
+
+@dataclass(frozen=True)
+class Measure:
+    """With a `peer`, the target is a least ratio; without one, a most (or a `least`) in `unit`."""
+
+    work: str
+    value: float
+    target: float | None = None
+    peer: float | None = None
+    peer_name: str = ""
+    unit: str = "s"
+    least: bool = False
+
+    def cells(self) -> list[str]:
+        peer = ratio = target = met = ""
+        if self.peer is not None:
+            peer = f"{self._shown(self.peer)} ({self.peer_name})"
+            ratio = f"{self.peer / self.value:.1f}×"
+        if self.target is not None:
+            if self.peer is not None:
+                target, is_met = f"{self.target:g}×", self.peer / self.value >= self.target
+            else:
+                target = self._shown(self.target)
+                is_met = self.value >= self.target if self.least else self.value <= self.target
+            met = "yes" if is_met else "no"
+        return [self.work, self._shown(self.value), peer, ratio, target, met]
+
+    def _shown(self, value: float) -> str:
+        if self.unit == "s" and value < 0.1:
+            return f"{value * 1000:.3g} ms"
+        return f"{value:,.0f} {self.unit}" if value >= 100 else f"{value:.3g} {self.unit}"
+
+
+def seconds(work: Callable[[], object], runs: int = 1) -> float:
+    """The median wall-clock time."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run(module: str, *arguments: object) -> None:
+    """A whole Python process. The module `bot` is the `autolf` command."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")

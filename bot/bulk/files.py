@@ -1,0 +1,60 @@
+"""From a pool's file to a file of labels."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from bot.bulk.local import local_workers
+from bot.bulk.stream import Workers, label_stream, take
+from labeling.encoder import encoder_for, load_encoder
+from labeling.encoder.memo import MemoEncoder
+from labeling.errors import InputError
+from labeling.intents import Labeler, Recipe
+from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
+from labeling.progress import track
+from storage.formats.examples import read_examples
+from storage.formats.output import write_rows
+from storage.formats.pool import read_pool
+
+_SIZE_TO_FIT_ON = 100_000_000
+"""About 200,000 short texts. The rest of a longer pool is only labelled."""
+
+
+def fit_and_label(
+    pool: Path,
+    train: Path,
+    output: Path | None,
+    *,
+    recipe: Recipe,
+    encoder: str | None,
+    seed: int,
+    save: Path | None,
+) -> None:
+    data = read_examples(train)
+    if not data.examples:
+        raise InputError(f"{train}: holds no examples")
+    texts = read_pool(pool)  # read once, since it may be a pipe
+    head = take(texts, _SIZE_TO_FIT_ON)
+    memo = MemoEncoder(load_encoder(encoder or encoder_for(data.language)))
+    labeler = Labeler.fit(data, head, memo, recipe=recipe, seed=seed)
+    with local_workers(BulkLabeler(labeler)) as workers:
+        labelled: Iterable[tuple[str, Verdict]] = label_stream(head, workers)
+        if save:
+            labelled = list(track(labelled, "Labelling", len(head)))
+            examples = label_stream((example.text for example in data.examples), workers)
+            shortcut = Shortcut.fit(labeler, dict(chain(examples, labelled)), seed)
+            labeler.save(save)
+            shortcut.save(save)
+        _write(chain(labelled, label_stream(texts, workers)), output)
+
+
+def label_file(pool: Path, workers: Workers, output: Path | None) -> None:
+    _write(label_stream(read_pool(pool), workers), output)
+
+
+def _write(labelled: Iterator[tuple[str, Verdict]], output: Path | None) -> None:
+    columns = ("text", *Verdict._fields)
+    rows = (dict(zip(columns, (text, *verdict), strict=True)) for text, verdict in labelled)
+    is_on_screen = output is None and sys.stdout.isatty()  # a bar would run through the table
+    write_rows(rows if is_on_screen else track(rows, "Labelling"), output, columns)
