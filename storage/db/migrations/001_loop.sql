@@ -264,3 +264,73 @@ CREATE TABLE outbox (
     attempts INTEGER NOT NULL DEFAULT 0,
     not_before REAL NOT NULL DEFAULT 0
 );
+
+-- The readings that a group's unread approvals stand on.
+CREATE TABLE sample_readings (
+    decision_id INTEGER PRIMARY KEY REFERENCES decisions ON DELETE CASCADE,
+    group_id INTEGER NOT NULL REFERENCES groups ON DELETE CASCADE
+);
+CREATE TRIGGER remember_the_sample AFTER UPDATE OF outcome ON groups BEGIN
+    INSERT OR IGNORE INTO sample_readings
+    SELECT v.id, NEW.id FROM group_texts g CROSS JOIN texts t ON t.id = g.text_id
+    CROSS JOIN verdicts v ON v.subject = t.key AND v.kind = 'query' AND NOT v.undone
+    WHERE g.group_id = NEW.id AND g.in_sample;
+END;
+
+-- Possible new intents, the most asked first.
+CREATE TABLE topics (id INTEGER PRIMARY KEY, phrases TEXT NOT NULL);
+CREATE TABLE topic_texts (
+    text_id INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
+    topic_id INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE,
+    -- The most typical first.
+    position INTEGER NOT NULL
+);
+CREATE INDEX topic_texts_in_order ON topic_texts (topic_id, position);
+CREATE TRIGGER phrases_go_with_their_text BEFORE DELETE ON texts BEGIN
+    UPDATE topics SET phrases = '' WHERE id = (SELECT topic_id FROM topic_texts WHERE text_id = OLD.id);
+END;
+CREATE TABLE dismissed_texts (text_id INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE);
+
+-- What the audit found, the worst first. Examples stand as keys, so no text outlasts its erasure.
+CREATE TABLE suspects (
+    key TEXT NOT NULL,
+    intent TEXT NOT NULL,
+    suggested TEXT NOT NULL,
+    score REAL NOT NULL,
+    -- The last decision when the audit began.
+    found_after INTEGER NOT NULL
+);
+CREATE TABLE overlaps (
+    one TEXT NOT NULL,
+    other TEXT NOT NULL,
+    share REAL NOT NULL,
+    one_key TEXT NOT NULL,
+    other_key TEXT NOT NULL
+);
+
+-- The labeling functions as last fitted. `id` is a digest of the name.
+CREATE TABLE functions (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL,
+    intent TEXT,
+    -- In the paper's JSON. Null for a function that may vote for any intent.
+    rule TEXT,
+    -- The labelled texts that it was tried on, and its votes on them.
+    texts INTEGER NOT NULL,
+    correct INTEGER NOT NULL,
+    incorrect INTEGER NOT NULL,
+    example_keys TEXT NOT NULL
+);
+-- What maintainers chose for them. It outlasts the function's place in the table above.
+CREATE TABLE function_choices (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL,
+    intent TEXT,
+    rule TEXT,
+    -- written, pinned or generated
+    origin TEXT NOT NULL,
+    off INTEGER NOT NULL,
+    maintainer TEXT NOT NULL
+);

@@ -1,0 +1,77 @@
+"""What the audit found: examples that may have the wrong intent, and intents that overlap."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+
+from labeling.examples import Example
+from storage.db import Database
+from storage.db.values import load_example
+
+# Still an example of that intent, which no maintainer has confirmed or changed since.
+_OPEN = """suspects s WHERE (
+        EXISTS (SELECT 1 FROM examples INDEXED BY examples_by_key WHERE key = s.key AND intent = s.intent)
+        OR EXISTS (SELECT 1 FROM verdicts WHERE text_key = s.key AND intent = s.intent
+            AND action = 'approve' AND NOT undone)
+    ) AND NOT EXISTS (
+        SELECT 1 FROM verdicts WHERE subject = s.key AND kind = 'example' AND NOT undone
+            AND (id > s.found_after OR intent = s.intent))"""
+
+
+@dataclass(frozen=True, slots=True)
+class Suspect:
+    key: str
+    intent: str
+    suggested: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    one: str
+    other: str
+    share: float
+    one_key: str
+    other_key: str
+
+
+def replace(
+    db: Database, suspects: Iterable[Suspect], overlaps: Iterable[Overlap], found_after: int
+) -> None:
+    with db.transaction():
+        db.write("DELETE FROM suspects")
+        db.write("DELETE FROM overlaps")
+        rows = ((*astuple(suspect), found_after) for suspect in suspects)
+        db.write_many("INSERT INTO suspects VALUES (?, ?, ?, ?, ?)", rows)
+        db.write_many("INSERT INTO overlaps VALUES (?, ?, ?, ?, ?)", map(astuple, overlaps))
+
+
+def still_open(db: Database) -> list[Suspect]:
+    """The worst first."""
+    rows = db.rows(f"SELECT key, intent, suggested, score FROM {_OPEN} ORDER BY rowid")
+    return [Suspect(*row) for row in rows]
+
+
+def overlaps(db: Database) -> list[Overlap]:
+    """The worst first."""
+    return [Overlap(*row) for row in db.rows("SELECT * FROM overlaps ORDER BY rowid")]
+
+
+def in_files(db: Database, key: str) -> list[Example]:
+    """More than one where the files hold a text twice."""
+    rows = db.rows("SELECT *, 1 AS read FROM examples WHERE key = ?", [key])
+    return [load_example(row) for row in rows]
+
+
+def as_it_stands(db: Database, key: str) -> list[Example]:
+    """The examples with this key in the training data, after every decision."""
+    correction = db.row(
+        """SELECT * FROM verdicts WHERE subject = ? AND kind = 'example' AND action != 'keep'
+            AND NOT undone AND NOT written ORDER BY id DESC""",
+        [key],
+    )
+    if correction:
+        return [load_example(correction)] if correction["intent"] else []
+    approvals = db.rows(
+        "SELECT * FROM verdicts WHERE text_key = ? AND action = 'approve' AND NOT undone", [key]
+    )
+    return in_files(db, key) or [load_example(row) for row in approvals]
