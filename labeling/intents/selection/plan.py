@@ -10,10 +10,11 @@ from labeling.examples import Example
 from labeling.intents.selection.candidates import Candidate
 from labeling.intents.selection.readings import choose_readings
 from labeling.intents.selection.sampling import Group, draw_sample
-from labeling.intents.selection.unread import safe_unread
+from labeling.intents.selection.student import leads
+from labeling.intents.selection.unread import safe_unread, worth_adding
 
 READINGS = 200
-READS_BETWEEN_SAMPLES = 100
+READS_BETWEEN_SAMPLES = 140
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,17 @@ def plan_review(
     if not candidates:
         return Plan()
     vectors = encoder.encode([candidate.text for candidate in candidates])
+    decided = encoder.encode([*(example.text for example in examples), *dismissed])
+    example_vectors = decided[: len(examples)]
+    lead = leads(candidates, vectors, examples, example_vectors)
     group = None
     if read_since_sample >= READS_BETWEEN_SAMPLES:
-        rng = np.random.default_rng([seed, len(candidates), len(examples)])
-        group = draw_sample(np.array(safe_unread(candidates, examples)), rng)
+        safe = safe_unread(candidates, examples)
+        rows = worth_adding(safe, candidates, vectors, lead, examples, example_vectors)
+        group = draw_sample(rows, np.random.default_rng([seed, len(candidates), len(examples)]))
     grouped = {*group.members, *group.sample} if group else set()
     rest = [row for row in range(len(candidates)) if row not in grouped]
-    chosen = choose_readings([candidates[row] for row in rest], vectors[rest], READINGS)
+    chosen = choose_readings(
+        [candidates[row] for row in rest], vectors[rest], lead[rest], decided, READINGS
+    )
     return Plan(tuple(rest[row] for row in chosen), group)

@@ -33,7 +33,7 @@ class Verdict:
     """Positions among the members."""
 
 
-def draw_sample(rows: np.ndarray, rng: np.random.Generator) -> Group | None:
+def draw_sample(rows: Sequence[int], rng: np.random.Generator) -> Group | None:
     """None when a sample would save too little reading."""
     if len(rows) < SMALLEST_GROUP:
         return None
