@@ -7,6 +7,7 @@ import sys
 from bot.jobs import LANES
 from bot.jobs.runner import note_failure, try_again_later
 from bot.workspace import Workspace
+from labeling.cores import usable_cores
 from storage.db import jobs
 
 _SECONDS_TO_STOP = 10
@@ -42,8 +43,7 @@ class Supervisor:
                 worker.wait()
 
     def _spawn(self, lane: str) -> subprocess.Popen[bytes]:
-        # A core stays free for acks.
-        threads = str(min(4, max(1, (os.cpu_count() or 1) - 1)))
+        threads = str(min(4, usable_cores()))
         return subprocess.Popen(
             # -P: a Rasa project may well have a `bot` or `storage` module of its own.
             [sys.executable, "-P", "-m", "bot.jobs.worker", str(self._workspace.folder), lane],

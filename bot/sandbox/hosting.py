@@ -1,5 +1,8 @@
 """The real bot, running against the sandbox."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -28,6 +31,26 @@ def hosted(workspace: Workspace, slack: Sandbox) -> Iterator[None]:
     with running(workspace, Secrets(slack.bot_token, slack.app_token)):
         slack.wait_connected()
         yield
+
+
+@contextmanager
+def serve_process(
+    workspace: Workspace, slack: Sandbox, **options: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    """`autolf serve` itself, perhaps not yet connected. `options` are for `Popen`."""
+    secrets = {
+        "SLACK_BOT_TOKEN": slack.bot_token,
+        "SLACK_APP_TOKEN": slack.app_token,
+        "SLACK_SIGNING_SECRET": slack.signing_secret,
+    }
+    command = [sys.executable, "-m", "bot", "serve"]
+    with subprocess.Popen(
+        command, cwd=workspace.folder, env=os.environ | secrets, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def wait_for_jobs(workspace: Workspace, names: Collection[str] = LANE_OF) -> None:

@@ -1,0 +1,200 @@
+"""Rows of the speed table for the running bot: `autolf serve` against the sandbox.
+
+The traffic is CLINC150's queries, with short phrases added to make more distinct ones.
+"""
+
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import cycle, islice, product
+from pathlib import Path
+
+import psutil
+
+from benchmarks.timing import Bench, Measure, seconds
+from bot.jobs.retrain import train_first_model
+from bot.sandbox import Post, Sandbox, escape
+from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
+from bot.sandbox.screen import Screen
+from bot.sandbox.simulation_maintainer import after
+from bot.training import read_training
+from bot.workspace import Workspace
+from storage.db import jobs, messages, suggestions
+from storage.db.messages import Message
+from storage.formats.examples import read_examples
+
+_OPENINGS = ["", "hi, ", "quick question: ", "hello there, "]
+_ENDINGS = ["", " please", " thanks", " when you can"]
+_EVENTS, _EVENTS_A_BURST = 6_000, 32
+
+
+def refit(bench: Bench) -> Iterator[Measure]:
+    """From the press that completes twenty answers until the next plan is stored."""
+    with Sandbox() as slack:
+        workspace = _workspace(bench, slack, "refit", "train_5", 20_000)
+        with _served(workspace, slack) as process:
+            wait_for_jobs(workspace)
+            slack.maintainer.command("/autolf review 500")
+            screen, times = slack.maintainer.wait_modal(), []
+            for _ in range(5):
+                screen = _save(slack, _save(slack, screen))
+                times.append(seconds(partial(wait_for_jobs, workspace, ["label"])))
+            work = "Refit after 20 answers: 150 intents, 20,000 queries logged"
+            yield Measure(work, statistics.median(times), 3)
+
+            slack.member.say(slack.member.dm, "hello")
+            while len(process.children()) > 1:  # the worker that parses stays
+                time.sleep(1)
+            yield Measure(
+                "`autolf serve`, idle, with its worker", _megabytes(process), 500, unit="MB"
+            )
+
+
+def large_workspace(bench: Bench) -> Iterator[Measure]:
+    with Sandbox() as slack:
+        workspace = _workspace(bench, slack, "large", "train", 100_000, labeler={"pool": 100_000})
+        start = time.perf_counter()
+        peak = max(_peak_megabytes(workspace, job) for job in ("generate", "label"))
+        work = "Embed, parse, regenerate and label: 150 intents, 15,000 examples, 100,000 queries"
+        yield Measure(work, time.perf_counter() - start, 180)
+        yield Measure("The same, most memory", peak, 2_000, unit="MB")
+
+        _repeat_messages(workspace, 9)
+        with _served(workspace, slack):
+            wait_for_jobs(workspace)
+            _save(slack, _open(slack, "/autolf review 10"))
+            with _retraining(workspace):
+                yield from _screens(workspace, slack)
+                yield from _events(bench, slack)
+
+
+def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
+    maintainer = slack.maintainer
+
+    def status() -> None:
+        before = len(maintainer.ephemerals(maintainer.dm))
+        maintainer.command("/autolf status")
+        slack.wait_for(lambda: len(maintainer.ephemerals(maintainer.dm)) > before)
+
+    def median_ms(work: Callable[[], object]) -> float:
+        return 1000 * seconds(work, runs=5)
+
+    logged, waiting = messages.count(workspace.db), suggestions.count_waiting(workspace.db)
+    size = f"{logged:,} logged, {waiting:,} waiting, during a retraining"
+    yield Measure(f"`/autolf status`: {size}", median_ms(status), 300, unit="ms")
+    for command in ("review", "review 50", "history", "rules", "intents", "answers"):
+        opening = median_ms(partial(_open, slack, f"/autolf {command}"))
+        yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
+    screens = [_open(slack, "/autolf review 100")]
+    saving = median_ms(lambda: screens.append(_save(slack, screens[-1])))
+    yield Measure("Save a screen and show the next, likewise", saving, 300, unit="ms")
+
+
+def _events(bench: Bench, slack: Sandbox) -> Iterator[Measure]:
+    askers = cycle([slack.add_user(f"Asker {number}") for number in range(200)])
+    texts = _queries(bench, _EVENTS)
+    posts = [Post(user, user.dm, escape(text)) for text, user in zip(texts, askers, strict=False)]
+    latencies: list[float] = []
+    start = time.perf_counter()
+    for first in range(0, _EVENTS, _EVENTS_A_BURST):
+        latencies += slack.say_all(posts[first : first + _EVENTS_A_BURST]).latencies
+    rate = len(latencies) / (time.perf_counter() - start)
+    yield Measure("Events stored and acked, likewise", rate, 300, unit="a second", least=True)
+    slowest = 1000 * statistics.quantiles(latencies, n=100)[-1]
+    yield Measure(f"99% of those acks, in bursts of {_EVENTS_A_BURST}", slowest, 250, unit="ms")
+
+
+def _queries(bench: Bench, count: int) -> list[str]:
+    folder = bench.data / "intents" / "clinc150"
+    texts = [
+        e.text
+        for part in ("valid", "test")
+        for e in read_examples(folder / f"{part}.jsonl").examples
+    ]
+    forms = product(_OPENINGS, _ENDINGS, texts)
+    return [f"{opening}{text}{ending}" for opening, ending, text in islice(forms, count)]
+
+
+def _workspace(
+    bench: Bench, slack: Sandbox, name: str, seed: str, queries: int, **settings: object
+) -> Workspace:
+    folder: Path = bench.scratch / name
+    folder.mkdir()
+    train = bench.data / "intents" / "clinc150" / f"{seed}.jsonl"
+    # With this threshold every query waits for review, which is the hardest case for the screens.
+    workspace = sandbox_workspace(folder, slack, train, threshold=1, **settings)
+    train_first_model(workspace, read_training(workspace).data.examples)
+    texts = enumerate(_queries(bench, queries))
+    messages.log_all(workspace.db, (Message(f"file:{n}", "file", t, time.time()) for n, t in texts))
+    return workspace
+
+
+def _repeat_messages(workspace: Workspace, times: int) -> None:
+    """Sending 900,000 repeats through the sandbox would take most of an hour."""
+    columns = "kind, text, text_id, sent_at, logged_at, model"
+    for copy in range(times):
+        workspace.db.write(
+            f"""INSERT INTO messages (origin, {columns})
+            SELECT 'copy:' || ? || origin, {columns} FROM messages WHERE origin LIKE 'file:%'""",
+            [copy],
+        )
+    workspace.db.write("UPDATE texts SET asked = asked * ?", [times + 1])
+
+
+@contextmanager
+def _served(workspace: Workspace, slack: Sandbox) -> Iterator[psutil.Process]:
+    with serve_process(workspace, slack, stderr=subprocess.DEVNULL) as process:
+        slack.wait_connected()
+        yield psutil.Process(process.pid)
+
+
+@contextmanager
+def _retraining(workspace: Workspace) -> Iterator[None]:
+    """Keeps a retraining under way."""
+    done = threading.Event()
+
+    def keep_asking() -> None:
+        while not done.wait(0.5):
+            jobs.request(workspace.db, "retrain")
+
+    threading.Thread(target=keep_asking, daemon=True).start()
+    time.sleep(3)
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _open(slack: Sandbox, command: str) -> Screen:
+    if slack.maintainer.modal:
+        slack.maintainer.modal.close()
+    slack.maintainer.command(command)
+    return slack.maintainer.wait_modal()
+
+
+def _save(slack: Sandbox, screen: Screen) -> Screen:
+    screen.submit()
+    return after(slack.maintainer, screen)
+
+
+def _megabytes(process: psutil.Process) -> float:
+    return (
+        sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e6
+    )
+
+
+def _peak_megabytes(workspace: Workspace, job: str) -> float:
+    command = [sys.executable, "-m", "bot", "run", job]
+    process, peak = psutil.Popen(command, cwd=workspace.folder, stdout=subprocess.DEVNULL), 0.0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, _megabytes(process))
+        time.sleep(0.05)
+    if process.returncode:
+        raise RuntimeError(f"autolf run {job} failed")
+    return peak
