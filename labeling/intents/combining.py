@@ -25,12 +25,17 @@ class Ballot:
 
 
 def cast(fitted: Fitted, queries: Queries, vectors: np.ndarray) -> Ballot:
-    every = of_panel = fitted.panel.vote(queries, fitted.intents)
     reading = None
     if embedded := fitted.embedded:
         reading = embedded.calibrated.sources.read(embedded.space.place(queries, vectors))
-        every = sparse.hstack([of_panel, embedded.votes(reading)], format="csr")
-    every = every.copy()
+    return ballot_of(fitted, queries, fitted.panel.vote(queries, fitted.intents), reading)
+
+
+def ballot_of(
+    fitted: Fitted, queries: Queries, of_panel: sparse.csr_array, reading: Reading | None
+) -> Ballot:
+    of_sources = [fitted.embedded.votes(reading)] if fitted.embedded and reading else []
+    every = sparse.hstack([of_panel, *of_sources], format="csr")
     every.data *= np.repeat(_has_text(queries), np.diff(every.indptr))
     every.eliminate_zeros()
     return Ballot(every, of_panel, reading)

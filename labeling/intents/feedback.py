@@ -17,8 +17,6 @@ class Answer:
     """The right intent. None means that it fits no intent, unless `rejected`."""
     suggested: str | None = None
     """The labeler's suggestion when the text was shown."""
-    confidence: float | None = None
-    """The labeler's confidence in that suggestion."""
     rejected: bool = False
     """The person said only that the suggestion was wrong."""
 

@@ -30,7 +30,7 @@ from labeling.votes import ABSTAIN, Record, from_labels
 from labeling.with_snorkel import PythonFunction, python_functions
 from labeling.word_classifiers import NearestTexts, Trees, WordClassifier
 
-_FILE, _KIND, _VERSION = "labeler.safetensors", "labeler", 2
+_FILE, _KIND, _VERSION = "labeler.safetensors", "labeler", 3
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Fitted:
     embedded: Embedded | None = None
     label_model: Linear | None = None
     ruled_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    sure_from: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from labeling.encoder import Encoder
 from labeling.examples import TrainingData
 from labeling.functions import Voter
-from labeling.intents import panel, trust
+from labeling.intents import combining, panel, trust
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import Confirmed, Embedded, Fitted
 from labeling.intents.generation import generate
-from labeling.intents.lessons import Lessons
+from labeling.intents.lessons import UNLABELLED, Lessons
 from labeling.intents.recipe import Recipe
 from labeling.intents.reports import Report
 from labeling.intents.rules import Rules
 from labeling.intents.sources.calibration import calibrate
-from labeling.intents.sources.model import SOURCES
+from labeling.intents.sources.model import SOURCES, Reading
 from labeling.intents.sources.space import Space
 from labeling.intents.sources.spelling import Spelling
 from labeling.intents.sources.teaching import Teacher, spoken_names
@@ -62,27 +61,38 @@ def fit(
         panel=panel.assemble(generated, given, lessons, rules, recipe),
         ruled_out=trust.ruled_out(data, feedback),
     )
-    cast = fitted.panel.vote(queries, intents)
-    if any(source.name in recipe.kinds and source.name not in rules.off for source in SOURCES):
+    of_panel, reading = fitted.panel.vote(queries, intents), None
+    voting = np.array([s.name in recipe.kinds and s.name not in rules.off for s in SOURCES])
+    if voting.any():
         known = earlier.embedded if earlier else None
         spelling = known.space.spelling if known else Spelling.fit(queries, seed)
         space, points = Space.fit(spelling, queries, vectors)
-        trusted = fitted.panel.evidence(cast, len(intents))[1] * ~lessons.read[:, None]
+        trusted = fitted.panel.evidence(of_panel, len(intents))[1] * ~lessons.read[:, None]
         teacher = Teacher(lessons, points, encoder.encode(spoken_names(intents)), trusted, recipe)
-        embedded, source_votes = _fit_sources(teacher, space, rules, seed)
+        embedded, reading = _fit_sources(teacher, space, voting, seed)
         fitted = replace(fitted, embedded=embedded)
-        cast = sparse.hstack([cast, source_votes], format="csr")
+    ballot = combining.ballot_of(fitted, queries, of_panel, reading)
     if recipe.combiner == "label-model":
-        fitted = replace(fitted, label_model=fit_label_model(cast, len(intents), seed))
-    return fitted
+        fitted = replace(fitted, label_model=fit_label_model(ballot.votes, len(intents), seed))
+    if recipe.combiner != "weighted":
+        return replace(fitted, sure_from=recipe.sure)
+    confidences = combining.combine(fitted, queries, ballot, vectors).confidence
+    return replace(fitted, sure_from=_sure_from(confidences[lessons.labels == UNLABELLED], recipe))
+
+
+def _sure_from(confidences: np.ndarray, recipe: Recipe) -> float:
+    """The lowest confidence from which the pool's labels are, on average, accurate enough."""
+    # These stand in for a pool that is small or missing.
+    usual = 1 - np.linspace(0, 0.7, 50) ** 2
+    falling = np.sort(np.append(confidences, usual))[::-1]
+    means = np.cumsum(falling) / np.arange(1, len(falling) + 1)
+    return max(float(falling[means >= recipe.sure_accuracy][-1]), recipe.sure)
 
 
 def _fit_sources(
-    teacher: Teacher, space: Space, rules: Rules, seed: int
-) -> tuple[Embedded, sparse.csr_array]:
-    """Also gives their votes on the lessons."""
-    kinds = teacher.recipe.kinds
-    voting = [source.name in kinds and source.name not in rules.off for source in SOURCES]
+    teacher: Teacher, space: Space, voting: np.ndarray, seed: int
+) -> tuple[Embedded, Reading]:
+    """Also gives their reading of the lessons."""
     usual = np.array([source.usual_weight for source in SOURCES], dtype=np.float32) * voting
     calibrated, records, reading = calibrate(teacher, usual, seed)
     reports = tuple(
@@ -97,5 +107,4 @@ def _fit_sources(
         )
         for number, source in enumerate(SOURCES)
     )
-    embedded = Embedded(space, calibrated, reports)
-    return embedded, embedded.votes(reading)
+    return Embedded(space, calibrated, reports), reading

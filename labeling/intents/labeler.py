@@ -92,6 +92,11 @@ class Labeler:
     def recipe(self) -> Recipe:
         return self._fitted.recipe
 
+    @property
+    def sure_from(self) -> float:
+        """The confidence from which a label is `sure`."""
+        return self._fitted.sure_from
+
     @cached_property
     def functions(self) -> list[Report]:
         """The LFs that vote, in the order of the columns of `votes`."""
@@ -166,4 +171,4 @@ class Labeler:
     def _status(self, confidence: float, in_scope: float) -> Status:
         if in_scope < self.recipe.unknown:
             return "unknown"
-        return "sure" if confidence >= self.recipe.sure else "unsure"
+        return "sure" if confidence >= self.sure_from else "unsure"

@@ -54,7 +54,8 @@ class Recipe:
     neighbours: Annotated[int, Interval(ge=1, le=100)] = 7
     balance: bool = True
 
-    sure: Share = 0.87
+    sure: Share = 0.75
+    sure_accuracy: Share = 0.96
     unknown: Share = 0.5
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Recipe":

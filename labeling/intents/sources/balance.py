@@ -11,10 +11,10 @@ from labeling.linear import softmax
 
 _ERROR_VARIANCE = 0.15
 """How far errors alone scatter the counts, relative to their size."""
-_TEXTS_FOR_HALF_TRUST = 3
-_MAX_SHIFT = 4.0
+_TEXTS_FOR_HALF_TRUST = 1.5
+_MAX_SHIFT = 6.0
 _PRIOR_WEIGHT = 0.5
-_STEPS = 10
+_STEPS = 20
 
 
 def _counts(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from labeling.progress import track
 from labeling.votes import Record, from_labels, records
 
 _FOLDS = 5
+_USUAL_BALANCE = 0.3
 _ENOUGH_GRADERS = 1000
 
 
@@ -56,7 +57,7 @@ def calibrate(
     strangeness = np.concatenate([fold.strangeness for fold in folds])
     labels = lessons.labels[rows]
     fits = labels >= 0
-    measured = weights.measure(scores[:, fits], labels[fits], np.append(usual, 1))
+    measured = weights.measure(scores[:, fits], labels[fits], np.append(usual, _USUAL_BALANCE))
 
     # Reviewed examples are the hard ones, so only the others show what is typical.
     typical = fits & lessons.starting[rows] if lessons.starting[rows].any() else fits

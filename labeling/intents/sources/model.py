@@ -24,31 +24,31 @@ SOURCES = (
         "examples",
         "KernelRidgeLabeller",
         "Votes for the intent whose confirmed examples are most like the text",
-        8.0,
+        3.0,
     ),
     Source(
         "spelling",
         "TfidfLabeller",
         "Votes for the intent whose confirmed examples use the same words and parts of words",
-        1.0,
+        0.3,
     ),
     Source(
         "intent-name",
         "IntentNameLabeller",
         "Votes for the intent whose name is closest in meaning to the text",
-        8.0,
+        3.0,
     ),
     Source(
         "discriminant",
         "DiscriminantLabeller",
         "Votes for the intent whose typical message, in examples and traffic, is closest",
-        55.0,
+        10.0,
     ),
     Source(
         "neighbours",
         "NeighbourGraphLabeller",
         "Votes as the most similar logged messages and examples are labelled",
-        3.0,
+        0.6,
     ),
 )
 

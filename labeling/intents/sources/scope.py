@@ -16,7 +16,7 @@ _USUAL_MARGIN = 4.0
 _SLOPE, _SLOPE_SPREAD = 1.4, 0.3
 _STRANGENESS, _STRANGENESS_SPREAD = -3.0, 2.0
 _OFFSET_SPREAD = 1.5
-_CUT = 0.3
+_CUT = 0.1
 _LEAST_OUTSIDE, _MOST_OUTSIDE = 0.015, 0.9
 _TEXTS_FOR_HALF_TRUST = 20
 
@@ -28,8 +28,8 @@ def sigmoid(log_odds: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True)
 class Scope:
     offset: float
-    slope: float = _SLOPE
-    strangeness: float = _STRANGENESS
+    slope: float
+    strangeness: float
 
     def log_odds(self, familiarity: np.ndarray, strangeness: np.ndarray) -> np.ndarray:
         looks = np.array([familiarity, strangeness], dtype=np.float64)
@@ -67,7 +67,7 @@ def scope_of_traffic(
         )
         trust = weights.sum() / (weights.sum() + _TEXTS_FOR_HALF_TRUST)
         offset += trust * (matching - offset)
-    return Scope(float(offset))
+    return Scope(float(offset), _SLOPE, _STRANGENESS)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from scipy import sparse
 from labeling.intents.sources.spelling import Spelling
 from labeling.queries import Queries
 
-_SPELLING_SHARE = 0.6
-_DIMENSIONS = 256
+_SPELLING_SHARE = 0.55
+_DIMENSIONS = 320
 _CELLS_AT_ONCE = 2_000_000
 _SAME_TEXT = 0.01
 """The squared distance under which two vectors are of one text."""

@@ -17,10 +17,12 @@ from labeling.intents.sources.space import Points, neighbours, shares, unit
 from labeling.intents.trust import sway
 from labeling.linear import Linear, softmax
 
-_FIRST_ROUND_SCALE = 1.8
+_BOLDNESS = 3.7
+"""Guesses teach better when they are sharper than is honest."""
+_FIRST_ROUND_SCALE = 1.6
 _SPREAD_STEPS = 5
 _SPREAD_SHARE = 0.85
-_SHARPENING = 3
+_SHARPENING = 2
 _READ_WEIGHT = 4
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
@@ -44,7 +46,7 @@ class Teacher:
     def teach(self, hidden: np.ndarray, weights: np.ndarray) -> tuple[Sources, Reading]:
         """Fit as if nobody had answered about the `hidden` texts, and read all texts."""
         lessons, points = self.lessons, self.points
-        n_intents = len(lessons.intents)
+        n_intents, weights = len(lessons.intents), _BOLDNESS * weights
         labelled = (lessons.labels >= 0) & ~hidden
         dismissed = (lessons.labels == NO_INTENT) & ~hidden
         allowed = ~(lessons.ruled_out & ~hidden[:, None])

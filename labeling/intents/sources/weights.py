@@ -5,20 +5,14 @@ import numpy as np
 from labeling.intents.sources.model import weighted
 from labeling.linear import softmax
 
-_DOUBT = 0.1
-_DOUBTFUL_SCALE = 1 / 3
-_OWN_SPREAD = 0.35
-_COMMON_SPREAD = 0.4
-
-
-def _two_views(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return (1 - _DOUBT) * softmax(scores), _DOUBT * softmax(_DOUBTFUL_SCALE * scores)
+_DOUBT = 0.003
+"""A few labels are wrong however clear the text seems."""
+_OWN_SPREAD = 0.3
+_COMMON_SPREAD = 0.35
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
-    """A softmax with a heavier tail: a few labels are wrong however clear the text seems."""
-    plain, doubtful = _two_views(scores)
-    return plain + doubtful
+    return (1 - _DOUBT) * softmax(scores) + _DOUBT / scores.shape[1]
 
 
 def measure(scores: np.ndarray, labels: np.ndarray, usual: np.ndarray) -> np.ndarray:
@@ -37,12 +31,11 @@ def measure(scores: np.ndarray, labels: np.ndarray, usual: np.ndarray) -> np.nda
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
         weights = weights_of(logs)
-        plain, doubtful = _two_views(weighted(scores, weights))
-        on_label = plain[rows, labels], doubtful[rows, labels]
-        likelihood = on_label[0] + on_label[1] + 1e-9
-        pulls = on_label[0] / likelihood, _DOUBTFUL_SCALE * on_label[1] / likelihood
-        slopes = pulls[0][:, None] * plain / (1 - _DOUBT) + pulls[1][:, None] * doubtful / _DOUBT
-        slopes[rows, labels] -= pulls[0] + pulls[1]
+        slopes = softmax(weighted(scores, weights))
+        on_label = (1 - _DOUBT) * slopes[rows, labels]
+        likelihood = on_label + _DOUBT / slopes.shape[1]
+        slopes[rows, labels] -= 1
+        slopes *= (on_label / likelihood)[:, None]
         gradient = weights * np.tensordot(scores, slopes, axes=2)
         return (
             -np.log(likelihood).sum(dtype=float) + 0.5 * np.sum((logs / spreads) ** 2),
