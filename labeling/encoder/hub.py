@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from pathlib import Path
+from textwrap import shorten
 
 from huggingface_hub.constants import HF_ASSETS_CACHE
 
@@ -35,7 +36,7 @@ def model_file(source: str, name: str) -> Path:
 
 
 def unavailable(source: str, error: Exception) -> InputError:
-    cause = next(iter(str(error).strip().splitlines()), type(error).__name__)[:200]
+    cause = shorten(str(error) or type(error).__name__, 160)
     return InputError(
         f"encoder {source}: cannot be loaded or downloaded. Check the name, and that the Hugging "
         f"Face hub can be reached (the first use needs it), or give the model's folder. ({cause})"

@@ -12,7 +12,15 @@ from labeling.errors import InputError
 from storage.formats.limits import MAX_LINE_LENGTH
 from storage.formats.lines import line_error
 from storage.formats.row import Row
-from storage.formats.table import HEAD_LINES, Record, find_header, no_header, table_rows, width
+from storage.formats.table import (
+    HEAD_LINES,
+    Record,
+    find_header,
+    header_rank,
+    no_header,
+    table_rows,
+    width,
+)
 
 _SEPARATORS = ",;\t|"
 _HEADER_LENGTH = 100_000
@@ -52,7 +60,7 @@ def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) ->
     if not headers:
         likeliest = max(heads.values(), key=lambda records: sum(width(r[1]) for r in records))
         raise no_header(likeliest, path, required)
-    separator = _separator(headers)
+    separator = max(headers, key=lambda separator: header_rank(headers[separator], required))
     header = headers[separator]
     if len(header[1]) == 1:
         separator = _ONE_COLUMN
@@ -61,16 +69,6 @@ def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) ->
     records = _records(chain(head, lines), path, separator, strict=True, skipinitialspace=is_spaced)
     names = [name.strip().strip('"') for name in header[1]]
     return table_rows(records, (header[0], names), path, required)
-
-
-def _separator(headers: dict[str, Record]) -> str:
-    """The one that splits the topmost header into the most columns."""
-
-    def rank(separator: str) -> tuple[bool, int, int]:
-        line, cells = headers[separator]
-        return len(cells) > 1, -line, len(cells)
-
-    return max(headers, key=rank)
 
 
 def _head_records(head: Sequence[str], path: Path, separator: str) -> list[Record]:

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -16,6 +17,9 @@ from storage.formats.delimited import guard
 Rows = Iterable[Mapping[str, Any]]
 
 FORMATS = (".jsonl", ".csv", ".tsv", ".json", ".parquet", ".xlsx")
+
+_LEFT_RAW = re.compile(r"[\x80-\x9f\u2028\u2029]")
+"""JSON allows these unescaped, but they end a line for some readers, or steer a terminal."""
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
@@ -83,9 +87,7 @@ def _json_objects(rows: Rows, columns: Sequence[str]) -> Iterator[bytes]:
     for row in rows:
         line = _to_json({name: row.get(name) for name in columns})
         if not line.isascii():
-            # JSON allows these raw, but many readers take them for line breaks.
-            for character in "\x85\u2028\u2029":
-                line = line.replace(character, f"\\u{ord(character):04x}")
+            line = _LEFT_RAW.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
         yield line.encode()
 
 

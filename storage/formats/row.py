@@ -14,12 +14,10 @@ from storage.formats.json_text import parse_json
 from storage.formats.lines import line_error
 
 ALIASES = {
-    "text": (
-        *("query", "utterance", "message", "sentence", "question", "example", "phrase"),
-        *("texts", "queries", "utterances", "messages", "user_query", "message_text"),
-    ),
-    "intent": ("label", "category", "class", "intent_name", "intents", "labels"),
+    "text": ("query", "utterance", "message", "sentence", "question", "example", "phrase"),
+    "intent": ("label", "category", "class", "intent_name"),
 }
+"""No plurals: "Queries" is likelier a title than a header."""
 
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "0"), False

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 _BRACKETS = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _CODE = re.compile(r"```(.+?)```|`([^`\n]+)`", re.DOTALL)
 _EMOJI = re.compile(r"(?<![\w:])(?::(?:[a-z][a-z0-9_+'-]{0,99}|[+-]1|100):){1,50}(?![\w:])")
-_STYLES = [
-    # A mark opens and closes at the edge of a word: 2*3*4 and snake_case_name are not styled.
-    re.compile(rf"(?<![^\W_])(?<![{m}/])[{m}](?!\s)[^{m}\n]+(?<!\s)[{m}](?![^\W_]|[{m}])")
-    for m in "*_~"
-]
+# A mark opens and closes at the edge of a word: 2*3*4 and snake_case_name are not styled.
+_STYLE = r"""
+    (?<![^\W_]) (?<![M/]) [M] (?!\s)
+    (?: [^M\n] | (?<=[^\W_]) [M] (?=[^\W_]) )++
+    (?<!\s) [M] (?![^\W_]|[M])
+"""
+_STYLES = [re.compile(_STYLE.replace("M", mark), re.VERBOSE) for mark in "*_~"]
 
 
 def plain_text(

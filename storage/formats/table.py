@@ -19,22 +19,29 @@ def width(cells: Sequence[str]) -> int:
 
 
 def find_header(head: Sequence[Record], required: Sequence[str]) -> Record | None:
-    """The first record that names the required columns and has only titles above it."""
+    """The record that names the required columns and has only titles above it."""
     if not required:
-        return _likeliest_header(head, required)
-    widest_above = 1
+        return _likeliest_header(head)
+    candidates, widest_above = [], 1
     for line, cells in head:
         if all(columns_for(wanted, cells) for wanted in required):
             # A lone "text" or "question" under a full row is that row's data, not a header.
             is_below_titles = widest_above == 1 or widest_above < width(cells)
-            if is_below_titles or _known_columns(cells, [*required, *ALIASES]) > 1:
-                return line, cells
+            if is_below_titles or _known_columns(cells, required) > 1:
+                candidates.append((line, cells))
         widest_above = max(widest_above, width(cells))
-    return None
+    return max(candidates, key=lambda record: header_rank(record, required), default=None)
+
+
+def header_rank(record: Record, required: Sequence[str]) -> tuple[bool, int, int]:
+    """Best is a header with several known names, then the topmost, then the most columns."""
+    line, cells = record
+    is_evident = _known_columns(cells, required) > 1 if required else width(cells) > 1
+    return is_evident, -line, len(cells)
 
 
 def no_header(head: Sequence[Record], path: Path, required: Sequence[str]) -> InputError:
-    line, cells = _likeliest_header(head, required) or (1, [])
+    line, cells = _likeliest_header(head) or (1, [])
     lacking = [wanted for wanted in required if not columns_for(wanted, cells)]
     cause = missing_column(lacking[0], cells) if lacking else "delete the rows above the header"
     return line_error(path, line, cause)
@@ -58,13 +65,10 @@ def table_rows(
         yield Row(header, [cell or None for cell in cells], line)
 
 
-def _known_columns(cells: Sequence[str], names: Sequence[str]) -> int:
-    return len({index for name in names for index in columns_for(name, cells)})
+def _known_columns(cells: Sequence[str], required: Sequence[str]) -> int:
+    return len({index for name in (*required, *ALIASES) for index in columns_for(name, cells)})
 
 
-def _likeliest_header(head: Sequence[Record], required: Sequence[str]) -> Record | None:
+def _likeliest_header(head: Sequence[Record]) -> Record | None:
     filled = [record for record in head if width(record[1])]
-    titled = any(width(cells) > 1 for _, cells in filled)
-    candidates = [record for record in filled if width(record[1]) > 1 or not titled]
-    named = [record for record in candidates[:1] or filled if _known_columns(record[1], required)]
-    return next(iter(named or candidates), None)
+    return max(filled, key=lambda record: header_rank(record, ()), default=None)
