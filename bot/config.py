@@ -103,6 +103,11 @@ class Config(Table):
     privacy: PrivacySettings = PrivacySettings()
     rasa: RasaSettings | None = None
 
+    @property
+    def deploys_itself(self) -> bool:
+        """False where models are handed over to people."""
+        return self.rasa is None or self.rasa.deploys_itself
+
     @model_validator(mode="after")
     def _rasa_has_a_project(self) -> Self:
         if self.rasa and not self.train:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.examples import Example, TrainingData
 from labeling.gate import renamed_intents
@@ -39,6 +40,37 @@ def read_training(workspace: Workspace) -> Training:
     return Training(files, replace(files, examples=tuple(laid_over)))
 
 
+def write_training(workspace: Workspace, wanted: Sequence[Example], report: str) -> str:
+    """Make the files, as last read, hold these examples. Returns what was done, for maintainers."""
+    db = workspace.db
+    writing = workspace.nlu.write(wanted, report)
+    # Reading also notes which lines now stand in the files, and which are gone.
+    in_files = {key_of(example.text) for example in read_training(workspace).files.examples}
+    reasons = {key_of(example.text): reason for example, reason in writing.skipped}
+    left_out = reasons.keys() - in_files
+    refused = [a for a in _approvals(db) if a.text_key in left_out and not a.undone]
+    with db.transaction():
+        for approval in refused:
+            _take_back(db, approval)
+        for maintainer in {approval.maintainer for approval in refused}:
+            lines = [
+                f"“{a.text}” ({a.intent}): {reasons[a.text_key]}"
+                for a in refused
+                if a.maintainer == maintainer
+            ]
+            # Users' text goes to no channel.
+            text = "\n".join(["These approvals cannot go into the training files:", *lines])
+            notices.tell(workspace, text, to=maintainer)
+    return writing.detail
+
+
+def _take_back(db: Database, approval: Verdict) -> None:
+    decisions.undo(db, [approval.id], EDITED_BY_HAND)
+    # Otherwise it would come up for review again.
+    rejection = replace(approval, action=decisions.REJECT, intent=None, read=False)
+    decisions.record(db, [rejection], EDITED_BY_HAND)
+
+
 def _approvals(db: Database) -> list[Verdict]:
     return [verdict for verdict in decisions.of_kind(db, "query") if verdict.action == APPROVE]
 
@@ -50,10 +82,7 @@ def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[st
         if approval.written and line is None:
             decisions.set_fate(db, [approval.id], written=False)
             if stands:
-                decisions.undo(db, [approval.id], EDITED_BY_HAND)
-                # Otherwise it would come up for review again.
-                rejection = replace(approval, action=decisions.REJECT, intent=None, read=False)
-                decisions.record(db, [rejection], EDITED_BY_HAND)
+                _take_back(db, approval)
         elif line is not None and stands:
             if (approval.written, approval.intent) != (True, line.intent):
                 decisions.set_fate(db, [approval.id], written=True, intent=line.intent)

@@ -64,7 +64,9 @@ class _Pair:
 
     @property
     def right(self) -> tuple[bool, bool]:
-        return self.before.intent == self.truth.intent, self.after.intent == self.truth.intent
+        # Without a response selector, Rasa says only `faq` for `faq/ask_hours`.
+        names = self.truth.intent, self.truth.intent.partition("/")[0]
+        return self.before.intent in names, self.after.intent in names
 
     @property
     def entities_right(self) -> tuple[bool, bool]:

@@ -2,15 +2,17 @@ import click
 
 
 @click.command()
-def command() -> None:
+@click.option("--yes", is_flag=True, help="Even if that erases conversations kept in memory.")
+def command(yes: bool) -> None:
     """Return to the model before, holding back the approvals that were new."""
+    from bot.jobs.rollback import model_to_leave
     from bot.jobs.terminal import run_and_print
     from bot.workspace import Workspace
     from labeling.errors import InputError
-    from storage.db import models
 
     workspace = Workspace()
-    serving = models.latest(workspace.db, "serving")
-    if serving is None or models.latest(workspace.db, "retired") is None:
+    if (leaving := model_to_leave(workspace)) is None:
         raise InputError("there is no earlier model to return to")
-    run_and_print(workspace, "rollback", model=serving.id)
+    if not yes and (cost := workspace.nlu.question_before_deploying()):
+        click.confirm(f"Note that {cost}. Roll back?", abort=True, err=True)
+    run_and_print(workspace, "rollback", model=leaving.id)

@@ -1,44 +1,72 @@
-"""Deploy the model that is on offer."""
+"""Deploy the model that is on offer, and put its examples into the training files."""
 
-from bot.nlu.interface import Model
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.nlu.interface import Model, NLUUnavailable
 from bot.slack import notices
 from bot.slack.blocks import retraining
-from bot.training import read_training
+from bot.training import Training, read_training, write_training
 from bot.workspace import Workspace
+from labeling.examples import Example
 from storage.db import facts, jobs, models
-from storage.db.models import TrainedModel
 from storage.db.values import key_of
 
 
 def run(workspace: Workspace, model: str) -> str:
-    db = workspace.db
+    db, nlu = workspace.db, workspace.nlu
+    training = read_training(workspace)
+    with suppress(NLUUnavailable):
+        follow_the_server(workspace, training)
     offered = models.latest(db, "offered")
     if offered is None or offered.id != model:
-        return f"Model {model} is no longer on offer."
-    if _learnt_what_was_taken_back(workspace, offered):
-        outcome = (
-            f"Model {model} is not deployed: some of its examples were taken back or changed "
-            "after it was trained. Retrain to get one without them."
-        )
-        with db.transaction():
-            models.withdraw_offer(db)
-            notices.tell(workspace, outcome)
-        return outcome
+        return announce(workspace, f"Model {model} is no longer on offer.")
+    learnt = _labels(models.examples_of(db, model))
+    if not learnt <= _labels(training.data.examples):
+        models.withdraw_offer(db)
+        return announce(workspace, retraining.taken_back(model))
 
-    can_roll_back = models.latest(db, "serving") is not None
-    deployment = workspace.nlu.deploy(
-        Model(model, workspace.folder / offered.path), models.examples_of(db, model), offered.report
-    )
-    notice = retraining.deployed(offered.report, deployment, model if can_roll_back else None)
-    with db.transaction():
-        if deployment.serving:
-            record_serving(workspace, model)
-        notices.tell(workspace, notice)
-    read_training(workspace)  # notes the lines that now stand in the files
-    for path in models.let_go_of_old(db):
-        if (file := (workspace.folder / path).resolve()).is_relative_to(workspace.state):
-            file.unlink(missing_ok=True)
-    return notice.text
+    can_roll_back = not workspace.config.deploys_itself or models.latest(db, "serving") is not None
+    deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
+    if workspace.config.deploys_itself and not deployment.serving:
+        return announce(workspace, retraining.not_taken(offered.report, deployment, model))
+    if deployment.serving:
+        record_serving(workspace, model)
+    # Lines that people added since the training stay; approvals made since wait for the next.
+    due = learnt | _labels(training.files.examples)
+    examples = [e for e in training.data.examples if (key_of(e.text), e.intent) in due]
+    files = write_training(workspace, examples, offered.report)
+    _delete_old_models(workspace)
+    notice = retraining.deployed(offered.report, deployment, files)
+    if can_roll_back:
+        notice = retraining.with_way_back(notice, model, nlu.question_before_deploying())
+    return announce(workspace, notice)
+
+
+def follow_the_server(workspace: Workspace, training: Training) -> None:
+    """People deploy models too. One that they trained is taken to know the files."""
+    db = workspace.db
+    if found := workspace.nlu.keep_serving():
+        with db.transaction():
+            if found.id not in {model.id for model in models.history(db)}:
+                known = training.files.examples
+                offer(workspace, found, known, "Not trained by autolf.", earlier=known)
+            serving = models.latest(db, "serving")
+            if serving is None or serving.id != found.id:
+                models.serve(db, found.id)
+
+
+def offer(
+    workspace: Workspace,
+    model: Model,
+    examples: Sequence[Example],
+    report: str,
+    accuracy: float | None = None,
+    earlier: Sequence[Example] = (),
+) -> None:
+    path = os.path.relpath(model.path, workspace.folder)
+    models.offer(workspace.db, model.id, path, examples, earlier, accuracy, report)
 
 
 def record_serving(workspace: Workspace, model: str, *, rolling_back: bool = False) -> None:
@@ -49,7 +77,16 @@ def record_serving(workspace: Workspace, model: str, *, rolling_back: bool = Fal
         jobs.request(db, "parse")
 
 
-def _learnt_what_was_taken_back(workspace: Workspace, model: TrainedModel) -> bool:
-    wanted = {(key_of(e.text), e.intent) for e in read_training(workspace).data.examples}
-    learnt = {(key_of(e.text), e.intent) for e in models.examples_of(workspace.db, model.id)}
-    return not learnt <= wanted
+def announce(workspace: Workspace, notice: notices.Notice | str) -> str:
+    notices.tell(workspace, notice)
+    return notice if isinstance(notice, str) else notice.text
+
+
+def _labels(examples: Sequence[Example]) -> set[tuple[str, str]]:
+    return {(key_of(example.text), example.intent) for example in examples}
+
+
+def _delete_old_models(workspace: Workspace) -> None:
+    for path in models.let_go_of_old(workspace.db):
+        if (file := (workspace.folder / path).resolve()).is_relative_to(workspace.state):
+            file.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ from bot.jobs.runner import run_requested
 from bot.logs import start_logging
 from bot.workspace import Workspace
 
-_IDLE_SECONDS = {"live": 900, "labeler": 120}
+_IDLE_SECONDS = {"live": 900, "ingest": 90, "labeler": 120}
 _DEFAULT_IDLE_SECONDS = 5
 _POLL_SECONDS = 0.05
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.nlu.interface import Deployment, Model, TrainingFailed
+from bot.nlu.interface import NO_MODEL, Deployment, Model, TrainingFailed, Writing
 from bot.workspace import Workspace
 from labeling.classifier import Classifier
 from labeling.examples import Example, TrainingData
@@ -13,8 +13,6 @@ from labeling.gate import Trial
 from labeling.prediction import Prediction
 from storage.db import models
 from storage.formats.examples import read_examples
-
-NO_MODEL = "none"
 
 
 class EmbeddedNLU:
@@ -66,8 +64,14 @@ class EmbeddedNLU:
     def question_before_deploying(self) -> str | None:
         return None
 
-    def deploy(self, model: Model, examples: Sequence[Example], report: str) -> Deployment:
+    def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
         return Deployment(serving=True, detail=f"Model {model.id} now serves.")
+
+    def write(self, examples: Sequence[Example], report: str) -> Writing:
+        return Writing()
+
+    def close(self) -> None:
+        pass
 
     def _load(self, model_id: str, path: Path) -> Classifier:
         """After a change of encoder, or a restore without the file, its examples give it again."""

@@ -10,6 +10,9 @@ from labeling.examples import Example, TrainingData
 from labeling.gate import Trial
 from labeling.prediction import Prediction
 
+NO_MODEL = "none"
+"""The model behind a prediction that no model made."""
+
 
 class NLUUnavailable(InputError):
     """The NLU cannot answer now. Messages wait."""
@@ -31,6 +34,14 @@ class Deployment:
     """True only when the NLU was seen to serve the model."""
     detail: str
     """For maintainers: what was done, or why not."""
+
+
+@dataclass(frozen=True)
+class Writing:
+    detail: str = ""
+    """For maintainers: what was done, or why not. Empty if there was nothing to do."""
+    skipped: Sequence[tuple[Example, str]] = ()
+    """The examples that the files cannot take, and why."""
 
 
 class NLU(Protocol):
@@ -62,5 +73,14 @@ class NLU(Protocol):
     def question_before_deploying(self) -> str | None:
         """What a maintainer must agree to first, if deploying would cost something."""
 
-    def deploy(self, model: Model, examples: Sequence[Example], report: str) -> Deployment:
-        """Serve the model, new or earlier, and make the project's files hold these examples."""
+    def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
+        """Have the model serve. A failure is in the result, and not raised."""
+
+    def write(self, examples: Sequence[Example], report: str) -> Writing:
+        """Carry into the files how these differ from the last `read_project`.
+
+        So what people have changed since that reading stands. A failure is in the result.
+        """
+
+    def close(self) -> None:
+        """End whatever training started. The NLU can still be used."""

@@ -28,13 +28,15 @@ def offer(
     model_id: str,
     path: str,
     examples: Sequence[Example],
+    earlier: Sequence[Example],
     accuracy: float | None,
     report: str,
 ) -> None:
     """Record a model that has yet to be deployed. It replaces any earlier offer."""
+    known = {key_of(example.text) for example in earlier}
     rows = [
-        (model_id, key_of(e.text), e.text, e.intent, dump_entities(e.entities), e.read)
-        for e in examples
+        (model_id, key, e.text, e.intent, dump_entities(e.entities), e.read, key not in known)
+        for key, e in ((key_of(example.text), example) for example in examples)
     ]
     with db.transaction():
         withdraw_offer(db)
@@ -47,7 +49,7 @@ def offer(
             accuracy=accuracy,
             report=report,
         )
-        db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?)", rows)
+        db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def withdraw_offer(db: Database) -> None:
@@ -75,6 +77,10 @@ def history(db: Database) -> list[TrainedModel]:
 def examples_of(db: Database, model_id: str) -> list[Example]:
     rows = db.rows("SELECT * FROM model_examples WHERE model = ? ORDER BY rowid", [model_id])
     return [load_example(row) for row in rows]
+
+
+def keys_new_in(db: Database, model_id: str) -> set[str]:
+    return set(db.column("SELECT key FROM model_examples WHERE model = ? AND is_new", [model_id]))
 
 
 def let_go_of_old(db: Database) -> list[str]:

@@ -1,12 +1,15 @@
 """Rasa's model files."""
 
 import json
+import os
+import shutil
 import tarfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from labeling.atomic import replacing
 from labeling.errors import InputError
 
 
@@ -35,3 +38,10 @@ def find_archive(model_id: str, candidates: Iterable[Path]) -> Path | None:
         except InputError:
             continue  # a model of Rasa 2, say
     return None
+
+
+def copy_model(source: Path, target: Path) -> None:
+    with source.open("rb") as original, replacing(target) as copy:
+        shutil.copyfileobj(original, copy)
+        # Rasa and web servers commonly run as other users.
+        os.fchmod(copy.fileno(), 0o644)

@@ -2,21 +2,22 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from bot.nlu.interface import Deployment, Model, NLUUnavailable, TrainingFailed
+from bot.nlu.interface import NO_MODEL, Deployment, Model, NLUUnavailable, TrainingFailed, Writing
 from bot.nlu.rasa import checks, rollout
 from bot.nlu.rasa.answers import WaitingAnswers
-from bot.nlu.rasa.archive import find_archive, read_archive
+from bot.nlu.rasa.archive import read_archive
 from bot.nlu.rasa.endpoints import read_endpoints
+from bot.nlu.rasa.kept_models import KeptModels, fingerprint_of
 from bot.nlu.rasa.pull_request import propose
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.upstream import Upstream
-from bot.nlu.rasa.working_tree import WorkingTree
+from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
 from bot.nlu.rasa.workshop import Workshop
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
@@ -43,6 +44,7 @@ class RasaNLU:
             else WorkingTree(self._project, settings.config, self._folder)
         )
         self._answers = WaitingAnswers(self._folder)
+        self._models = KeptModels(self._folder)
         self._last_read: TrainingData | None = None
         self._workshop: Workshop | None = None
 
@@ -62,7 +64,7 @@ class RasaNLU:
 
     def parse(self, texts: Sequence[str]) -> list[Prediction]:
         if not self._settings.server:
-            return [Prediction(None, 0.0, "none", fallback=True) for _ in texts]
+            return [Prediction(None, 0.0, NO_MODEL, fallback=True) for _ in texts]
         return self._server.parse(texts)
 
     def reply(self, sender: str, text: str, origin: str) -> list[str]:
@@ -89,52 +91,80 @@ class RasaNLU:
         return [example for example in examples if example.intent in accepted]
 
     def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
-        with self._trained(examples) as (workshop, path):
+        with self._workshop_for(examples) as workshop:
+            self._add_examples(workshop.copy, examples)
+            has_dialogue = read_archive(workshop.train()).has_dialogue
             server = workshop.serve()
-            if not read_archive(path).has_dialogue:
-                return Trial(server.parse(held_out))
-            return Trial(server.parse(held_out), checks.passed_stories(server, workshop.copy))
+            stories = checks.passed_stories(server, workshop.copy) if has_dialogue else frozenset()
+            return Trial(server.parse(held_out), stories)
 
     def train(self, examples: Sequence[Example]) -> Model:
-        with self._trained(examples) as (workshop, path):
+        with self._workshop_for(examples) as workshop:
+            fingerprint = fingerprint_of(workshop.copy, Path("config.yml"))
+            self._add_examples(workshop.copy, examples)
+            path = workshop.train()
             archive = read_archive(path)
             checks.smoke_test(workshop.serve(), examples, archive.has_dialogue)
-            return self._keep(archive.model_id, path)
+            model = self._models.keep(archive.model_id, path)
+        self._models.note_trained(model, fingerprint)
+        return model
 
     def keep_serving(self) -> Model | None:
-        try:
-            model_id = self.serving()
-        except NLUUnavailable:
-            if self._deploys_itself:
-                raise
-            return None
-        path = self._find_model(model_id) if model_id else None
-        return self._keep(model_id, path) if model_id and path else None
+        settings = self._settings
+        published = [self._project / settings.publish_to] if settings.publish_to else []
+        trained = (self._project / settings.models).glob("*.tar.gz")
+        model_id = self.serving()
+        return self._models.find(model_id, [*published, *trained]) if model_id else None
 
     def question_before_deploying(self) -> str | None:
-        costs = []
-        if self._settings.deploy == "swap" and self._keeps_conversations_in_memory():
+        settings, costs = self._settings, []
+        is_in_memory = not settings.tracker_store and read_endpoints(self._project).forgets_on_swap
+        if settings.deploy == "swap" and is_in_memory:
             costs.append("a swap erases the server's conversations, which it keeps in memory")
-        if self._deploys_itself and (serving := self.serving()) and not self._find_model(serving):
-            costs.append(
-                f"the serving model's file is not in {self._project / self._settings.models}, "
-                "so autolf cannot roll back to it"
-            )
+        with suppress(NLUUnavailable):
+            if self._settings.deploys_itself and self.serving() and not self.keep_serving():
+                costs.append(
+                    f"the serving model's file is not in {self._project / settings.models}, "
+                    "so autolf cannot roll back to it"
+                )
         return ", and ".join(costs) or None
 
-    def deploy(self, model: Model, examples: Sequence[Example], report: str) -> Deployment:
-        change = self._change_to(examples)
+    def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
+        if self._settings.deploy == "pull-request":
+            return Deployment(False, "That is left to the project's own pipeline.")
+        if self._settings.deploy == "offer":
+            return Deployment(False, f"That is left to you; the model is {model.path}.")
+        try:
+            if not rolling_back:
+                self._check_fit(model)
+            way = rollout.swap if self._settings.deploy == "swap" else rollout.publish
+            way(self._server, model, self._project, self._settings, insist=rolling_back)
+        except (InputError, OSError) as error:
+            return Deployment(False, str(error))
+        return Deployment(True, f"The server reports model {model.id}.")
+
+    def write(self, examples: Sequence[Example], report: str) -> Writing:
+        before = {(example.text, example.intent): example for example in self._known.examples}
+        after = {(example.text, example.intent): example for example in examples}
+        add = [example for key, example in after.items() if key not in before]
+        remove = [example for key, example in before.items() if key not in after]
+        skipped: list[tuple[Example, str]] = []
+
+        def change(project: Path) -> None:
+            self._answers.write_into(project, {example.intent for example in examples})
+            skipped.extend(writer.change(project, add, remove).skipped)
+
         try:
             if isinstance(self._source, Upstream):
-                return Deployment(False, propose(self._source, self._settings, change, report))
-            if self._deploys_itself:
-                self._roll_out(model)
-                done = f"The server now reports model {model.id}."
-            else:
-                done = f"No way to deploy is chosen. The model is {model.path}."
-        except InputError as error:
-            return Deployment(False, str(error))
-        return Deployment(self._deploys_itself, f"{done} {self._write(self._source, change)}")
+                return Writing(propose(self._source, self._settings, change, report), skipped)
+            if not (add or remove):
+                return Writing()
+            if edited := self._source.peoples_edits():
+                return Writing(f"The files are left alone: {describe_edits(edited)}.")
+            self._source.edit(change)
+        except (InputError, OSError) as error:
+            return Writing(f"The project is not updated: {error}")
+        return Writing("The project's files are updated, for you to commit.", skipped)
 
     @cached_property
     def _server(self) -> RasaServer:
@@ -144,97 +174,35 @@ class RasaNLU:
     def _known(self) -> TrainingData:
         return self._last_read or self.read_project()
 
-    @property
-    def _deploys_itself(self) -> bool:
-        return self._settings.deploy in ("swap", "publish")
-
-    def _change_to(self, examples: Sequence[Example]) -> Callable[[Path], None]:
-        """Only the difference from the last reading, so that people's edits since then stand."""
-        before = {_identity(example): example for example in self._known.examples}
-        after = {_identity(example): example for example in examples}
-
-        def change(project: Path) -> None:
-            self._answers.write_into(project, {example.intent for example in examples})
-            writer.change(
-                project,
-                add=[example for key, example in after.items() if key not in before],
-                remove=[example for key, example in before.items() if key not in after],
-            )
-
-        return change
-
     @contextmanager
-    def _trained(self, examples: Sequence[Example]) -> Iterator[tuple[Workshop, Path]]:
+    def _workshop_for(self, examples: Sequence[Example]) -> Iterator[Workshop]:
         try:
-            workshop = self._workshop = self._workshop or Workshop(self._settings, self._folder)
+            self._workshop = self._workshop or Workshop(self._settings, self._folder)
             with self._source.current() as project:
                 # Half-finished work must not reach the people who rely on the assistant.
-                if self._deploys_itself and (edited := self._source.peoples_edits()):
-                    raise TrainingFailed(f"{_uncommitted(edited)}. Commit them, then retrain.")
-                workshop.copy_project(project)
-            self._answers.write_into(workshop.copy, {example.intent for example in examples})
-            writer.sync(workshop.copy, examples)
-            path = workshop.train()
-            if read_assistant(workshop.copy).has_dialogue and not read_archive(path).has_dialogue:
-                raise TrainingFailed(
-                    "Rasa built an NLU-only model, which would silence the assistant. "
-                    "Check that it finds the domain, the rules and the stories."
-                )
-            yield workshop, path
+                if self._settings.deploys_itself and (edited := self._source.peoples_edits()):
+                    raise TrainingFailed(f"Commit first: {describe_edits(edited)}.")
+                self._workshop.copy_project(project)
+            yield self._workshop
         except (InputError, OSError) as error:
             self.close()
-            raise TrainingFailed(self._without_users_texts(str(error), examples)) from None
+            raise TrainingFailed(_without_texts(str(error), examples)) from None
 
-    def _without_users_texts(self, cause: str, examples: Sequence[Example]) -> str:
-        """The cause is posted in a channel, and Rasa's errors may quote an example."""
-        for example in examples:
-            if " " in example.text:
-                cause = cause.replace(example.text, "…")
-        return cause
+    def _add_examples(self, copy: Path, examples: Sequence[Example]) -> None:
+        self._answers.write_into(copy, {example.intent for example in examples})
+        writer.sync(copy, examples)
 
-    def _roll_out(self, model: Model) -> None:
-        settings = self._settings
+    def _check_fit(self, model: Model) -> None:
+        if self._models.is_outdated(model, fingerprint_of(self._project, self._settings.config)):
+            raise InputError("The domain, rules, stories or config changed after its training.")
         is_silent = not read_archive(model.path).has_dialogue
         if self._server.model_id() and is_silent and self._server.has_dialogue():
-            raise rollout.NotDeployed("The model is NLU-only, and would silence the assistant.")
-        if settings.deploy == "publish" and settings.publish_to:
-            target = self._project / settings.publish_to
-            rollout.publish(self._server, model, target, settings.deploy_minutes)
-        else:
-            rollout.swap(self._server, model, self._project, settings)
-
-    def _write(self, tree: WorkingTree, change: Callable[[Path], None]) -> str:
-        try:
-            if edited := tree.peoples_edits():
-                return f"The files are left alone: {_uncommitted(edited)}."
-            tree.edit(change)
-        except (InputError, OSError) as error:
-            return f"The files could not be updated: {error}"
-        return "The project's files hold its examples."
-
-    def _keeps_conversations_in_memory(self) -> bool:
-        return not self._settings.tracker_store and read_endpoints(self._project).forgets_on_swap
-
-    def _kept_path(self, model_id: str) -> Path:
-        return self._folder / "models" / f"{model_id}.tar.gz"
-
-    def _find_model(self, model_id: str) -> Path | None:
-        if self._kept_path(model_id).exists():
-            return self._kept_path(model_id)
-        published = [self._project / path for path in [self._settings.publish_to] if path]
-        trained = (self._project / self._settings.models).glob("*.tar.gz")
-        return find_archive(model_id, [*published, *trained])
-
-    def _keep(self, model_id: str, path: Path) -> Model:
-        kept = self._kept_path(model_id)
-        if path != kept:
-            rollout.copy_model(path, kept)
-        return Model(model_id, kept)
+            raise InputError("The model is NLU-only, and would silence the assistant.")
 
 
-def _identity(example: Example) -> tuple[str, str]:
-    return example.text, example.intent
-
-
-def _uncommitted(files: Sequence[str]) -> str:
-    return f"there are uncommitted edits in {', '.join(files[:5])}"
+def _without_texts(cause: str, examples: Sequence[Example]) -> str:
+    """The cause is posted in a channel, and Rasa's errors may quote a user's example."""
+    for example in examples:
+        if " " in example.text:
+            cause = cause.replace(example.text, "…")
+    return cause

@@ -26,6 +26,6 @@ def propose(
     """Returns what was done."""
     forge = forge_of(settings)
     if not upstream.push(change, f"{_TITLE}\n\n{report}"):
-        return f"{settings.remote} already has these examples, so there is no pull request."
+        return "The remote has just these examples, so there is no pull request."
     link = forge.open_pull_request(BRANCH, upstream.base_branch(), _TITLE, inert(report))
     return f"{'Opened' if link.created else 'Updated'} the pull request {link.url}"

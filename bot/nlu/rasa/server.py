@@ -9,7 +9,7 @@ import httpx
 from bot.nlu.interface import NLUUnavailable
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from labeling.prediction import Prediction
-from storage.rasa.parse_reply import read_prediction
+from storage.rasa.parse_reply import FALLBACK_INTENT, read_prediction
 from storage.rasa.tracker_events import RELAY_KEY
 
 _TIMEOUT_SECONDS = 15
@@ -103,7 +103,7 @@ class RasaServer:
     def has_dialogue(self) -> bool:
         """False for an NLU-only model, or none."""
         try:
-            self._call("POST", "/model/predict", [])
+            self.next_action(FALLBACK_INTENT)
         except ServerRefused as refusal:
             if refusal.status in (409, 500):
                 return False

@@ -47,6 +47,10 @@ class RasaSettings(BaseModel):
     repository: str | None = None
     """Its `owner/name` on the forge."""
 
+    @property
+    def deploys_itself(self) -> bool:
+        return self.deploy in ("swap", "publish")
+
     @field_validator("server", "tracker_store", "api_url")
     @classmethod
     def _holds_no_secret(cls, url: str | None) -> str | None:
@@ -76,7 +80,7 @@ class RasaSettings(BaseModel):
     def _has_what_it_needs(self) -> Self:
         if self.deploy == "publish" and not self.publish_to:
             raise ValueError('deploy = "publish" needs publish_to')
-        if self.deploy in ("swap", "publish") and not self.server:
+        if self.deploys_itself and not self.server:
             raise ValueError(f'deploy = "{self.deploy}" needs server')
         if self.deploy == "pull-request" and not (self.api_url and self.repository):
             raise ValueError('deploy = "pull-request" needs api_url and repository')

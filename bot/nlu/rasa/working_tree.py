@@ -88,6 +88,10 @@ class WorkingTree:
         return set(json.loads(self._ledger.read_bytes())) if self._ledger.exists() else set()
 
 
+def describe_edits(files: list[str]) -> str:
+    return f"there are uncommitted edits in {', '.join(files[:5])}"
+
+
 def _digests(content: bytes) -> list[str]:
     """Digests, so that the ledger holds no text that a purge would have to find."""
     return [hashlib.blake2b(line, digest_size=8).hexdigest() for line in content.splitlines()]

@@ -11,10 +11,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from bot.nlu.interface import NLUUnavailable, TrainingFailed
+from bot.nlu.rasa.archive import read_archive
 from bot.nlu.rasa.process import running
 from bot.nlu.rasa.server import RasaServer, ServerSilent
 from bot.nlu.rasa.settings import RasaSettings
 from storage.rasa import layout
+from storage.rasa.assistant import read_assistant
 
 _CACHE = ".rasa"
 _MODEL = "models/candidate.tar.gz"
@@ -26,7 +28,7 @@ _LEFT_OUT = ("endpoints*.y*ml", "credentials*.y*ml", ".*", "models", "results", 
 class Workshop:
     """Only relative paths reach Rasa, so it may run in a container that mounts the copy.
 
-    Rasa's cache stays between trainings, which spares retraining the dialogue policies, and one
+    Until `close`, Rasa's cache stays, which spares retraining the dialogue policies, and one
     server tries all the models, since starting it takes longer than a light training.
     """
 
@@ -37,8 +39,10 @@ class Workshop:
         self._open = ExitStack()
         self._open.enter_context(FileLock(folder / "scratch.lock"))
         self.copy = folder / "scratch"
+        # A killed job may have left one, with a half-written cache.
+        shutil.rmtree(self.copy, ignore_errors=True)
         self.copy.mkdir(exist_ok=True)
-        self._open.callback(self._empty)
+        self._open.callback(shutil.rmtree, self.copy, ignore_errors=True)
 
     def close(self) -> None:
         self._open.close()
@@ -70,9 +74,14 @@ class Workshop:
                 status = rasa.process.wait(settings.train_minutes * 60)
             except subprocess.TimeoutExpired:
                 status = None
-        if status == 0 and (self.copy / _MODEL).exists():
-            return self.copy / _MODEL
-        shutil.rmtree(self.copy / _CACHE, ignore_errors=True)
+        if status == 0 and (model := self.copy / _MODEL).exists():
+            if read_assistant(self.copy).has_dialogue and not read_archive(model).has_dialogue:
+                raise TrainingFailed(
+                    "Rasa built an NLU-only model, which would silence the assistant. "
+                    "Check that it finds the domain, the rules and the stories."
+                )
+            log.unlink()  # its warnings quote examples
+            return model
         if status is None:
             limit = f"{settings.train_minutes:g} minutes (train_minutes)"
             raise TrainingFailed(f"`rasa train` was stopped after {limit}. Its output: {log}")

@@ -9,6 +9,7 @@ from bot.slack.notices import Notice
 from labeling.gate import Comparison
 
 _MOVEMENTS_SHOWN = 5
+_MAX_BUTTONS = 25
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,6 @@ class Change:
     added: int
     unread: int
     removed: int
-    waiting_intents: list[str]
     approvers: list[str]
 
 
@@ -42,10 +42,6 @@ def report(change: Change, comparison: Comparison) -> str:
         lines += [
             f"• {m.intent}: {m.right_before} → {m.right_after} of {m.held_out}" for m in moved
         ]
-    if change.waiting_intents:
-        lines.append(
-            f"Left out until a rule or story handles them: {', '.join(change.waiting_intents)}."
-        )
     return "\n".join(lines)
 
 
@@ -55,32 +51,64 @@ def refused(report: str, reason: str) -> Notice:
 
 
 def failed(reason: str) -> Notice:
-    return _notice("Retraining failed. The files and the serving model are as they were.", reason)
+    title = "Retraining failed. The files and the serving model are as they were."
+    return _notice(title, reason, _retrain_button())
 
 
 def asking(report: str, question: str, model: str) -> Notice:
-    title = f"Model {model} is trained but not deployed: {question}"
+    title = f"Model {model} is trained but not deployed: {question}."
     return _notice(title, report, kit.button("Deploy it", "deploy", model, "primary"))
 
 
-def deployed(report: str, deployment: Deployment, model_to_leave: str | None) -> Notice:
-    title = f"{'Deployed.' if deployment.serving else 'Not deployed.'} {deployment.detail}"
-    if not (deployment.serving and model_to_leave):
-        return _notice(title, report)
-    question = "The model before will serve again, and this one's new approvals are held back."
-    return _notice(
-        title, report, kit.button("Roll back", "rollback", model_to_leave, None, question)
-    )
+def taken_back(model: str) -> Notice:
+    cause = "Some of its examples were taken back or changed after it was trained."
+    return _notice(f"Model {model} is not deployed.", cause, _retrain_button())
 
 
-def rolled_back(deployment: Deployment, held: int) -> Notice:
-    title = (
-        f"{'Rolled back.' if deployment.serving else 'Not rolled back yet.'} {deployment.detail}"
-    )
+def not_taken(report: str, deployment: Deployment, model: str) -> Notice:
+    again = kit.button("Try again", "deploy", model)
+    return _notice(f"Not deployed. {deployment.detail}", report, again, _retrain_button())
+
+
+def deployed(report: str, deployment: Deployment, files: str) -> Notice:
+    title = f"{'Deployed.' if deployment.serving else 'Not deployed.'} {deployment.detail} {files}"
+    return _notice(title.strip(), report)
+
+
+def with_way_back(notice: Notice, model: str, cost: str | None) -> Notice:
+    question = "This returns to the model before, and holds back this one's new approvals."
+    question += f" Note that {cost}." if cost else ""
+    button = kit.button("Roll back", "rollback", model, None, question)
+    return Notice(notice.text, [*notice.blocks, kit.actions(button)])
+
+
+def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
+    outcome = "Rolled back." if deployment.serving else "Not rolled back yet."
+    title = f"{outcome} {deployment.detail} {files}".strip()
     if not held:
         return Notice(title)
     detail = f"Held back until a maintainer releases them: {count(held, 'approval')}."
     return _notice(title, detail, kit.button("Release them", "release"))
+
+
+def unanswered(intents: list[str]) -> Notice:
+    title = f"The assistant has no answer to {', '.join(intents)}."
+    detail = (
+        "Those examples stay out of training until a rule or story handles them. Give a "
+        "response, and the next model comes with a domain entry and a rule for it."
+    )
+    offers = (kit.button(f"Answer {name}", "rasa_answer", name) for name in intents[:_MAX_BUTTONS])
+    return _notice(title, detail, *offers)
+
+
+def answer_form(intent: str) -> kit.Block:
+    box = kit.text_box(multiline=True)
+    field = kit.field(f"What shall the assistant say to {intent}?", "response", box)
+    return kit.modal("Add an answer", [field], submit=("Add it", "rasa_answer"), value=intent)
+
+
+def _retrain_button() -> kit.Block:
+    return kit.button("Retrain", "retrain")
 
 
 def _notice(title: str, detail: str, *buttons: kit.Block) -> Notice:

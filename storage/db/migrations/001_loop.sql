@@ -232,7 +232,9 @@ CREATE TABLE model_examples (
     text TEXT NOT NULL,
     intent TEXT NOT NULL,
     entities TEXT NOT NULL,
-    read INTEGER NOT NULL
+    read INTEGER NOT NULL,
+    -- The model that it was compared with lacked this text.
+    is_new INTEGER NOT NULL
 );
 CREATE INDEX model_examples_by_model ON model_examples (model);
 CREATE INDEX model_examples_by_key ON model_examples (key);
@@ -258,12 +260,50 @@ CREATE UNIQUE INDEX requests_are_made_once ON requests (job, arguments) WHERE NO
 
 -- Calls to Slack that jobs leave for `serve`.
 CREATE TABLE outbox (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     method TEXT NOT NULL,
     arguments TEXT NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
-    not_before REAL NOT NULL DEFAULT 0
+    not_before REAL NOT NULL DEFAULT 0,
+    -- The message that it answers.
+    reply_to INTEGER REFERENCES messages
 );
+
+-- What the bot says to each intent, as the maintainer typed it.
+CREATE TABLE answers (
+    intent TEXT PRIMARY KEY,
+    text TEXT NOT NULL,
+    maintainer TEXT NOT NULL,
+    at REAL NOT NULL
+);
+-- Until it is retrained, the serving model still predicts an intent's old name.
+CREATE TABLE renamed_intents (old TEXT PRIMARY KEY, new TEXT NOT NULL);
+
+-- The messages that the bot has replied to.
+CREATE TABLE replies (
+    message_id INTEGER PRIMARY KEY REFERENCES messages,
+    -- The message's wording at the time.
+    text_id INTEGER REFERENCES texts ON DELETE SET NULL,
+    -- The asker has yet to choose from "Did you mean".
+    awaits_choice INTEGER NOT NULL,
+    chosen TEXT
+);
+CREATE INDEX replies_by_text ON replies (text_id);
+CREATE INDEX replies_chosen ON replies (chosen) WHERE chosen IS NOT NULL;
+CREATE INDEX messages_asking ON messages (sent_at)
+WHERE model IS NULL AND text IS NOT NULL AND kind IN ('dm', 'mention', 'channel');
+
+-- How a model did on each intent's held-out examples.
+CREATE TABLE intent_scores (
+    model TEXT NOT NULL REFERENCES models (id) ON DELETE CASCADE,
+    intent TEXT NOT NULL,
+    correct INTEGER NOT NULL,
+    held_out INTEGER NOT NULL,
+    PRIMARY KEY (model, intent)
+);
+
+-- Approvals that were erased, while a running job or a training file may still hold them.
+CREATE TABLE erased_examples (key TEXT PRIMARY KEY);
 
 -- The readings that a group's unread approvals stand on.
 CREATE TABLE sample_readings (
@@ -278,7 +318,12 @@ CREATE TRIGGER remember_the_sample AFTER UPDATE OF outcome ON groups BEGIN
 END;
 
 -- Possible new intents, the most asked first.
-CREATE TABLE topics (id INTEGER PRIMARY KEY, phrases TEXT NOT NULL);
+CREATE TABLE topics (
+    id INTEGER PRIMARY KEY,
+    phrases TEXT NOT NULL,
+    -- The press that named it. Taking that back reopens it.
+    batch INTEGER
+);
 CREATE TABLE topic_texts (
     text_id INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
     topic_id INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE,

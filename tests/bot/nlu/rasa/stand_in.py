@@ -65,6 +65,8 @@ class StandIn:
             return self.on_swap(body["model_file"]), None
         if path == "/model/parse":
             return self.on_parse(body["text"]), {"intent": {"name": "greet", "confidence": 0.5}}
+        if path == "/model/predict":
+            return 200, {"scores": [{"action": "utter_greet", "score": 1}]}
         return 200, {"model_id": self.model_id}
 
     def handler(self):

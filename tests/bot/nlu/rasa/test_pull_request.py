@@ -3,8 +3,7 @@ import pytest
 from bot.nlu.rasa.upstream import BRANCH
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.gitlab import FakeGitLab
-from tests.bot.nlu.rasa.stand_in import model_file
-from tests.bot.nlu.rasa.test_deploying import ROOM, TONER, replace_in
+from tests.bot.nlu.rasa.edits import ROOM, TONER, changed_lines, replace_in
 from tests.rasa import commit, git
 
 
@@ -35,26 +34,22 @@ def nlu(connect, forge):
 
 
 @pytest.fixture
-def propose(nlu, tmp_path):
-    model = model_file(tmp_path / "new.tar.gz", "new")
-
+def propose(nlu):
     def propose(*added, meanwhile=lambda: None):
         examples = [*nlu.read_project().examples, *added]
         meanwhile()
-        return nlu.deploy(model, examples, "Approved by U1ANN. Accuracy 80% to 90%.")
+        return nlu.write(examples, "Approved by U1ANN. Accuracy 80% to 90%.")
 
     return propose
 
 
 def proposed_lines(remote):
-    lines = git(remote, "diff", "--unified=0", "main", BRANCH).splitlines()
-    return [line.replace("      - ", "") for line in lines if line[:2] in ("+ ", "- ")]
+    return changed_lines(remote, "main", BRANCH)
 
 
 @pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 def test_two_weeks_make_one_pull_request(propose, forge, remote):
     first, second = propose(ROOM), propose(ROOM, TONER)
-    assert not first.serving
     assert first.detail.startswith("Opened")
     assert second.detail.startswith("Updated")
     [pull_request] = forge[0].pull_requests

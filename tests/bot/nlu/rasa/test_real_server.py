@@ -86,6 +86,13 @@ def test_a_form_conversation_is_read_from_postgresql(live):
     ]
 
 
+def test_a_full_assistant_is_known_to_have_answers(live):
+    server = RasaServer(live.rasa.url, TOKEN)
+    assert server.has_dialogue()
+    assert server.next_action("greet") == "utter_greet"
+    assert server.next_action("unheard_of") == "action_default_fallback"
+
+
 def test_each_test_story_passes_or_fails_by_itself(live):
     assert passed_stories(RasaServer(live.rasa.url, TOKEN), live.project) == {
         "a greeting is answered",
@@ -99,14 +106,13 @@ def test_a_server_that_pulls_ignores_a_swap_but_takes_a_published_model(
     monkeypatch.setattr("bot.nlu.rasa.rollout._MINUTES_AFTER_ACCEPTING", 0)
     model = model_file(tmp_path / "second.tar.gz", "second", like=office_model)
     swapping = live.connect(deploy="swap")
-    examples = swapping.read_project().examples
-    ignored = swapping.deploy(model, examples, "")
+    ignored = swapping.deploy(model)
     assert not ignored.serving
     assert 'deploy = "publish"' in ignored.detail
 
     publishing = live.connect(deploy="publish", publish_to=live.published)
     first = publishing.keep_serving()
-    assert publishing.deploy(model, examples, "").serving
+    assert publishing.deploy(model).serving
     assert live.rasa.model_id() == "second"
-    assert publishing.deploy(first, examples, "").serving
+    assert publishing.deploy(first, rolling_back=True).serving
     assert live.rasa.model_id() == first.id

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from bot.nlu.interface import TrainingFailed
+from tests.bot.nlu.rasa.edits import ROOM, replace_in
 from tests.bot.nlu.rasa.stand_in import model_file
-from tests.bot.nlu.rasa.test_deploying import ROOM, replace_in
 from tests.rasa import git
 
 # A wrapper whose child ignores polite requests.

@@ -1,0 +1,60 @@
+"""Checking that each part of a Rasa set-up can be reached."""
+
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bot.nlu.rasa.assistant import RasaNLU
+from bot.nlu.rasa.endpoints import read_endpoints
+from bot.nlu.rasa.process import running
+from bot.nlu.rasa.pull_request import forge_of
+from bot.nlu.rasa.settings import RasaSettings
+from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
+from labeling.errors import InputError
+from storage.rasa.tracker import Cursor, TrackerStore
+
+_COMMAND_SECONDS = 120
+
+
+def faults(settings: RasaSettings, project: Path, folder: Path) -> Iterator[tuple[str, str | None]]:
+    """Each thing checked, with its fault and the remedy, or None."""
+    nlu = RasaNLU(settings, project, folder)
+    checks: dict[str, Callable[[], object]] = {
+        "Rasa project": nlu.read_project,
+        "rasa command": lambda: _run_command(settings.command, folder),
+    }
+    if settings.server:
+        checks["Rasa server"] = lambda: nlu.parse(["hello"])
+    if url := settings.tracker_store:
+        checks["Tracker store"] = lambda: TrackerStore(url, project).read(Cursor())
+    if settings.deploy == "pull-request":
+        checks["Pull requests"] = lambda: forge_of(settings).is_public()
+    elif settings.deploys_itself:
+        checks["Deployment"] = lambda: _check_deployment(settings, project.resolve(), folder)
+    for name, check in checks.items():
+        try:
+            check()
+        except InputError as error:
+            yield name, str(error)
+        else:
+            yield name, None
+
+
+def _run_command(command: str, folder: Path) -> None:
+    with running(command, ["--version"], folder, folder / "version.log") as rasa:
+        try:
+            if not rasa.process.wait(_COMMAND_SECONDS):
+                return
+        except subprocess.TimeoutExpired:
+            raise InputError(f"`{command} --version` did not end") from None
+    raise InputError(
+        f"`{command} --version` failed: {rasa.cause_of_failure()}. "
+        "Set command under [rasa], with an absolute path; `make rasa` builds one."
+    )
+
+
+def _check_deployment(settings: RasaSettings, project: Path, folder: Path) -> None:
+    if settings.deploy == "swap" and read_endpoints(project).pulls_models:
+        raise InputError('endpoints.yml has `models: url:`, so swaps are ignored; use "publish"')
+    if edited := WorkingTree(project, settings.config, folder).peoples_edits():
+        raise InputError(f"{describe_edits(edited)}; retraining waits until they are committed")

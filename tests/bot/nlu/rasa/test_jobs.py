@@ -1,0 +1,190 @@
+"""The jobs around a Rasa project. Training is replaced, as the week on a real server covers it."""
+
+from itertools import count
+
+import pytest
+
+from bot.nlu.rasa.health import faults
+from bot.nlu.rasa.server import RasaServer
+from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
+from bot.nlu.rasa.workshop import Workshop
+from bot.review.saving import decide
+from storage.db import decisions, examples, models, predictions
+from storage.db.decisions import APPROVE, Decision
+from storage.db.values import key_of
+from tests.bot.nlu.rasa.edits import PARKING, ROOM, TONER, changed_lines, replace_in
+from tests.bot.nlu.rasa.stand_in import model_file
+from tests.rasa import TOKEN, commit, git
+from tests.support import autolf
+
+
+@pytest.fixture
+def start(make_bot, project, server, monkeypatch):
+    ids = (f"model-{number}" for number in count(1))
+    monkeypatch.setattr(Workshop, "train", lambda w: model_file(w.copy / "m", next(ids)).path)
+    monkeypatch.setattr(Workshop, "serve", lambda _: RasaServer(server.url, TOKEN))
+    monkeypatch.setattr("bot.nlu.rasa.checks.passed_stories", lambda *_: frozenset())
+    monkeypatch.setattr("bot.nlu.rasa.checks.smoke_test", lambda *_: None)
+    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
+    model_file(project / "models/theirs.tar.gz", "old")
+
+    def start(deploy="swap", in_memory=False):
+        if not in_memory:
+            (project / "endpoints.yml").write_text("tracker_store: {type: redis}\n")
+        rasa = {"server": server.url, "deploy": deploy, "deploy_minutes": 0.001}
+        bot = make_bot(project, rasa=rasa)
+        monkeypatch.chdir(bot.workspace.folder)
+        return bot
+
+    return start
+
+
+def approve(bot, *some):
+    wanted = [Decision("query", key_of(e.text), APPROVE, e.text, e.intent) for e in some]
+    return decide(bot.db, wanted, bot.maintainer.id)
+
+
+def press(bot, message, button):
+    bot.maintainer.wait_message(message).press(button)
+    bot.work()
+
+
+def test_messages_wait_while_the_server_is_busy_and_are_parsed_once(start, server):
+    bot = start()
+    server.blocked_until = float("inf")
+    sent = bot.slack.member.say(bot.slack.member.dm, "hello?")
+    assert sent.acked
+    assert "answered 504" in autolf("run", "label").stderr
+    assert predictions.count_unparsed(bot.db) == 1
+    server.blocked_until = 0
+    bot.run("parse")
+    assert bot.db.column("SELECT intent FROM queries") == ["greet"]
+
+
+def test_a_payload_from_slack_is_never_logged(start):
+    bot = start()
+    bot.ask('/book_room{"size": 4}')
+    assert bot.db.column("SELECT text FROM texts") == []
+
+
+def test_undoing_an_approval_removes_its_line_in_the_second_week(start, project, server):
+    bot = start()
+    [room] = approve(bot, ROOM)
+    assert bot.run("retrain").startswith("Deployed.")
+    decisions.undo(bot.db, [room.id], bot.maintainer.id)
+    approve(bot, TONER)
+    assert "1 example added, 1 removed" in bot.run("retrain")
+    assert changed_lines(project) == [f"+{TONER.text}"]
+
+
+def test_swaps_that_wipe_conversations_wait_for_a_yes_both_ways(start, server):
+    bot = start(in_memory=True)
+    approve(bot, ROOM)
+    bot.run("retrain")
+    assert server.swaps == []
+    press(bot, "erases the server's conversations", "Deploy it")
+    assert autolf("rollback", input="n\n").exit_code == 1
+    assert server.model_id != "old"
+    assert "Rolled back." in autolf("rollback", input="y\n").stdout
+    assert server.model_id == "old"
+
+
+def test_a_line_that_people_add_before_the_press_survives_it(start, project):
+    bot = start(in_memory=True)
+    approve(bot, ROOM)
+    bot.run("retrain")
+    approve(bot, TONER)
+    replace_in(project / "data/nlu.yml", "- hi\n", "- hi\n      - howdy\n")
+    commit(project)
+    press(bot, "not deployed", "Deploy it")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+
+
+def test_a_model_older_than_peoples_edits_to_the_answers_is_not_deployed(start, project, server):
+    bot = start(in_memory=True)
+    approve(bot, ROOM)
+    bot.run("retrain")
+    replace_in(project / "domain.yml", "office desk", "front desk")
+    commit(project)
+    press(bot, "not deployed", "Deploy it")
+    bot.maintainer.wait_message("changed after its training")
+    assert server.swaps == []
+
+
+def test_a_model_that_people_deployed_meanwhile_is_not_replaced(start, project, server):
+    bot = start(in_memory=True)
+    approve(bot, ROOM)
+    bot.run("retrain")
+    server.model_id = model_file(project / "models/hotfix.tar.gz", "hotfix").id
+    press(bot, "not deployed", "Deploy it")
+    bot.maintainer.wait_message("no longer on offer")
+    assert server.swaps == []
+
+
+def test_a_failed_swap_changes_no_file_and_can_be_tried_again(start, project, server):
+    bot = start()
+    approve(bot, ROOM)
+    server.on_swap = lambda path: 400
+    assert bot.run("retrain").startswith("Not deployed.")
+    assert (len(server.swaps), changed_lines(project)) == (1, [])
+    server.on_swap = server.load
+    press(bot, "the old model still serves", "Try again")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+
+
+def test_a_rollback_over_uncommitted_edits_cleans_the_files_later(start, project, server):
+    bot = start()
+    approve(bot, ROOM)
+    bot.run("retrain")
+    replace_in(project / "domain.yml", "office desk", "front desk")
+    assert "files are left alone" in autolf("rollback").stdout
+    assert server.model_id == "old"
+    git(project, "commit", "--message=Reword", "domain.yml")
+    assert "Nothing to retrain on" in bot.run("retrain")
+    assert changed_lines(project) == []
+
+
+def test_an_offered_model_can_be_taken_back_and_its_approvals_released(start, project, server):
+    bot = start("offer")
+    approve(bot, ROOM)
+    assert bot.run("retrain").startswith("Not deployed.")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+    press(bot, "left to you", "Roll back")
+    assert (changed_lines(project), models.latest(bot.db, "offered")) == ([], None)
+    press(bot, "Held back", "Release them")
+    bot.run("retrain")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+    assert server.swaps == []
+
+
+def test_a_new_intent_is_offered_an_answer_and_then_trained(start, project):
+    bot = start()
+    examples.add_intent(bot.db, "parking", bot.maintainer.id)
+    approve(bot, PARKING)
+    assert "Nothing to retrain on" in bot.run("retrain")
+    press(bot, "no answer to parking", "Answer parking")
+    form = bot.maintainer.wait_modal()
+    form.fill("value", "Behind the building.")
+    form.submit()
+    assert bot.run("retrain").startswith("Deployed.")
+    assert {f"+{PARKING.text}", "+action: utter_parking"} < set(changed_lines(project))
+
+
+def test_an_approval_that_the_files_cannot_take_is_explained_in_private(start, project):
+    bot = start()
+    approve(bot, ROOM, type(ROOM)("/greet", "greet"))
+    assert "/greet" not in bot.run("retrain")
+    bot.maintainer.wait_message("“/greet” (greet): it names its intent", bot.maintainer.dm)
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+    assert decisions.count_approved(bot.db) == 1
+
+
+def test_each_fault_of_a_set_up_comes_with_its_remedy(project, server, tmp_path):
+    settings = RasaSettings(
+        command="no-such-rasa", server=server.url, tracker_store="sqlite:///gone.db", deploy="swap"
+    )
+    found = dict(faults(settings, project, tmp_path / "state"))
+    assert (found["Rasa project"], found["Deployment"]) == (None, None)
+    assert "make rasa" in found["rasa command"]
+    assert TOKEN_VARIABLE in found["Rasa server"]
+    assert "gone.db" in found["Tracker store"]
