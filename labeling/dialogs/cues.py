@@ -10,6 +10,13 @@ import numpy as np
 
 from labeling.dialogs.cleanup import CODE, ISSUE, LINK, VERSION
 
+FAULT = re.compile(
+    r"\b(?:\w*(?:error|exception)s?|bugs?|crash\w*|fail\w*|broken?|breaks|hangs?|freez\w+|leaks?"
+    r"|stuck|segfault\w*|wrong|incorrect\w*|cannot|can['’]t|unable|throws?|raises|stopped|missing"
+    r"|no longer|(?:does|is|will|wo) ?n[o'’]t|not (?:\w+ )?work\w*)\b"
+)
+"""Words that name a fault outright."""
+
 _TICKET = r"(?:issue|bug|ticket|report)"
 _PHRASES = {
     "bug": r"bugs?|buggy|regression|defect|glitch\w*",

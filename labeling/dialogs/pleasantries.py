@@ -27,6 +27,10 @@ _SMALL_TALK = re.compile(
     |i|me|you|your|u|we|it|that|this|the|a|for|in|into|on|to|with|so|and|is|out|here|ll|s|d|p""",
     re.VERBOSE,
 )
+_THANKS = re.compile(
+    r"(?:\w+[,!]? ){0,2}(?:thanks|thank you|thx)(?: \w+){0,3}? for(?: (?!but)[\w'’-]+){1,8}\W*",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"`|\w+")
 _NOT_WORDS = re.compile(rf"{_MENTION}|:[a-z_+-]{{2,40}}\d?:")
 
@@ -36,4 +40,5 @@ def without_pleasantries(sentence: str) -> str:
     opening = _OPENING.match(sentence)
     rest = sentence[opening.end() :] if opening else sentence
     words = _WORD.findall(_NOT_WORDS.sub(" ", rest.lower()))
-    return "" if all(_SMALL_TALK.fullmatch(word) for word in words) else rest.strip()
+    is_small_talk = _THANKS.fullmatch(rest) or all(map(_SMALL_TALK.fullmatch, words))
+    return "" if is_small_talk else rest.strip()

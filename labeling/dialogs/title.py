@@ -1,18 +1,96 @@
 """A report's title: the sentence that best says what went wrong, cut to size."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 
-from labeling.sentences import CODE_BLOCK
+from labeling.dialogs.cleanup import clean
+from labeling.dialogs.cues import FAULT
+from labeling.sentences import CODE_BLOCK, URL
+from labeling.text import one_line
 
-MAX_TITLE = 90
+MAX_TITLE = 100
+
+_CHARACTERS_READ = 4000
+_BLOCK = re.compile(CODE_BLOCK)
+_NOT_FOR_A_TITLE = re.compile(
+    rf"{CODE_BLOCK}|{URL}|\[<-\w+->\]|(?<!\w)@[\w.-]+|(?<!\w):[a-z_+-]{{2,40}}:"
+)
+_LEAD_IN = re.compile(
+    r"""(?:(?:so|but|and|also|however|now|well|ok(?:ay)?|h+m+|u+m+|o+h+|btw|fwiw|fyi|actually|sadly
+        |yeah|yes|in\ particular|sorry
+        |unfortunately|basically|anyway|apparently|strangely|interesting(?:ly)?|for\ some\ reason
+        |(?:it\ )?(?:looks|seems|appears)\ (?:like|that|as\ if)
+        |i\ (?:think|guess|believe)(?:\ that)?
+        |i(?:['’]ve|\ have)?\ (?:just\ )?noticed(?:\ that)?
+        |(?:the|my)\ (?:problem|issue|thing)\ is(?:\ that)?
+        |(?:does\ )?any(?:one|body)\ knows?\ why|any\ ideas?\ why
+        |i(?:['’]m|\ am)(?=\ (?:getting|seeing)))(?![\w'’-])[\s,.:…!]*)+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_POINTS_AT_CODE = re.compile(
+    r"(?: that looks)?(?: (?:something )?like)?(?: (?:this|so|the following|as follows))?\s*:$"
+)
+_ANNOUNCES_ERROR = re.compile(
+    r"^(?:\S+ ){0,7}(?:error|exception|message)s?\W*$|following (?:error|exception)", re.IGNORECASE
+)
+_ERROR_LINE = re.compile(
+    r"^.{0,80}(?:error|exception|violation|fail(?:ed|ure)|cannot|undefined|denied|not found).*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LEANS_ON_ANOTHER = re.compile(r"\(|(?:it|this|that|they|these|same|instead|which)\b")
+_CLAUSE_END = re.compile(r"[,;] | [(—–-]|—| (?:but|and|because|which|even though|so) ")
 
 
 def choose_title(sentences: Sequence[str], observed: np.ndarray) -> str:
-    if not sentences:
-        return ""
-    best = sentences[int(np.argmax(observed - 0.05 * np.arange(len(sentences))))]
-    return textwrap.shorten(re.sub(CODE_BLOCK, " ", best), MAX_TITLE, placeholder="…")
+    """`observed` holds each sentence's probability of describing the fault."""
+    titles = [_as_title(sentence[:_CHARACTERS_READ]) for sentence in sentences]
+    merits = [_merit(title, at) for at, title in enumerate(titles)] + observed
+    return _shorten(titles[merits.argmax()]) if titles else ""
+
+
+def _as_title(sentence: str) -> str:
+    prose = one_line(_NOT_FOR_A_TITLE.sub(" ", sentence))
+    if lead_in := _LEAD_IN.match(prose):
+        prose = prose[lead_in.end() :]
+    pasted = "\n".join(block.strip("`") for block in _BLOCK.findall(sentence))
+    # "I get this error:" names no fault, and the line it leads to does.
+    if pasted.strip() and _ANNOUNCES_ERROR.search(prose):
+        error = _ERROR_LINE.search(pasted)
+        return one_line(error[0] if error else pasted.strip().partition("\n")[0])
+    prose = _POINTS_AT_CODE.sub("", prose).strip(" .,:;!")
+    is_plain_word = prose.partition(" ")[0].isalpha() and prose[1:2].islower()
+    return prose[0].upper() + prose[1:] if is_plain_word else prose or one_line(pasted)
+
+
+def _merit(title: str, position: int) -> float:
+    """Early, able to stand alone, naming a fault, and needing no cut."""
+    if not title:
+        return -np.inf
+    text = clean(title).replace("a bug", "")  # "is this a bug?" names no fault
+    return (
+        0.4 * bool(FAULT.search(text))
+        - 0.3 * bool(_LEANS_ON_ANOTHER.match(text))
+        - 0.15 * max(0, 6 - len(title.split()))
+        - 0.15 * (len(title) > MAX_TITLE)
+        - 0.25 * np.log1p(position)
+    )
+
+
+def _shorten(title: str) -> str:
+    """Keep the part that names the fault, and end between clauses or at least between words."""
+    if len(title) <= MAX_TITLE:
+        return title
+    cuts = [m for m in _CLAUSE_END.finditer(title) if title.count("`", 0, m.start()) % 2 == 0]
+    fault = FAULT.search(title.lower())
+    fault_end = fault.end() if fault else 0
+    late_starts = [cut.end() for cut in cuts if cut.end() < fault_end]
+    if fault_end > MAX_TITLE - 10 and late_starts:
+        return _shorten(_as_title(title[late_starts[-1] :]))
+    ends = [cut.start() for cut in cuts if max(50, fault_end) <= cut.start() <= MAX_TITLE]
+    if ends:
+        return title[: ends[-1]].rstrip(",;")
+    head = title[: MAX_TITLE - 2]
+    head = head.rpartition(" ")[0] or head
+    return head + "…" + "`" * (head.count("`") % 2)

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-_FAULT = re.compile(
-    r"\b(?:\w*(?:error|exception)s?|bugs?|crash\w*|fail\w*|broken?|breaks|hangs?|freez\w+|leaks?"
-    r"|problems?|wrong|incorrect\w*|cannot|unable|not (?:\w+ )?work\w*|throws?)\b"
-)
+from labeling.dialogs.cues import FAULT
+
 _WISH = re.compile(
     r"^(?:please )?(?:add|allow|support|provide|implement|introduce)\b(?! ?:)"
     r"|\b(?:(?:would|could|might|will) (?:\w+ )?be (?:\w+ )?"
@@ -42,6 +40,6 @@ def is_confused(sentences: Sequence[str], chances: np.ndarray) -> bool:
     """
     wishes = [_WISH.search(sentence) is not None for sentence in sentences]
     return any(wishes) and any(
-        not is_wish and chance >= (0.4 if _FAULT.search(sentence) else 0.8)
+        not is_wish and chance >= (0.4 if FAULT.search(sentence) else 0.8)
         for sentence, chance, is_wish in zip(sentences, chances, wishes, strict=True)
     )

@@ -41,7 +41,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class Reader:
     """Turns issues into stage one's input."""
 
     rarity: np.ndarray
@@ -82,7 +82,7 @@ class _StageOne:
 @dataclass(frozen=True)
 class Triage:
     labels: list[Any]
-    reader: _Reader
+    reader: Reader
     first: _StageOne
     second: Linear
 
@@ -107,7 +107,7 @@ class Triage:
         bug_classes = np.array([name in bug_labels for name in names])
 
         texts = features.read(issues)
-        reader = _Reader(
+        reader = Reader(
             rarity_of(texts.words),
             (encoder or load_encoder()) if classifier == "full" else None,
             len({issue.project for issue in issues}) > 1,
