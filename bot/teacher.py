@@ -7,11 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from bot.curation import rulebook
 from bot.training import read_training
 from bot.workspace import Workspace
 from labeling.examples import Entity, TrainingData
 from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
-from storage.db import decisions, erasing, facts, suggestions
+from storage.db import decisions, erasing, facts, replies, suggestions
 from storage.db.suggestions import OpenText
 
 _POOL_GROWTH_WORTH_A_FIT = 1.25
@@ -28,6 +29,8 @@ class Material:
     feedback: Feedback
     recipe: Recipe
     rules: Rules
+    code: bytes
+    """The Python file that the rules name."""
     encoder: str
     erasures: int
 
@@ -38,18 +41,24 @@ class Material:
     @cached_property
     def setting(self) -> str:
         """A change in this needs a whole fit: a refit would not notice it."""
-        return _digest(self.recipe, self.rules, self.encoder, self.erasures, self.data.intents)
+        return _digest(
+            self.recipe, self.rules, self.code, self.encoder, self.erasures, self.data.intents
+        )
 
 
 def gather(workspace: Workspace) -> Material:
     db, settings = workspace.db, workspace.config.labeler
     erasures = erasing.count_of_erasures(db)
+    data, pool = read_training(workspace).data, suggestions.pool(db, settings.pool)
+    rulebook.forget_what_was_erased(db, data, [logged.text for logged in pool])
+    rules = rulebook.chosen_rules(workspace)
     return Material(
-        data=read_training(workspace).data,
-        pool=suggestions.pool(db, settings.pool),
-        feedback=Feedback(_answers(workspace)),
+        data=data,
+        pool=pool,
+        feedback=Feedback(_answers(workspace), replies.hints(db)),
         recipe=RECIPES[settings.recipe].with_settings(settings.settings),
-        rules=Rules(),
+        rules=rules,
+        code=rulebook.code_of(rules),
         encoder=workspace.encoder.identity,
         erasures=erasures,
     )
@@ -100,7 +109,10 @@ def current(workspace: Workspace) -> Labeler | None:
     if workspace not in _in_memory or _in_memory[workspace][0] != state["fitted"]:
         if not folder(workspace).exists():
             return None
-        _in_memory[workspace] = state["fitted"], Labeler.load(folder(workspace), workspace.encoder)
+        labeler = Labeler.load(
+            folder(workspace), workspace.encoder, rulebook.python_file(workspace)
+        )
+        _in_memory[workspace] = state["fitted"], labeler
     return _in_memory[workspace][1]
 
 
@@ -125,6 +137,7 @@ def _can_refit(workspace: Workspace, material: Material) -> bool:
 
 def _keep(workspace: Workspace, labeler: Labeler, material: Material, state: dict) -> Labeler:
     labeler.save(folder(workspace))
+    rulebook.publish(workspace.db, labeler, material.data)
     fitted = {"fitted": material.fingerprint, "encoder": material.encoder}
     facts.put(workspace.db, "labeler", state | fitted)
     _in_memory[workspace] = material.fingerprint, labeler

@@ -4,6 +4,8 @@ import click
 _STEPS = {
     "generate": ("parse", "generate"),
     "label": ("parse", "label"),
+    "discover": ("discover",),
+    "audit": ("audit",),
     "summary": ("summary",),
     "retrain": ("retrain",),
 }

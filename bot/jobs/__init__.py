@@ -4,9 +4,16 @@ The scheduler, Slack and the command line all run a job through `runner`.
 """
 
 LANES = {
-    "live": ("parse",),
+    "live": (
+        "parse",
+        "why",
+        "suggest",
+        "preview",
+    ),
     "ingest": ("ingest",),
     "labeler": ("generate", "label"),
+    "curation": ("discover", "audit"),
+    "forget": ("forget",),
     "slow": ("retrain", "deploy", "rollback", "summary", "expire"),
 }
 """Jobs in one lane run one after another in one process, so a long one delays only its own lane."""

@@ -10,10 +10,13 @@ from datetime import UTC, datetime, time
 from apscheduler.triggers.cron import CronTrigger
 
 from bot.config import Config
+from bot.curation.due import is_audit_due, is_discovery_due
 from bot.workspace import Workspace
 from storage.db import jobs
 
 NextTime = Callable[[float], float]
+
+_ONLY_IF = {"discover": is_discovery_due, "audit": is_audit_due}
 
 
 def timetable(config: Config) -> dict[str, NextTime]:
@@ -38,6 +41,8 @@ def timetable(config: Config) -> dict[str, NextTime]:
     return {
         **({"ingest": every(30)} if has_tracker_store else {}),
         "generate": every(900),
+        "discover": every(60),
+        "audit": every(60),
         "expire": every(3600),
         "retrain": weekly(schedule.retrain_day, schedule.retrain_time),
         "summary": weekly(schedule.summary_day, schedule.summary_time),
@@ -54,7 +59,8 @@ def request_due(workspace: Workspace, now: float) -> None:
                 jobs.note(db, job, scheduled_at=now)
             elif next_time(last) <= now:
                 jobs.note(db, job, scheduled_at=now)
-                jobs.request(db, job)
+                if job not in _ONLY_IF or _ONLY_IF[job](db):
+                    jobs.request(db, job)
 
 
 def next_run(workspace: Workspace, job: str, now: float) -> datetime:

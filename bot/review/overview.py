@@ -1,13 +1,30 @@
-"""What waits for review."""
+"""What waits for a maintainer, and what is most worth doing."""
 
 from dataclasses import dataclass
 
+from bot.curation.naming import TEXTS_SHOWN
 from bot.workspace import Workspace
-from storage.db import groups, suggestions
+from storage.db import examples, groups, suggestions, suspects, topics
+from storage.db.topics import Size
 
 SITTING = 50
 """Messages in one go, unless the maintainer asks for another number."""
 SECONDS_A_MESSAGE = 8
+
+_SECONDS_TO_NAME = 30
+_SECONDS_A_TICK = 3
+_SECONDS_A_SUSPECT = 15
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: str
+    """review, topics or suspects"""
+    count: int
+    seconds: float
+    """For all of it, or for one sitting of the review."""
+    worth: float
+    """How many messages or examples its first minute should put right."""
 
 
 @dataclass(frozen=True)
@@ -17,13 +34,48 @@ class Overview:
     sample: int
     unread: int
     """What reading the sample could approve."""
+    has_intents: bool = True
+    largest_topic: Size | None = None
+    other_tasks: tuple[Task, ...] = ()
 
     @property
     def total(self) -> int:
         return max(sum(self.by_intent.values()), self.sample)
 
+    @property
+    def tasks(self) -> list[Task]:
+        """What is most worth doing first. Empty when nothing waits."""
+        read = min(self.total, SITTING)
+        seconds = read * SECONDS_A_MESSAGE
+        worth = 60 * (read + self.unread) / seconds if read and self.has_intents else 0
+        tasks = [Task("review", self.total, seconds, worth), *self.other_tasks]
+        return sorted((task for task in tasks if task.count), key=lambda task: -task.worth)
+
 
 def overview(workspace: Workspace) -> Overview:
-    group = groups.current(workspace.db)
+    db = workspace.db
+    group = groups.current(db)
     sample, unread = (group.sample_left, group.unread) if group else (0, 0)
-    return Overview(suggestions.waiting_by_intent(workspace.db), sample, unread)
+    open_topics = topics.still_open(db)
+    largest = topics.size_of(db, open_topics[0]) if open_topics else None
+    scores = [suspect.score for suspect in suspects.still_open(db)]
+    return Overview(
+        suggestions.waiting_by_intent(db),
+        sample,
+        unread,
+        has_intents=bool(examples.intents(db)),
+        largest_topic=largest,
+        other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores)),
+    )
+
+
+def _naming(count: int, largest: Size | None) -> list[Task]:
+    if largest is None:
+        return []
+    each = _SECONDS_TO_NAME + _SECONDS_A_TICK * min(largest.texts, TEXTS_SHOWN)
+    return [Task("topics", count, count * each, 60 * largest.askings / each)]
+
+
+def _correcting(scores: list[float]) -> list[Task]:
+    worth = 60 * max(scores, default=0) / _SECONDS_A_SUSPECT
+    return [Task("suspects", len(scores), len(scores) * _SECONDS_A_SUSPECT, worth)]

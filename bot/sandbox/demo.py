@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ruamel.yaml import YAML
+
 from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.user import User
 from bot.training import read_training
-from storage.db import jobs
+from storage.db import answers, jobs
 from storage.formats.rows import read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -28,6 +30,12 @@ def demo(port: int) -> Iterator[Sandbox]:
         with hosted(workspace, slack):
             _send_the_week(slack)
             wait_for_jobs(workspace, ["parse", "label"])
+            for job in ("discover", "audit"):
+                jobs.request(workspace.db, job)
+            wait_for_jobs(workspace, ["discover", "audit"])
+            # Only now, so that the week's last questions get no late replies.
+            for intent, answer in YAML(typ="safe").load(SAMPLE / "answers.yml").items():
+                answers.put(workspace.db, intent, answer, slack.maintainer.id)
             jobs.request(workspace.db, "summary")
             wait_for_jobs(workspace, ["summary"])
             yield slack

@@ -13,10 +13,11 @@ from slack_sdk.webhook import WebhookClient
 from bot.slack import notices
 from bot.slack.blocks import kit
 from bot.slack.courier import error_name
-from bot.slack.interaction import Errors, Interaction, Reply
+from bot.slack.interaction import Errors, Interaction, Pending, Reply
 from bot.slack.notices import Notice
 from bot.slack.routes import Routes
 from labeling.errors import InputError
+from storage.db import jobs
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +41,23 @@ class Dispatcher:
         with self._turns[interaction.user]:
             reply = self._listen(interaction)
             reply = Notice(reply) if isinstance(reply, str) else reply
-            if interaction.body.get("type") == "view_submission":
-                ack(**_after_submitting(reply))
-                return
-            ack()
-            if isinstance(reply, Notice):
-                self._tell(interaction, reply)
-            elif isinstance(reply, dict):
-                self._show(interaction, reply)
+            if not isinstance(reply, Pending):
+                self._answer(interaction, reply, ack)
+            # Only now, since Slack refuses to update a view that it has yet to open.
+            elif view_id := self._answer(interaction, reply.view, ack):
+                jobs.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
+
+    def _answer(
+        self, interaction: Interaction, reply: Reply, ack: Callable[..., Any]
+    ) -> str | None:
+        """Returns the id of the view that shows the reply, if one does."""
+        if interaction.body.get("type") == "view_submission":
+            ack(**_after_submitting(reply))
+            return interaction.body["view"]["id"]
+        ack()
+        if isinstance(reply, Notice):
+            self._tell(interaction, reply)
+        return self._show(interaction, reply) if isinstance(reply, dict) else None
 
     def _listen(self, interaction: Interaction) -> Reply:
         route = self._routes.find(interaction.body)
@@ -63,20 +73,24 @@ class Dispatcher:
             logger.exception("%s failed", route.listener.__name__)
             return "Something went wrong, and autolf's log says what. Please try again."
 
-    def _show(self, interaction: Interaction, view: kit.Block) -> None:
+    def _show(self, interaction: Interaction, view: kit.Block) -> str | None:
         try:
             if view["type"] == "home":
-                self._client.views_publish(user_id=interaction.user, view=view)
+                shown = self._client.views_publish(user_id=interaction.user, view=view)
             elif _is_in_modal(interaction):
-                self._client.views_update(view_id=interaction.body["view"]["id"], view=view)
+                shown = self._client.views_update(view_id=interaction.body["view"]["id"], view=view)
             else:
-                self._client.views_open(trigger_id=interaction.body["trigger_id"], view=view)
+                shown = self._client.views_open(
+                    trigger_id=interaction.body["trigger_id"], view=view
+                )
         except (SlackApiError, OSError) as error:
             cause = error_name(error)
             logger.warning("Slack did not show a screen: %s", cause)
             if cause != "not_found":  # they closed it meanwhile
                 text = f"Slack did not show the screen ({cause}). Please try again."
                 self._tell_privately(interaction, Notice(text))
+            return None
+        return shown["view"]["id"]
 
     def _tell(self, interaction: Interaction, notice: Notice) -> None:
         if _is_in_modal(interaction):

@@ -29,6 +29,13 @@ def store(workspace: Workspace, identity: Identity, event: Event) -> None:
         _log(workspace, identity, channel, message)
 
 
+def store_picked(workspace: Workspace, identity: Identity, channel: str, message: Event) -> bool:
+    """Log a message that a maintainer picked, in any channel. False if its author rules it out."""
+    if is_loggable := _is_loggable_author(workspace, identity, message):
+        _log(workspace, identity, channel, message, "shortcut")
+    return is_loggable
+
+
 def _is_loggable_author(workspace: Workspace, identity: Identity, message: Event) -> bool:
     user = message.get("user")
     if message.get("subtype") not in _WRITTEN_BY_PEOPLE or message.get("bot_id"):
@@ -51,10 +58,12 @@ def _kind(workspace: Workspace, identity: Identity, channel: str, message: Event
     return "channel" if channel in slack.logged_channels and not is_an_answer else None
 
 
-def _log(workspace: Workspace, identity: Identity, channel: str, message: Event) -> None:
+def _log(
+    workspace: Workspace, identity: Identity, channel: str, message: Event, kind: Kind | None = None
+) -> None:
     db = workspace.db
     origin = slack_origin(channel, message["ts"])
-    kind = _kind(workspace, identity, channel, message)
+    kind = kind or _kind(workspace, identity, channel, message)
     is_known = messages.is_logged(db, origin)
     if not is_known and (kind is None or _is_flooding(workspace, message)):
         return

@@ -18,7 +18,16 @@ class Errors:
     by_block: dict[str, str]
 
 
-Reply = Block | Notice | str | Errors | list[Block] | None
+@dataclass(frozen=True)
+class Pending:
+    """A placeholder, and the job that fills it in. The job gets `view_id` and the arguments."""
+
+    view: Block
+    job: str
+    arguments: dict[str, Any]
+
+
+Reply = Block | Pending | Notice | str | Errors | list[Block] | None
 """A view to show, something to tell the person alone, what is wrong with a form, or options."""
 
 

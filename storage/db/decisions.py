@@ -101,10 +101,6 @@ def of_kind(db: Database, kind: str) -> list[Verdict]:
     return select(db, "kind = ?", [kind])
 
 
-def in_batch(db: Database, batch: int) -> list[Verdict]:
-    return select(db, "batch = ?", [batch])
-
-
 def last_id(db: Database) -> int:
     return db.value("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'") or 0
 

@@ -1,12 +1,16 @@
 """Erasing text: by deletion, by purge and by age."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Example
-from storage.db import Database, facts
+from storage.db import Database, facts, outbox, traces
 from storage.db.values import IN_LIST, as_list, load_example
+
+# Rasa's sender ids may add the channel and the thread to a Slack user's id.
+_SLACK_SENDER = re.compile(r"([UW][A-Z0-9]{6,})_[CDG][A-Z0-9]{6,}(?:_[\d.]+)?")
 
 _IS_APPROVED = """EXISTS (
     SELECT 1 FROM verdicts v
@@ -19,8 +23,8 @@ class Erased:
     messages: int
     approvals: list[Example]
     """Approved examples that went with them."""
-    written: list[Example]
-    """Those of them that stand in the training files, which erasing does not touch."""
+    shared: int
+    """Texts that stay because they also came from somebody else, or from a file."""
 
 
 def delete_message(db: Database, origin: str) -> Erased:
@@ -39,9 +43,25 @@ def delete_message(db: Database, origin: str) -> Erased:
 
 def purge_user(db: Database, user: str) -> Erased:
     """Erase all that a user sent, and keep a later import from bringing it back."""
+    person = _person(user)
     with db.transaction():
-        db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [user, time.time()])
-        return _erase(db, db.column("SELECT id FROM messages WHERE user = ?", [user]))
+        db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [person, time.time()])
+        senders = as_list(_senders(db, person))
+        return _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
+
+
+def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
+    sql = "SELECT 1 FROM forgotten WHERE user = ? AND at >= ?"
+    return db.row(sql, [_person(user), sent_at]) is not None
+
+
+def count_erasable(db: Database, user: str) -> int:
+    """How many of this user's messages are kept, as sent or as approved examples."""
+    return db.value(
+        f"""SELECT count(*) FROM messages
+        WHERE user {IN_LIST} AND text_id IS NOT NULL AND origin NOT LIKE 'slack:%#%'""",
+        [as_list(_senders(db, user))],
+    )
 
 
 def expire(db: Database, logged_before: float, limit: int) -> int:
@@ -78,13 +98,36 @@ def expire_messages(db: Database, ids: Sequence[int]) -> None:
                 f"DELETE FROM {table} WHERE text_id IN (SELECT id FROM texts WHERE {unused})",
                 [text_ids],
             )
+        # An approved text keeps its row, but the vector is of the wording before masking.
+        db.write(
+            f"DELETE FROM vectors WHERE key IN (SELECT key FROM texts WHERE {unused})", [text_ids]
+        )
         keys = db.column(f"SELECT key FROM texts WHERE {unused} AND NOT {_IS_APPROVED}", [text_ids])
         _drop_texts(db, keys)
+        # An author stays on record only for an approved example, so that a purge can find it.
+        db.write(
+            f"""UPDATE messages SET user = NULL, text_id = NULL WHERE id {IN_LIST}
+            AND NOT EXISTS (SELECT 1 FROM texts WHERE id = text_id AND {_IS_APPROVED})""",
+            [as_list(ids)],
+        )
 
 
 def count_of_erasures(db: Database) -> int:
     """Grows whenever a text goes, so that what was fitted on texts knows to be fitted again."""
     return facts.get(db, "erasures", 0)
+
+
+def _person(user: str) -> str:
+    sender = _SLACK_SENDER.fullmatch(user)
+    return sender[1] if sender else user
+
+
+def _senders(db: Database, person: str) -> list[str]:
+    longer = db.column(
+        "SELECT DISTINCT user FROM messages WHERE user > :it || '_' AND user < :it || '`'",
+        {"it": person},
+    )
+    return [person, *(sender for sender in longer if _person(sender) == person)]
 
 
 def _blank(db: Database, ids: Sequence[int]) -> list[int]:
@@ -97,13 +140,18 @@ def _blank(db: Database, ids: Sequence[int]) -> list[int]:
     )
     db.write_many("UPDATE texts SET asked = asked - ? WHERE id = ?", map(tuple, held))
     db.write(f"UPDATE messages SET text = NULL, context = NULL WHERE id {IN_LIST}", listed)
+    db.write(f"DELETE FROM replies WHERE message_id {IN_LIST}", listed)
+    db.write(f"DELETE FROM outbox WHERE reply_to {IN_LIST}", listed)
+    if held:
+        traces.note_erasure(db)
     return [row["text_id"] for row in held]
 
 
 def _erase(db: Database, ids: Sequence[int]) -> Erased:
     listed = [as_list(ids)]
     kept = db.value(f"SELECT count(text) FROM messages WHERE id {IN_LIST}", listed)
-    text_ids = as_list(_blank(db, ids))
+    held = _blank(db, ids)
+    text_ids = as_list(held)
     db.write(f"UPDATE messages SET text_id = NULL, user = NULL WHERE id {IN_LIST}", listed)
     # A text that somebody else also sent is theirs too, and stays.
     keys = db.column(
@@ -112,17 +160,14 @@ def _erase(db: Database, ids: Sequence[int]) -> Erased:
         [text_ids],
     )
     approvals = db.rows(
-        f"""SELECT *, text_key IN (SELECT key FROM examples) AS in_files FROM verdicts
+        f"""SELECT * FROM verdicts
         WHERE subject {IN_LIST} AND action = 'approve' AND (NOT undone OR written)""",
         [as_list(keys)],
     )
+    outbox.strike_out(db, [row["text"] for row in approvals])
     _drop_texts(db, keys)
     expire_messages(db, db.column(_EXPIRED_ASKERS, [text_ids]))
-    return Erased(
-        kept,
-        [load_example(row) for row in approvals],
-        [load_example(row) for row in approvals if row["in_files"]],
-    )
+    return Erased(kept, [load_example(row) for row in approvals], len(held) - len(keys))
 
 
 # When only expired messages still hold a text, its raw wording has to go as well.
@@ -134,13 +179,12 @@ def _drop_texts(db: Database, keys: Sequence[str]) -> None:
     if not keys:
         return
     listed = [as_list(keys)]
-    # The blank row tells the next retraining that the model learnt from something now gone.
     db.write(
-        f"""UPDATE model_examples SET key = '', text = '', entities = '[]'
-        WHERE key NOT IN (SELECT key FROM examples)
-        AND key IN (SELECT text_key FROM decisions WHERE subject {IN_LIST})""",
+        f"""INSERT OR REPLACE INTO erased_examples (key)
+        SELECT text_key FROM decisions WHERE subject {IN_LIST} AND action = 'approve'""",
         listed,
     )
     db.write(f"DELETE FROM decisions WHERE kind = 'query' AND subject {IN_LIST}", listed)
     db.write(f"DELETE FROM texts WHERE key {IN_LIST}", listed)
+    traces.drop_copies_of_examples(db)
     facts.put(db, "erasures", count_of_erasures(db) + 1)

@@ -99,10 +99,11 @@ def unread_standing_on(db: Database, ids: Sequence[int]) -> list[int]:
     """The unread approvals of the groups whose samples hold any of these readings."""
     return db.column(
         f"""SELECT v.id FROM groups g CROSS JOIN verdicts v
-            ON v.batch = (SELECT batch FROM decisions WHERE id = g.judged_after + 1)
+            ON v.id > g.judged_after
+            AND v.id <= coalesce((SELECT min(judged_after) FROM groups WHERE id > g.id), ?)
         WHERE g.id IN (SELECT group_id FROM sample_readings WHERE decision_id {IN_LIST})
             AND v.action = 'approve' AND NOT v.read AND NOT v.undone""",
-        [as_list(ids)],
+        [decisions.last_id(db), as_list(ids)],
     )
 
 

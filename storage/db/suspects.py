@@ -9,7 +9,8 @@ from storage.db.values import load_example
 
 # Still an example of that intent, which no maintainer has confirmed or changed since.
 _OPEN = """suspects s WHERE (
-        EXISTS (SELECT 1 FROM examples INDEXED BY examples_by_key WHERE key = s.key AND intent = s.intent)
+        EXISTS (SELECT 1 FROM examples INDEXED BY examples_by_key
+            WHERE key = s.key AND intent = s.intent)
         OR EXISTS (SELECT 1 FROM verdicts WHERE text_key = s.key AND intent = s.intent
             AND action = 'approve' AND NOT undone)
     ) AND NOT EXISTS (
@@ -33,6 +34,14 @@ class Overlap:
     one_key: str
     other_key: str
 
+    @property
+    def sides(self) -> tuple[Suspect, Suspect]:
+        """The example of each that is most like the other intent."""
+        return (
+            Suspect(self.one_key, self.one, self.other, self.share),
+            Suspect(self.other_key, self.other, self.one, self.share),
+        )
+
 
 def replace(
     db: Database, suspects: Iterable[Suspect], overlaps: Iterable[Overlap], found_after: int
@@ -54,6 +63,13 @@ def still_open(db: Database) -> list[Suspect]:
 def overlaps(db: Database) -> list[Overlap]:
     """The worst first."""
     return [Overlap(*row) for row in db.rows("SELECT * FROM overlaps ORDER BY rowid")]
+
+
+def is_confirmed(db: Database, key: str, intent: str) -> bool:
+    """Whether a maintainer kept the example under this intent, or moved it there."""
+    sql = """SELECT 1 FROM verdicts
+        WHERE subject = ? AND kind = 'example' AND intent = ? AND NOT undone"""
+    return db.row(sql, [key, intent]) is not None
 
 
 def in_files(db: Database, key: str) -> list[Example]:

@@ -19,7 +19,8 @@ _IS_UNEXPLAINED = """t.asked > 0 AND t.problem IS NULL
                     AND NOT c.undone AND NOT coalesce(c.intent = ?1, 0))))
     AND NOT EXISTS (
         SELECT 1 FROM verdicts v
-        WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone AND v.intent IS NOT ?1)"""
+        WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
+            AND v.intent IS NOT ?1)"""
 
 _MEMBERS = f"topic_texts m CROSS JOIN texts t ON t.id = m.text_id AND {_IS_UNEXPLAINED}"
 
@@ -37,6 +38,10 @@ class Size:
     people: int
     anonymous: int
     """Askings that came without a sender, as from a file."""
+
+
+def count_ever_logged(db: Database) -> int:
+    return db.value("SELECT max(id) FROM messages") or 0
 
 
 def unexplained(db: Database, limit: int) -> list[Unexplained]:
@@ -66,7 +71,9 @@ def still_open(db: Database) -> list[int]:
     """The topics that decisions have not emptied since they were found, the most asked first."""
     return db.column(
         f"""SELECT id FROM topics WHERE EXISTS (
-            SELECT 1 FROM {_MEMBERS} WHERE m.topic_id = topics.id LIMIT 1 OFFSET ?) ORDER BY id""",
+            SELECT 1 FROM {_MEMBERS} WHERE m.topic_id = topics.id LIMIT 1 OFFSET ?)
+        AND NOT EXISTS (SELECT 1 FROM verdicts WHERE batch = topics.batch AND NOT undone)
+        ORDER BY id""",
         [examples.out_of_scope_intent(db), _FEWEST_TEXTS - 1],
     )
 
@@ -102,6 +109,14 @@ def size_of(db: Database, topic_id: int) -> Size:
         [examples.out_of_scope_intent(db), topic_id],
     )
     return Size(*row)
+
+
+def mark_named(db: Database, text_ids: Sequence[int], batch: int) -> None:
+    db.write(
+        f"""UPDATE topics SET batch = ?
+        WHERE id IN (SELECT topic_id FROM topic_texts WHERE text_id {IN_LIST})""",
+        [batch, as_list(text_ids)],
+    )
 
 
 def close(db: Database, topic_id: int) -> list[int]:

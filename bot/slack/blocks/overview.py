@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 
 from bot.review.dealing import WITHOUT_INTENT
-from bot.review.overview import SECONDS_A_MESSAGE, SITTING, Overview
+from bot.review.overview import SECONDS_A_MESSAGE, SITTING, Overview, Task
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
+from bot.slack.blocks.topics import who_asked
 
 _INTENTS_SHOWN = 8
 
@@ -21,27 +22,63 @@ def headline(overview: Overview) -> str:
 
 
 def duration(messages: int) -> str:
-    return f"about {count(math.ceil(messages * SECONDS_A_MESSAGE / 60), 'minute')}"
+    return _minutes(messages * SECONDS_A_MESSAGE)
 
 
 def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
-    blocks = [*above, kit.section(headline(overview))]
-    if overview.sample:
-        blocks.append(
-            kit.note(
-                f"First comes a sample of {overview.sample}, which can approve "
-                f"{count(overview.unread, 'more message')} unread."
-            )
-        )
-    if overview.total:
-        label = f"Review {count(min(SITTING, overview.total), 'message')}"
-        blocks.append(kit.actions(kit.button(label, "review_start", None, "primary")))
-    if overview.by_intent:
+    blocks = list(above)
+    if not overview.total:
+        blocks.append(kit.section(headline(overview)))
+    if len(overview.tasks) > 1:
+        blocks.append(kit.note("Most worth doing first:"))
+    blocks += task_blocks(overview)
+    if overview.by_intent and overview.has_intents:
         blocks += [kit.DIVIDER, kit.note("Or one intent at a time:")]
         blocks += [_intent_row(*row) for row in list(overview.by_intent.items())[:_INTENTS_SHOWN]]
     if (more := len(overview.by_intent) - _INTENTS_SHOWN) > 0:
         blocks.append(kit.note(f"{more:,} more: type /autolf review INTENT"))
-    return kit.modal("Review", blocks)
+    elsewhere = kit.actions(kit.button("History", "history"), kit.button("Rules", "rules"))
+    return kit.modal("Review", [*blocks, kit.DIVIDER, elsewhere])
+
+
+def task_blocks(overview: Overview) -> list[Block]:
+    """Each task with its button. They work in a message and on the Home tab too."""
+    blocks = []
+    for rank, task in enumerate(overview.tasks):
+        text, detail, label, action = _WORDING[task.kind](overview, task)
+        button = kit.button(label, action, None, None if rank else "primary")
+        blocks += [kit.section(text), *([kit.note(detail)] if detail else []), kit.actions(button)]
+    return blocks
+
+
+def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    detail = ""
+    if overview.sample:
+        detail = (
+            f"First comes a sample of {overview.sample}, which can approve "
+            f"{count(overview.unread, 'more message')} unread."
+        )
+    label = f"Review {count(min(SITTING, task.count), 'message')}"
+    return headline(overview), detail, label, "review_start"
+
+
+def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'possible new intent')}. That takes {_minutes(task.seconds)}."
+    detail = who_asked(overview.largest_topic, "the first") if overview.largest_topic else ""
+    return text, detail, "Name new intents", "topics"
+
+
+def _suspects(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'example')} may have the wrong intent."
+    return f"{text} That takes {_minutes(task.seconds)}.", "", "Check examples", "suspects"
+
+
+_WORDING = {"review": _review, "topics": _topics, "suspects": _suspects}
+"""For each kind of task: its sentence, its small print, its button's label and its action."""
+
+
+def _minutes(seconds: float) -> str:
+    return f"about {count(math.ceil(seconds / 60), 'minute')}"
 
 
 def _intent_row(intent: str | None, waiting: int) -> Block:

@@ -1,12 +1,38 @@
 """One module a feature, each with a `register(routes)`."""
 
-from bot.slack.listeners import help, models, review, review_items, status
+from bot.slack.listeners import (
+    answers,
+    help,
+    history,
+    home,
+    models,
+    one_text,
+    review,
+    review_items,
+    rules,
+    status,
+    suspects,
+    topics,
+)
 from bot.slack.routes import Routes
 
 
 def routes() -> Routes:
     table = Routes()
     # In the order of `/autolf help`.
-    for feature in (review, review_items, status, models, help):
+    for feature in (
+        review,
+        review_items,
+        topics,
+        suspects,
+        history,
+        rules,
+        one_text,
+        answers,
+        home,
+        status,
+        models,
+        help,
+    ):
         feature.register(table)
     return table

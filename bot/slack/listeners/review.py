@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from bot.curation.taking_back import reach_of, take_back
 from bot.review.dealing import WITHOUT_INTENT, Sitting, deal
 from bot.review.overview import SITTING, overview
-from bot.review.saving import request_refit, save
+from bot.review.saving import save
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block
 from bot.slack.blocks.overview import first_screen
 from bot.slack.blocks.review import Reasons, Sample, saved_blocks, screen_view
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
-from storage.db import decisions, examples, groups, queue, screens
+from storage.db import examples, groups, history, queue, screens
+from storage.db.history import Scope
 from storage.db.queue import Dossier
 from storage.db.screens import Screen
 from storage.formats.slack_markup import plain_text
@@ -63,12 +65,12 @@ def save_and_go_on(interaction: Interaction) -> Reply:
 def undo(interaction: Interaction) -> Reply:
     db = interaction.db
     with db.transaction():
-        ids = [verdict.id for verdict in decisions.in_batch(db, interaction.value)]
-        if not (undone := decisions.undo(db, ids, interaction.user)):
+        reach = reach_of(db, history.standing(db, Scope(batch=interaction.value)))
+        if not reach.total:
             return out_of_date(interaction)
+        take_back(db, reach, interaction.user)
         screens.release(db, interaction.user)
-        request_refit(db, at_once=True)
-    text = f"Undone: {kit.count(len(undone), 'decision')} taken back."
+    text = f"Undone: {kit.count(reach.total, 'decision')} taken back."
     return show_overview(interaction, [kit.section(text), kit.DIVIDER])
 
 

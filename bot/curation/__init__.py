@@ -1,0 +1,1 @@
+"""Looking after the training data and the labeling functions, apart from how Slack shows it."""

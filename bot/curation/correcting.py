@@ -1,0 +1,36 @@
+"""Keeping, moving and removing the examples that the audit suspects."""
+
+from bot.review.saving import request_refit
+from labeling.examples import Example
+from storage.db import Database, decisions, suspects
+from storage.db.decisions import MOVE, REMOVE, Decision, Verdict
+from storage.db.values import key_of
+
+
+def example_of(db: Database, key: str, intent: str) -> Example | None:
+    """The example, unless it has left this intent or a maintainer has confirmed it there."""
+    if suspects.is_confirmed(db, key, intent):
+        return None
+    return next((e for e in suspects.as_it_stands(db, key) if e.intent == intent), None)
+
+
+def correction(example: Example, action: str, intent: str | None) -> Decision:
+    """`intent` is the one that the example has afterwards."""
+    key = key_of(example.text)
+    return Decision("example", key, action, example.text, intent, example.entities, example.intent)
+
+
+def correct(
+    db: Database, key: str, intent: str, action: str, new_intent: str | None, maintainer: str
+) -> Verdict | None:
+    """None when the example is no longer as it was shown."""
+    with db.transaction():
+        if (example := example_of(db, key, intent)) is None:
+            return None
+        others = [e.intent for e in suspects.as_it_stands(db, key) if e.intent != intent]
+        # A removal takes every line with this text, and the one under another intent must stay.
+        if action == REMOVE and others:
+            action, new_intent = MOVE, others[0]
+        [verdict] = decisions.record(db, [correction(example, action, new_intent)], maintainer)
+        request_refit(db)
+    return verdict

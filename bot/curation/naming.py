@@ -1,0 +1,85 @@
+"""Turning a topic that discovery found into examples of an intent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.curation.correcting import correction
+from bot.review.presenting import as_example
+from bot.review.saving import decide, request_refit
+from bot.workspace import Workspace
+from labeling.examples import Example
+from storage.db import decisions, history, suspects, topics
+from storage.db.decisions import APPROVE, MOVE, Decision, Verdict
+from storage.db.history import Scope
+from storage.db.topics import Size, Unexplained
+from storage.db.values import key_of
+
+TEXTS_SHOWN = 20
+LONGEST_TEXT = 1_000
+"""A longer text is left to the review: what is approved here must be shown whole."""
+
+
+@dataclass(frozen=True)
+class Member:
+    text_id: int
+    key: str
+    text: str
+    """Exactly as it would enter the training data."""
+    masked: list[str]
+    line: Example | None
+    """Its line under the out-of-scope intent, where the training files have one."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    phrases: str
+    size: Size
+    members: list[Member]
+    """The most typical."""
+
+
+def topic(workspace: Workspace, topic_id: int, shown: int = TEXTS_SHOWN) -> Topic:
+    db = workspace.db
+    candidates = topics.most_typical(db, topic_id, 3 * shown)
+    members: dict[str, Member] = {}
+    for member in (_member(workspace, text) for text in candidates):
+        # Texts that differ only in what is masked are one example.
+        if len(member.text) <= LONGEST_TEXT:
+            members.setdefault(key_of(member.text), member)
+        if len(members) == shown:
+            break
+    return Topic(topics.phrases_of(db, topic_id), topics.size_of(db, topic_id), [*members.values()])
+
+
+def still_open(workspace: Workspace, text_ids: Sequence[int]) -> list[Member]:
+    found = {text.text_id: text for text in topics.still_unexplained(workspace.db, text_ids)}
+    return [_member(workspace, found[text_id]) for text_id in text_ids if text_id in found]
+
+
+def approve(
+    workspace: Workspace, members: Sequence[Member], intent: str, maintainer: str
+) -> list[Verdict]:
+    """One press, which supersedes any "fits no intent" and closes their topics."""
+    db = workspace.db
+    logged = [member for member in members if member.line is None]
+    with db.transaction():
+        earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
+        decisions.undo(db, earlier, maintainer)
+        wanted = [Decision("query", m.key, APPROVE, m.text, intent) for m in logged]
+        verdicts = decide(db, wanted, maintainer)
+        moves = [correction(m.line, MOVE, intent) for m in members if m.line]
+        verdicts += decisions.record(db, moves, maintainer, verdicts[0].batch if verdicts else None)
+        topics.mark_named(db, [member.text_id for member in members], verdicts[0].batch)
+        request_refit(db, at_once=True)
+    return verdicts
+
+
+def _member(workspace: Workspace, logged: Unexplained) -> Member:
+    db = workspace.db
+    approvals = history.page(db, Scope(subject=logged.key), 0, 1)
+    written_as = approvals[0].text_key if approvals and not approvals[0].undone else logged.key
+    if lines := suspects.in_files(db, written_as):
+        return Member(logged.text_id, logged.key, lines[0].text, [], lines[0])
+    shown = as_example(workspace, logged.text)
+    masked = [shown.text[span.start : span.end] for span in shown.spans]
+    return Member(logged.text_id, logged.key, shown.text, masked, None)

@@ -1,0 +1,105 @@
+"""Possible new intents: the list, and the form that names one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.curation.naming import Member, Topic
+from bot.slack.blocks import kit
+from bot.slack.blocks.intents import new_intent_fields
+from bot.slack.blocks.kit import Block, count
+from bot.slack.blocks.paging import Page, pager
+from bot.slack.blocks.remarks import quoted, remark, short
+from storage.db.decisions import DUPLICATE, Verdict
+from storage.db.topics import Size
+
+PAGE_SIZE = 5
+TEXTS_IN_LIST = 3
+
+_TICKS_A_BLOCK = 10
+_LONGEST_OPTION = 75
+
+
+def who_asked(size: Size, what: str = "this") -> str:
+    times = count(size.askings, "time")
+    if not size.people:
+        return f"Something like {what} was asked {times}."
+    people = ("At least " if size.anonymous else "") + count(size.people, "person", "people")
+    in_all = f", {times} in all" if size.askings != size.people else ""
+    return f"{people} asked something like {what}{in_all}."
+
+
+def topics_view(
+    topics: Sequence[Topic], page: Page, is_searching: bool, above: Sequence[Block] = ()
+) -> Block:
+    blocks = list(above)
+    if not topics:
+        blocks += [
+            kit.section("No possible new intent waits."),
+            kit.note("One shows once six different messages ask alike and fit no intent."),
+        ]
+    for topic in topics:
+        anchor = topic.members[0].text_id
+        question = "It will not be offered again. Its messages can still come up for review."
+        blocks += [
+            kit.header(topic.phrases or "Unnamed topic"),
+            kit.section(who_asked(topic.size)),
+            kit.note("\n".join(quoted(member.text) for member in topic.members)),
+            kit.actions(
+                kit.button("Name it", "topic", anchor, "primary"),
+                kit.button("Dismiss", "topic_dismiss", anchor, confirm=question),
+            ),
+            kit.DIVIDER,
+        ]
+    blocks += pager(page, "topics")
+    if is_searching:
+        blocks.append(kit.note("autolf is looking through newer messages; look again in a minute."))
+    return kit.modal("New intents", [*blocks, kit.actions(kit.button("Back to review", "review"))])
+
+
+def topic_form(topic: Topic) -> Block:
+    shown = [member.text_id for member in topic.members]
+    [name] = new_intent_fields(shown[0])
+    existing = kit.search("intent", "Search the intents")
+    others = topic.size.texts - len(shown)
+    blocks = [
+        kit.section(who_asked(topic.size)),
+        name | {"optional": True},
+        kit.field("Or add them to", f"existing#{shown[0]}", existing, optional=True),
+        kit.section("Untick what does not belong. The ticked texts become examples."),
+        *_ticks(topic.members),
+        *([kit.note(f"{count(others, 'similar text')} stay for the review.")] if others else []),
+        kit.actions(kit.button("Back", "topics")),
+    ]
+    return kit.modal("New intent", blocks, submit=("Approve ticked", "topic_save"), value=shown)
+
+
+def approved(verdicts: Sequence[Verdict], intent: str, overtaken: int) -> list[Block]:
+    known = Counter(verdict.action for verdict in verdicts)[DUPLICATE]
+    text = f"{count(len(verdicts) - known, 'example')} added to {short(intent)}."
+    text += f" {known:,} were in the training data already." if known else ""
+    text += f" {overtaken:,} had been decided on or erased meanwhile." if overtaken else ""
+    return remark(text, kit.button("Undo", "review_undo", verdicts[0].batch))
+
+
+def _ticks(members: Sequence[Member]) -> list[Block]:
+    """An option holds 75 characters, so a longer text stands whole above a box of its own."""
+    brief = [m for m in members if kit.clip(m.text, _LONGEST_OPTION) == m.text]
+    runs = [brief[start : start + _TICKS_A_BLOCK] for start in range(0, len(brief), _TICKS_A_BLOCK)]
+    blocks = [_boxes([_option(member, member.text) for member in run], run[0]) for run in runs]
+    for member in members:
+        if member not in brief:
+            blocks += [kit.section(member.text), _boxes([_option(member, "↑ This too")], member)]
+    return blocks
+
+
+def _option(member: Member, label: str) -> Block:
+    option = kit.option(label, member.text_id)
+    if member.masked:
+        stand_ins = ", ".join(member.masked)
+        option["description"] = kit.plain(f"Masked, with stand-ins: {stand_ins}", _LONGEST_OPTION)
+    return option
+
+
+def _boxes(options: list[Block], first: Member) -> Block:
+    boxes = {"type": "checkboxes", "action_id": "topic_tick", "options": options}
+    return kit.actions(boxes | {"initial_options": options}, block_id=f"ticks{first.text_id}")

@@ -1,0 +1,60 @@
+"""`/autolf why TEXT`, and the shortcut that labels one message."""
+
+from bot.curation.on_the_spot import claim
+from bot.slack import events, later
+from bot.slack.blocks import kit, why
+from bot.slack.blocks.remarks import remark, short
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.listeners.history import show_decisions
+from bot.slack.listeners.review import render
+from bot.slack.routes import Routes
+from storage.db import history, picked, queue, suspects
+from storage.db.history import Scope
+from storage.db.messages import slack_origin
+from storage.db.picked import Picked
+from storage.formats.slack_markup import plain_text
+
+_NOT_LOGGED = (
+    "autolf does not log this message, so it cannot be labelled. It logs nothing from bots, from "
+    "outside the workspace or without text, and nothing that was erased or forgotten."
+)
+
+
+def register(routes: Routes) -> None:
+    routes.command("why TEXT", explain, "See what the bot and the labeler make of a text")
+    routes.shortcut("label_message", label_message)
+
+
+def explain(interaction: Interaction) -> Reply:
+    text = plain_text(interaction.argument, bot_user_id=interaction.identity.user_id)
+    if not text.strip():
+        return "Add the text to explain, as in /autolf why I lost my card"
+    return later.placeholder(why.TITLE, "why", text=text)
+
+
+def label_message(interaction: Interaction) -> Reply:
+    db, workspace = interaction.db, interaction.workspace
+    channel, message = interaction.body["channel"]["id"], interaction.body["message"]
+    origin = slack_origin(channel, message["ts"])
+    is_allowed = events.store_picked(workspace, interaction.identity, channel, message)
+    if not is_allowed or (text := picked.text_of(db, origin)) is None:
+        return kit.modal("Label this message", [kit.section(_NOT_LOGGED)])
+    if not text.is_open:
+        return _settled(interaction, text)
+    if queue.dossiers(db, [text.text_id]):
+        return render(interaction, claim(workspace, interaction.user, origin))
+    return later.placeholder("Review", "suggest", origin=origin, maintainer=interaction.user)
+
+
+def _settled(interaction: Interaction, text: Picked) -> Reply:
+    scope = Scope(subject=text.key)
+    if history.standing(interaction.db, scope):
+        advice = "This text is decided already. To label it anew, take that back first."
+        return show_decisions(interaction, scope, above=remark(advice))
+    intents = ", ".join(short(e.intent) for e in suspects.as_it_stands(interaction.db, text.key))
+    reason = (
+        f"This text is in the training data already, under {intents}."
+        if intents
+        else "autolf could not process this text, and has set it aside."
+    )
+    return kit.modal("Label this message", [kit.section(reason)])

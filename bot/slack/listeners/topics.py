@@ -1,0 +1,83 @@
+"""`/autolf intents`: naming or dismissing what discovery found."""
+
+from collections.abc import Sequence
+
+from bot.curation import naming
+from bot.curation.due import has_news_for_discovery
+from bot.review.new_intents import add_intent
+from bot.slack.blocks import kit
+from bot.slack.blocks import topics as views
+from bot.slack.blocks.kit import Block
+from bot.slack.blocks.paging import Page
+from bot.slack.blocks.remarks import remark, stale
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.listeners.review_items import search_intents
+from bot.slack.routes import Routes
+from labeling.errors import InputError
+from storage.db import examples, jobs, topics
+
+
+def register(routes: Routes) -> None:
+    routes.command("intents", command, "Name new intents that people ask for")
+    routes.action("topics", lambda interaction: _list(interaction, interaction.value or 0))
+    routes.action("topic", open_form)
+    routes.action("topic_tick", lambda interaction: None)
+    routes.options("intent", search_intents)
+    routes.submit("topic_save", save)
+    routes.action("topic_dismiss", dismiss)
+
+
+def command(interaction: Interaction) -> Reply:
+    if has_news_for_discovery(interaction.db):
+        jobs.request(interaction.db, "discover")
+    return _list(interaction)
+
+
+def open_form(interaction: Interaction) -> Reply:
+    topic_id = _open_topic(interaction)
+    if topic_id is None or not (topic := naming.topic(interaction.workspace, topic_id)).members:
+        return _list(interaction, above=stale())
+    return views.topic_form(topic)
+
+
+def save(interaction: Interaction) -> Reply:
+    db, inputs = interaction.db, interaction.inputs
+    ticked = {each for name, held in inputs.items() if name.startswith("ticks") for each in held}
+    shown = [text_id for text_id in interaction.value if text_id in ticked]
+    if bool(inputs["name"]) == bool(inputs["existing"]):
+        return interaction.error("name", "Give a new name or choose an intent, but not both.")
+    if not shown:
+        return interaction.error("name", "Tick at least one text, or go back and dismiss them.")
+    with db.transaction():
+        members = naming.still_open(interaction.workspace, shown)
+        intent = kit.name_of(inputs["existing"], examples.intents(db))
+        if not members or not (intent or inputs["name"]):
+            return _list(interaction, above=stale())
+        try:
+            intent = intent or add_intent(interaction.workspace, inputs["name"], interaction.user)
+        except InputError as error:
+            return interaction.error("name", str(error))
+        verdicts = naming.approve(interaction.workspace, members, intent, interaction.user)
+    return _list(interaction, above=views.approved(verdicts, intent, len(shown) - len(members)))
+
+
+def dismiss(interaction: Interaction) -> Reply:
+    db = interaction.db
+    with db.transaction():
+        if topic_id := _open_topic(interaction):
+            topics.dismiss(db, topics.close(db, topic_id))
+    return _list(interaction, above=remark("Dismissed.") if topic_id else stale())
+
+
+def _open_topic(interaction: Interaction) -> int | None:
+    topic_id = topics.holding(interaction.db, interaction.value)
+    return topic_id if topic_id in topics.still_open(interaction.db) else None
+
+
+def _list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()) -> Block:
+    db = interaction.db
+    found = topics.still_open(db)
+    page = Page(number, views.PAGE_SIZE, len(found))
+    shown = [naming.topic(interaction.workspace, i, views.TEXTS_IN_LIST) for i in found[page.rows]]
+    is_searching = jobs.is_requested(db, ["discover"])
+    return views.topics_view([topic for topic in shown if topic.members], page, is_searching, above)
