@@ -25,10 +25,14 @@ features:
       type: message
       callback_id: draft_report
       description: Turn this thread into a draft report
+    - name: Use as an answer
+      type: message
+      callback_id: adopt_answer
+      description: Make this reply an intent's answer
 oauth_config:
   scopes:
     bot:
-      - commands # /autolf and the two shortcuts
+      - commands # /autolf and the shortcuts
       - chat:write # summaries and answers
       - app_mentions:read # questions that mention the bot
       - im:history # questions sent to it directly

@@ -7,7 +7,7 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.examples import Example, TrainingData
 from labeling.gate import renamed_intents
-from storage.db import Database, decisions, examples
+from storage.db import Database, answers, decisions, examples
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Verdict
 from storage.db.values import key_of
 
@@ -32,7 +32,9 @@ def read_training(workspace: Workspace) -> Training:
         earlier = examples.last_read(db)
         in_files = {key_of(example.text): example for example in files.examples}
         with db.transaction():
-            _follow_approvals(db, in_files, renamed_intents(earlier, files.examples))
+            names = renamed_intents(earlier, files.examples)
+            _follow_approvals(db, in_files, names)
+            answers.follow_renames(db, names)
             _follow_corrections(db, in_files)
             if earlier != list(files.examples):
                 examples.replace(db, files.examples)

@@ -1,9 +1,9 @@
-"""Erase unapproved text that has been kept for long enough."""
+"""Erase unapproved text that has been kept for long enough, and vectors that nothing needs."""
 
 import time
 
 from bot.workspace import Workspace
-from storage.db import erasing, jobs
+from storage.db import erasing, facts, jobs, traces, vectors
 
 _CHUNK = 1_000
 
@@ -11,8 +11,13 @@ _CHUNK = 1_000
 def run(workspace: Workspace) -> str:
     db = workspace.db
     logged_before = time.time() - workspace.config.privacy.keep_days * 86_400
+    erasures = erasing.count_of_erasures(db)
     expired = sum(iter(lambda: erasing.expire(db, logged_before, _CHUNK), 0))
-    if expired:
+    if erasing.count_of_erasures(db) != erasures:
         jobs.request(db, "generate")
-    db.empty_log()
-    return f"{expired:,} messages expired"
+    traces.drop_copies_of_examples(db)
+    # The labeler's encoder is the current one, and asking the encoder itself would load it.
+    encoder = facts.get(db, "labeler", {}).get("encoder")
+    dropped = vectors.drop_unused(db, encoder) if encoder else 0
+    traces.wipe(db)
+    return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"

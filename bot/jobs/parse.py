@@ -1,9 +1,14 @@
-"""Have the NLU parse the messages that were logged."""
+"""Have the NLU parse the messages that were logged, and reply to those that await it."""
 
+import time
+
+from bot.answering import replying
 from bot.jobs.isolation import each_that_works
+from bot.jobs.relay import relay
+from bot.slack.courier import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import facts, jobs, predictions
+from storage.db import Database, facts, jobs, predictions, replies
 
 _BATCH = 200
 _LABEL_WITHIN_SECONDS = 5
@@ -12,15 +17,26 @@ _LABEL_WITHIN_SECONDS = 5
 def run(workspace: Workspace) -> str:
     db = workspace.db
     parsed = 0
-    batches = iter(lambda: predictions.unparsed(db, _BATCH), [])
+    batches = iter(lambda: _next_batch(db), [])
     total = -(-predictions.count_unparsed(db) // _BATCH)
     for batch in track(batches, "Parsing", total):
         results = each_that_works(workspace, batch, workspace.nlu.parse)
+        drafts = replying.draft(workspace, results)
         with db.transaction():
-            parsed += len(predictions.record(db, results, workspace.config.threshold))
+            fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
+            for message in filter(drafts.get, fresh):
+                replying.send(db, message, drafts[message])
             jobs.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
+        relay(workspace, fresh)
+        parsed += len(fresh)
     _parse_waiting_again(workspace)
     return f"{parsed:,} parsed"
+
+
+def _next_batch(db: Database) -> list[predictions.Unparsed]:
+    """Somebody who has just asked goes before any backlog."""
+    asking = replies.asking(db, time.time() - REPLY_WITHIN_SECONDS, _BATCH)
+    return asking or predictions.unparsed(db, _BATCH)
 
 
 def _parse_waiting_again(workspace: Workspace) -> None:

@@ -12,7 +12,7 @@ from bot.training import Training, read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.gate import compare
-from storage.db import decisions, models
+from storage.db import decisions, intent_scores, models
 from storage.db.values import key_of
 
 
@@ -45,6 +45,8 @@ def run(workspace: Workspace, asked_by: str | None = None) -> str:
     questions = list(filter(None, [comparison.reason, nlu.question_before_deploying()]))
     with workspace.db.transaction():
         deploy.offer(workspace, model, new, report, comparison.after, earlier=old)
+        scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
+        intent_scores.keep(workspace.db, model.id, scores)
         if questions:
             return announce(workspace, retraining.asking(report, "; ".join(questions), model.id))
     return deploy.run(workspace, model.id)

@@ -101,11 +101,7 @@ def _is_loggable(message: Message) -> bool:
 
 
 def _is_forgotten(db: Database, message: Message) -> bool:
-    return message.user is not None and bool(
-        db.row(
-            "SELECT 1 FROM forgotten WHERE user = ? AND at >= ?", [message.user, message.sent_at]
-        )
-    )
+    return message.user is not None and erasing.is_forgotten(db, message.user, message.sent_at)
 
 
 def _joins_twin(db: Database, message: Message) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,15 +16,30 @@ class Call:
     """A method of Slack's `WebClient`, such as `chat_postMessage`."""
     arguments: dict[str, Any]
     attempts: int
+    reply_to: int | None
+    """The logged message that it answers. Erasing that message erases the call."""
 
 
-def put(db: Database, method: str, **arguments: Any) -> None:
-    db.insert("outbox", method=method, arguments=json.dumps(arguments))
+def put(db: Database, method: str, *, reply_to: int | None = None, **arguments: Any) -> None:
+    db.write(
+        """INSERT INTO outbox (method, arguments, reply_to) SELECT :method, :arguments, :message
+        WHERE :message IS NULL OR (SELECT text FROM messages WHERE id = :message) IS NOT NULL""",
+        {"method": method, "arguments": json.dumps(arguments), "message": reply_to},
+    )
 
 
 def due(db: Database) -> list[Call]:
     rows = db.rows("SELECT * FROM outbox WHERE not_before <= ? ORDER BY id", [time.time()])
-    return [Call(r["id"], r["method"], json.loads(r["arguments"]), r["attempts"]) for r in rows]
+    return [
+        Call(r["id"], r["method"], json.loads(r["arguments"]), r["attempts"], r["reply_to"])
+        for r in rows
+    ]
+
+
+def hold(db: Database, call: Call, seconds: float) -> bool:
+    """Keep it from being due for a while. False when it was erased meanwhile."""
+    sql = "UPDATE outbox SET not_before = ? WHERE id = ?"
+    return bool(db.write(sql, [time.time() + seconds, call.id]))
 
 
 def postpone(db: Database, call: Call, seconds: float) -> None:
@@ -33,8 +49,26 @@ def postpone(db: Database, call: Call, seconds: float) -> None:
     )
 
 
+def asked_at(db: Database, call: Call) -> float:
+    """When the message that it answers was sent."""
+    return db.value("SELECT sent_at FROM messages WHERE id = ?", [call.reply_to])
+
+
 def remove(db: Database, call: Call) -> None:
     db.write("DELETE FROM outbox WHERE id = ?", [call.id])
+
+
+def strike_out(db: Database, texts: Iterable[str]) -> None:
+    """Take erased texts out of what waits. A word or two could be the message's own."""
+    db.write_many(
+        "UPDATE outbox SET arguments = replace(arguments, :it, '…') WHERE instr(arguments, :it)",
+        ({"it": json.dumps(text)[1:-1]} for text in texts if len(text.split()) > 2),
+    )
+
+
+def drop_screens(db: Database) -> None:
+    """Screens quote logged texts, and can be opened again."""
+    db.write("DELETE FROM outbox WHERE method IN ('views_update', 'views_publish')")
 
 
 def count(db: Database) -> int:

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from labeling.batches import batched
 from storage.db import Database
 from storage.db.values import IN_LIST, as_list
+
+_DROPPED_AT_ONCE = 1_000
 
 
 def fetch(db: Database, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
@@ -24,13 +27,15 @@ def keep(db: Database, encoder: str, vectors: Mapping[str, bytes]) -> None:
     )
 
 
-def drop_unused(db: Database, encoder: str, limit: int) -> int:
-    """Drop up to `limit` vectors of other encoders or of examples that are gone."""
-    unused = db.column(
-        """SELECT rowid FROM vectors v WHERE encoder != ?
+def drop_unused(db: Database, encoder: str) -> int:
+    """Drop the vectors of other encoders, and of examples that are gone. Returns how many."""
+    # Not by rowid, which compacting the file changes.
+    unused = db.rows(
+        """SELECT key, encoder FROM vectors v WHERE encoder != ?
             OR NOT EXISTS (SELECT 1 FROM texts WHERE key = v.key)
-            AND NOT EXISTS (SELECT 1 FROM examples WHERE key = v.key)
-        LIMIT ?""",
-        [encoder, limit],
+            AND NOT EXISTS (SELECT 1 FROM examples WHERE key = v.key)""",
+        [encoder],
     )
-    return db.write(f"DELETE FROM vectors WHERE rowid {IN_LIST}", [as_list(unused)])
+    for chunk in batched(map(tuple, unused), _DROPPED_AT_ONCE):
+        db.write_many("DELETE FROM vectors WHERE key = ? AND encoder = ?", chunk)
+    return len(unused)

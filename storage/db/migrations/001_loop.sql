@@ -303,7 +303,7 @@ CREATE TABLE intent_scores (
 );
 
 -- Approvals that were erased, while a running job or a training file may still hold them.
-CREATE TABLE erased_examples (key TEXT PRIMARY KEY);
+CREATE TABLE erased_examples (key TEXT PRIMARY KEY, reported INTEGER NOT NULL DEFAULT 0);
 
 -- The readings that a group's unread approvals stand on.
 CREATE TABLE sample_readings (

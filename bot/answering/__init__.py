@@ -1,0 +1,1 @@
+"""Answering questions, for teams without an assistant."""

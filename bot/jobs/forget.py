@@ -1,0 +1,67 @@
+"""Remove what was made from erased text, and name the training lines that remain."""
+
+import shutil
+from collections.abc import Sequence
+
+from bot import teacher
+from bot.jobs import LANE_OF, LANES
+from bot.slack import notices
+from bot.slack.blocks import kit
+from bot.workspace import Workspace
+from labeling.examples import Example
+from labeling.progress import track
+from storage.db import facts, functions, jobs, outbox, traces
+
+_LINES_A_MESSAGE = 10
+
+
+def run(workspace: Workspace, at_any_cost: bool = False) -> str:
+    db = workspace.db
+    erased_examples = traces.erased_examples(db)
+    try:
+        # First, since a retraining may keep the rest waiting for an hour.
+        _drop_labeler(workspace)
+        _outwait_running_jobs(workspace)
+        outbox.drop_screens(db)
+        # A failed training's log may quote its examples.
+        (workspace.state / "rasa" / "train.log").unlink(missing_ok=True)
+        # This reads the training files again, and drops choices about rules whose words are gone.
+        teacher.gather(workspace)
+        with db.transaction():
+            lines = traces.settle(db, erased_examples)
+            _report(workspace, lines)
+    finally:
+        traces.wipe(db, at_any_cost=at_any_cost)
+    return f"swept; {kit.count(len(lines), 'training line')} reported"
+
+
+def _drop_labeler(workspace: Workspace) -> None:
+    """It holds vectors and words of the texts that it was fitted on."""
+    with workspace.lock(LANE_OF["generate"]), workspace.db.transaction():
+        if teacher.folder(workspace).exists():
+            shutil.rmtree(teacher.folder(workspace))
+        functions.replace(workspace.db, [])
+        facts.put(workspace.db, "pattern_terms", {})
+        jobs.request(workspace.db, "generate")
+
+
+def _outwait_running_jobs(workspace: Workspace) -> None:
+    """One that read the text before it was erased may yet write something made from it."""
+    for lane in track(sorted(LANES.keys() - {LANE_OF["forget"]}), "Waiting for running jobs"):
+        with workspace.lock(lane):
+            pass
+
+
+def _report(workspace: Workspace, lines: Sequence[Example]) -> None:
+    """The lines are in the files already; still, they go to no channel."""
+    if not lines:
+        return
+    text = (
+        f"Erased messages left {kit.count(len(lines), 'line')} in the training files. "
+        "Remove from the files what should not stay."
+    )
+    for start in range(0, len(lines), _LINES_A_MESSAGE):
+        some = lines[start : start + _LINES_A_MESSAGE]
+        blocks = [kit.section(text), *(kit.section(f"{e.intent}: {e.text}") for e in some)]
+        for maintainer in workspace.config.slack.maintainers:
+            notices.tell(workspace, notices.Notice(text, blocks), to=maintainer)

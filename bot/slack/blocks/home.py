@@ -1,0 +1,128 @@
+"""The app's Home tab."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.config import Config
+from bot.review.overview import Overview
+from bot.slack.blocks import kit
+from bot.slack.blocks.kit import Block, count
+from bot.slack.blocks.overview import headline, task_blocks
+from bot.slack.blocks.remarks import short
+from bot.slack.blocks.summary import day, next_retraining
+from bot.trend import Trend
+from storage.db.models import TrainedModel
+from storage.db.weeks import Week
+
+_BAR = 10
+_NAMED = 30
+_STATES = {
+    "serving": "serving",
+    "offered": "waits to be deployed",
+    "passed_over": "not deployed",
+    "rolled_back": "rolled back",
+}
+
+
+def view(*parts: Sequence[Block]) -> Block:
+    return {"type": "home", "blocks": [block for part in parts for block in part]}
+
+
+def for_maintainers(overview: Overview, trend: Trend, unanswered: int | None) -> list[Block]:
+    """`unanswered` counts the intents without an answer, where answers are written in Slack."""
+    blocks = [kit.header("To do"), *(task_blocks(overview) or [kit.section(headline(overview))])]
+    if unanswered:
+        text = f"{count(unanswered, 'intent has', 'intents have')} no answer."
+        blocks.append(kit.section(text, kit.button("Write answers", "answers")))
+    blocks += [kit.header("Low-confidence queries"), *_weeks(trend), kit.header("Models")]
+    listed = "\n".join(_model(model, trend) for model in trend.models)
+    blocks += [kit.section(listed or "No model has been trained yet.")]
+    blocks += [kit.note(next_retraining(trend)), kit.header("Weakest intents"), *_weakest(trend)]
+    return [*blocks, kit.DIVIDER]
+
+
+def for_everybody(config: Config, kept: int, remark: str = "") -> list[Block]:
+    """`kept` counts this person's messages."""
+    maintainers = _listed([f"<@{user}>" for user in config.slack.maintainers]) or "none are set"
+    use = (
+        "The text is kept with its sender and time, to teach the bot what people ask. "
+        f"In Slack, only the bot's maintainers see it: {maintainers}. "
+        "So can whoever runs its server."
+    )
+    retention = (
+        f"It is erased after {config.privacy.keep_days:g} days, unless a maintainer approves it "
+        "as a training example. Email addresses, phone numbers and secrets that autolf recognises "
+        "are masked in an example. Deleting a message in Slack erases it here too, except in a "
+        "private channel, where Slack does not tell the bot."
+    )
+    return [
+        kit.header("What autolf logs"),
+        kit.markup("\n".join(f"• {source}" for source in _sources(config))),
+        kit.markup(use),
+        kit.section(retention),
+        kit.header("Your messages"),
+        *([kit.section(remark)] if remark else []),
+        *_own_messages(kept),
+    ]
+
+
+def _sources(config: Config) -> list[str]:
+    sources = ["Direct messages to the bot, and messages that mention it"]
+    if channels := list(dict.fromkeys(config.slack.logged_channels)):
+        sources.append(f"Messages in {_listed([f'<#{channel}>' for channel in channels])}")
+    if config.rasa and config.rasa.tracker_store:
+        sources.append("What you write to this workspace's assistant")
+    return [*sources, "Older messages, if a maintainer imports them"]
+
+
+def _own_messages(kept: int) -> list[Block]:
+    question = (
+        "This erases what autolf has logged from you, and cannot be undone. Your messages stay "
+        "in Slack, and new ones are logged as before."
+    )
+    button = kit.button("Forget my messages", "forget_me", None, "danger", question)
+    text = f"autolf holds {count(kept, 'message') if kept else 'no messages'} from you."
+    return [kit.section(text), kit.actions(button)]
+
+
+def _weeks(trend: Trend) -> list[Block]:
+    if not trend.weeks:
+        return [kit.section("No queries lately.")]
+    table = "\n".join(map(_week, trend.weeks))
+    meaning = f"By week, the share of queries with a confidence under {trend.threshold:.0%}."
+    return [kit.markup(f"```{table}```"), kit.note(meaning)]
+
+
+def _week(week: Week) -> str:
+    """Narrow enough for a phone."""
+    if not week.queries:
+        return f"{day(week.monday):6} no queries"
+    filled = round(week.share * _BAR)
+    bar = "█" * filled + "░" * (_BAR - filled)
+    return f"{day(week.monday):6} {bar} {week.share:4.0%} of {week.queries:,}"
+
+
+def _model(model: TrainedModel, trend: Trend) -> str:
+    trained = datetime.fromtimestamp(model.trained_at, trend.next_retraining.tzinfo)
+    accuracy = "not measured" if model.accuracy is None else f"{model.accuracy:.1%} accurate"
+    return " · ".join(filter(None, [day(trained), accuracy, _STATES.get(model.state)]))
+
+
+def _weakest(trend: Trend) -> list[Block]:
+    if not trend.weakest:
+        is_measured = any(m.state == "serving" and m.accuracy is not None for m in trend.models)
+        text = "None made a mistake." if is_measured else "The next retraining will measure them."
+        return [kit.section(text)]
+    rows = [
+        kit.section(
+            f"{short(score.intent)} · {score.correct:,} of {score.held_out:,} right",
+            kit.button("Review", "review_start", kit.token(score.intent)),
+        )
+        for score in trend.weakest
+    ]
+    return [*rows, kit.note("On examples that were held out of the last training.")]
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more

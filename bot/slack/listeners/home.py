@@ -1,0 +1,47 @@
+"""The Home tab, and its button to have one's messages forgotten."""
+
+from bot.forgetting import after_erasing
+from bot.review.overview import overview
+from bot.slack.blocks import home
+from bot.slack.blocks.kit import Block, count
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.routes import Routes
+from bot.trend import read_trend
+from storage.db import answers, erasing, examples
+
+
+def register(routes: Routes) -> None:
+    routes.home(opened)
+    routes.action("forget_me", forget, public=True)
+
+
+def opened(interaction: Interaction) -> Reply:
+    return _home(interaction) if interaction.body["event"].get("tab") == "home" else None
+
+
+def forget(interaction: Interaction) -> Reply:
+    with interaction.db.transaction():
+        erased = erasing.purge_user(interaction.db, interaction.user)
+        after_erasing(interaction.workspace, erased)
+    if not (erased.messages or erased.approvals or erased.shared):
+        return _home(interaction, "There was nothing to erase.")
+    remark = f"Erased {count(erased.messages, 'message')}."
+    if erased.approvals:
+        remark += (
+            f" Also erased: {count(len(erased.approvals), 'training example')}. The maintainers "
+            "are asked to remove any copy in the assistant's own files."
+        )
+    return _home(interaction, remark)
+
+
+def _home(interaction: Interaction, remark: str = "") -> Block:
+    workspace, db = interaction.workspace, interaction.db
+    kept = erasing.count_erasable(db, interaction.user)
+    public = home.for_everybody(workspace.config, kept, remark)
+    if not interaction.is_maintainer:
+        return home.view(public)
+    unanswered = len(examples.intents(db)) - len(answers.by_intent(db))
+    dashboard = home.for_maintainers(
+        overview(workspace), read_trend(workspace), None if workspace.config.rasa else unanswered
+    )
+    return home.view(dashboard, public)

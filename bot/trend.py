@@ -1,0 +1,37 @@
+"""How the NLU has been doing, from counts that are kept ready."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.jobs.schedule import next_run
+from bot.workspace import Workspace
+from storage.db import intent_scores, models, weeks
+from storage.db.intent_scores import Score
+from storage.db.models import TrainedModel
+from storage.db.weeks import Week
+
+_WEEKS, _MODELS, _INTENTS = 8, 6, 5
+
+
+@dataclass(frozen=True)
+class Trend:
+    weeks: list[Week]
+    """Oldest first. The last is still under way."""
+    threshold: float
+    models: list[TrainedModel]
+    """Newest first."""
+    weakest: list[Score]
+    next_retraining: datetime
+
+
+def read_trend(workspace: Workspace) -> Trend:
+    db = workspace.db
+    newest_first = enumerate(reversed(models.history(db)))
+    return Trend(
+        weeks.latest(db, _WEEKS),
+        workspace.config.threshold,
+        [model for age, model in newest_first if age < _MODELS or model.state == "serving"],
+        intent_scores.weakest(db, _INTENTS),
+        next_run(workspace, "retrain", time.time()),
+    )
