@@ -11,11 +11,16 @@ _CHARACTERS_A_TOKEN = 32
 def encode_distinct(
     texts: Sequence[str], max_tokens: int, encode: Callable[[list[str]], np.ndarray]
 ) -> np.ndarray:
-    """Unit vectors for the texts, from one call of `encode` on the distinct ones."""
+    """A row for each text, from one call of `encode` on the distinct ones."""
     limit = max_tokens * _CHARACTERS_A_TOKEN
     row_of: dict[str, int] = {}
     rows = [row_of.setdefault(text.strip()[:limit], len(row_of)) for text in texts]
     # Half a surrogate pair, which JSON lets through, is no text to a tokenizer.
     vectors = encode([text.encode(errors="replace").decode() for text in row_of])
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
     return vectors if len(row_of) == len(rows) else vectors[rows]
+
+
+def to_unit_length(vectors: np.ndarray) -> np.ndarray:
+    """In place, since a pool's vectors are large."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
+    return vectors

@@ -41,9 +41,9 @@ def float_graph(bert: Bert) -> tuple[bytes, list[str]]:
 
 
 def int8_graph(bert: Bert, ranges: Ranges) -> bytes:
-    """From `words` (tokens, texts, dimensions) in float16 to (texts, dimensions)."""
+    """From `words` (tokens, texts, dimensions) in float16 to each layer's mean over tokens."""
     graph = _BertGraph(bert, ranges)
-    return graph.serialize([graph.encoder()])
+    return graph.serialize(graph.encoder())
 
 
 def probe_graph() -> bytes:
@@ -90,17 +90,19 @@ class _BertGraph(_Graph):
         self.ranges = ranges
         self.dense_inputs: dict[str, str] = {}
 
-    def encoder(self) -> str:
+    def encoder(self) -> list[str]:
         weights = self.bert.weights
         offsets = weights["embeddings.position_embeddings.weight"]
         offsets = offsets + weights["embeddings.token_type_embeddings.weight"][0]
         offsets = self.op("Slice", offsets[:, None], [0], self.op("Shape", "words", end=1))
         x = self._norm(self.op("Cast", "words", to=TensorProto.FLOAT), offsets, "embeddings")
+        means = []
         for layer in range(self.bert.layers):
             name = f"encoder.layer.{layer}"
             x = self._norm(x, self._attention(x, f"{name}.attention"), f"{name}.attention.output")
             x = self._norm(x, self._feed_forward(x, name), f"{name}.output")
-        return self.op("ReduceMean", x, [0], keepdims=0)
+            means.append(self.op("ReduceMean", x, [0], keepdims=0))
+        return means
 
     def _attention(self, x: str, name: str) -> str:
         layers = [self.bert.dense(f"{name}.self.{part}") for part in ("query", "key", "value")]

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from tokenizers import Tokenizer
 
 from labeling.batches import batched
 from labeling.cores import usable_cores
-from labeling.encoder.distinct import encode_distinct
+from labeling.encoder.distinct import encode_distinct, to_unit_length
 from labeling.encoder.hub import cache_path
 from labeling.encoder.runtime import open_session, overflows
 from labeling.errors import InputError
@@ -22,8 +23,10 @@ from labeling.progress import track
 T = TypeVar("T")
 U = TypeVar("U")
 
-VERSION = 1
-"""Raise this with any change to the conversion that moves the vectors."""
+_FILES_VERSION = 2
+"""Raise this with any change to the conversion."""
+_VECTORS_VERSION = 1
+"""Raise this too if the change moves the vectors."""
 
 _TOKENS_A_BATCH = 1024
 _TEXTS_A_ROUND = 8192
@@ -35,7 +38,7 @@ class Int8Encoder:
 
     def __init__(self, name: str, source: str) -> None:
         self.name = name
-        folder = cache_path(source).with_suffix(f".int8-{VERSION}")
+        folder = cache_path(source).with_suffix(f".int8-{_FILES_VERSION}")
         if not folder.is_dir():
             from labeling.encoder.convert import convert
 
@@ -43,7 +46,7 @@ class Int8Encoder:
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # our threads do that
         try:
             facts = json.loads((folder / "facts.json").read_bytes())
-            self.identity = f"int8-{VERSION}-{facts['digest']}"
+            self.identity = f"int8-{_VECTORS_VERSION}-{facts['digest']}"
             self._max_tokens = facts["max_tokens"]
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             # Mapped, so that only the rows of tokens that occur take memory.
@@ -52,25 +55,31 @@ class Int8Encoder:
             self._session = open_session(str(folder / "model.onnx"), widen)
         except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
             raise InputError(f"{folder}: a damaged encoder; delete the folder ({error})") from None
+        self._layers = [output.name for output in self._session.get_outputs()]
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        return encode_distinct(texts, self._max_tokens, self._encode)
+        last = partial(self._encode, self._layers[-1:])
+        return to_unit_length(encode_distinct(texts, self._max_tokens, last)[:, 0])
 
-    def _encode(self, texts: list[str]) -> np.ndarray:
-        vectors = np.empty((len(texts), self._words.shape[1]), dtype=np.float32)
+    def encode_layers(self, texts: Sequence[str]) -> np.ndarray:
+        """(texts, layers, dimensions), not normalised. Inner layers keep tense and mood."""
+        return encode_distinct(texts, self._max_tokens, partial(self._encode, self._layers))
+
+    def _encode(self, layers: list[str], texts: list[str]) -> np.ndarray:
+        vectors = np.empty((len(texts), len(layers), self._words.shape[1]), dtype=np.float32)
         starts = range(0, len(texts), _TEXTS_A_ROUND)
         for start in track(starts, "Encoding") if len(starts) > 1 else starts:
             end = start + _TEXTS_A_ROUND
-            self._encode_into(vectors[start:end], texts[start:end])
+            self._encode_into(vectors[start:end], layers, texts[start:end])
         return vectors
 
-    def _encode_into(self, vectors: np.ndarray, texts: list[str]) -> None:
+    def _encode_into(self, vectors: np.ndarray, layers: list[str], texts: list[str]) -> None:
         tokenised = _on_threads(self._tokenise, list(batched(texts, _TEXTS_TO_TOKENISE)))
         ids = list(chain.from_iterable(tokenised))
 
         def run(rows: list[int]) -> None:
             tokens = np.array([ids[row] for row in rows]).T
-            vectors[rows] = self._session.run(None, {"words": self._words[tokens]})[0]
+            vectors[rows] = np.stack(self._session.run(layers, {"words": self._words[tokens]}), 1)
 
         _on_threads(run, list(_equal_length_batches(ids)))
 

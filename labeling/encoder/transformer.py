@@ -10,7 +10,7 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils import logging as transformers_logging
 
 from labeling.batches import batched
-from labeling.encoder.distinct import encode_distinct
+from labeling.encoder.distinct import encode_distinct, to_unit_length
 from labeling.encoder.hub import cache_path, unavailable
 from labeling.progress import track
 
@@ -33,7 +33,8 @@ class TransformerEncoder:
         return f"float-{digest.hexdigest()[:16]}"
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        return encode_distinct(texts, min(self._model.max_seq_length or 512, 8192), self._encode)
+        max_tokens = min(self._model.max_seq_length or 512, 8192)
+        return to_unit_length(encode_distinct(texts, max_tokens, self._encode))
 
     def _encode(self, texts: list[str]) -> np.ndarray:
         parts = [np.empty((0, self._dimensions))]

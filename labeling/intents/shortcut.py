@@ -56,7 +56,7 @@ class Shortcut:
             position: dict[str | None, int] = {name: n for n, name in enumerate(labeler.intents)}
             intents = (None if v.status == "unknown" else v.intent for v in verdicts)
             labels = np.array([position.get(intent, ABSTAIN) for intent in intents])
-            student = Student.fit(texts, labels, confidences, labeler.recipe.sure, seed)
+            student = Student.fit(texts, labels, confidences, labeler.sure_from, seed)
         order = np.argsort(hashes)
         return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), student)
 

@@ -33,6 +33,22 @@ def test_a_processor_without_vnni_gets_the_same_vectors(encoder, monkeypatch):
     assert np.array_equal(widened.encode(TEXTS[:20]), encoder.encode(TEXTS[:20]))
 
 
+def test_the_last_layer_is_the_vector_and_the_others_differ(encoder):
+    layers = encoder.encode_layers(TEXTS[:5] * 2)
+    assert layers.shape == (10, 6, 384)
+    layers /= np.linalg.norm(layers, axis=2, keepdims=True)
+    assert np.allclose(layers[:, -1], encoder.encode(TEXTS[:5] * 2), atol=1e-6)
+    assert not np.allclose(layers[:, 0], layers[:, -1], atol=0.01)
+
+
+def test_the_identity_is_pinned_to_these_vectors(encoder):
+    """If this fails after a change to the conversion, raise both of its versions."""
+    assert encoder.identity.startswith("int8-1-")
+    assert encoder.encode(["my card is lost"])[0, :6] == pytest.approx(
+        [-0.045, 0.022, -0.005, 0.041, 0.006, 0.009], abs=0.008
+    )
+
+
 def test_any_text_gives_a_unit_vector(encoder):
     vectors = encoder.encode(["", " ", "\ud83d", "\0", "😀", "word " * 1_000_000, "a" * 40_000])
     assert vectors.dtype == np.float32
