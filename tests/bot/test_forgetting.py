@@ -1,0 +1,228 @@
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from bot.jobs import runner
+from bot.review.saving import decide
+from bot.training import read_training
+from labeling.intents import Labeler
+from storage.db import Database, answers, erasing, functions, messages, traces, vectors
+from storage.db.decisions import APPROVE, KEEP, Decision
+from storage.db.decisions import record as record_decisions
+from storage.db.messages import Message
+from storage.db.values import key_of
+from tests.running import example_rows
+from tests.support import autolf, write_jsonl
+from tests.tracker_store import empty_store, save, user
+
+WORD = "zorblat"
+THINGS = ("order", "ticket", "fee", "bill", "rent", "deposit")
+APPROVED = [f"refund my {WORD} {thing}" for thing in THINGS]
+WAITING = [
+    f"{opening} the {WORD} kennel {ending}"
+    for opening in ("where is", "who runs", "can my dog stay at", "how big is")
+    for ending in ("for dogs", "today", "near the office")
+]
+
+
+@pytest.fixture
+def bot(make_bot, monkeypatch):
+    bot = make_bot()
+    monkeypatch.chdir(bot.workspace.folder)
+    return bot
+
+
+def traces_of(bot, *needles):
+    """The names of the workspace's files that hold any of these texts or bytes."""
+    wanted = [needle if isinstance(needle, bytes) else needle.encode() for needle in needles]
+    files = [path for path in bot.workspace.folder.rglob("*") if path.is_file()]
+    # Closing a file drops this process's locks on it, which SQLite's index depends on.
+    files = [path for path in files if not path.name.endswith("-shm")]
+    return {path.name for path in files if any(n in path.read_bytes() for n in wanted)}
+
+
+def approve(bot, texts):
+    wanted = [Decision("query", key_of(text), APPROVE, text, "refund") for text in texts]
+    decide(bot.db, wanted, bot.maintainer.id)
+
+
+def live_a_week(bot):
+    """A member's words get into every table and file that can hold text. Returns their messages."""
+    answers.put(bot.db, "refund", "Five days.", bot.maintainer.id)
+    bot.maintainer.say(bot.maintainer.dm, "please reimburse my taxi")
+    sent = bot.ask(*APPROVED, *WAITING)
+    approve(bot, APPROVED)
+    kept = Decision("example", key_of(APPROVED[0]), KEEP, APPROVED[0], "refund")
+    record_decisions(bot.db, [kept], bot.maintainer.id)
+    for job in ("generate", "retrain", "discover", "audit"):
+        bot.run(job)
+    rule = next(f for f in functions.page(bot.db, [WORD], 0, 9) if f.rule)
+    functions.choose(bot.db, replace(rule, origin="pinned", maintainer=bot.maintainer.id))
+    bot.run("generate")
+    assert WORD in bot.open("/autolf review 50").text
+    assert "labeler.safetensors" in traces_of(bot, WORD)
+    return sent
+
+
+def purge(bot, user=None):
+    result = autolf("purge", "--user", user or bot.slack.member.id)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def forget_by_command(bot, _):
+    assert "Erased 18 messages and 6 approved examples" in purge(bot)
+
+
+def forget_by_button(bot, _):
+    bot.slack.member.open_home()
+    home = bot.slack.member.wait_home("holds 18 messages")
+    assert "confirm" in home.find("Forget my messages").data
+    home.press("Forget my messages")
+    assert "holds no messages" in bot.slack.member.wait_home("Erased 18 messages").text
+    bot.work()
+
+
+def forget_by_deleting(bot, sent):
+    for message in sent:
+        bot.slack.member.delete(message)
+    bot.work()
+
+
+@pytest.mark.parametrize("forget", [forget_by_command, forget_by_button, forget_by_deleting])
+def test_erasing_leaves_no_byte_of_the_text_its_vectors_or_its_rules(bot, forget):
+    sent = live_a_week(bot)
+    keys = [key_of(text) for text in APPROVED + WAITING]
+    stored = vectors.fetch(bot.db, bot.workspace.encoder.identity, keys).values()
+    needles = [WORD, "kennel", *(vector[:32] for vector in stored)]
+    assert len(stored) == len(keys)
+
+    forget(bot, sent)
+    assert traces_of(bot, *needles) == set()
+    bot.slack.redeliver(sent[0].deliveries[0], retry=1)
+    bot.run("label")
+    assert traces_of(bot, *needles) == set()
+    assert bot.db.column("SELECT text FROM queries") == ["please reimburse my taxi"]
+
+
+def test_a_purge_outwaits_a_job_that_read_the_text_before_it(bot, monkeypatch):
+    bot.ask(*APPROVED)
+    approve(bot, APPROVED)
+    fitted, real_save = threading.Event(), Labeler.save
+
+    def save_late(labeler, folder):
+        fitted.set()
+        bot.slack.wait_for(lambda: messages.count(bot.db) == 0)
+        time.sleep(0.3)
+        real_save(labeler, folder)
+
+    monkeypatch.setattr(Labeler, "save", save_late)
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(runner.run_now, bot.workspace, "generate")
+        assert fitted.wait(60)
+        purge(bot)
+        job.result()
+    assert traces_of(bot, WORD) == set()
+
+
+def test_a_purge_outwaits_a_retraining_and_its_model_is_not_deployed(bot, monkeypatch):
+    bot.ask(*APPROVED)
+    approve(bot, APPROVED)
+    nlu, began = bot.workspace.nlu, threading.Event()
+    serving, real_train = nlu.serving(), nlu.train
+
+    def train_late(examples):
+        began.set()
+        bot.slack.wait_for(lambda: messages.count(bot.db) == 0)
+        time.sleep(0.3)
+        return real_train(examples)
+
+    monkeypatch.setattr(nlu, "train", train_late)
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(runner.run_now, bot.workspace, "retrain")
+        assert began.wait(60)
+        purge(bot)
+        job.result()
+    assert traces_of(bot, WORD) == set()
+    assert nlu.serving() == serving
+
+
+def test_a_purge_lists_the_training_lines_and_their_copies_go_when_they_do(bot):
+    bot.ask(APPROVED[0], "hello you")
+    bot.maintainer.say(bot.maintainer.dm, "Hello you")
+    approve(bot, APPROVED[:1])
+    bot.run("retrain")
+    write_jsonl(bot.workspace.train, [*example_rows(), {"text": APPROVED[0], "intent": "refund"}])
+
+    printed = purge(bot)
+    assert f"refund: {APPROVED[0]}" in printed and "same words: 1 text" in printed
+    bot.work()
+    told = [m for m in bot.maintainer.messages() if "in the training files" in m.text]
+    assert len(told) == 1 and APPROVED[0] in bot.maintainer.look_at(told[0]).text
+
+    write_jsonl(bot.workspace.train, example_rows())
+    purge(bot)
+    assert traces_of(bot, WORD) == set()
+
+
+def test_a_purge_covers_tracker_ids_and_survives_new_imports(bot, tmp_path):
+    member, past = bot.slack.member.id, time.time() - 60
+    export = tmp_path / "export"
+    (export / "general").mkdir(parents=True)
+    (export / "channels.json").write_text('[{"id": "CGENERAL", "name": "general"}]')
+    (export / "users.json").write_text("[]")
+    day = [{"type": "message", "user": member, "text": WAITING[0], "ts": f"{past:.6f}"}]
+    (export / "general/2026-01-01.json").write_text(json.dumps(day))
+    store = empty_store(f"sqlite:///{tmp_path}/rasa.db")
+    save(store, f"{member}_CGENERAL_17.5", user(WAITING[1]))
+    save(store, "web-42", user(WAITING[2]))
+    save(store, "web-42_other", user("somebody else"))
+    assert autolf("import", store.url).exit_code == 0
+
+    assert "Erased 1 message" in purge(bot)
+    assert "Erased 1 message" in purge(bot, "web-42")
+    save(store, f"{member}_DEARLIER", user(WAITING[3], timestamp=past))
+    for source in (export, store.url):
+        assert autolf("import", source).exit_code == 0
+    assert traces_of(bot, WORD) == set()
+    bot.ask("a new question")
+    assert bot.db.column("SELECT text FROM queries") == ["somebody else", "a new question"]
+
+
+def test_text_expires_but_for_its_approved_form_which_a_purge_still_finds(bot):
+    raw, masked = "refund it to zorblat@example.org", "refund it to someone"
+    bot.ask(raw, WAITING[0])
+    decide(bot.db, [Decision("query", key_of(raw), APPROVE, masked, "refund")], bot.maintainer.id)
+    bot.db.write("UPDATE messages SET logged_at = logged_at - 91 * 86400")
+    bot.ask("a fresh question")
+    vectors.keep(bot.db, "an earlier encoder", {key_of("a fresh question"): b"outdated vector"})
+
+    assert bot.run("expire") == "2 messages expired, 1 unused vectors dropped"
+    assert traces_of(bot, WORD, "outdated vector") == set()
+    assert masked in [example.text for example in read_training(bot.workspace).data.examples]
+    assert "1 message and 1 approved example" in purge(bot)
+    assert traces_of(bot, masked) == set()
+
+
+def test_no_copy_is_left_where_sqlite_moved_rows_between_pages(tmp_path):
+    db, random = Database(tmp_path / "autolf.db"), Random(1)
+    senders = [f"U{random.randrange(10)}" for _ in range(3000)]
+    messages.log_all(
+        db,
+        (
+            Message(
+                str(n), "dm", f"secret of {sender} {n} {'w' * random.randrange(200)}", n, sender
+            )
+            for n, sender in enumerate(senders)
+        ),
+    )
+    db.write("UPDATE messages SET model = 'a name that makes each row longer'")
+    for sender in sorted(set(senders)):
+        erasing.purge_user(db, sender)
+        traces.wipe(db, at_any_cost=True)
+        assert f"secret of {sender}".encode() not in db.path.read_bytes()
