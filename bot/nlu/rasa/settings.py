@@ -72,7 +72,7 @@ class RasaSettings(BaseModel):
     @field_validator("tracker_store")
     @classmethod
     def _is_sql(cls, url: str | None) -> str | None:
-        if url is not None and not url.startswith(("sqlite:///", "postgres")):
+        if url is not None and not url.startswith(("sqlite", "postgres")):
             raise ValueError("must start with sqlite:/// or postgresql://")
         return url
 

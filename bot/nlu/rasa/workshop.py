@@ -1,5 +1,6 @@
 """Training and trying models in a scratch copy of the project."""
 
+import re
 import secrets
 import shutil
 import socket
@@ -22,7 +23,9 @@ _CACHE = ".rasa"
 _MODEL = "models/candidate.tar.gz"
 _SERVER_TIMEOUT_SECONDS = 600
 # Without the first two, a scratch server reaches no tracker store, action server or channel.
-_LEFT_OUT = ("endpoints*.y*ml", "credentials*.y*ml", ".*", "models", "results", "node_modules")
+_LEFT_OUT = ("endpoints*.y*ml", "credentials*.y*ml", ".*", "results", "node_modules")
+# autolf's own database may lie in the project, and closing a file of it would drop SQLite's locks.
+_NO_INPUT = re.compile(r"\.(db|sqlite3?)(-\w+)?$|\.(log|tar\.gz)$")
 
 
 class Workshop:
@@ -123,7 +126,7 @@ class Workshop:
 
     def _is_worth_copying(self, path: Path) -> bool:
         if not path.is_dir():
-            return path.is_file() and not path.name.endswith((".db", ".db-wal", ".log", ".tar.gz"))
+            return path.is_file() and not _NO_INPUT.search(path.name)
         is_environment = (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
         leads_back = path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve())
         return not (is_environment or leads_back or self._folder.is_relative_to(path.resolve()))

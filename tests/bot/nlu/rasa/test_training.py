@@ -76,6 +76,7 @@ def test_rasa_gets_a_copy_with_no_endpoints_links_or_secrets(
     (project / "endpoints.yml").write_text("tracker_store: {type: SQL}")
     (project / "data/nlu.yml").rename(tmp_path / "linked.yml")
     (project / "data/nlu.yml").symlink_to(tmp_path / "linked.yml")
+    (project / "autolf.db-shm").touch()
     seen = tmp_path / "seen"
     note = f'echo "$SLACK_BOT_TOKEN:$RASA_TELEMETRY_ENABLED" > {seen}/variables'
     with pytest.raises(TrainingFailed, match="wrote no model"):
@@ -84,6 +85,7 @@ def test_rasa_gets_a_copy_with_no_endpoints_links_or_secrets(
     assert ROOM.text in (seen / "data/nlu.yml").read_text()
     assert ROOM.text not in (tmp_path / "linked.yml").read_text()
     assert not (seen / "endpoints.yml").exists()
+    assert not (seen / "autolf.db-shm").exists()
     assert (seen / "variables").read_text() == ":false\n"
     assert "/" not in (seen / "arguments").read_text()
 
