@@ -17,6 +17,7 @@ from labeling.cores import usable_cores
 
 MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
     speed_labelling.label_model,
+    speed_labelling.label_archive,
     speed_labelling.word_functions,
     speed_labelling.one_query,
     speed_labelling.start_up,

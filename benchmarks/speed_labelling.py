@@ -1,16 +1,17 @@
 """Rows of the speed table that need no running bot. All use CLINC150."""
 
+import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks import competitor
-from benchmarks.timing import Bench, Measure, run, seconds
+from benchmarks.timing import Bench, Measure, peak_megabytes, run, seconds
 from labeling import votes
 from labeling.classifier import Classifier
 from labeling.encoder import load_encoder
@@ -29,7 +30,10 @@ _PEER = "sentence-transformers + logistic regression"
 def label_model(bench: Bench) -> Iterator[Measure]:
     """No timed query is among the examples, or in the pool that the labeler was fitted on."""
     queries = _new_queries(bench)
-    pool, output = _write_pool(bench, "queries", queries), bench.scratch / "labels.jsonl"
+    pool, output = (
+        _write_pool(bench, "queries", (query.text for query in queries)),
+        bench.scratch / "labels.jsonl",
+    )
     peer_model, fitted = bench.scratch / "peer.npz", _peer_classifier(bench)
     np.savez(peer_model, weights=fitted.coef_.T, bias=fitted.intercept_, intents=fitted.classes_)
 
@@ -46,6 +50,21 @@ def label_model(bench: Bench) -> Iterator[Measure]:
         command = " ".join(["autolf label --model", *options])
         work = f"`{command}`, {len(queries):,} new queries, whole process, {right()}"
         yield Measure(work, ours, target, peer, peer_name)
+
+
+def label_archive(bench: Bench) -> Iterator[Measure]:
+    texts = [query.text for query in _new_queries(bench)]
+    pools = {
+        f"{10 * len(texts):,} distinct queries": [f"{t} {n}" for n in range(10) for t in texts],
+        f"a million rows of {len(texts):,} queries": list(islice(cycle(texts), 1_000_000)),
+    }
+    options = ("--model", _saved_labeler(bench), "-o", bench.scratch / "labels.jsonl")
+    for size, rows in pools.items():
+        pool, start = _write_pool(bench, "archive", rows), time.perf_counter()
+        peak = peak_megabytes("label", pool, *options)
+        rate = len(rows) / (time.perf_counter() - start)
+        yield Measure(f"`autolf label --model`, {size}", rate, unit="rows a second")
+        yield Measure("The same, most memory", peak, unit="MB")
 
 
 def word_functions(bench: Bench) -> Iterator[Measure]:
@@ -98,7 +117,7 @@ def one_query(bench: Bench) -> Iterator[Measure]:
 
 def start_up(bench: Bench) -> Iterator[Measure]:
     yield Measure("`autolf --help`", seconds(partial(run, "bot", "--help"), runs=5), 0.3)
-    line = _write_pool(bench, "line", [Example("could you say that a bit more slowly", "")])
+    line = _write_pool(bench, "line", ["could you say that a bit more slowly"])
     label = partial(run, "bot", "label", line, "--model", _saved_labeler(bench))
     yield Measure("`autolf label --model`, one line", seconds(label, runs=5), 1.5)
 
@@ -124,7 +143,7 @@ def _new_queries(bench: Bench) -> list[Example]:
 
 @cache
 def _saved_labeler(bench: Bench) -> Path:
-    pool = _write_pool(bench, "history", _shuffled(bench)[_QUERIES:])
+    pool = _write_pool(bench, "history", (query.text for query in _shuffled(bench)[_QUERIES:]))
     seed, folder = bench.data / "intents" / "clinc150" / "train_5.jsonl", bench.scratch / "labeler"
     run("bot", "label", pool, "--train", seed, "--save", folder)
     return folder
@@ -137,7 +156,7 @@ def _peer_classifier(bench: Bench) -> Any:
     return competitor.fit(vectors, [example.intent for example in examples])
 
 
-def _write_pool(bench: Bench, name: str, examples: Sequence[Example]) -> Path:
+def _write_pool(bench: Bench, name: str, texts: Iterable[str]) -> Path:
     path = bench.scratch / f"{name}.jsonl"
-    write_rows(({"text": example.text} for example in examples), path, ["text"])
+    write_rows(({"text": text} for text in texts), path, ["text"])
     return path

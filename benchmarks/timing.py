@@ -5,8 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 
 @dataclass(frozen=True)
@@ -63,3 +66,22 @@ def run(module: str, *arguments: object) -> None:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")
+
+
+def megabytes(process: psutil.Process) -> float:
+    """Resident now, with its children."""
+    family = [process, *process.children(recursive=True)]
+    return sum(member.memory_info().rss for member in family) / 1e6
+
+
+def peak_megabytes(*arguments: object, cwd: Path | None = None) -> float:
+    """Run `autolf`, and watch its memory."""
+    command = [sys.executable, "-m", "bot", *map(str, arguments)]
+    process, peak = psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL), 0.0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, megabytes(process))
+        time.sleep(0.05)
+    if process.returncode:
+        raise RuntimeError(f"{' '.join(command)} failed")
+    return peak
