@@ -10,11 +10,10 @@ from labeling.intents.selection.candidates import Candidate
 
 _SHORTLIST = 2000
 _DECIDED_COMPARED = 5000
-_REACH = 0.15  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
+_REACH = 0.2  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
 _NEAR_DUPLICATE = 0.9
-_LABELERS_DOUBT = 0.3
-_DISPUTE = 0.5
-_OFF_TOPIC = 0.5
+_LABELERS_DOUBT = 0.1
+_OFF_TOPIC = 0.5  # what a text that fits no intent loses of its worth
 
 
 def choose_readings(
@@ -43,13 +42,15 @@ def choose_readings(
 
 
 def _doubt(candidate: Candidate, lead: float) -> float:
+    """Mostly the NLU's: texts that puzzle only the labeler teach the NLU little."""
     label = candidate.label
     chances = [chance for _, chance in label.likeliest]
     in_scope = sum(chances)
     margin = (chances[0] - sum(chances[1:2])) / in_scope if in_scope else 0.0
     doubt = 1 - lead + _LABELERS_DOUBT * (1 - margin)
     if candidate.nlu and candidate.disputed:
-        doubt += _DISPUTE * candidate.nlu.confidence * label.confidence
+        # An NLU that is confidently wrong never shows up as unsure.
+        doubt = max(doubt, candidate.nlu.confidence * label.confidence)
     return doubt * (1 - _OFF_TOPIC * (1 - in_scope)) * (1 + math.log(candidate.asked))
 
 

@@ -9,7 +9,7 @@ from labeling.intents.selection.candidates import Candidate
 from labeling.linear import softmax
 
 _RIDGE = 0.5
-_SHARPNESS = 16
+_SHARPNESS = 10
 
 
 def leads(

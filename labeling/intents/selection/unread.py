@@ -10,12 +10,11 @@ from labeling.examples import Example
 from labeling.intents.selection.candidates import Candidate
 from labeling.text import words
 
-_CONFIDENCE = 0.95
-_AGREED = 0.0
-_LEARNT = 0.99
-_REPEAT = 0.95
-_GROWTH = 4
-_MOST_AT_ONCE = 10
+_CONFIDENCE = 0.95  # of the least sure member, so that a group averages well above it
+_LEARNT = 0.9  # with this lead the NLU has nothing to learn from a text
+_REPEAT = 0.95  # the similarity at which a text adds nothing to another
+_GROWTH = 3  # an intent is full at so many times the median intent's read examples
+_MOST_AT_ONCE = 10  # for each intent
 
 
 def safe_unread(candidates: Sequence[Candidate], examples: Sequence[Example]) -> list[int]:
@@ -65,7 +64,7 @@ def worth_adding(
 def _teaches(candidate: Candidate, lead: float) -> bool:
     nlu = candidate.nlu
     nlu_failed = nlu is not None and (nlu.fallback or candidate.disputed)
-    is_reliable = candidate.label.confidence >= _CONFIDENCE and lead > _AGREED
+    is_reliable = candidate.label.confidence >= _CONFIDENCE
     return is_reliable and (lead < _LEARNT or nlu_failed)
 
 
