@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from itertools import combinations, compress
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import click
@@ -28,40 +29,66 @@ def written(name: str) -> Any:
     return YAML(typ="safe").load(WRITTEN / f"{name}.yml")
 
 
+def filled_frames() -> Sequence[tuple[str, str]]:
+    """Pairs of a kind and a sentence."""
+    frames, rng = written("feedback_frames"), Random(0)
+    return [
+        (kind, frame.format(thing=thing, act=act))
+        for kind in ("request", "other")
+        for frame in frames[kind]
+        for thing, act in zip(*(rng.sample(frames[k], 8) for k in ("thing", "act")), strict=True)
+    ]
+
+
 def rebuild(chat: Path) -> None:
     """Model-written sentences label public talk and issues, and the model learns from all three."""
     encoder = load_encoder()
     lines = [(kind, s) for kind, block in written("feedback").items() for s in block.splitlines()]
-    own = Sentences.of([sentence for _, sentence in lines], encoder)
-    own_features = own.features[own.starts]
+    own = Sentences([sentence for _, sentence in lines])
+    own_features = own.features(encoder)[own.starts]
     is_request, is_defect = (
         np.array([k == kind for k, _ in lines]) for kind in ("request", "defect")
     )
     first = fit_logistic(own_features, is_request.astype(int), 2, c=10)
 
+    def asks(sentences: Sentences, features: sparse.csr_array, least: float) -> np.ndarray:
+        likely = first.probabilities(features)[:, 1] >= least
+        return likely & sentences.fired["request"].any(axis=1)
+
     logs = [*read_rows(chat / "buglistener/dialogs.jsonl")]
     # The racket log is part of the replay on which the detector is measured.
     logs += [log for log in read_rows(chat / "slack_gold/logs.jsonl") if log["id"] != "racket"]
-    talk = Sentences.of([m["text"] for log in logs for m in log.sequence("messages")], encoder)
-    ordinary = talk.features[np.flatnonzero(~_surely_asks(talk, first, 0.8))]
+    talk = Sentences([m["text"] for log in logs for m in log.sequence("messages")])
+    ordinary = talk.features(encoder)
+    ordinary = ordinary[np.flatnonzero(~asks(talk, ordinary, 0.8))]
 
     issues = read_rows(chat / "nlbse24/train.jsonl")
     bodies = [row.text("body", None)[:1500] for row in issues if row["label"] == "feature"]
-    wishes = Sentences.of(bodies, encoder)
-    asking = np.flatnonzero(_surely_asks(wishes, first, 0.5))
+    wishes = Sentences(bodies)
+    wish_features = wishes.features(encoder)
+    asking = np.flatnonzero(asks(wishes, wish_features, 0.5))
     # Sentences of an issue template come back in many issues.
     _, rows, counts = np.unique(
         [wishes.verbatim[row] for row in asking], return_index=True, return_counts=True
     )
     asking = asking[rows[counts == 1]]
 
-    sizes = [len(lines), len(asking), ordinary.shape[0]]
+    kinds, sentences = zip(*filled_frames(), strict=True)
+    framed = Sentences(sentences)
+
+    sizes = [len(lines), len(kinds), len(asking), ordinary.shape[0]]
+    blocks = [
+        own_features,
+        framed.features(encoder)[framed.starts],
+        wish_features[asking],
+        ordinary,
+    ]
     requests = fit_logistic(
-        sparse.vstack([own_features, wishes.features[asking], ordinary]),
-        np.concatenate([is_request, np.repeat([1, 0], sizes[1:])]),
+        sparse.vstack(blocks),
+        np.concatenate([is_request, np.equal(kinds, "request"), np.repeat([1, 0], sizes[2:])]),
         2,
         c=3,
-        sample_weight=np.repeat([5.0, 2.0, 1.0], sizes),
+        sample_weight=np.repeat([10.0, 2.0, 2.0, 1.0], sizes),
     )
     defects = fit_logistic(own_features, is_defect.astype(int), 2, c=10)
     both = Linear(
@@ -69,12 +96,9 @@ def rebuild(chat: Path) -> None:
         np.array([requests.bias[1], defects.bias[1]]),
     )
     FeedbackModel(encoder, both, ordinary.mean(axis=0)).save(WEIGHTS)
-    print("Sentences: {} model-written, {} from issues, {} from talk".format(*sizes))
-
-
-def _surely_asks(sentences: Sentences, model: Linear, least: float) -> np.ndarray:
-    likely = model.probabilities(sentences.features)[:, 1] >= least
-    return likely & sentences.fired["request"].any(axis=1)
+    print(
+        "Sentences: {} model-written, {} from frames, {} from issues, {} from talk".format(*sizes)
+    )
 
 
 def flagged(detector: RequestDetector, texts: Sequence[str]) -> np.ndarray:
@@ -127,6 +151,10 @@ def measure_learning(chat: Path, detector: RequestDetector, talk: Sequence[str])
 
 
 def measure_grouping() -> None:
+    plain = [sentence for same in written("request_groups")["test"] for sentence in same]
+    print(
+        f"Plain requests flagged: {flagged(RequestDetector.shipped(), plain).sum()} of {len(plain)}"
+    )
     for part, thresholds in (("tuning", (0.45, 0.5, 0.55, 0.6, 0.65, 0.7)), ("test", (SAME,))):
         asks = [(n, s) for n, same in enumerate(written("request_groups")[part]) for s in same]
         for least in thresholds:

@@ -9,15 +9,16 @@ from labeling.patterns.corpus import Corpus
 from labeling.patterns.evolution import Settings
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
-from labeling.patterns.search import search
+from labeling.patterns.search import sample, search
 
 # These bound the work, however many examples and intents there are.
 _MOST_INTENTS = 20
-_MOST_TOKENS = 40_000
+_MOST_CHARACTERS = 200_000
 _SETTINGS = Settings(
     generations=5,
     population=60,
     recommended=30,
+    max_size=5,
     terminal_cost=0.4,
     max_patterns=3,
     patience=2,
@@ -34,7 +35,7 @@ def generate(material: Material) -> list[PatternRule]:
     intents = _badly_served(material)
     if not intents:
         return []
-    rows = _sample(material)
+    rows = sample(material.queries.texts, _MOST_CHARACTERS, material.seed)
     gazetteer = from_training_data(material.data)
     corpus = Corpus(material.queries.take(rows).texts, gazetteer)
     rules = []
@@ -63,9 +64,3 @@ def _badly_served(material: Material) -> list[int]:
     left = np.bincount(labels[~served], minlength=n_intents)
     is_needy = (texts >= _FEWEST_TEXTS) & (left > (1 - _WELL_SERVED) * texts)
     return [int(i) for i in np.argsort(-left, kind="stable") if is_needy[i]][:_MOST_INTENTS]
-
-
-def _sample(material: Material) -> np.ndarray:
-    rows = np.random.default_rng(material.seed).permutation(len(material.labels))
-    lengths = np.array([len(material.queries.tokens[row]) + 1 for row in rows])
-    return np.sort(rows[np.cumsum(lengths) <= _MOST_TOKENS])

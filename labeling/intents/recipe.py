@@ -32,6 +32,7 @@ class Recipe:
     name: str = "default"
     kinds: tuple[Kind, ...] = (
         *_RULE_KINDS,
+        "patterns",
         "examples",
         "spelling",
         "intent-name",

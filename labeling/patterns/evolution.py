@@ -1,6 +1,6 @@
 """Genetic programming for one pattern."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -25,15 +25,18 @@ class Settings:
     crossover: float = 0.4
     """The share of children with two parents; the rest are mutants."""
     recommended: int = 150
-    max_size: int = 4
+    max_size: int = 3
     """In terminals. Larger patterns fit the examples better, and new texts no better."""
     terminal_cost: float = 1.0
     """The positive examples that a terminal must add to earn its place."""
     max_patterns: int = 15
+    max_known: int = 13
+    """How many of them may be ready-made."""
     patience: int = 10
     """The search ends after this many patterns in a row were not kept."""
-    held_out_folds: int = 3
-    least_precision: float = 0.4
+    held_out_folds: int = 2
+    """One of this many parts of the confirmed examples checks a pattern."""
+    least_precision: float = 0.45
     """What a pattern must reach on the held-out examples that no earlier pattern matches."""
 
 
@@ -42,46 +45,32 @@ def f_beta(right: float, matched: int, positives: int, beta: float = 1.0) -> flo
 
 
 class Fitness:
-    """F-beta on a set of texts, less a charge for each terminal.
+    """F-beta on a set of texts, less a charge for each terminal."""
 
-    A `known` pattern counts as one terminal. To stay readable, a pattern holds at most one.
-    """
-
-    def __init__(
-        self,
-        corpus: Corpus,
-        texts: int,
-        positive: int,
-        known: Collection[Pattern],
-        settings: Settings,
-    ) -> None:
+    def __init__(self, corpus: Corpus, texts: int, positive: int, settings: Settings) -> None:
         self.positive = positive & texts
         self._n_positive = self.positive.bit_count()
         self._corpus = corpus
         self._texts = texts
-        self._known = known
         self._settings = settings
         self._scored: dict[Pattern, float] = {}
 
-    def __call__(self, pattern: Pattern, hits: int | None = None) -> float:
+    def __call__(self, pattern: Pattern) -> float:
         fitness = self._scored.get(pattern)
         if fitness is None:
-            fitness = self._scored[pattern] = self._score(pattern, hits)
+            size = tree.size(pattern)
+            is_allowed = size <= self._settings.max_size and not tree.can_be_empty(pattern)
+            fitness = self.of_hits(self._corpus.hits(pattern), size) if is_allowed else -np.inf
+            self._scored[pattern] = fitness
         return fitness
 
-    def _score(self, pattern: Pattern, hits: int | None) -> float:
-        is_known = self._terminals(pattern)
-        is_too_long = len(is_known) > self._settings.max_size or sum(is_known) > 1
-        if is_too_long or tree.can_be_empty(pattern):
-            return -np.inf
-        hits = self._corpus.hits(pattern) if hits is None else hits
-        right = (hits & self.positive).bit_count() - self._settings.terminal_cost * len(is_known)
+    def of_hits(self, hits: int, size: int = 0) -> float:
+        right = (hits & self.positive).bit_count() - self._settings.terminal_cost * size
         return f_beta(right, (hits & self._texts).bit_count(), self._n_positive, PATTERN_BETA)
 
-    def _terminals(self, pattern: Pattern) -> list[bool]:
-        if self._known and pattern in self._known:
-            return [True]
-        return [one for part in tree.children(pattern) for one in self._terminals(part)] or [False]
+    def of_known(self, pattern: Pattern) -> float:
+        """A pattern that was not fitted to these texts pays nothing for its size."""
+        return self.of_hits(self._corpus.hits(pattern))
 
 
 def evolve(
@@ -92,7 +81,7 @@ def evolve(
     shared = [term for term, count in support.items() if count > 1]
     if not shared:
         return None
-    telling = sorted(shared, key=lambda term: -fitness(term, hits[term]))
+    telling = sorted(shared, key=lambda term: -fitness.of_hits(hits[term], tree.size(term)))
     common = sorted(shared, key=lambda term: -support[term])
     breeder = Breeder(telling[: settings.recommended], common[: settings.recommended], rng)
 

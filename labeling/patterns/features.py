@@ -1,4 +1,4 @@
-"""What the linear SVM reads of a text: its words, its embeddings, and what it says as feedback."""
+"""What the linear SVM reads of a text: its embeddings, its words, and what it says as feedback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from scipy import sparse, special
 
 from labeling.dialogs import hashing
 from labeling.dialogs.cleanup import clean
-from labeling.encoder import Encoder
-from labeling.patterns.feedback import FeedbackModel, Sentences, cue_features
+from labeling.patterns.feedback import Sentences
+from labeling.patterns.reader import Reader
 
 _BUCKETS = 2**18
 _SPREAD = 0.8
@@ -17,41 +17,51 @@ _SPREAD = 0.8
 
 
 @dataclass(frozen=True)
+class Described:
+    """The same features for whole texts and for each of their sentences."""
+
+    sentences: Sentences
+    of_texts: sparse.csr_array
+    of_sentences: sparse.csr_array
+
+
+@dataclass(frozen=True)
 class Features:
-    encoders: Sequence[Encoder]
-    feedback: FeedbackModel | None
+    reader: Reader
     rarity: np.ndarray
     means: list[np.ndarray]
     scales: list[float]
 
     @classmethod
-    def fit(
-        cls, texts: Sequence[str], encoders: Sequence[Encoder], feedback: FeedbackModel | None
-    ) -> tuple["Features", sparse.csr_array]:
-        """Also gives the features of the texts."""
-        vectors = [encoder.encode(texts) for encoder in encoders]
+    def fit(cls, texts: Sequence[str], reader: Reader) -> tuple["Features", Described]:
+        """Also describes the texts."""
+        prose = [clean(text) for text in texts]
+        vectors = [encoder.encode(prose) for encoder in reader.encoders]
         means = [block.mean(axis=0) for block in vectors]
         # Some encoders crowd all texts together, and would count for nothing unscaled.
         scales = [_SPREAD / max(float(np.sqrt(block.var(axis=0).sum())), 0.1) for block in vectors]
-        features = cls(encoders, feedback, hashing.rarity_of(count_phrases(texts)), means, scales)
-        return features, features._assemble(texts, vectors)
+        features = cls(reader, hashing.rarity_of(_phrase_counts(prose)), means, scales)
+        return features, features.describe(texts)
 
-    def of(self, texts: Sequence[str]) -> sparse.csr_array:
-        return self._assemble(texts, [encoder.encode(texts) for encoder in self.encoders])
+    def describe(self, texts: Sequence[str]) -> Described:
+        sentences = Sentences(texts)
+        of_texts = self._blocks([clean(text) for text in texts])
+        of_sentences = self._blocks(sentences.prose)
+        if feedback := self.reader.feedback:
+            chances = special.expit(feedback.linear.scores(sentences.features(feedback.encoder)))
+            said = np.hstack([chances, sentences.cue_features])
+            of_sentences.append(said)
+            of_texts.append(sentences.highest(said))
+        return Described(sentences, *map(hashing.side_by_side, (of_texts, of_sentences)))
 
-    def first_embedding(self, weights: np.ndarray) -> np.ndarray:
-        """The part of a weight vector that belongs to the first encoder."""
+    def of_first_encoder(self, weights: np.ndarray) -> np.ndarray:
         return weights[: len(self.means[0])]
 
-    def _assemble(self, texts: Sequence[str], vectors: list[np.ndarray]) -> sparse.csr_array:
-        blocks = [(v - m) * s for v, m, s in zip(vectors, self.means, self.scales, strict=True)]
-        blocks.append(hashing.tf_idf(count_phrases(texts), self.rarity))
-        if self.feedback:
-            sentences = Sentences.of(texts, self.feedback.encoder)
-            chances = special.expit(self.feedback.linear.scores(sentences.features))
-            blocks += [sentences.highest(chances), sentences.highest(cue_features(sentences.fired))]
-        return hashing.side_by_side(blocks)
+    def _blocks(self, prose: Sequence[str]) -> list:
+        vectors = [encoder.encode(prose) for encoder in self.reader.encoders]
+        centred = [(v - m) * s for v, m, s in zip(vectors, self.means, self.scales, strict=True)]
+        return [*centred, hashing.tf_idf(_phrase_counts(prose), self.rarity)]
 
 
-def count_phrases(texts: Sequence[str]) -> sparse.csr_array:
-    return hashing.count((hashing.phrases(clean(text)) for text in texts), _BUCKETS)
+def _phrase_counts(prose: Sequence[str]) -> sparse.csr_array:
+    return hashing.count(map(hashing.phrases, prose), _BUCKETS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -33,27 +33,36 @@ def cues(kind: str) -> tuple[Pattern, ...]:
     return tuple(parse(line) for line in lines if not line.startswith("#"))
 
 
-@dataclass(frozen=True)
 class Sentences:
-    """The sentences of some texts, end to end, as the model reads them."""
+    """The sentences of some texts, end to end. An empty text has one empty sentence."""
 
-    verbatim: list[str]
-    starts: np.ndarray
-    """(texts,) where each text's sentences begin. An empty text has one empty sentence."""
-    fired: dict[str, np.ndarray]
-    """For each kind, (sentences, cues) booleans."""
-    features: sparse.csr_array
-
-    @classmethod
-    def of(cls, texts: Sequence[str], encoder: Encoder) -> "Sentences":
+    def __init__(self, texts: Sequence[str]) -> None:
         split = [split_sentences(text) or [""] for text in texts]
-        verbatim = [sentence for sentences in split for sentence in sentences]
-        prose = [clean(sentence) for sentence in verbatim]
-        fired = {kind: match(cues(kind), prose) for kind in KINDS}
-        counts = hashing.count(map(hashing.phrases, prose), _BUCKETS)
+        self.verbatim = [sentence for sentences in split for sentence in sentences]
+        self.starts = np.cumsum([0, *map(len, split)])[:-1]
+        self.owners = np.repeat(np.arange(len(texts)), [len(sentences) for sentences in split])
+
+    @cached_property
+    def fired(self) -> dict[str, np.ndarray]:
+        """For each kind, (sentences, cues) booleans."""
+        return {kind: match(cues(kind), self.prose) for kind in KINDS}
+
+    @property
+    def cue_features(self) -> np.ndarray:
+        """Each cue, and each kind's cues as one, scaled to stand beside vectors of length one."""
+        each = list(self.fired.values())
+        together = np.column_stack([flags.any(axis=1) for flags in each])
+        return np.hstack([0.25 * np.hstack(each), 0.3 * together], dtype=np.float32)
+
+    def features(self, encoder: Encoder) -> sparse.csr_array:
+        """What the feedback model reads."""
+        counts = hashing.count(map(hashing.phrases, self.prose), _BUCKETS)
         words = hashing.tf_idf(counts, np.zeros(_BUCKETS, dtype=np.float32))
-        features = hashing.side_by_side([words, encoder.encode(prose), cue_features(fired)])
-        return cls(verbatim, np.cumsum([0, *map(len, split)])[:-1], fired, features)
+        return hashing.side_by_side([words, encoder.encode(self.prose), self.cue_features])
+
+    @cached_property
+    def prose(self) -> list[str]:
+        return [clean(sentence) for sentence in self.verbatim]
 
     def highest(self, values: np.ndarray) -> np.ndarray:
         """For each text, the highest of its sentences' values."""
@@ -62,12 +71,6 @@ class Sentences:
     def best(self, scores: np.ndarray) -> np.ndarray:
         """For each text, the row of its sentence with the highest score."""
         return self.starts + [part.argmax() for part in np.split(scores, self.starts[1:])]
-
-
-def cue_features(fired: dict[str, np.ndarray]) -> np.ndarray:
-    """Each cue, and each kind's cues as one, scaled to stand beside vectors of length one."""
-    together = np.column_stack([flags.any(axis=1) for flags in fired.values()])
-    return np.hstack([0.25 * np.hstack(list(fired.values())), 0.3 * together], dtype=np.float32)
 
 
 @dataclass(frozen=True)

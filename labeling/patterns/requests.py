@@ -12,11 +12,11 @@ from labeling.encoder import Encoder
 from labeling.linear import Linear
 from labeling.patterns.feedback import KINDS, FeedbackModel, Sentences, cues
 
-REQUEST = 0.7
+REQUEST = 0.6
 """From this confidence on, a message counts as a request."""
 
 _TEXTS_AT_ONCE = 500
-_TRUST_IN_DECISIONS = 10.0
+_TRUST_IN_DECISIONS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,8 @@ class RequestDetector:
         names = [str(cue) for cue in cues("request")]
         found = []
         for batch in batched(texts, _TEXTS_AT_ONCE):
-            sentences = Sentences.of(batch, self.model.encoder)
-            confidences = special.expit(self.linear.scores(sentences.features))
+            sentences = Sentences(batch)
+            confidences = special.expit(self.linear.scores(sentences.features(self.model.encoder)))
             for row in sentences.best(confidences):
                 sentence = sentences.verbatim[row]
                 confidence = float(confidences[row]) if sentence else 0.0
@@ -62,8 +62,9 @@ class RequestDetector:
         shipped = _shipped_weights(self.model)
         if not confirmed and not dismissed:
             return replace(self, linear=shipped)
-        sentences = Sentences.of([*confirmed, *dismissed], self.model.encoder)
-        features = sentences.features[sentences.best(shipped.scores(sentences.features))]
+        sentences = Sentences([*confirmed, *dismissed])
+        features = sentences.features(self.model.encoder)
+        features = features[sentences.best(shipped.scores(features))]
         before, ordinary = shipped.scores(features), self.model.ordinary
         signs = np.repeat([1, -1], [len(confirmed), len(dismissed)])
 

@@ -21,6 +21,22 @@ class Found:
     held_out_matched: int
     """Of the examples that it was not evolved on and that no earlier pattern matches."""
 
+    def is_unrefuted(self, settings: Settings) -> bool:
+        return self.held_out_right >= settings.least_precision * self.held_out_matched
+
+    def holds(self, settings: Settings) -> bool:
+        return self.held_out_right > 0 and self.is_unrefuted(settings)
+
+
+def sample(
+    texts: Sequence[str], most_characters: int, seed: int, first: np.ndarray | None = None
+) -> np.ndarray:
+    """The rows of as many random texts as a search can afford, those flagged `first` first."""
+    rows = np.random.default_rng(seed).permutation(len(texts))
+    if first is not None:
+        rows = rows[np.argsort(~first[rows], kind="stable")]
+    return np.sort(rows[np.cumsum([len(texts[row]) for row in rows]) <= most_characters])
+
 
 def search(
     corpus: Corpus,
@@ -36,25 +52,36 @@ def search(
 
     Each is evolved without a fresh share of the confirmed texts, and kept if it holds on those and
     raises the group's F1. Labels that are not `confirmed` are guesses: they teach but never check.
-    `known` patterns are offered to the search whole, and must earn their place like any other.
+    `known` patterns come first, on the same terms; no text was used to evolve them.
     """
     rng = Random(seed)
     checkers = np.arange(len(corpus)) if confirmed is None else np.flatnonzero(confirmed)
-    hits = {terminal: corpus.hits(terminal) for terminal in (*known, *terminals)}
+    hits = {terminal: corpus.hits(terminal) for terminal in terminals}
     positive, everything = corpus.subset(labels), corpus.subset(np.arange(len(corpus)))
 
     def group_f1(texts: int) -> float:
         return f_beta((texts & positive).bit_count(), texts.bit_count(), positive.bit_count())
 
+    def raises_f1(pattern: Pattern) -> bool:
+        return group_f1(covered | corpus.hits(pattern)) > group_f1(covered)
+
     covered = n_found = failures = 0
+    while known and n_found < settings.max_known:
+        best = max(known, key=Fitness(corpus, everything & ~covered, positive, settings).of_known)
+        known = [pattern for pattern in known if pattern != best]
+        ready = _tried(best, corpus, corpus.subset(checkers) & ~covered, positive)
+        if ready.holds(settings) and raises_f1(best):
+            covered |= corpus.hits(best)
+            n_found += 1
+            yield ready
     while n_found < settings.max_patterns and failures < settings.patience:
         folds = assign_folds(labels[checkers], settings.held_out_folds, rng.getrandbits(32))
         held_out = corpus.subset(checkers[folds == 0]) & ~covered
         texts = everything & ~covered & ~held_out
-        fitness = Fitness(corpus, texts, positive, frozenset(known), settings)
+        fitness = Fitness(corpus, texts, positive, settings)
         pattern = evolve(fitness, hits, settings, rng)
-        found = pattern and _checked(pattern, corpus, held_out, positive, settings.least_precision)
-        if found and group_f1(covered | corpus.hits(found.pattern)) > group_f1(covered):
+        found = _checked(pattern, corpus, held_out, positive, settings) if pattern else None
+        if found and raises_f1(found.pattern):
             covered |= corpus.hits(found.pattern)
             n_found, failures = n_found + 1, 0
             yield found
@@ -63,20 +90,18 @@ def search(
 
 
 def _checked(
-    pattern: Pattern, corpus: Corpus, held_out: int, positive: int, least_precision: float
+    pattern: Pattern, corpus: Corpus, held_out: int, positive: int, settings: Settings
 ) -> Found | None:
     """What holds of the pattern. Each alternative is tried alone, so no bad one rides along."""
-
-    def tried(part: Pattern) -> Found:
-        matched = corpus.hits(part) & held_out
-        return Found(part, (matched & positive).bit_count(), matched.bit_count())
-
-    def is_precise(found: Found) -> bool:
-        return found.held_out_right >= least_precision * found.held_out_matched
-
     alternatives = pattern.parts if isinstance(pattern, tree.Or) else (pattern,)
-    unrefuted = [part for part in alternatives if is_precise(tried(part))]
+    tried = (_tried(part, corpus, held_out, positive) for part in alternatives)
+    unrefuted = [found.pattern for found in tried if found.is_unrefuted(settings)]
     if not unrefuted:
         return None
-    found = tried(factor(tree.join(tree.Or, unrefuted)))
-    return found if found.held_out_right and is_precise(found) else None
+    found = _tried(factor(tree.join(tree.Or, unrefuted)), corpus, held_out, positive)
+    return found if found.holds(settings) else None
+
+
+def _tried(pattern: Pattern, corpus: Corpus, held_out: int, positive: int) -> Found:
+    matched = corpus.hits(pattern) & held_out
+    return Found(pattern, (matched & positive).bit_count(), matched.bit_count())

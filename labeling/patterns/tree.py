@@ -158,6 +158,11 @@ def nodes(pattern: Pattern) -> Iterator[Pattern]:
         yield from nodes(child)
 
 
+def size(pattern: Pattern) -> int:
+    """The number of terminals."""
+    return sum(map(size, children(pattern))) or 1
+
+
 def is_condition(pattern: Pattern) -> bool:
     """Whether it speaks of one token, as what stands under AND, NOT and Repetition must."""
     if isinstance(pattern, Or):

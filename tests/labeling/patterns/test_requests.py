@@ -1,0 +1,75 @@
+import pytest
+
+from labeling.patterns.grouping import group_requests
+from labeling.patterns.requests import RequestDetector
+from storage.formats.rows import read_rows
+from storage.formats.slack_markup import plain_text
+
+REQUESTS = [
+    "It would be really nice if the dashboard remembered my filters.",
+    "Please add an option to archive old channels",
+    "I wish there was a way to duplicate an invoice",
+    "feature request: support for emoji in folder names",
+]
+OTHER_TALK = [
+    "How do I reset my password?",
+    "The export crashes on large files.",
+    "That would be great, thank you!",
+    "You need to add the key to your config first.",
+    "```\nplease_add(option)\n```",
+    "",
+]
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return RequestDetector.shipped()
+
+
+def flags(detector, texts):
+    return [request.is_request for request in detector.detect(texts)]
+
+
+def test_the_shipped_weights_tell_requests_from_other_talk(detector):
+    assert flags(detector, REQUESTS + OTHER_TALK) == [True] * 4 + [False] * 6
+    assert detector.detect([]) == []
+
+
+def test_the_asking_sentence_is_given_verbatim_also_beside_a_bug(detector):
+    (request,) = detector.detect([f"Hi all! The export crashes. {REQUESTS[0]} Thanks"])
+    assert request.is_request
+    assert request.sentence == REQUESTS[0]
+    assert any("nice" in pattern for pattern in request.matches)
+
+
+def test_dismissed_drafts_silence_their_kind_and_no_other(detector):
+    lunch = [f"It would be nice to have {food} for lunch" for food in ("pizza", "sushi", "tacos")]
+    later = ["It would be nice to have noodles for lunch", REQUESTS[0]]
+    assert flags(detector, later) == [True, True]
+    assert flags(detector.learn(REQUESTS[1:], lunch), later) == [False, True]
+
+
+def test_confirmed_drafts_teach_a_new_wording_without_flagging_everything(detector):
+    wording = "backlog item: {} for the portal"
+    confirmed = [wording.format(thing) for thing in ("bulk edit", "saved views", "audit trail")]
+    later = [wording.format("custom roles"), *OTHER_TALK]
+    assert not any(flags(detector, later))
+    learnt = detector.learn(confirmed, [])
+    assert flags(learnt, later) == [True] + [False] * 6
+    assert learnt.learn([], []).detect(later) == detector.detect(later)
+
+
+def test_a_help_channel_is_not_flooded(detector, shared):
+    rows = [*read_rows(shared / "data/chat/slack_replay/racket-general.jsonl")][-500:]
+    assert sum(flags(detector, [plain_text(row.text(), keep_code=True) for row in rows])) <= 10
+
+
+def test_requests_are_grouped_by_what_they_ask_for_and_not_by_how(encoder):
+    sentences = [
+        "It would be really nice if you could add a dark mode",
+        "It would be really nice if you could add invoices",
+        "dark theme please",
+    ]
+    assert group_requests(sentences, encoder) == [0, 1, 0]
+    assert group_requests(sentences, encoder, [["We need PDF invoices"], []]) == [2, 0, 2]
+    assert group_requests([], encoder, [["We need PDF invoices"]]) == []
