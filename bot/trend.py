@@ -11,7 +11,9 @@ from storage.db.intent_scores import Score
 from storage.db.models import TrainedModel
 from storage.db.weeks import Week
 
-_WEEKS, _MODELS, _INTENTS = 8, 6, 5
+WEAKEST = 5
+
+_WEEKS, _MODELS = 8, 6
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,6 @@ def read_trend(workspace: Workspace) -> Trend:
         weeks.latest(db, _WEEKS),
         workspace.config.threshold,
         [model for age, model in newest_first if age < _MODELS or model.state == "serving"],
-        intent_scores.weakest(db, _INTENTS),
+        intent_scores.weakest(db, WEAKEST),
         next_run(workspace, "retrain", time.time()),
     )

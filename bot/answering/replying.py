@@ -13,7 +13,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.labels import Label
 from labeling.prediction import Prediction
-from storage.db import Database, answers, examples, replies
+from storage.db import Database, answers, examples, replies, suspects
 from storage.db.predictions import Unparsed
 from storage.db.values import key_of
 
@@ -45,9 +45,8 @@ def draft(
     drafts = {}
     for message, prediction in asked.items():
         nlu = replace(prediction, intent=names.get(prediction.intent or "", prediction.intent))
-        example = examples.confirmed(db, key_of(message.text))
-        if example and example.read:
-            found = Guess(example.intent if example.intent in known else None)
+        if confirmed := _confirmed_intent(db, message.text):
+            found = Guess(confirmed if confirmed in known else None)
         else:
             found = guess(nlu, labels.get(message), config.threshold, known)
         if found.intent:
@@ -70,6 +69,12 @@ def after_choosing(db: Database, intent: str | None) -> Notice:
     return (
         wording.answer(intent, known[intent]) if intent in known and intent else _shrug(db, known)
     )
+
+
+def _confirmed_intent(db: Database, text: str) -> str | None:
+    """What a person said of these very words holds at once, before any retraining."""
+    intents = {e.intent for e in suspects.as_it_stands(db, key_of(text)) if e.read}
+    return intents.pop() if len(intents) == 1 else None
 
 
 def _shrug(db: Database, known: dict[str, str]) -> Notice:

@@ -10,7 +10,7 @@ from bot.slack.blocks import kit
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import facts, functions, jobs, outbox, traces
+from storage.db import erasing, facts, functions, jobs, outbox, traces
 
 _LINES_A_MESSAGE = 10
 
@@ -20,7 +20,7 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
     erased_examples = traces.erased_examples(db)
     try:
         # First, since a retraining may keep the rest waiting for an hour.
-        _drop_labeler(workspace)
+        _drop_labeler(workspace, regardless=at_any_cost)
         _outwait_running_jobs(workspace)
         outbox.drop_screens(db)
         # A failed training's log may quote its examples.
@@ -35,14 +35,19 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
     return f"swept; {kit.count(len(lines), 'training line')} reported"
 
 
-def _drop_labeler(workspace: Workspace) -> None:
+def _drop_labeler(workspace: Workspace, *, regardless: bool) -> None:
     """It holds vectors and words of the texts that it was fitted on."""
-    with workspace.lock(LANE_OF["generate"]), workspace.db.transaction():
+    db = workspace.db
+    erasures = erasing.count_of_erasures(db)
+    if facts.get(db, "labeler_dropped_after") == erasures and not regardless:
+        return
+    with workspace.lock(LANE_OF["generate"]), db.transaction():
         if teacher.folder(workspace).exists():
             shutil.rmtree(teacher.folder(workspace))
-        functions.replace(workspace.db, [])
-        facts.put(workspace.db, "pattern_terms", {})
-        jobs.request(workspace.db, "generate")
+        functions.replace(db, [])
+        facts.put(db, "pattern_terms", {})
+        facts.put(db, "labeler_dropped_after", erasures)
+        jobs.request(db, "generate")
 
 
 def _outwait_running_jobs(workspace: Workspace) -> None:

@@ -20,7 +20,9 @@ def run(workspace: Workspace) -> str:
     trend = read_trend(workspace)
     weeks = _worth_showing(trend.weeks)
     notice = summary.weekly(waiting, trend, weeks)
-    arguments = notice.as_arguments() | {"attachment": _chart(weeks) if weeks else None}
+    arguments = notice.as_arguments()
+    if weeks:
+        arguments["attachment"] = _chart(weeks)
     with workspace.db.transaction():
         for channel in notices.audience(workspace):
             outbox.put(workspace.db, "chat_postMessage", channel=channel, **arguments)

@@ -14,6 +14,7 @@ from labeling.intents import Label
 from labeling.prediction import Prediction
 from storage.db import answers, decisions, messages, outbox, replies
 from storage.db.messages import Message
+from storage.db.values import key_of
 from tests.bot.nlu.rasa.stand_in import StandIn, listening
 from tests.rasa import TOKEN, copy_office
 from tests.running import EXAMPLES, example_rows
@@ -90,6 +91,22 @@ def test_a_direct_message_is_answered_in_place_and_a_mention_in_its_thread(bot, 
 def test_a_foreign_question_and_an_intent_without_an_answer_get_no_answer(bot, slack):
     answering(bot).ask(FOREIGN, "hello there")
     assert [reply.text for reply in said(slack)] == ["I don't know yet."] * 2
+
+
+def test_an_example_that_a_maintainer_moved_gets_its_new_intents_answer(bot, slack):
+    text = "stop all payments on my card"
+    move = decisions.Decision("example", key_of(text), decisions.MOVE, text, "refund")
+    decisions.record(bot.db, [move], bot.maintainer.id)
+    answering(bot).ask(text)
+    assert [reply.text for reply in said(slack)] == ["Refunds take five days."]
+
+
+def test_a_new_question_is_parsed_before_a_backlog_that_was_logged_after_it(bot, slack):
+    slack.member.say(slack.member.dm, CLEAR)
+    messages.log_all(bot.db, (Message(f"file:{n}", "file", "hi", 0) for n in range(300)))
+    runner.run_now(bot.workspace, "parse")
+    first = "SELECT text FROM predictions p JOIN texts t ON t.id = text_id ORDER BY p.id"
+    assert bot.db.value(first) == CLEAR
 
 
 def test_one_reply_a_message_across_redelivery_restart_and_edits(make_bot, slack):

@@ -34,7 +34,7 @@ def listing(
 ) -> Block:
     """`unlearnt` are intents that the serving model cannot tell from others."""
     blocks = remarks.remark(remark) if remark else []
-    blocks.append(kit.section(f"Answers: {len(answers):,} of {count(len(intents), 'intent')}."))
+    blocks.append(kit.section(f"{len(answers):,} of {count(len(intents), 'intent')} answered."))
     if not answers:
         blocks.append(kit.note("The bot stays silent until you write the first."))
     if len(intents) > PAGE:

@@ -10,7 +10,7 @@ from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.overview import headline, task_blocks
 from bot.slack.blocks.remarks import short
 from bot.slack.blocks.summary import day, next_retraining
-from bot.trend import Trend
+from bot.trend import WEAKEST, Trend
 from storage.db.models import TrainedModel
 from storage.db.weeks import Week
 
@@ -37,7 +37,11 @@ def for_maintainers(overview: Overview, trend: Trend, unanswered: int | None) ->
     blocks += [kit.header("Low-confidence queries"), *_weeks(trend), kit.header("Models")]
     listed = "\n".join(_model(model, trend) for model in trend.models)
     blocks += [kit.section(listed or "No model has been trained yet.")]
-    blocks += [kit.note(next_retraining(trend)), kit.header("Weakest intents"), *_weakest(trend)]
+    blocks += [
+        kit.note(next_retraining(trend)),
+        kit.header("Weakest intents"),
+        *_weakest(trend, overview),
+    ]
     return [*blocks, kit.DIVIDER]
 
 
@@ -47,7 +51,7 @@ def for_everybody(config: Config, kept: int, remark: str = "") -> list[Block]:
     use = (
         "The text is kept with its sender and time, to teach the bot what people ask. "
         f"In Slack, only the bot's maintainers see it: {maintainers}. "
-        "So can whoever runs its server."
+        "Whoever runs its server can read it too."
     )
     retention = (
         f"It is erased after {config.privacy.keep_days:g} days, unless a maintainer approves it "
@@ -72,7 +76,7 @@ def _sources(config: Config) -> list[str]:
         sources.append(f"Messages in {_listed([f'<#{channel}>' for channel in channels])}")
     if config.rasa and config.rasa.tracker_store:
         sources.append("What you write to this workspace's assistant")
-    return [*sources, "Older messages, if a maintainer imports them"]
+    return [*sources, "Other messages, if a maintainer picks or imports them"]
 
 
 def _own_messages(kept: int) -> list[Block]:
@@ -104,23 +108,27 @@ def _week(week: Week) -> str:
 
 def _model(model: TrainedModel, trend: Trend) -> str:
     trained = datetime.fromtimestamp(model.trained_at, trend.next_retraining.tzinfo)
-    accuracy = "not measured" if model.accuracy is None else f"{model.accuracy:.1%} accurate"
+    accuracy = (
+        "accuracy not measured" if model.accuracy is None else f"{model.accuracy:.1%} accurate"
+    )
     return " · ".join(filter(None, [day(trained), accuracy, _STATES.get(model.state)]))
 
 
-def _weakest(trend: Trend) -> list[Block]:
-    if not trend.weakest:
-        is_measured = any(m.state == "serving" and m.accuracy is not None for m in trend.models)
-        text = "None made a mistake." if is_measured else "The next retraining will measure them."
-        return [kit.section(text)]
+def _weakest(trend: Trend, overview: Overview) -> list[Block]:
+    if trend.weakest:
+        facts = {s.intent: f"{s.correct:,} of {s.held_out:,} right" for s in trend.weakest}
+        basis = "On examples that were held out of the last training."
+    else:
+        waiting = [(name, number) for name, number in overview.by_intent.items() if name]
+        facts = {name: f"{number:,} waiting" for name, number in waiting[:WEAKEST]}
+        basis = "By messages that wait for review, until a retraining has found mistakes."
     rows = [
         kit.section(
-            f"{short(score.intent)} · {score.correct:,} of {score.held_out:,} right",
-            kit.button("Review", "review_start", kit.token(score.intent)),
+            f"{short(name)} · {fact}", kit.button("Review", "review_start", kit.token(name))
         )
-        for score in trend.weakest
+        for name, fact in facts.items()
     ]
-    return [*rows, kit.note("On examples that were held out of the last training.")]
+    return [*rows, kit.note(basis)] if rows else [kit.section("None stands out.")]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -101,7 +101,7 @@ def button(
         action_id=action,
         value=_dump(value),
         style=style,
-        confirm=confirm and _confirmation(label, confirm),
+        confirm=confirm and _confirmation(label, confirm, style),
     )
 
 
@@ -167,12 +167,13 @@ def modal(
     )
 
 
-def _confirmation(label: str, question: str) -> Block:
+def _confirmation(label: str, question: str, style: str | None) -> Block:
     return {
         "title": plain("Are you sure?"),
         "text": plain(question, 300),
         "confirm": plain(label, 30),
         "deny": plain("Cancel"),
+        "style": style or "primary",
     }
 
 

@@ -1,6 +1,5 @@
 """The weekly summary. It may land in a channel, so it holds counts and no logged text."""
 
-from dataclasses import replace
 from datetime import date
 
 from bot.review.overview import Overview
@@ -18,9 +17,9 @@ def weekly(overview: Overview, trend: Trend, weeks: list[Week]) -> Notice:
     if serving and serving.accuracy is not None:
         facts.append(f"The serving model is {serving.accuracy:.1%} accurate on held-out examples.")
     blocks = [kit.header("autolf this week"), *map(kit.section, facts)]
-    if overview.total:
-        blocks += [kit.section(headline(overview), kit.button("Review", "review", None, "primary"))]
-    blocks += task_blocks(replace(overview, by_intent={}, sample=0))
+    # One button will do: the review's first screen offers each task.
+    blocks += [block for block in task_blocks(overview) if block["type"] == "section"]
+    blocks.append(kit.actions(kit.button("Review", "review", None, "primary")))
     lead = headline(overview) if overview.total else "autolf has something for you to look at."
     return Notice(" ".join([lead, *facts]), [*blocks, kit.note(next_retraining(trend))])
 
