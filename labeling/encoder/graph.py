@@ -92,9 +92,9 @@ class _BertGraph(_Graph):
 
     def encoder(self) -> list[str]:
         weights = self.bert.weights
-        offsets = weights["embeddings.position_embeddings.weight"]
-        offsets = offsets + weights["embeddings.token_type_embeddings.weight"][0]
-        offsets = self.op("Slice", offsets[:, None], [0], self.op("Shape", "words", end=1))
+        table = weights["embeddings.position_embeddings.weight"]
+        table = table + weights["embeddings.token_type_embeddings.weight"][0]
+        offsets = self.op("Slice", table[:, None], [0], self.op("Shape", "words", end=1))
         x = self._norm(self.op("Cast", "words", to=TensorProto.FLOAT), offsets, "embeddings")
         means = []
         for layer in range(self.bert.layers):

@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Shortcut:
-    """Holds hashes, and no text or word."""
+    """Holds hashes in place of texts."""
 
     hashes: np.ndarray
     """(texts,) sorted. These texts get the labeler's own answer again."""
@@ -65,12 +65,12 @@ class Shortcut:
         hashes = _hashes(texts)
         places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
         found = {}
-        for row in np.flatnonzero(self.hashes[places] == hashes):
+        for row in np.flatnonzero(self.hashes[places] == hashes).tolist():
             intent, status, votes = self.outcomes[self.outcome_of[places[row]]]
             found[texts[row]] = Verdict(intent, float(self.confidences[places[row]]), status, votes)
         if self.student and (new := [text for text in texts if text not in found]):
             choices, confidences = self.student.settle(new)
-            for row in np.flatnonzero(choices != ABSTAIN):
+            for row in np.flatnonzero(choices != ABSTAIN).tolist():
                 confidence = round(float(confidences[row]), 4)
                 found[new[row]] = Verdict(intents[choices[row]], confidence, "sure", _STUDENT_VOTES)
         return found

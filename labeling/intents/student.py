@@ -57,6 +57,8 @@ class Student:
         counts = _counts([texts[row] for row in rows])
         rarity = hashing.rarity_of(counts)
         known = np.flatnonzero(np.bincount(counts.indices, minlength=_BUCKETS) > 1)
+        if not len(known):
+            return None
         features = hashing.tf_idf(counts, rarity)[:, known]
         n_classes = int(classes.max()) + 1
 
@@ -94,6 +96,10 @@ def _counts(texts: Sequence[str]) -> sparse.csr_array:
 def _fit(features: sparse.csr_array, classes: np.ndarray, n_classes: int, seed: int) -> Linear:
     from sklearn.svm import LinearSVC
 
+    # Blank texts teach it to abstain where it knows no word, not to name the commonest intent.
+    blanks = sparse.csr_array((len(classes) // 10, features.shape[1]), dtype=features.dtype)
+    features = sparse.vstack([features, blanks], format="csr")
+    classes = np.pad(classes, (0, blanks.shape[0]))
     with warnings.catch_warnings(action="ignore"):  # about many classes with few texts
         return linear_of(LinearSVC(tol=0.01, random_state=seed).fit(features, classes), n_classes)
 

@@ -97,7 +97,7 @@ class _Channel:
 @dataclass(frozen=True)
 class _Export:
     path: Path
-    files: Mapping[PurePosixPath, Callable[[], IO[bytes]]]
+    files: Mapping[PurePosixPath, Callable[[], IO[Any]]]
 
     def named(self, *names: str) -> list[PurePosixPath]:
         return sorted(file for file in self.files if file.name in names)

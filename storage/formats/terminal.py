@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 from rich import box
@@ -13,7 +14,7 @@ from labeling.batches import batched
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ROWS_A_TABLE = 200
-_LIST_ITEMS = 3
+_LIST_WIDTH = 40
 
 
 def printable(text: str) -> str:
@@ -35,6 +36,8 @@ def _shown(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     if isinstance(value, list | tuple):
-        more = [f"and {len(value) - _LIST_ITEMS} more"] if len(value) > _LIST_ITEMS else []
-        return ", ".join([*map(_shown, value[:_LIST_ITEMS]), *more])
+        items = [_shown(item) for item in value]
+        fitting = max(1, sum(width <= _LIST_WIDTH for width in accumulate(map(len, items))))
+        more = f" +{len(items) - fitting}" if len(items) > fitting else ""
+        return ", ".join(items[:fitting]) + more
     return "" if value is None else str(value)

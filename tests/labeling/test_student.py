@@ -41,6 +41,15 @@ def test_it_never_settles_what_fits_no_intent():
     assert np.mean(choices[is_easy & (labels == 2)] == 2) > 0.5
 
 
+def test_unfamiliar_words_are_not_settled_as_the_intent_that_fills_the_pool():
+    random = np.random.default_rng(0)
+    labels = (random.random(3000) < 0.03).astype(int)
+    fillers = [" ".join(f"w{n}" for n in row) for row in random.integers(3000, size=(3000, 4))]
+    student = taught([f"{KEYWORDS[n]} {f}" for n, f in zip(labels, fillers, strict=True)], labels)
+    assert set(student.settle(["", "capital of Peru", "w1 or something else"])[0]) == {ABSTAIN}
+    assert np.mean(student.settle([f"refund {f} " for f in fillers])[0] == 0) > 0.5
+
+
 def test_there_is_no_student_without_evidence_that_it_is_right():
     texts, labels, _ = traffic(2000, seed=0)
     shuffled = np.random.default_rng(0).permutation(labels)
