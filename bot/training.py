@@ -35,7 +35,7 @@ def read_training(workspace: Workspace) -> Training:
             names = renamed_intents(earlier, files.examples)
             _follow_approvals(db, in_files, names)
             answers.follow_renames(db, names)
-            _follow_corrections(db, in_files)
+            _follow_corrections(db, files.examples)
             if earlier != list(files.examples):
                 examples.replace(db, files.examples)
     laid_over = _with_corrections(db, _with_approvals(db, files.examples))
@@ -96,16 +96,18 @@ def _corrections(db: Database) -> list[Verdict]:
     return [v for v in decisions.of_kind(db, "example") if v.action in (MOVE, REMOVE)]
 
 
-def _follow_corrections(db: Database, in_files: dict[str, Example]) -> None:
+def _follow_corrections(db: Database, in_files: Sequence[Example]) -> None:
     """Note which moves and removals the files show, so that each is made, or unmade, once."""
     approved = {approval.text_key for approval in _approvals(db) if not approval.written}
+    intents_of: dict[str, set[str | None]] = {}
+    for example in in_files:
+        intents_of.setdefault(key_of(example.text), set()).add(example.intent)
     for correction in _corrections(db):
-        line = in_files.get(correction.subject)
-        intent_now = line.intent if line else None
-        if correction.undone and correction.written and intent_now == correction.suggested:
+        now = intents_of.get(correction.subject, {None})
+        if correction.undone and correction.written and correction.suggested in now:
             decisions.set_fate(db, [correction.id], written=False)
         elif not (correction.undone or correction.written or correction.subject in approved):
-            decisions.set_fate(db, [correction.id], written=intent_now == correction.intent)
+            decisions.set_fate(db, [correction.id], written=now == {correction.intent})
 
 
 def _with_approvals(db: Database, in_files: Sequence[Example]) -> list[Example]:
@@ -135,5 +137,7 @@ def _with_corrections(db: Database, current: list[Example]) -> list[Example]:
         return current
     keys = [key_of(example.text) for example in current]
     untouched = [e for key, e in zip(keys, current, strict=True) if key not in corrected]
-    restored = {c.subject for c in _corrections(db) if c.undone and c.written}
+    restored = {
+        c.subject for c in _corrections(db) if c.undone and c.written and c.action == REMOVE
+    }
     return untouched + [e for key, e in corrected.items() if e and (key in restored or key in keys)]
