@@ -81,12 +81,18 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
         maintainer.command("/autolf status")
         slack.wait_for(lambda: len(maintainer.ephemerals(maintainer.dm)) > before)
 
+    def home() -> None:
+        before = maintainer.home
+        maintainer.open_home()
+        maintainer.wait_change(before) if before else maintainer.wait_home()
+
     def median_ms(work: Callable[[], object]) -> float:
         return 1000 * seconds(work, runs=5)
 
     logged, waiting = messages.count(workspace.db), suggestions.count_waiting(workspace.db)
     size = f"{logged:,} logged, {waiting:,} waiting, during a retraining"
     yield Measure(f"`/autolf status`: {size}", median_ms(status), 300, unit="ms")
+    yield Measure("The Home tab, likewise", median_ms(home), 300, unit="ms")
     for command in ("review", "review 50", "history", "rules", "intents", "answers"):
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")

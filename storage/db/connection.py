@@ -83,10 +83,6 @@ class Database:
             sql = f"INSERT INTO {table} ({names}) VALUES ({marks}) RETURNING rowid"
             return self.value(sql, list(values.values()))
 
-    def empty_log(self) -> None:
-        """Clear the write-ahead log, which still holds what was erased."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def close(self) -> None:
         """Close this thread's connection."""
         self._connection.close()

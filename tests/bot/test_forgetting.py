@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from bot.jobs import runner
+from bot.nlu.embedded import EmbeddedNLU
 from bot.review.saving import decide
 from bot.training import read_training
 from labeling.intents import Labeler
@@ -110,46 +111,28 @@ def test_erasing_leaves_no_byte_of_the_text_its_vectors_or_its_rules(bot, forget
     assert bot.db.column("SELECT text FROM queries") == ["please reimburse my taxi"]
 
 
-def test_a_purge_outwaits_a_job_that_read_the_text_before_it(bot, monkeypatch):
+@pytest.mark.parametrize(
+    ("job", "owner", "step"), [("generate", Labeler, "save"), ("retrain", EmbeddedNLU, "train")]
+)
+def test_a_purge_outwaits_a_job_that_read_the_text_before_it(bot, monkeypatch, job, owner, step):
     bot.ask(*APPROVED)
     approve(bot, APPROVED)
-    fitted, real_save = threading.Event(), Labeler.save
+    serving, began, real_step = bot.workspace.nlu.serving(), threading.Event(), getattr(owner, step)
 
-    def save_late(labeler, folder):
-        fitted.set()
-        bot.slack.wait_for(lambda: messages.count(bot.db) == 0)
-        time.sleep(0.3)
-        real_save(labeler, folder)
-
-    monkeypatch.setattr(Labeler, "save", save_late)
-    with ThreadPoolExecutor() as pool:
-        job = pool.submit(runner.run_now, bot.workspace, "generate")
-        assert fitted.wait(60)
-        purge(bot)
-        job.result()
-    assert traces_of(bot, WORD) == set()
-
-
-def test_a_purge_outwaits_a_retraining_and_its_model_is_not_deployed(bot, monkeypatch):
-    bot.ask(*APPROVED)
-    approve(bot, APPROVED)
-    nlu, began = bot.workspace.nlu, threading.Event()
-    serving, real_train = nlu.serving(), nlu.train
-
-    def train_late(examples):
+    def after_the_erasure(*arguments):
         began.set()
         bot.slack.wait_for(lambda: messages.count(bot.db) == 0)
         time.sleep(0.3)
-        return real_train(examples)
+        return real_step(*arguments)
 
-    monkeypatch.setattr(nlu, "train", train_late)
+    monkeypatch.setattr(owner, step, after_the_erasure)
     with ThreadPoolExecutor() as pool:
-        job = pool.submit(runner.run_now, bot.workspace, "retrain")
+        running = pool.submit(runner.run_now, bot.workspace, job)
         assert began.wait(60)
         purge(bot)
-        job.result()
+        running.result()
     assert traces_of(bot, WORD) == set()
-    assert nlu.serving() == serving
+    assert bot.workspace.nlu.serving() == serving
 
 
 def test_a_purge_lists_the_training_lines_and_their_copies_go_when_they_do(bot):

@@ -47,7 +47,7 @@ def test_a_maintainer_sees_the_queue_the_weeks_the_models_and_the_weakest_intent
         "Next retraining: Sunday",
     ):
         assert expected in screen.text
-    screen.press("Review")
+    screen.press(screen.find_all("Review")[0])
     bot.maintainer.wait_modal("my payslip is late")
 
 
