@@ -196,7 +196,8 @@ SELECT d.id, d.batch, d.kind, d.subject, d.action, d.text, d.text_key,
     d.maintainer, d.at, coalesce(f.written, 0) AS written, coalesce(f.held, 0) AS held,
     EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id) AS undone
 FROM decisions d LEFT JOIN fates f ON f.decision_id = d.id
-WHERE d.undoes IS NULL;
+-- Without the +, SQLite takes the unique index on `undoes` to give one row, and reads all of it.
+WHERE +d.undoes IS NULL;
 
 -- The training files as last read.
 CREATE TABLE examples (key TEXT NOT NULL, text TEXT NOT NULL, intent TEXT NOT NULL, entities TEXT NOT NULL);
