@@ -1,72 +1,114 @@
-"""Whether a dialog reports a bug."""
+"""Whether a dialog reports a bug, from what the reporter says and what they are told."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from labeling import saved
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.cleanup import clean
 from labeling.dialogs.cues import cues
-from labeling.dialogs.hashing import count, phrases, rarity_of, side_by_side, tf_idf
 from labeling.dialogs.messages import Dialog
-from labeling.encoder import Encoder, load_encoder
-from labeling.linear import Linear, fit_logistic
+from labeling.dialogs.probe import Block, Probe, middle_layers
 from labeling.progress import track
 from labeling.sentences import split_sentences
 
 BUG = 0.4
-"""From this probability on, a dialog counts as a bug report."""
+"""From this probability on, a text counts as a bug report. F1 peaks at about half its own value."""
 HIGH_CONFIDENCE = 0.8
 
-_BUCKETS = 2**16
-_KIND, _VERSION = "bug detector", 1
+# A long talk drifts to other things, and a long paste says little after its start.
+_MESSAGES_READ = 20
+_SENTENCES_A_MESSAGE = 15
+_BATCH = 200
+SHIPPED = WEIGHTS / "bugs.safetensors"
+_KIND = "bug detector"
+
+
+class Said(NamedTuple):
+    text: str
+    """One sentence, cleaned."""
+    position: int
+    """Of its message in the dialog."""
+    by_reporter: bool
+    aside: bool
+    """Its message replies to discussants only."""
 
 
 @dataclass(frozen=True)
 class Detector:
-    encoder: Encoder
-    rarity: np.ndarray
-    linear: Linear
+    probe: Probe
 
     @classmethod
     def fit(cls, dialogs: Sequence[Dialog], is_bug: Sequence[bool], seed: int = 0) -> "Detector":
-        encoder = load_encoder()
-        counts, dense = _describe(dialogs, encoder)
-        rarity = rarity_of(counts)
-        features = side_by_side([tf_idf(counts, rarity), dense])
-        return cls(encoder, rarity, fit_logistic(features, np.array(is_bug, dtype=int), 2, c=3))
+        blocks = list(describe(dialogs).values())
+        return cls(Probe.fit(blocks, np.array(is_bug, dtype=int), 2, seed))
 
     def probabilities(self, dialogs: Sequence[Dialog]) -> np.ndarray:
-        found = [np.empty(0)]
-        for batch in batched(track(dialogs, "Detecting"), 256):
-            counts, dense = _describe(batch, self.encoder)
-            features = side_by_side([tf_idf(counts, self.rarity), dense])
-            found.append(self.linear.probabilities(features)[:, 1])
-        return np.concatenate(found)
+        """A dialog in which the reporter says nothing has probability 0."""
+        chances = [np.empty(0)]
+        for batch in batched(track(dialogs, "Detecting"), _BATCH):
+            blocks = describe(batch)
+            speaks = ~np.isnan(blocks["reporter"][0][:, 0])
+            chances.append(self.probe.probabilities(list(blocks.values()))[:, 1] * speaks)
+        return np.concatenate(chances)
 
     def save(self, path: Path) -> None:
-        arrays = {"rarity": self.rarity, "weights": self.linear.weights, "bias": self.linear.bias}
-        saved.save(path, _KIND, _VERSION, {}, {k: v.astype(np.float16) for k, v in arrays.items()})
+        self.probe.save(path, _KIND)
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS / "bugs.safetensors") -> "Detector":
-        arrays = {k: v.astype(np.float32) for k, v in saved.load(path, _KIND, _VERSION)[1].items()}
-        return cls(load_encoder(), arrays["rarity"], Linear(arrays["weights"], arrays["bias"]))
+    def load(cls, path: Path = SHIPPED) -> "Detector":
+        return cls(Probe.load(path, _KIND))
 
 
-def _describe(dialogs: Sequence[Dialog], encoder: Encoder) -> tuple[sparse.csr_array, np.ndarray]:
-    wholes, dense = [], []
-    for dialog in dialogs:
-        texts = [clean(message.text)[:2000] for message in dialog[:30]]
-        own = [t for t, m in zip(texts, dialog, strict=False) if m.author == dialog[0].author]
-        others = [t for t, m in zip(texts, dialog, strict=False) if m.author != dialog[0].author]
-        vectors = encoder.encode([s for t in own for s in split_sentences(t)][:20] or [""])
-        wholes.append(" ".join(texts))
-        counted = [np.log1p(cues(" ".join(part))) / 4 for part in (texts, own, others)]
-        dense.append(np.concatenate([*counted, vectors.mean(axis=0), vectors.max(axis=0)]))
-    return count(map(phrases, wholes), _BUCKETS), np.array(dense)
+def sentences_of(dialog: Dialog) -> list[Said]:
+    spoken = [(at, message) for at, message in enumerate(dialog) if not message.system]
+    by_reporter = {at for at, message in spoken if message.author == spoken[0][1].author}
+    return [
+        Said(text, at, at in by_reporter, bool(m.reply_to) and by_reporter.isdisjoint(m.reply_to))
+        for at, m in spoken[:_MESSAGES_READ]
+        for text in map(clean, split_sentences(m.text)[:_SENTENCES_A_MESSAGE])
+        if text
+    ]
+
+
+def describe(dialogs: Sequence[Dialog]) -> dict[str, Block]:
+    talks = Talks([sentences_of(dialog) for dialog in dialogs])
+    reporter, others = talks.cues(lambda s: s.by_reporter), talks.cues(lambda s: not s.by_reporter)
+    return {
+        "reporter": (talks.mean(lambda s: s.by_reporter), 1),
+        "answers": (talks.mean(lambda s: not s.by_reporter and not s.aside), 0.7),
+        "extremes": (talks.extremes(), 2),
+        "cues": (reporter + others > 0, 0.7),
+        "reporter's cues": (np.log1p(reporter), 0.35),
+        "discussants' cues": (np.log1p(others), 0.2),
+    }
+
+
+class Talks:
+    """Dialogs' sentences with their vectors. Each method gives a row for each dialog."""
+
+    def __init__(self, talks: Sequence[list[Said]]) -> None:
+        self.talks = talks
+        vectors = middle_layers([said.text for talk in talks for said in talk])
+        self.vectors = np.split(vectors, np.cumsum([len(talk) for talk in talks])[:-1])
+        self._nothing = np.full(vectors.shape[1], np.nan, dtype=np.float32)
+
+    def mean(self, wanted: Callable[[Said], bool]) -> np.ndarray:
+        """Longer sentences count for more, up to a point."""
+        means = []
+        for talk, vectors in zip(self.talks, self.vectors, strict=True):
+            weights = np.array([wanted(s) * min(len(s.text.split()), 20) for s in talk], dtype="f4")
+            means.append(weights @ vectors / weights.sum() if weights.any() else self._nothing)
+        return np.array(means)
+
+    def extremes(self) -> np.ndarray:
+        """One telling sentence is enough, and a mean would drown it."""
+        present = (vectors if len(vectors) else self._nothing[None] for vectors in self.vectors)
+        return np.array([np.concatenate([v.max(axis=0), v.min(axis=0)]) for v in present])
+
+    def cues(self, wanted: Callable[[Said], bool]) -> np.ndarray:
+        return np.array([cues(" ".join(s.text for s in talk if wanted(s))) for talk in self.talks])

@@ -1,59 +1,61 @@
 """Which part of a bug report a sentence belongs to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
-from labeling import saved
+from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.cleanup import clean
-from labeling.dialogs.cues import cues
-from labeling.dialogs.hashing import count, phrases, rarity_of, side_by_side, tf_idf
-from labeling.encoder import Encoder, load_encoder
-from labeling.linear import Linear, fit_logistic
+from labeling.dialogs.probe import Probe, middle_layers
 
 PARTS = ("observed", "expected", "steps", "description")
 
-_BUCKETS = 2**15
-_KIND, _VERSION = "sentence sorter", 1
+BALANCE = 0.3
+"""Expected behaviour and steps are rare, and to miss one makes the bot ask for it in vain."""
+
+# In the labelled chats people rarely name a part outright, so the model has not learned it.
+_OUTRIGHT = {
+    "expected": re.compile(
+        r"^\W*expected\b[\w ]{0,12}:|\b(?:i|we) (?:would |was |were |am |had )?expect(?:ed|ing)?\b"
+        r"|^(?:it|this|that|the(?: \w+){1,3}) (?:should(?! (?:work|do|help|be (?:fine|ok|easy)))"
+        r"|is supposed to)\b"
+    ),
+    "steps": re.compile(r"^\d{1,2}[.)] \w[^?]*$|^\W*(?:steps|to repro(?:duce)?)\b|steps to repro"),
+}
+_BATCH = 2000
+SHIPPED = WEIGHTS / "parts.safetensors"
+_KIND = "sentence sorter"
 
 
 @dataclass(frozen=True)
 class Sorter:
-    encoder: Encoder
-    rarity: np.ndarray
-    linear: Linear
+    probe: Probe
 
     @classmethod
     def fit(cls, sentences: Sequence[str], parts: Sequence[str], seed: int = 0) -> "Sorter":
-        encoder = load_encoder()
-        counts, dense = _describe(sentences, encoder)
-        rarity = rarity_of(counts)
-        features = side_by_side([tf_idf(counts, rarity), dense])
         labels = np.array([PARTS.index(part) for part in parts])
-        return cls(encoder, rarity, fit_logistic(features, labels, len(PARTS), c=5, balanced=True))
+        vectors = middle_layers([clean(sentence) for sentence in sentences])
+        return cls(Probe.fit([(vectors, 1)], labels, len(PARTS), seed, BALANCE))
 
     def probabilities(self, sentences: Sequence[str]) -> np.ndarray:
         """(sentences, PARTS)"""
-        if not sentences:
-            return np.empty((0, len(PARTS)))
-        counts, dense = _describe(sentences, self.encoder)
-        return self.linear.probabilities(side_by_side([tf_idf(counts, self.rarity), dense]))
+        texts = [clean(sentence) for sentence in sentences]
+        learned = (
+            self.probe.probabilities([(middle_layers(b), 1)]) for b in batched(texts, _BATCH)
+        )
+        chances = np.vstack([np.empty((0, len(PARTS))), *learned])
+        for part, pattern in _OUTRIGHT.items():
+            named = [pattern.search(text) is not None for text in texts]
+            chances[named] = np.eye(len(PARTS))[PARTS.index(part)]
+        return chances
 
     def save(self, path: Path) -> None:
-        arrays = {"rarity": self.rarity, "weights": self.linear.weights, "bias": self.linear.bias}
-        saved.save(path, _KIND, _VERSION, {}, {k: v.astype(np.float16) for k, v in arrays.items()})
+        self.probe.save(path, _KIND)
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS / "parts.safetensors") -> "Sorter":
-        arrays = {k: v.astype(np.float32) for k, v in saved.load(path, _KIND, _VERSION)[1].items()}
-        return cls(load_encoder(), arrays["rarity"], Linear(arrays["weights"], arrays["bias"]))
-
-
-def _describe(sentences: Sequence[str], encoder: Encoder) -> tuple[sparse.csr_array, np.ndarray]:
-    texts = [clean(sentence)[:1000] for sentence in sentences]
-    counted = np.log1p([[*cues(text), len(text.split()) / 8] for text in texts]) / 2
-    return count(map(phrases, texts), _BUCKETS), np.hstack([counted, encoder.encode(texts)])
+    def load(cls, path: Path = SHIPPED) -> "Sorter":
+        return cls(Probe.load(path, _KIND))

@@ -1,0 +1,202 @@
+"""Finding bug reports in dialogs and drafting them. `--rebuild` fits the shipped weights."""
+
+import re
+import resource
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+import numpy as np
+
+from labeling.dialogs import detect, parts
+from labeling.dialogs.cleanup import ISSUE, clean
+from labeling.dialogs.draft import draft_reports, worth_reading
+from labeling.dialogs.messages import Dialog, split_dialogs
+from labeling.dialogs.probe import Block, Probe, middle_layers
+from labeling.dialogs.untangle.model import Untangler
+from labeling.encoder import load_encoder
+from labeling.folds import assign_folds, out_of_fold
+from storage.chat import read_labelled_dialogs, read_logs, read_sentences
+from storage.formats.rows import read_rows
+from storage.formats.slack_markup import plain_text
+
+Predict = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def f1(right: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Precision, recall and F1."""
+    both = (right & found).sum()
+    return 100 * both / np.array([found.sum(), right.sum(), (found.sum() + right.sum()) / 2])
+
+
+def rows_of(blocks: Sequence[Block], rows: np.ndarray) -> list[Block]:
+    return [(values[rows], weight) for values, weight in blocks]
+
+
+def rewritten(dialogs: Sequence[Dialog], change: Callable[[str], str]) -> list[Dialog]:
+    return [[replace(m, text=change(m.text)) for m in dialog] for dialog in dialogs]
+
+
+def mutator(dialogs: Sequence[Dialog]) -> Callable[[str], str]:
+    """The paper's mutation. A word's synonym is the nearest common word, by the encoder."""
+    rng = np.random.default_rng(0)
+    texts = [message.text for dialog in dialogs for message in dialog]
+    short = [text for text in texts if len(text.split()) < 5]
+    words, uses = np.unique(
+        [w for t in texts for w in t.split() if w.isalpha()], return_counts=True
+    )
+    common = [word for word in words[uses > 4].tolist() if word.islower() and len(word) > 3]
+    vectors = load_encoder().encode(common)
+    nearest = (vectors @ vectors.T - np.eye(len(common))).argmax(axis=1)
+    synonym = {word: common[near] for word, near in zip(common, nearest, strict=True)}
+
+    def mutate(text: str) -> str:
+        if len(text.split()) < 5:
+            return short[rng.integers(len(short))]
+        return " ".join(synonym.get(w, w) if rng.random() < 0.2 else w for w in text.split())
+
+    return mutate
+
+
+def detection(path: Path, with_network: bool) -> None:
+    dialogs, flags = read_labelled_dialogs(path)
+    is_bug, projects = np.array(flags), np.array([row["project"] for row in read_rows(path)])
+
+    def show(name: str, predict: Predict) -> np.ndarray:
+        chances = out_of_fold(projects, predict)
+        each = [f1(is_bug[projects == p], chances[projects == p] >= detect.BUG) for p in names]
+        print(f"  {name:44} P R F1 {np.mean(each, axis=0).round(1)}  {np.round(each, 1)[:, 2]}")
+        return chances
+
+    def probe(
+        train: dict[str, Block], *more: dict[str, Block], test: dict[str, Block] | None = None
+    ) -> Predict:
+        """`more` holds altered copies of the dialogs, to train on as well."""
+
+        def predict(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+            copies = [train, *more]
+            blocks = [(np.vstack([c[k][0][seen] for c in copies]), train[k][1]) for k in train]
+            labels, groups = (np.tile(own, len(copies)) for own in (is_bug[seen].astype(int), seen))
+            fitted = Probe.fit(blocks, labels, 2, seed=0, groups=groups.tolist())
+            return fitted.probabilities(rows_of(list((test or train).values()), unseen))[:, 1]
+
+        return predict
+
+    names = np.unique(projects)
+    print("detection, leaving one project out:", *names)
+    full = detect.describe(dialogs)
+    chances = show("detector", probe(full))
+    for low, high in ((0, 0.2), (0.2, detect.BUG), (detect.BUG, 0.8), (0.8, 1.1)):
+        band = (chances >= low) & (chances < high)
+        print(f"    {band.sum()} said {chances[band].mean():.2f}; bugs {is_bug[band].mean():.2f}")
+
+    unlink = partial(re.sub, r"\S+", lambda word: "" if ISSUE in clean(word[0]) else word[0])
+    no_issue = detect.describe(rewritten(dialogs, unlink))
+    show("issue links removed from the test dialogs", probe(full, test=no_issue))
+    show("issue links removed everywhere", probe(no_issue))
+    flat = [[replace(m, reply_to=()) for m in dialog] for dialog in dialogs]
+    show("no reply graph", probe(detect.describe(flat)))
+    show(
+        "no graph, no roles",
+        probe(detect.describe([[replace(m, author="") for m in d] for d in flat])),
+    )
+    show("no cues", probe({name: block for name, block in full.items() if "cues" not in name}))
+    show("cues alone", probe({name: block for name, block in full.items() if "cues" in name}))
+    show("with mutated copies", probe(full, detect.describe(rewritten(dialogs, mutator(dialogs)))))
+    if with_network:
+        from benchmarks.graph_network import fit_and_predict, graphs_of
+
+        network = partial(fit_and_predict, graphs_of(dialogs), is_bug)
+        show("graph network, focal loss", partial(network, with_graph=True, focus=2))
+        show("graph network, cross-entropy", partial(network, with_graph=True, focus=0))
+        show("network without graph, focal loss", partial(network, with_graph=False, focus=2))
+
+
+def sorting(chat: Path) -> None:
+    path = chat / "buglistener/sentences.jsonl"
+    texts, names = (np.array(column) for column in read_sentences(path))
+    labels, rows = np.array([parts.PARTS.index(name) for name in names]), list(read_rows(path))
+    folds = np.array([row["fold"] for row in rows])
+
+    def show(
+        name: str, split: np.ndarray, predict: Predict, among: np.ndarray | None = None
+    ) -> None:
+        found, kept = (
+            out_of_fold(split, predict).argmax(axis=1),
+            slice(None) if among is None else among,
+        )
+        each = [f1(labels[kept] == part, found[kept] == part)[2] for part in range(3)]
+        print(f"  {name:44} mean F1 {np.mean(each):.1f}  {np.round(each, 1)}")
+
+    def probe(*blocks: Block) -> Predict:
+        return lambda seen, unseen: Probe.fit(
+            rows_of(blocks, seen), labels[seen], len(parts.PARTS), 0, parts.BALANCE
+        ).probabilities(rows_of(blocks, unseen))
+
+    def sorter(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+        fitted = parts.Sorter.fit(texts[seen].tolist(), names[seen].tolist())
+        return fitted.probabilities(texts[unseen].tolist())
+
+    print("sentences:", *parts.PARTS[:3])
+    show("sorter, source's folds", folds, sorter)
+    dialogs = [row["dialog_id"] or row["id"] for row in rows]
+    show("sorter, folds of whole dialogs", assign_folds(labels, 10, 0, dialogs), sorter)
+    cleaned = [clean(text) for text in texts]
+    middle = middle_layers(cleaned), 1.0
+    show("without the outright phrases", folds, probe(middle))
+    show("the same, folds 6 to 9 alone", folds, probe(middle), among=folds >= 6)
+    show("the encoder's last layer instead", folds, probe((load_encoder().encode(cleaned), 1)))
+    bee = dict(zip(*read_sentences(chat / "bee/sentences.jsonl"), strict=True))
+    taught = parts.Sorter.fit(list(bee), list(bee.values())).probe.probabilities([middle])
+    show("with a sorter fitted on BEE as input", folds, probe(middle, (np.log(taught), 0.03)))
+
+
+def replay(path: Path, shown: int) -> None:
+    start = time.process_time()
+    ((_, written),) = read_logs(path)
+    names = {message.author: message.author for message in written}
+    messages = [replace(m, text=plain_text(m.text, names=names, keep_code=True)) for m in written]
+    dialogs = [dialog for _, dialog in split_dialogs(messages, Untangler.load().parents(messages))]
+    chances = detect.Detector.load().probabilities(dialogs)
+    bugs = np.flatnonzero(chances >= detect.BUG)
+    drafts = zip(
+        chances[bugs], draft_reports([dialogs[i] for i in bugs], parts.Sorter.load()), strict=True
+    )
+    kept = [(chance, draft) for chance, draft in drafts if worth_reading(chance, draft)]
+    print(
+        f"replay: {len(messages)} messages, {len(dialogs)} dialogs, {len(kept)} drafts, "
+        f"{sum(chance >= detect.HIGH_CONFIDENCE for chance, _ in kept)} of high confidence; "
+        f"{time.process_time() - start:.0f} CPU-seconds, "
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB at most"
+    )
+    for at in np.random.default_rng(0).permutation(len(kept))[:shown]:
+        print(f"{kept[at][0]:.2f} {kept[at][1]}")
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@click.option(
+    "--rebuild", is_flag=True, help="Fit on all labelled data, replace the weights, stop."
+)
+@click.option("--only", type=click.Choice(["replay", "detection", "sentences"]))
+@click.option("--network", is_flag=True, help="Also train the paper's graph network.")
+@click.option("--show", default=0, help="Print this many of the replay's drafts.")
+def main(data: Path, rebuild: bool, only: str | None, network: bool, show: int) -> None:
+    dialogs = data / "chat/buglistener/dialogs.jsonl"
+    if rebuild:
+        detect.Detector.fit(*read_labelled_dialogs(dialogs)).save(detect.SHIPPED)
+        parts.Sorter.fit(*read_sentences(dialogs.with_stem("sentences"))).save(parts.SHIPPED)
+        return
+    if only in (None, "replay"):
+        replay(data / "chat/slack_replay/racket-general.jsonl", show)
+    if only in (None, "detection"):
+        detection(dialogs, network)
+    if only in (None, "sentences"):
+        sorting(data / "chat")
+
+
+if __name__ == "__main__":
+    main()
