@@ -47,17 +47,21 @@ class Press:
     maintainer: str
     at: float
     tally: Tally
+    intents: list[str]
 
 
 def presses(db: Database, offset: int, limit: int) -> list[Press]:
     """The latest first."""
     rows = db.rows(
         f"""SELECT batch, maintainer, at FROM decisions INDEXED BY decisions_by_batch
-        WHERE undoes IS NULL AND {_ABOUT_TRAINING}
+        WHERE +undoes IS NULL AND {_ABOUT_TRAINING}
         GROUP BY batch ORDER BY batch DESC LIMIT ? OFFSET ?""",
         [limit, offset],
     )
-    return [Press(batch, who, at, tally(db, Scope(batch))) for batch, who, at in rows]
+    return [
+        Press(batch, who, at, tally(db, Scope(batch)), intents(db, Scope(batch)))
+        for batch, who, at in rows
+    ]
 
 
 def count_presses(db: Database) -> int:
@@ -124,11 +128,13 @@ def taken_back_by(db: Database, ids: Sequence[int]) -> dict[int, str]:
     return {row["undoes"]: row["maintainer"] for row in rows}
 
 
-def intents(db: Database) -> list[str]:
-    """Those that decisions name, whether or not they still exist."""
+def intents(db: Database, scope: Scope) -> list[str]:
+    """Those that the decisions name, the commonest first, whether or not they still exist."""
+    condition, parameters = _where(scope)
     return db.column(
-        f"""SELECT DISTINCT intent FROM verdicts
-        WHERE intent IS NOT NULL AND {_ABOUT_TRAINING} ORDER BY intent"""
+        f"""SELECT intent FROM verdicts WHERE intent IS NOT NULL AND {condition}
+        GROUP BY intent ORDER BY count(*) DESC, intent""",
+        parameters,
     )
 
 

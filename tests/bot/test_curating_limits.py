@@ -61,7 +61,9 @@ def test_the_history_fits(text, name, action, amount):
     entries = [history.Entry(verdict(text, name, action), reach, "U2")] * page.size
     listing = history.Listing(Scope(None, "U1", name, 1e9, 2e9), tally, reach, entries, page)
     check(
-        history.history_view([Press(1, "training files", 0, tally)] * page.size, page, 5, UTC),
+        history.history_view(
+            [Press(1, "training files", 0, tally, [name] * amount)] * page.size, page, 5, UTC
+        ),
         history.listing_view(listing, UTC, history.taken_back(reach)),
         history.find_form(UTC),
     )

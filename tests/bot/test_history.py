@@ -20,7 +20,8 @@ def test_a_press_opens_to_its_decisions_and_one_is_taken_back_after_training(bot
     submit(bot, bot.open("/autolf review 5"))
     bot.run("retrain")
     listing = press(bot, bot.open("/autolf history"), "Open")
-    assert "Approved as refund · read · <@UMAINTAINER>" in listing.text
+    assert "Approved as refund · read" in listing.text
+    assert "<@UMAINTAINER> · " in listing.text
 
     result = press(bot, listing, "Take back", nth=1)
     assert "1 decision taken back" in result.text
@@ -111,3 +112,11 @@ def test_history_is_paged_and_releases_what_a_rollback_held(bot):
     assert "text 0" not in intents_by_text(bot)
     assert "1 approval released" in press(bot, bot.open("/autolf history"), "Release them").text
     assert "text 0" in intents_by_text(bot)
+
+
+def test_looking_up_the_decisions_on_a_text_never_reads_them_all(make_bot):
+    db = make_bot(None, connect=False).db
+    plan = [row["detail"] for row in db.rows("EXPLAIN QUERY PLAN SELECT * FROM open_texts")]
+    of_decisions = [step for step in plan if step.split()[1] == "d"]
+    assert of_decisions
+    assert all("(subject=?)" in step or "(text_key=?)" in step for step in of_decisions)

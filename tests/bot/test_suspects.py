@@ -50,7 +50,7 @@ def test_a_suspect_moves_to_any_intent_and_goes_with_its_erased_message(make_bot
     bot = make_bot(PLENTY)
     log(bot, [STRAY])
     approve(bot, {STRAY: "greet"})
-    pick(audited(bot), "Move to…", "freeze_card")
+    pick(audited(bot), "Move elsewhere…", "freeze_card")
     bot.maintainer.wait_modal("is now under freeze_card")
     assert intents_by_text(bot)[STRAY] == "freeze_card"
     erasing.delete_message(bot.db, "test:0")

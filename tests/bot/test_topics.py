@@ -3,8 +3,11 @@ import time
 import pytest
 
 from bot.jobs import runner, schedule
+from bot.sandbox.demo import SAMPLE
+from labeling.text import words
 from storage.db import decisions, erasing, examples, jobs, topics
 from storage.db.decisions import NO_INTENT
+from storage.formats.rows import read_rows
 from tests.bot.curating import approve, intents_by_text, log, pick, press, submit
 from tests.running import EXAMPLES
 
@@ -156,5 +159,14 @@ def test_a_topic_loses_its_phrases_and_an_asking_with_an_erased_text(bot):
     assert "8 times" in discovered(bot).text
     erasing.delete_message(bot.db, "test:0")
     listing = bot.open("/autolf intents").text
-    assert "Unnamed topic" in listing
+    assert "Similar messages" in listing
     assert "7 times" in listing
+
+
+def test_the_demo_shows_its_two_unseen_topics(make_bot):
+    bot = make_bot(SAMPLE / "nlu.yml")
+    log(bot, [row["text"] for row in read_rows(SAMPLE / "queries.jsonl")])
+    headings = [
+        block["text"]["text"] for block in discovered(bot).blocks if block["type"] == "header"
+    ]
+    assert {"bike", "authenticator"} <= set(words(" ".join(headings[:2])))

@@ -16,6 +16,7 @@ from storage.db.history import Press, Scope, Tally
 
 PAGE_SIZE = 10
 
+_INTENTS_SHOWN = 2
 _COUNTED = {
     APPROVE: "approved",
     NO_INTENT: "fit no intent",
@@ -74,7 +75,7 @@ def history_view(
             kit.DIVIDER,
         ]
     for press in presses:
-        text = f"{_counts(press.tally)}\n{_who(press.maintainer)} · {_when(press.at, zone)}"
+        text = f"{_counts(press.tally)}{_under(press.intents)}\n{_by(press, zone)}"
         value = [scope_value(Scope(press.batch)), 0]
         blocks.append(kit.markup(text, kit.button("Open", "history_list", value)))
     if not presses:
@@ -99,7 +100,10 @@ def find_form(zone: tzinfo) -> Block:
 
 def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) -> Block:
     scope, number = scope_value(listing.scope), listing.page.number
-    blocks = [*above, kit.markup(f"*{_title(listing.scope, zone)}*\n{_counts(listing.tally)}")]
+    lines = [f"*{_title(listing.scope, zone)}*", _counts(listing.tally)]
+    # The decisions of one press share their maintainer and their time.
+    shared = [_by(entry.verdict, zone) for entry in listing.entries[:1] if listing.scope.batch]
+    blocks = [*above, kit.markup("\n".join([*lines, *shared]))]
     if len(listing.reach.chosen) > 1:
         label = f"Take back all {listing.reach.total:,}"
         if listing.reach.unread:
@@ -110,7 +114,7 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
         place = [scope, number, entry.verdict.id]
         button = entry.reach and _take_back("Take back", entry.reach, place)
         blocks.append(kit.section(kit.clip(entry.verdict.text, 1_000), button))
-        blocks.append(kit.markup_note(_story(entry, zone)))
+        blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.verdict, zone))))
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
 
@@ -153,15 +157,14 @@ def _counts(tally: Tally) -> str:
     return ", ".join(f"{n:,} {word}" for word, n in numbers.items() if n) or "None found."
 
 
-def _story(entry: Entry, zone: tzinfo) -> str:
+def _story(entry: Entry, by: str) -> str:
     verdict = entry.verdict
     names = {"intent": short(verdict.intent or ""), "before": short(verdict.suggested or "")}
     is_sampled = verdict.action == APPROVE and not verdict.read
     parts = [
         kit.escape(_DECIDED[verdict.action].format(**names)),
         "unread, covered by a sample" if is_sampled else "read" * verdict.read,
-        _who(verdict.maintainer),
-        _when(verdict.at, zone),
+        by,
         "held back" * (verdict.held and not verdict.undone),
         entry.taken_back_by and f"*taken back* by {_who(entry.taken_back_by)}",
     ]
@@ -174,5 +177,11 @@ def _who(maintainer: str) -> str:
     return f"<@{maintainer}>" if is_user else f"an edit of the {kit.escape(maintainer)}"
 
 
-def _when(at: float, zone: tzinfo) -> str:
-    return f"{datetime.fromtimestamp(at, zone):%-d %b %Y, %H:%M}"
+def _by(made: Press | Verdict, zone: tzinfo) -> str:
+    return f"{_who(made.maintainer)} · {datetime.fromtimestamp(made.at, zone):%-d %b %Y, %H:%M}"
+
+
+def _under(intents: Sequence[str]) -> str:
+    more = f" +{len(intents) - _INTENTS_SHOWN:,}" if len(intents) > _INTENTS_SHOWN else ""
+    names = ", ".join(kit.escape(short(name)) for name in intents[:_INTENTS_SHOWN])
+    return f" · {names}{more}" if intents else ""

@@ -47,7 +47,8 @@ def task_blocks(overview: Overview) -> list[Block]:
     for rank, task in enumerate(overview.tasks):
         text, detail, label, action = _WORDING[task.kind](overview, task)
         button = kit.button(label, action, None, None if rank else "primary")
-        blocks += [kit.section(text), *([kit.note(detail)] if detail else []), kit.actions(button)]
+        blocks += [*([kit.DIVIDER] if rank else []), kit.section(text)]
+        blocks += [*([kit.note(detail)] if detail else []), kit.actions(button)]
     return blocks
 
 
@@ -64,7 +65,7 @@ def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
 
 def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     text = f"{count(task.count, 'possible new intent')}. That takes {_minutes(task.seconds)}."
-    detail = who_asked(overview.largest_topic, "the first") if overview.largest_topic else ""
+    detail = who_asked(overview.largest_topic, "the largest") if overview.largest_topic else ""
     return text, detail, "Name new intents", "topics"
 
 

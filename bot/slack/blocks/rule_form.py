@@ -13,14 +13,10 @@ TITLE = "Write a rule"
 MATCHES_SHOWN = 5
 
 _KINDS = {
-    "words": "Words, all of which must occur",
-    "regex": "A regular expression",
-    "pattern": "A pattern",
+    "words": ("Words, all of which must occur", "lost card"),
+    "regex": ("A regular expression", "(lost|stolen).*card"),
+    "pattern": ("A pattern", "(lost|stolen) *{0,2} card*"),
 }
-_HINT = (
-    "Words: lost card. Regular expression: (lost|stolen) (my )?card. "
-    "Pattern: (lost|stolen) *{0,2} card*"
-)
 _LONGEST_SOURCE = 500
 
 
@@ -42,7 +38,10 @@ def seal_of(draft: Draft) -> str:
 
 
 def rule_form(draft: Draft | None = None, preview: Preview | None = None) -> Block:
-    kinds = {kind: kit.option(label, kind) for kind, label in _KINDS.items()}
+    kinds = {
+        kind: kit.option(label, kind) | {"description": kit.plain(f"Such as: {example}")}
+        for kind, (label, example) in _KINDS.items()
+    }
     intent = kit.search("intent", "Search the intents")
     if draft:
         intent["initial_option"] = kit.option(draft.intent, kit.token(draft.intent))
@@ -51,12 +50,13 @@ def rule_form(draft: Draft | None = None, preview: Preview | None = None) -> Blo
         "options": list(kinds.values()),
         "initial_option": kinds[draft.kind if draft else "words"],
     }
+    # Slack's limit may count an emoji once, and the draft must come back as it was typed.
     box = kit.text_box(draft.source if draft else "", max_length=2 * _LONGEST_SOURCE)
     blocks = [
         *(_preview_blocks(preview) if preview else []),
         kit.field("Vote for", "intent", intent),
         kit.field("When the text matches", "kind", kind),
-        kit.field("Rule", "source", box | {"max_length": _LONGEST_SOURCE}, _HINT),
+        kit.field("Rule", "source", box | {"max_length": _LONGEST_SOURCE}),
         kit.actions(kit.button("Back", "rules")),
     ]
     submit = "Save the rule" if preview else "Preview"

@@ -76,6 +76,6 @@ def _choices(suspect: Suspect, listing: str, page: Page) -> Block:
         kit.button(f"Move to {suspect.suggested}", "suspect", [*place, MOVE, target]),
         kit.button("Keep", "suspect", [*place, KEEP, place[-1]]),
         kit.button("Remove", "suspect", [*place, REMOVE, None]),
-        kit.search("suspect_move", "Move to…"),
+        kit.search("suspect_move", "Move elsewhere…"),
         block_id=":".join([*map(str, place), target]),
     )

@@ -41,7 +41,7 @@ def topics_view(
         anchor = topic.members[0].text_id
         question = "It will not be offered again. Its messages can still come up for review."
         blocks += [
-            kit.header(topic.phrases or "Unnamed topic"),
+            kit.header(_heading(topic.phrases)),
             kit.section(who_asked(topic.size)),
             kit.note("\n".join(quoted(member.text) for member in topic.members)),
             kit.actions(
@@ -63,11 +63,11 @@ def topic_form(topic: Topic) -> Block:
     others = topic.size.texts - len(shown)
     blocks = [
         kit.section(who_asked(topic.size)),
-        name | {"optional": True},
-        kit.field("Or add them to", f"existing#{shown[0]}", existing, optional=True),
+        name | {"label": kit.plain("Name a new intent"), "optional": True},
+        kit.field("Or choose an existing one", f"existing#{shown[0]}", existing, optional=True),
         kit.section("Untick what does not belong. The ticked texts become examples."),
         *_ticks(topic.members),
-        *([kit.note(f"{count(others, 'similar text')} stay for the review.")] if others else []),
+        *([kit.note(f"Not shown, so not approved: {others:,} more.")] if others else []),
         kit.actions(kit.button("Back", "topics")),
     ]
     return kit.modal("New intent", blocks, submit=("Approve ticked", "topic_save"), value=shown)
@@ -79,6 +79,11 @@ def approved(verdicts: Sequence[Verdict], intent: str, overtaken: int) -> list[B
     text += f" {known:,} were in the training data already." if known else ""
     text += f" {overtaken:,} had been decided on or erased meanwhile." if overtaken else ""
     return remark(text, kit.button("Undo", "review_undo", verdicts[0].batch))
+
+
+def _heading(phrases: str) -> str:
+    """Discovery says "unnamed" of texts that share no telling word."""
+    return "Similar messages" if phrases in ("", "unnamed") else f"About: {phrases}"
 
 
 def _ticks(members: Sequence[Member]) -> list[Block]:

@@ -64,7 +64,9 @@ def _label(label: Label, nearest: str | None) -> list[Block]:
     elif label.intent is None:
         verdict = "The votes are tied."
     else:
-        verdict = f"{short(label.intent)} at {chance(label.confidence)}, which is {label.status}."
+        verdict = (
+            f"{short(label.intent)} at {chance(label.confidence)}, which counts as {label.status}."
+        )
     likeliest = " · ".join(f"{short(intent)} {chance(p)}" for intent, p in label.likeliest)
     lines = [likeliest and f"Likeliest: {likeliest}", nearest and f"Most like {quoted(nearest)}"]
     details = "\n".join(line for line in lines if line)

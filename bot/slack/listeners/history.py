@@ -38,7 +38,7 @@ def show_presses(interaction: Interaction, above: Sequence[Block] = ()) -> Block
 
 
 def search_intents(interaction: Interaction) -> Reply:
-    return intent_options(history.intents(interaction.db), interaction.query)
+    return intent_options(history.intents(interaction.db, Scope()), interaction.query)
 
 
 def find(interaction: Interaction) -> Reply:
@@ -94,7 +94,7 @@ def _scope(interaction: Interaction, value: dict[str, Any]) -> Scope | None:
     """None if its intent is gone: without it, the scope would take in every other."""
     if not value.get("intent"):
         return Scope(**value)
-    intent = kit.name_of(value["intent"], history.intents(interaction.db))
+    intent = kit.name_of(value["intent"], history.intents(interaction.db, Scope()))
     return Scope(**value | {"intent": intent}) if intent else None
 
 
