@@ -22,7 +22,7 @@ def command(logs: Path, output: Path | None, seed: int) -> None:
     check_output(output, logs)
     untangler = Untangler.load()
     rows = (
-        {"id": name, "links": [[p, at] for at, p in enumerate(untangler.parents(messages))]}
+        {"id": name, "links": [list(link) for link in untangler.links(messages)]}
         for name, messages in list(read_logs(logs))
     )
     write_rows(rows, output, ("id", "links"))

@@ -29,32 +29,53 @@ _DIGITS = re.compile(r"\d+")
 
 @dataclass(frozen=True)
 class Texts:
+    issues: Sequence[Issue]
     words: sparse.csr_array
     """(issues, BUCKETS) counts over title and body."""
+    form: sparse.csr_array | None
+    """(issues, features); None for the paper's classifiers, which read words alone."""
     sentences: list[list[str]]
     """Cleaned, the title first."""
     sentence_words: sparse.csr_array
     """(all sentences, BUCKETS) counts."""
 
-    def sentence_rows(self, issues: np.ndarray) -> list[np.ndarray]:
+    def take(self, rows: np.ndarray) -> "Texts":
         starts = np.cumsum([0, *map(len, self.sentences)])
-        return [np.arange(starts[issue], starts[issue + 1]) for issue in issues]
+        return Texts(
+            [self.issues[row] for row in rows],
+            self.words[rows],
+            None if self.form is None else self.form[rows],
+            [self.sentences[row] for row in rows],
+            self.sentence_words[np.concatenate([np.arange(*starts[r : r + 2]) for r in rows])],
+        )
+
+    def matrix(self, rarity: np.ndarray, by_project: bool) -> sparse.csr_array:
+        """Stage one's input."""
+        words = tf_idf(self.words, rarity)
+        if self.form is None:
+            return words
+        matrix = side_by_side([words, self.form])
+        return _by_project(matrix, [i.project for i in self.issues]) if by_project else matrix
 
 
-def read(issues: Sequence[Issue]) -> Texts:
+def read(issues: Sequence[Issue], encoder: Encoder | None) -> Texts:
     sentences = [_sentences(issue) for issue in issues]
     return Texts(
+        issues,
         count((phrases(f"{i.title} {_body(i)}".lower()) for i in issues), BUCKETS),
+        _form_and_meaning(issues, sentences, encoder) if encoder else None,
         sentences,
         count((phrases(sentence) for own in sentences for sentence in own), BUCKETS),
     )
 
 
-def form_and_meaning(issues: Sequence[Issue], texts: Texts, encoder: Encoder) -> sparse.csr_array:
+def _form_and_meaning(
+    issues: Sequence[Issue], sentences: list[list[str]], encoder: Encoder
+) -> sparse.csr_array:
     """What word counts miss: the title apart, the template's traces, and embeddings."""
     titles = [issue.title[:_CHARACTERS_READ].lower() for issue in issues]
     bodies = [_body(issue) for issue in issues]
-    prose = [" ".join(own[1:]) for own in texts.sentences]
+    prose = [" ".join(own[1:]) for own in sentences]
     lines = ({_DIGITS.sub("0", line.strip())[:25] for line in body.split("\n")} for body in bodies)
     views = (
         (map(_typed, titles), 0.6),
@@ -67,9 +88,9 @@ def form_and_meaning(issues: Sequence[Issue], texts: Texts, encoder: Encoder) ->
     alike = np.zeros(BUCKETS, dtype=np.float32)
     ways_of_speaking = [
         [*cues(own[0]), *cues(text), len(text) / 100]
-        for own, text in zip(texts.sentences, prose, strict=True)
+        for own, text in zip(sentences, prose, strict=True)
     ]
-    leads = [" ".join(" ".join(own).split()[:64])[:400] for own in texts.sentences]
+    leads = [" ".join(" ".join(own).split()[:64])[:400] for own in sentences]
     vectors = [
         np.hstack([encoder.encode(column) for column in zip(*batch, strict=True)])
         for batch in batched(track(list(zip(titles, leads, strict=True)), "Embedding"), 128)
@@ -83,7 +104,7 @@ def form_and_meaning(issues: Sequence[Issue], texts: Texts, encoder: Encoder) ->
     )
 
 
-def by_project(features: sparse.csr_array, projects: Sequence[str]) -> sparse.csr_array:
+def _by_project(features: sparse.csr_array, projects: Sequence[str]) -> sparse.csr_array:
     """The features twice: shared, and moved to columns of the project's own (Daumé III, 2007)."""
     width = features.shape[1]
     shifts = np.repeat(np.array(buckets(projects, width), np.int32), np.diff(features.indptr))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,20 @@ from scipy import sparse
 
 from labeling.batches import batched
 from labeling.dialogs.detect import BUG
-from labeling.dialogs.hashing import rarity_of, side_by_side, tf_idf
-from labeling.dialogs.triage import features
+from labeling.dialogs.hashing import rarity_of, tf_idf
 from labeling.dialogs.triage.classifiers import TextClassifier
+from labeling.dialogs.triage.features import Texts, read
 from labeling.dialogs.triage.issues import Issue
 from labeling.dialogs.triage.sentence_features import is_confused, summarize
 from labeling.encoder import Encoder, load_encoder
 from labeling.errors import InputError
 from labeling.folds import assign_folds, out_of_fold
 from labeling.linear import Linear, fit_logistic
+from labeling.progress import track
 from labeling.text import normalize
 
-_FOLDS = 5
 _ENOUGH_OF_EACH = 20
-_BATCH = 2000
+_MANY = 2000
 
 
 def has_enough(is_bug: Sequence[bool]) -> bool:
@@ -41,36 +41,18 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Turns issues into stage one's input."""
-
-    rarity: np.ndarray
-    encoder: Encoder | None
-    """None for the paper's classifiers, which read words alone."""
-    many_projects: bool
-
-    def matrix(self, issues: Sequence[Issue], texts: features.Texts) -> sparse.csr_array:
-        words = tf_idf(texts.words, self.rarity)
-        if self.encoder is None:
-            return words
-        matrix = side_by_side([words, features.form_and_meaning(issues, texts, self.encoder)])
-        projects = [issue.project for issue in issues]
-        return features.by_project(matrix, projects) if self.many_projects else matrix
-
-
-@dataclass(frozen=True)
 class _StageOne:
     whole: TextClassifier
     by_words: TextClassifier
     """Judges single sentences, which have no title or template."""
     rarity: np.ndarray
+    by_project: bool
     bug_classes: np.ndarray
 
-    def sentence_chances(self, texts: features.Texts, rows: np.ndarray) -> list[np.ndarray]:
-        sentences = texts.sentence_rows(rows)
-        words = tf_idf(texts.sentence_words[np.concatenate(sentences)], self.rarity)
+    def sentence_chances(self, texts: Texts) -> list[np.ndarray]:
+        words = tf_idf(texts.sentence_words, self.rarity)
         chances = self.by_words.probabilities(words) @ self.bug_classes
-        return np.split(chances, np.cumsum([len(own) for own in sentences])[:-1])
+        return np.split(chances, np.cumsum([len(own) for own in texts.sentences])[:-1])
 
     def opinions(self, matrix: sparse.csr_array, leanings: Sequence[np.ndarray]) -> np.ndarray:
         scores = np.log(self.whole.probabilities(matrix) + 1e-3)
@@ -82,9 +64,9 @@ class _StageOne:
 @dataclass(frozen=True)
 class Triage:
     labels: list[Any]
-    reader: Reader
     first: _StageOne
     second: Linear
+    encoder: Encoder | None = None
 
     @classmethod
     def fit(
@@ -98,52 +80,67 @@ class Triage:
         seed: int = 0,
     ) -> "Triage":
         """`labels` are booleans (is it a bug?), or names of which `bug_labels` mean a bug."""
-        repeats = [normalize(f"{issue.title} {issue.body}") for issue in issues]
-        sizes = Counter(dict(zip(repeats, labels, strict=True)).values())
+        sizes = Counter(dict(zip(_repeat_keys(issues), labels, strict=True)).values())
         if sum(size > 1 for size in sizes.values()) < 2:
             raise InputError("triage needs at least two different issues of each of two labels")
+        encoder = (encoder or load_encoder()) if classifier == "full" else None
+        fitted = cls.fit_texts(read(issues, encoder), labels, bug_labels, classifier, seed)
+        return replace(fitted, encoder=encoder)
+
+    @classmethod
+    def fit_texts(
+        cls,
+        texts: Texts,
+        labels: Sequence[Hashable],
+        bug_labels: Collection[Hashable] = (True,),
+        classifier: str = "full",
+        seed: int = 0,
+    ) -> "Triage":
+        """For work that reads issues once and fits many times; it goes with `judge_texts`."""
         names = sorted(set(labels), key=str)
         classes = np.array([names.index(label) for label in labels])
         bug_classes = np.array([name in bug_labels for name in names])
-
-        texts = features.read(issues)
-        reader = Reader(
-            rarity_of(texts.words),
-            (encoder or load_encoder()) if classifier == "full" else None,
-            len({issue.project for issue in issues}) > 1,
-        )
-        matrix, words = reader.matrix(issues, texts), tf_idf(texts.words, reader.rarity)
+        rarity, by_project = rarity_of(texts.words), len({i.project for i in texts.issues}) > 1
+        matrix, words = texts.matrix(rarity, by_project), tf_idf(texts.words, rarity)
 
         def stage_one(rows: np.ndarray) -> _StageOne:
             lesson = classes[rows], len(names), seed
             whole = by_words = TextClassifier.fit(classifier, matrix[rows], *lesson)
             if classifier == "full":
                 by_words = TextClassifier.fit("svm", words[rows], *lesson)
-            return _StageOne(whole, by_words, reader.rarity, bug_classes)
+            return _StageOne(whole, by_words, rarity, by_project, bug_classes)
 
         def held_out(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
             first = stage_one(seen)
-            return first.opinions(matrix[unseen], first.sentence_chances(texts, unseen))
+            return first.opinions(matrix[unseen], first.sentence_chances(texts.take(unseen)))
 
-        opinions = out_of_fold(assign_folds(classes, _FOLDS, seed, repeats), held_out)
-        second = fit_logistic(np.hstack([opinions, _context(issues)]), classes, len(names), c=0.1)
-        return cls(names, reader, stage_one(np.arange(len(issues))), second)
+        # With many issues, two thirds of them make a model much like the final one.
+        n_folds = 3 if len(labels) > _MANY else 5
+        folds = assign_folds(classes, n_folds, seed, _repeat_keys(texts.issues))
+        evidence = np.hstack([out_of_fold(folds, held_out), _context(texts.issues)])
+        second = fit_logistic(evidence, classes, len(names), c=0.1)
+        return cls(names, stage_one(np.arange(len(labels))), second)
 
     def judge(self, issues: Sequence[Issue]) -> list[Verdict]:
-        return [verdict for batch in batched(issues, _BATCH) for verdict in self._judge(batch)]
+        batches = batched(track(issues, "Judging"), _MANY)
+        return [v for batch in batches for v in self.judge_texts(read(batch, self.encoder))]
 
-    def _judge(self, issues: Sequence[Issue]) -> list[Verdict]:
-        texts = features.read(issues)
-        leanings = self.first.sentence_chances(texts, np.arange(len(issues)))
-        opinions = self.first.opinions(self.reader.matrix(issues, texts), leanings)
-        chances = self.second.probabilities(np.hstack([opinions, _context(issues)]))
+    def judge_texts(self, texts: Texts) -> list[Verdict]:
+        first = self.first
+        leanings = first.sentence_chances(texts)
+        opinions = first.opinions(texts.matrix(first.rarity, first.by_project), leanings)
+        chances = self.second.probabilities(np.hstack([opinions, _context(texts.issues)]))
         verdicts = []
         for row, sentences, leaning in zip(chances, texts.sentences, leanings, strict=True):
-            bug = float(row @ self.first.bug_classes)
+            bug = float(row @ first.bug_classes)
             is_bug = bug >= BUG
-            label = self.labels[np.where(self.first.bug_classes == is_bug, row, -1).argmax()]
+            label = self.labels[np.where(first.bug_classes == is_bug, row, -1).argmax()]
             verdicts.append(Verdict(is_bug, bug, is_confused(sentences, leaning), label))
         return verdicts
+
+
+def _repeat_keys(issues: Sequence[Issue]) -> list[str]:
+    return [normalize(f"{issue.title} {issue.body}") for issue in issues]
 
 
 def _context(issues: Sequence[Issue]) -> np.ndarray:

@@ -9,7 +9,13 @@ import torch
 from labeling.dialogs.hashing import count, rarity_of
 from labeling.dialogs.messages import conversations
 from labeling.dialogs.untangle.features import RARITY_BUCKETS, Stretch, describe, words_of
-from labeling.dialogs.untangle.model import CONTEXT, Network, Untangler, with_structure
+from labeling.dialogs.untangle.model import (
+    CONTEXT,
+    Network,
+    Untangler,
+    link_chances,
+    with_structure,
+)
 from labeling.dialogs.untangle.network import Batch, scores, shapes
 from labeling.dialogs.untangle.quiet import LinkedLog, slow_down
 from labeling.progress import track
@@ -18,23 +24,18 @@ _RUN = 32
 _RUNS_IN_BATCH = 8
 
 
-def fit_untangler(
-    logs: Sequence[LinkedLog],
-    *,
-    epochs: int = 8,
-    deciders: int = 3,
-    quiet: bool = True,
-    seed: int = 0,
-) -> Untangler:
+def fit_untangler(logs: Sequence[LinkedLog], *, epochs: int = 6, seed: int = 0) -> Untangler:
     rng = np.random.default_rng(seed)
     spoken = (words_of(message) for log in logs for message in log.messages if not message.system)
     rarity = rarity_of(count(spoken, RARITY_BUCKETS), smoothing=10)
-    logs = [*logs, *(slow_down(log, rng) for log in logs if quiet)]
+    logs = [*logs, *(slow_down(log, rng) for log in logs)]
     lessons = [_lesson(log, rarity) for log in track(logs, "Reading logs") if log.links]
-    first = _fit(lessons, [stretch.pairs for stretch, _, _ in lessons], epochs // 2, seed)
-    pairs = [with_structure(first, stretch).astype(np.float16) for stretch, _, _ in lessons]
-    second = [_fit(lessons, pairs, epochs, seed + 1 + number) for number in range(deciders)]
-    return Untangler(rarity, first, second)
+    first = _fit(lessons, [stretch.pairs for stretch, _, _ in lessons], epochs - 2, seed)
+    pairs = [
+        with_structure(stretch, link_chances(first, stretch, stretch.pairs)).astype(np.float16)
+        for stretch, _, _ in lessons
+    ]
+    return Untangler(rarity, first, _fit(lessons, pairs, epochs, seed + 1))
 
 
 def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np.ndarray]:
@@ -59,10 +60,8 @@ def _fit(
     epochs: int,
     seed: int,
 ) -> Network:
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-
     def joined(arrays: Sequence[np.ndarray]) -> Any:
-        return torch.from_numpy(np.concatenate(arrays)).to(device)
+        return torch.from_numpy(np.concatenate(arrays))
 
     stretches, linked_bands, talk_bands = zip(*lessons, strict=True)
     offsets = np.cumsum([0, *(len(stretch.own) for stretch in stretches)])
@@ -75,7 +74,7 @@ def _fit(
 
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        weights = _initial(shapes(own.shape[1], pairs.shape[2]), device)
+        weights = _initial(shapes(own.shape[1], pairs.shape[2]))
         batches = [
             batch
             for _ in range(epochs)
@@ -86,20 +85,20 @@ def _fit(
         for chosen in track(batches, "Training"):
             rows = torch.cat([runs[run] for run in chosen])
             used, local = earlier[rows].unique(return_inverse=True)
-            kept = words[used] * (torch.rand(words[used].shape, device=device) > 0.15)
+            kept = words[used] * (torch.rand(words[used].shape) > 0.15)
             batch = Batch(own[used], kept, local, exists[rows], pairs[rows].float())
             chances = scores(torch, weights, batch, _dropout).log_softmax(1)
-            loss = _surprise(chances, linked[rows]) + _surprise(chances, same_talk[rows])
+            loss = _surprise(chances, linked[rows]) + _surprise(chances, same_talk[rows]) / 2
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
             schedule.step()
-    return {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
+    return {name: tensor.detach().numpy() for name, tensor in weights.items()}
 
 
-def _initial(sizes: dict[str, tuple[int, ...]], device: str) -> dict[str, Any]:
+def _initial(sizes: dict[str, tuple[int, ...]]) -> dict[str, Any]:
     return {
-        name: (torch.randn(shape) * (len(shape) > 1) / shape[0] ** 0.5).to(device).requires_grad_()
+        name: (torch.randn(shape) * (len(shape) > 1) / shape[0] ** 0.5).requires_grad_()
         for name, shape in sizes.items()
     }
 
