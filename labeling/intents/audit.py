@@ -17,6 +17,7 @@ from sklearn.preprocessing import normalize as unit_length
 from labeling.encoder import Encoder
 from labeling.examples import Example
 from labeling.folds import assign_folds, out_of_fold
+from labeling.intents.sources.teaching import spoken_names
 from labeling.linear import softmax
 from labeling.progress import track
 from labeling.text import normalize
@@ -29,7 +30,7 @@ _FOLDS = 10
 _ROUNDS = 2
 _SHRINKAGE = 0.7
 _NEIGHBOURS_PER_INTENT = 30
-_SLIP_WIDTH = 0.05
+_SLIP_WIDTH = 0.03  # an intent that is this much less similar draws 1/e of the slips
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ def audit(examples: Sequence[Example], encoder: Encoder, *, seed: int = 0) -> Au
         return Audit(tuple(Finding(example, None, 0.0) for example in examples))
     number = {intent: column for column, intent in enumerate(intents)}
     given = np.array([number[example.intent] for example in judged])
-    looks_like, truth = _infer(judged, given, encoder, seed)
+    looks_like, truth = _infer(judged, given, intents, encoder, seed)
     truth[np.arange(len(given)), given] = -1
     scores = np.maximum(truth, 0).sum(axis=1).clip(max=1).round(6).tolist()
     verdicts = {
@@ -96,12 +97,15 @@ def _judgeable(examples: Sequence[Example]) -> list[Example]:
 
 
 def _infer(
-    examples: Sequence[Example], given: np.ndarray, encoder: Encoder, seed: int
+    examples: Sequence[Example], given: np.ndarray, intents: list[str], encoder: Encoder, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """(examples, intents) probabilities: from the text alone, and from the text and its label."""
     texts = [example.text for example in examples]
-    vectors = encoder.encode(texts)
-    vectors = unit_length(vectors - vectors.mean(axis=0))
+    meanings = encoder.encode(texts)
+    vectors, names = (
+        unit_length(each - each.mean(axis=0))
+        for each in (meanings, encoder.encode(spoken_names(intents)))
+    )
     grams = HashingVectorizer(
         analyzer="char_wb", ngram_range=(2, 5), alternate_sign=False, norm=None, dtype=np.float32
     ).transform(texts)
@@ -110,7 +114,6 @@ def _infer(
     folds = assign_folds(list(zip(given, read, strict=True)), _FOLDS, seed)
     neighbours = read & _few_of_each(given, read, seed)
     truth = np.eye(given.max() + 1, dtype=np.float32)[given]
-    centres = unit_length(truth[read].T @ vectors[read])
 
     def resemblance(known: np.ndarray, rows: np.ndarray) -> np.ndarray:
         known = known[read[known]]
@@ -119,10 +122,12 @@ def _infer(
             _to_discriminants(vectors[known], truth[known], vectors[rows])
             + 0.3 * _to_centres(grams[known], truth[known], grams[rows])
             + 0.5 * _to_neighbours(vectors[near], truth[near], vectors[rows])
+            + 0.25 * vectors[rows] @ names.T
         )
 
     # The second round no longer learns from the labels that the first found wrong.
     for _ in track(range(_ROUNDS), "Comparing examples"):
+        centres = unit_length(truth[read].T @ meanings[read])
         looks_like, truth = _weigh_labels(out_of_fold(folds, resemblance), given, centres)
     return looks_like, truth
 
