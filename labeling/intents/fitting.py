@@ -22,6 +22,8 @@ from labeling.intents.sources.spelling import Spelling
 from labeling.intents.sources.teaching import Teacher, spoken_names
 from labeling.with_snorkel import fit_label_model, python_functions
 
+_SCOPE_CAUTION = 5
+
 
 def fit(
     lessons: Lessons,
@@ -76,25 +78,30 @@ def fit(
         fitted = replace(fitted, label_model=fit_label_model(ballot.votes, len(intents), seed))
     if recipe.combiner != "weighted":
         return replace(fitted, sure_from=recipe.sure)
-    confidences = combining.combine(fitted, queries, ballot, vectors).confidence
-    return replace(fitted, sure_from=_sure_from(confidences[lessons.labels == UNLABELLED], recipe))
+    found = combining.combine(fitted, queries, ballot, vectors)
+    pooled = lessons.labels == UNLABELLED
+    sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
+    return replace(fitted, sure_from=sure_from)
 
 
-def _sure_from(confidences: np.ndarray, recipe: Recipe) -> float:
+def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) -> float:
     """The lowest confidence from which the pool's labels are, on average, accurate enough."""
     # These stand in for a pool that is small or missing.
     usual = 1 - np.linspace(0, 0.7, 50) ** 2
-    falling = np.sort(np.append(confidences, usual))[::-1]
-    means = np.cumsum(falling) / np.arange(1, len(falling) + 1)
-    return max(float(falling[means >= recipe.sure_accuracy][-1]), recipe.sure)
+    # Where much traffic fits no intent, some of it looks familiar: doubt about scope counts more.
+    outside = (1 - in_scope).sum() / max(len(in_scope), 1)
+    cautious = np.append(confidences * in_scope ** (_SCOPE_CAUTION * outside), usual)
+    confidences = np.append(confidences, usual)
+    falling = np.argsort(-confidences)
+    means = np.cumsum(cautious[falling]) / np.arange(1, len(falling) + 1)
+    return max(float(confidences[falling][means >= recipe.sure_accuracy][-1]), recipe.sure)
 
 
 def _fit_sources(
     teacher: Teacher, space: Space, voting: np.ndarray, seed: int
 ) -> tuple[Embedded, Reading]:
     """Also gives their reading of the lessons."""
-    usual = np.array([source.usual_weight for source in SOURCES], dtype=np.float32) * voting
-    calibrated, records, reading = calibrate(teacher, usual, seed)
+    calibrated, records, reading = calibrate(teacher, voting, seed)
     reports = tuple(
         Report(
             name=source.name,

@@ -1,4 +1,4 @@
-"""Fitting the sources, then their weights and the scope on texts that they did not see."""
+"""The sources' weights and the scope, measured on texts that the sources did not see."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,15 @@ import numpy as np
 from labeling.folds import assign_folds
 from labeling.intents.lessons import NO_INTENT, Lessons
 from labeling.intents.sources import scope, weights
-from labeling.intents.sources.model import Reading, Sources, weighted
+from labeling.intents.sources.model import SOURCES, Reading, Sources, weighted
 from labeling.intents.sources.scope import Answered, Scope
 from labeling.intents.sources.teaching import Teacher
 from labeling.progress import track
 from labeling.votes import Record, from_labels, records
 
 _FOLDS = 5
-_USUAL_BALANCE = 0.3
 _ENOUGH_GRADERS = 1000
+_BALANCE_WEIGHT, _BALANCE_SPREAD = 0.3, 0.3
 
 
 @dataclass(frozen=True)
@@ -30,49 +30,39 @@ class Calibrated:
 
 
 @dataclass(frozen=True)
-class _HeldOut:
+class _Fold:
     rows: np.ndarray
     scores: np.ndarray
     """(sources and the balance, rows, intents)"""
-    familiarity: np.ndarray
-    """Less that of the pool under the same sources, since fewer examples make all texts strange."""
     strangeness: np.ndarray
-    of_all: np.ndarray
-    """The familiarity of all texts, likewise. Taught ones are left as they are."""
+    """(rows,)"""
+    familiarity: np.ndarray
+    """(texts,) of all the texts."""
 
 
 def calibrate(
-    teacher: Teacher, usual: np.ndarray, seed: int
+    teacher: Teacher, voting: np.ndarray, seed: int
 ) -> tuple[Calibrated, list[Record], Reading]:
-    """Also gives each source's record on held-out examples, and the reading of the lessons."""
+    """Also gives each source's record on held-out examples, and the reading of the lessons.
+
+    `voting` has a flag for each source.
+    """
     lessons = teacher.lessons
-    sources, reading = teacher.teach(np.zeros(len(lessons.labels), dtype=bool), usual)
+    usual = np.array([source.usual_weight for source in SOURCES], dtype=np.float32) * voting
     folds = [
-        _hold_out(teacher, hidden, usual, reading)
+        _hold_out(teacher, hidden, usual)
         for hidden in track(_folds(lessons, seed), "Measuring the labeling functions")
     ]
-    rows = np.concatenate([fold.rows for fold in folds])
+    labels = lessons.labels[np.concatenate([fold.rows for fold in folds])]
     scores = np.concatenate([fold.scores for fold in folds], axis=1)
-    familiarity = np.concatenate([fold.familiarity for fold in folds])
-    strangeness = np.concatenate([fold.strangeness for fold in folds])
-    labels = lessons.labels[rows]
-    fits = labels >= 0
-    measured = weights.measure(scores[:, fits], labels[fits], np.append(usual, _USUAL_BALANCE))
-
-    # Reviewed examples are the hard ones, so only the others show what is typical.
-    typical = fits & lessons.starting[rows] if lessons.starting[rows].any() else fits
-    traffic = np.concatenate([fold.of_all for fold in folds])
-    shares = np.tile(lessons.traffic, len(folds)) / len(folds)
-    outside = scope.share_outside(familiarity[typical], traffic, shares)
-    first = scope.scope_of_traffic(familiarity[typical], traffic, shares, outside)
-
+    graded, truth = scores[:, labels >= 0], labels[labels >= 0]
+    spreads = np.array([*(source.spread for source in SOURCES), _BALANCE_SPREAD])
+    measured = weights.measure(graded, truth, np.append(usual, _BALANCE_WEIGHT), spreads)
+    sources, reading = teacher.teach(np.zeros(len(lessons.labels), dtype=bool), measured[:-1])
     guesses = weights.probabilities(weighted(scores, measured))
-    if_inside = (labels != NO_INTENT) * (1 - (guesses * lessons.ruled_out[rows]).sum(axis=1))
-    asked = ~lessons.starting[rows]
-    answered = Answered(familiarity[asked], strangeness[asked], if_inside[asked], ~fits[asked])
     return (
-        Calibrated(sources, measured, scope.refine(first, answered)),
-        records(from_labels(scores[:-1, fits].argmax(axis=2).T), labels[fits]),
+        Calibrated(sources, measured, _scope(lessons, folds, guesses, reading)),
+        records(from_labels(graded[:-1].argmax(axis=2).T), truth),
         reading,
     )
 
@@ -93,18 +83,31 @@ def _folds(lessons: Lessons, seed: int) -> list[np.ndarray]:
     return held_out
 
 
-def _hold_out(teacher: Teacher, hidden: np.ndarray, usual: np.ndarray, whole: Reading) -> _HeldOut:
+def _hold_out(teacher: Teacher, hidden: np.ndarray, usual: np.ndarray) -> _Fold:
     sources, reading = teacher.teach(hidden, usual)
     rows = np.flatnonzero(hidden)
     scores = reading.scores[:, rows]
-    balance = np.broadcast_to(sources.bias, scores[:1].shape)
-    pool = ~teacher.lessons.read
-    loss = (whole.familiarity - reading.familiarity)[pool].sum() / max(pool.sum(), 1)
-    familiarity = reading.familiarity + loss
-    return _HeldOut(
-        rows,
-        np.concatenate([scores, balance]),
-        familiarity[rows],
-        reading.strangeness[rows],
-        familiarity,
-    )
+    with_balance = np.concatenate([scores, np.broadcast_to(sources.bias, scores[:1].shape)])
+    return _Fold(rows, with_balance, reading.strangeness[rows], reading.familiarity)
+
+
+def _scope(lessons: Lessons, folds: list[_Fold], guesses: np.ndarray, whole: Reading) -> Scope:
+    # With fewer examples every text is less familiar; the pool shows by how much.
+    pool = ~lessons.read
+    of_all = [
+        fold.familiarity + (whole.familiarity - fold.familiarity)[pool].sum() / max(pool.sum(), 1)
+        for fold in folds
+    ]
+    rows = np.concatenate([fold.rows for fold in folds])
+    familiarity = np.concatenate([each[f.rows] for each, f in zip(of_all, folds, strict=True)])
+    strangeness = np.concatenate([fold.strangeness for fold in folds])
+    labels, asked = lessons.labels[rows], ~lessons.starting[rows]
+
+    # Reviewed examples are the hard ones, so only the others show what is typical.
+    typical = familiarity[labels >= 0 if asked.all() else ~asked]
+    traffic = np.concatenate(of_all), np.tile(lessons.traffic, len(folds)) / len(folds)
+    first = scope.of_traffic(typical, *traffic)
+
+    if_inside = (labels != NO_INTENT) * (1 - (guesses * lessons.ruled_out[rows]).sum(axis=1))
+    answers = Answered(familiarity[asked], strangeness[asked], if_inside[asked], labels[asked] < 0)
+    return scope.refine(first, answers)

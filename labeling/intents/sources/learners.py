@@ -7,10 +7,9 @@ import numpy as np
 from labeling.intents.sources.space import similarities
 from labeling.linear import Linear
 
-_KERNEL_SHARPNESS = 2.0
-_KERNEL_PENALTY = 0.1
+_KERNEL_SHARPNESS = 1.6
+_KERNEL_PENALTY = 0.04
 _ROWS_IN_ONE_SOLVE = 2500
-_RIDGE_PENALTY = 0.3
 _SHRINKAGE = 0.35
 _LEAST_SCATTER = 0.25
 
@@ -58,8 +57,8 @@ class KernelRidge:
         return scores
 
 
-def fit_ridge(vectors: np.ndarray, targets: np.ndarray) -> Linear:
-    weights = _solve(vectors.T @ vectors, _RIDGE_PENALTY, vectors.T @ targets)
+def fit_ridge(vectors: np.ndarray, targets: np.ndarray, penalty: float) -> Linear:
+    weights = _solve(vectors.T @ vectors, penalty, vectors.T @ targets)
     return Linear(weights, np.zeros(targets.shape[1], dtype=np.float32))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.intents.sources.learners import KernelRidge
-from labeling.intents.sources.space import Points, neighbours, shares
+from labeling.intents.sources.space import Points, links, neighbours
 from labeling.linear import Linear
 
 
@@ -17,6 +17,8 @@ class Source:
     description: str
     usual_weight: float
     """Where its weight starts, before it is measured on a project's examples."""
+    spread: float = 0.5
+    """How much the logarithm of that weight differs between projects."""
 
 
 SOURCES = (
@@ -30,7 +32,8 @@ SOURCES = (
         "spelling",
         "TfidfLabeller",
         "Votes for the intent whose confirmed examples use the same words and parts of words",
-        0.3,
+        0.4,
+        spread=1.3,
     ),
     Source(
         "intent-name",
@@ -53,7 +56,7 @@ SOURCES = (
 )
 
 _LEAST_SHARE = 0.02
-_FAMILIARITY = {"examples": 4.8, "centre": 2.4, "neighbours": 2.9, "name": 2.4}
+_FAMILIARITY = {"examples": 4.0, "centre": 1.0, "neighbours": 5.0, "name": 2.2}
 
 
 def neighbour_scores(graph: sparse.csr_array, memberships: np.ndarray) -> np.ndarray:
@@ -88,7 +91,7 @@ class Sources:
     """(members, intents)"""
     member_familiarity: np.ndarray
     centres: np.ndarray
-    """(intents, dimensions)"""
+    """(intents, dimensions) of the examples."""
     weights: np.ndarray
     """(sources,) those it was taught with."""
     bias: np.ndarray
@@ -96,10 +99,12 @@ class Sources:
     n_neighbours: int
 
     def read(self, points: Points) -> Reading:
-        graph = shares(neighbours(points.joint, self.members, self.n_neighbours))
-        return self.read_known(points, graph, self.examples.scores(points.joint))
+        closeness = neighbours(points.joint, self.members, self.n_neighbours)
+        return self.read_known(points, closeness, self.examples.scores(points.joint))
 
-    def read_known(self, points: Points, graph: sparse.csr_array, likeness: np.ndarray) -> Reading:
+    def read_known(
+        self, points: Points, closeness: sparse.csr_array, likeness: np.ndarray
+    ) -> Reading:
         """For texts whose neighbours and `examples` scores are at hand."""
         by_name = self.names.scores(points.meaning)
         scores = np.stack(
@@ -108,7 +113,7 @@ class Sources:
                 self.spelling.scores(points.spelling),
                 by_name,
                 self.discriminant.scores(points.joint),
-                neighbour_scores(graph, self.memberships),
+                neighbour_scores(links(closeness), self.memberships),
             ]
         )
         best = (weighted(scores, self.weights) + self.bias).argmax(axis=1)
@@ -116,7 +121,9 @@ class Sources:
         signs = {
             "examples": likeness[rows, best],
             "centre": (points.joint * self.centres[best]).sum(axis=1),
-            "neighbours": graph @ self.member_familiarity,
+            "neighbours": closeness
+            @ self.member_familiarity
+            / np.maximum((closeness > 0).sum(axis=1), 1),
             "name": by_name[rows, best] - self.names.bias[best],
         }
         familiarity = np.sum([_FAMILIARITY[sign] * signs[sign] for sign in signs], axis=0)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_USUAL_FAMILIARITY = 7.0
+_USUAL_FAMILIARITY = 6.2
 _USUAL_MARGIN = 4.0
 """The log odds of a typical text that fits, when there is no pool to go by."""
-_SLOPE, _SLOPE_SPREAD = 1.4, 0.3
+_SLOPE, _SLOPE_SPREAD = 1.3, 0.25
 _STRANGENESS, _STRANGENESS_SPREAD = -3.0, 2.0
 _OFFSET_SPREAD = 1.5
 _CUT = 0.1
@@ -36,13 +36,11 @@ class Scope:
         return self.offset + np.array([self.slope, self.strangeness]) @ looks
 
 
-def share_outside(examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray) -> float:
+def _share_outside(examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray) -> float:
     """The share of the traffic that fits no intent, from its familiarity and held-out examples'.
 
     Above a cut nearly every text fits, so the traffic falls short there by that share (Storey).
     """
-    if not len(examples) or not weights.any():
-        return _LEAST_OUTSIDE
     above = np.average(traffic > np.quantile(examples, _CUT), weights=weights)
     error = np.sqrt(_CUT / (1 - _CUT) * (1 / len(examples) + 1 / weights.sum()))
     outside = 1 - above / (1 - _CUT)
@@ -51,21 +49,21 @@ def share_outside(examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray
     return float(np.clip(outside, _LEAST_OUTSIDE, _MOST_OUTSIDE))
 
 
-def scope_of_traffic(
-    examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray, outside: float
-) -> Scope:
-    """The scope that leaves the share `outside` of the traffic out."""
+def of_traffic(examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray) -> Scope:
+    """The scope that leaves out as much of the traffic as seems to fit no intent."""
     from scipy.optimize import brentq
 
     typical = (examples.sum() + 2 * _USUAL_FAMILIARITY) / (len(examples) + 2)
     offset = _USUAL_MARGIN - _SLOPE * typical
-    if weights.any():
+    if weights.any() and len(examples):
+        outside = _share_outside(examples, traffic, weights)
         matching = brentq(
             lambda b: np.average(sigmoid(b + _SLOPE * traffic), weights=weights) - (1 - outside),
             -100,
             100,
         )
         trust = weights.sum() / (weights.sum() + _TEXTS_FOR_HALF_TRUST)
+        trust *= len(examples) / (len(examples) + 2)
         offset += trust * (matching - offset)
     return Scope(float(offset), _SLOPE, _STRANGENESS)
 

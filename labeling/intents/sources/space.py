@@ -59,8 +59,12 @@ def similarities(vectors: np.ndarray, others: np.ndarray) -> Iterator[tuple[slic
         yield rows, vectors[rows] @ others.T
 
 
+def links(closeness: sparse.csr_array) -> sparse.csr_array:
+    """Weights that favour the nearest neighbours, and sum to one in each row that has any."""
+    return shares(closeness.power(3))
+
+
 def shares(weights: sparse.csr_array) -> sparse.csr_array:
-    """Each row scaled to a sum of one, unless it is empty."""
     return (sparse.diags_array(1 / (weights.sum(axis=1) + np.float32(1e-9))) @ weights).tocsr()
 
 
@@ -80,7 +84,7 @@ def neighbours(vectors: np.ndarray, members: np.ndarray, count: int) -> sparse.c
             closeness[rows, rank] = block[lines, best]
             block[lines, best] = -np.inf
     lengths = (vectors**2).sum(axis=1, keepdims=True) + (members**2).sum(axis=1)[columns]
-    weights = np.maximum(closeness, 0) ** 3 * (lengths - 2 * closeness > _SAME_TEXT)
+    weights = np.maximum(closeness, 0) * (lengths - 2 * closeness > _SAME_TEXT)
     starts = np.arange(len(vectors) + 1) * count
     shape = (len(vectors), len(members))
     return sparse.csr_array((weights.ravel(), columns.ravel(), starts), shape)

@@ -13,7 +13,8 @@ from labeling.intents.recipe import Recipe
 from labeling.intents.sources import balance
 from labeling.intents.sources.learners import KernelRidge, fit_discriminant, fit_ridge
 from labeling.intents.sources.model import Reading, Sources, neighbour_scores
-from labeling.intents.sources.space import Points, neighbours, shares, unit
+from labeling.intents.sources.scope import sigmoid
+from labeling.intents.sources.space import Points, links, neighbours, shares, similarities, unit
 from labeling.intents.trust import sway
 from labeling.linear import Linear, softmax
 
@@ -24,6 +25,9 @@ _SPREAD_STEPS = 5
 _SPREAD_SHARE = 0.85
 _SHARPENING = 2
 _READ_WEIGHT = 4
+_SPELLING_PENALTY = 0.3
+_FAR = 0.55
+_NEAR_COPY, _FLOOD = 0.85, 20
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -57,16 +61,19 @@ class Teacher:
         exemplary = (lessons.exemplary & ~hidden) | dismissed
 
         examples = self._fit_examples(targets, exemplary, allowed)
-        spelling = fit_ridge(points.spelling[exemplary], targets[exemplary, :-1])
+        spelling = fit_ridge(points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY)
         likeness = examples.scores(points.joint)
         direct = weights[0] * likeness[:, :-1] + weights[1] * spelling.scores(points.spelling)
         direct += weights[2] * self._names.scores(points.meaning)
 
         scores = _FIRST_ROUND_SCALE * direct
-        traffic = lessons.traffic * ~dismissed * self.recipe.balance
+        centres = unit(targets[exemplary, :-1].T @ points.joint[exemplary])
+        belonging = self._belonging(centres[direct.argmax(axis=1)], likeness)
+        belonging = np.where(labelled, 1, belonging * self._novelty * ~dismissed)
+        traffic = lessons.traffic * belonging * self.recipe.balance
         sizes = targets[lessons.starting, :-1].sum(axis=0)
         uneven = balance.unevenness(scores, traffic, sizes)
-        importance = np.where(labelled & lessons.read, _READ_WEIGHT, ~dismissed).astype(np.float32)
+        importance = np.where(labelled & lessons.read, _READ_WEIGHT, belonging)
         moment = points.joint.T @ (points.joint * importance[:, None])
         for _ in range(self.recipe.rounds):
             guesses = softmax(scores + balance.bias(scores, traffic, sizes, uneven))
@@ -86,12 +93,19 @@ class Teacher:
             members=points.joint,
             memberships=memberships,
             member_familiarity=familiarity,
-            centres=unit(members.T @ points.joint),
+            centres=centres,
             weights=weights,
             bias=balance.bias(scores, traffic, sizes, uneven),
             n_neighbours=self.recipe.neighbours,
         )
-        return sources, sources.read_known(points, self._graph, likeness)
+        return sources, sources.read_known(points, self._closeness, likeness)
+
+    def _belonging(self, centres: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+        """(texts,) near 0 for a text so far from its likeliest intent that it should not count."""
+        closeness = (self.points.joint * centres).sum(axis=1) + 0.5 * likeness[:, :-1].max(axis=1)
+        pooled = closeness[~self.lessons.read]
+        limit = _FAR * np.quantile(pooled, 0.75) if len(pooled) else 0
+        return sigmoid(15 * (closeness - limit)).astype(np.float32)
 
     def _fit_examples(
         self, targets: np.ndarray, exemplary: np.ndarray, allowed: np.ndarray
@@ -127,16 +141,26 @@ class Teacher:
         return Linear(self.name_vectors.T, -self.name_vectors @ self.points.meaning.mean(axis=0))
 
     @cached_property
+    def _novelty(self) -> np.ndarray:
+        """(texts,) under 1 in a flood of near-copies, which would otherwise drown its intent."""
+        vectors = self.points.joint
+        # Counting among every fifth text is exact enough.
+        blocks = similarities(vectors, vectors[::5])
+        copies = np.concatenate([5 * (block > _NEAR_COPY).sum(axis=1) for _, block in blocks])
+        return (_FLOOD / np.maximum(copies, _FLOOD)).astype(np.float32)
+
+    @cached_property
     def _closeness(self) -> sparse.csr_array:
         return neighbours(self.points.joint, self.points.joint, self.recipe.neighbours)
 
     @cached_property
     def _graph(self) -> sparse.csr_array:
-        return shares(self._closeness)
+        return links(self._closeness)
 
     @cached_property
     def _links(self) -> sparse.csr_array:
-        return shares(self._closeness + self._closeness.T) * np.float32(_SPREAD_SHARE)
+        weights = self._closeness.power(3)
+        return shares(weights + weights.T) * np.float32(_SPREAD_SHARE)
 
 
 def _normalized(amounts: np.ndarray) -> np.ndarray:

@@ -7,7 +7,6 @@ from labeling.linear import softmax
 
 _DOUBT = 0.003
 """A few labels are wrong however clear the text seems."""
-_OWN_SPREAD = 0.3
 _COMMON_SPREAD = 0.35
 
 
@@ -15,16 +14,18 @@ def probabilities(scores: np.ndarray) -> np.ndarray:
     return (1 - _DOUBT) * softmax(scores) + _DOUBT / scores.shape[1]
 
 
-def measure(scores: np.ndarray, labels: np.ndarray, usual: np.ndarray) -> np.ndarray:
+def measure(
+    scores: np.ndarray, labels: np.ndarray, usual: np.ndarray, spreads: np.ndarray
+) -> np.ndarray:
     """The weights that best explain the labels, from (sources, texts, intents) held-out scores.
 
     Each is its usual weight times a factor of its own and one common to all. The factors have
-    log-normal priors, so a handful of examples moves them little.
+    log-normal priors with these `spreads`, so a handful of examples moves them little.
     """
     from scipy.optimize import minimize
 
     rows = np.arange(len(labels))
-    spreads = np.append(np.full(len(usual), _OWN_SPREAD), _COMMON_SPREAD)
+    spreads = np.append(spreads, _COMMON_SPREAD)
 
     def weights_of(logs: np.ndarray) -> np.ndarray:
         return usual * np.exp(logs[:-1] + logs[-1])
