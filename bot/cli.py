@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from bot import commands
+from bot.redaction import redacted
 from labeling.errors import InputError
 
 
@@ -25,12 +26,12 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(redacted(str(error))) from None
         except BrokenPipeError:
             raise  # click ends quietly on it, as `| head` expects
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise click.ClickException(cause) from None
+            raise click.ClickException(redacted(cause)) from None
 
     @staticmethod
     def _modules() -> dict[str, str]:

@@ -5,6 +5,7 @@ import tomllib
 from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -28,6 +30,13 @@ Weekday = Annotated[
 ]
 UserId = Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9_]+$")]
 ChannelId = Annotated[str, StringConstraints(pattern=r"^[CG][A-Z0-9_]+$")]
+
+
+def host_and_port(address: str) -> tuple[str, int]:
+    parts = urlsplit(f"//{address}")
+    if not (parts.hostname and parts.port):
+        raise ValueError("needs a host and a port, such as 127.0.0.1:3000")
+    return parts.hostname, parts.port
 
 
 class Table(BaseModel):
@@ -61,6 +70,24 @@ class SlackSettings(Table):
     mode: Literal["socket", "http"] = "socket"
     listen: str = "127.0.0.1:3000"
 
+    @field_validator("listen")
+    @classmethod
+    def _is_address(cls, address: str) -> str:
+        host_and_port(address)
+        return address
+
+    @field_validator("api_url")
+    @classmethod
+    def _is_http(cls, url: str) -> str:
+        if not url.startswith(("http://", "https://")):
+            raise ValueError("must start with http:// or https://")
+        return url
+
+    @property
+    def followed_channels(self) -> tuple[str, ...]:
+        """Read whole, and so caught up from history after an outage."""
+        return self.logged_channels
+
     @property
     def logged_channels(self) -> tuple[str, ...]:
         return (*self.channels, *self.answer_channels)
@@ -83,11 +110,39 @@ class LabelerSettings(Table):
     pool: int = Field(default=20_000, ge=1)
     """How many of the latest texts the labeler learns from."""
 
+    @model_validator(mode="after")
+    def _fits_the_recipe(self) -> Self:
+        if self.settings:
+            from labeling.intents.recipe import RECIPES
+
+            RECIPES[self.recipe].with_settings(self.settings)
+        return self
+
 
 class PrivacySettings(Table):
     keep_days: float = Field(default=90, gt=0)
     mask: tuple[str, ...] = ()
     """Regular expressions for what else must never reach the training data."""
+
+    @model_validator(mode="after")
+    def _patterns_compile(self) -> Self:
+        for pattern in self.mask:
+            from labeling.masking import compile_pattern
+
+            compile_pattern(pattern)
+        return self
+
+
+class HealthSettings(Table):
+    listen: str = "127.0.0.1:9465"
+    """Where /health and /metrics answer. Empty for nowhere."""
+
+    @field_validator("listen")
+    @classmethod
+    def _is_address(cls, address: str) -> str:
+        if address:
+            host_and_port(address)
+        return address
 
 
 class Config(Table):
@@ -101,6 +156,7 @@ class Config(Table):
     schedule: ScheduleSettings = ScheduleSettings()
     labeler: LabelerSettings = LabelerSettings()
     privacy: PrivacySettings = PrivacySettings()
+    health: HealthSettings = HealthSettings()
     rasa: RasaSettings | None = None
 
     @property
@@ -129,6 +185,8 @@ def parse_config(settings: dict[str, Any], source: str) -> Config:
         return Config.model_validate(settings)
     except ValidationError as error:
         raise InputError(f"{source}: " + "; ".join(map(_describe, error.errors()))) from None
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
 
 
 def _describe(error: Any) -> str:

@@ -3,7 +3,25 @@
 import logging
 import os
 
+from bot.redaction import redacted
+from labeling.errors import InputError
+
+_LEVELS = ("debug", "info", "warning", "error")
+
+
+class _Redacting(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redacted(super().format(record))
+
 
 def start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("bot").setLevel(os.environ.get("AUTOLF_LOG", "INFO").upper())
+    """AUTOLF_LOG sets autolf's level alone: the libraries' debug lines quote users' messages."""
+    level = os.environ.get("AUTOLF_LOG") or "info"
+    if level.lower() not in _LEVELS:
+        raise InputError(f"AUTOLF_LOG is {level}; use one of {', '.join(_LEVELS)}")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+    logging.getLogger("bot").setLevel(level.upper())
+    # It warns of every request that has to wait for a thread.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -10,14 +10,16 @@ from dataclasses import dataclass
 
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
+from bot.health import Health
 from bot.jobs import schedule
 from bot.jobs.supervisor import Supervisor
-from bot.slack import courier
+from bot.slack import courier, http
 from bot.slack.app import build_app
-from bot.slack.client import Identity, identify, secret, web_client
+from bot.slack.catch_up import CatchUp
+from bot.slack.client import Identity, asking_slack, identify, secret, web_client
 from bot.workspace import Workspace
+from bot.wsgi import serving
 from labeling.errors import InputError
 from storage.db import jobs
 
@@ -44,13 +46,21 @@ class Secrets:
 def running(workspace: Workspace, secrets: Secrets) -> Iterator[None]:
     client = web_client(workspace.config, secrets.bot_token)
     identity = identify(client)
-    supervisor = Supervisor(workspace)
+    supervisor, catch_up = Supervisor(workspace), CatchUp(workspace, client, identity)
     # Either may have been cut short, and the config or the files may have changed since.
     jobs.request(workspace.db, "parse")
     jobs.request(workspace.db, "label")
     with ExitStack() as stack:
         stack.callback(supervisor.stop)
-        stack.enter_context(connected(workspace, client, identity, secrets.connection))
+        if workspace.config.slack.mode == "http":
+            stack.enter_context(listening(workspace, client, identity, secrets.connection))
+            health = Health(workspace, lambda: True)
+        else:
+            socket = connected(workspace, client, identity, secrets.connection, catch_up.request)
+            health = Health(workspace, stack.enter_context(socket).client.is_connected)
+        stack.callback(health.close)
+        stack.enter_context(every(5, health.listen))
+        stack.enter_context(every(0.5, catch_up.tick))
         stack.enter_context(every(0.1, supervisor.tick))
         stack.enter_context(every(0.1, lambda: courier.deliver(workspace, client)))
         stack.enter_context(every(2, lambda: schedule.request_due(workspace, time.time())))
@@ -81,8 +91,9 @@ def every(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
             try:
                 chore()
                 wait = seconds
-            except Exception:
-                logger.exception("A background chore failed and will be tried again")
+            except Exception as error:
+                is_bug = not isinstance(error, OSError)
+                logger.error("A chore failed and will be tried again: %s", error, exc_info=is_bug)
                 wait = max(seconds, 5)
 
     thread = threading.Thread(target=repeat, daemon=True)
@@ -96,13 +107,33 @@ def every(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
 
 @contextmanager
 def connected(
-    workspace: Workspace, client: WebClient, identity: Identity, app_token: str
+    workspace: Workspace,
+    client: WebClient,
+    identity: Identity,
+    app_token: str,
+    on_connection: Callable[[], object] = lambda: None,
 ) -> Iterator[SocketModeHandler]:
+    def on_message(_: object, message: dict[str, object], __: str | None) -> None:
+        if message.get("type") == "hello":
+            on_connection()
+
     handler = SocketModeHandler(build_app(workspace, client, identity), app_token, ping_interval=5)
+    handler.client.message_listeners.append(on_message)
     with closing(handler):
-        try:
+        with asking_slack(client, "SLACK_APP_TOKEN"):
             handler.connect()
-        except SlackApiError as error:
-            cause = courier.error_name(error)
-            raise InputError(f"Slack refused SLACK_APP_TOKEN: {cause}") from None
         yield handler
+
+
+@contextmanager
+def listening(
+    workspace: Workspace, client: WebClient, identity: Identity, signing_secret: str
+) -> Iterator[None]:
+    address = workspace.config.slack.listen
+    app = http.application(workspace.db, build_app(workspace, client, identity), signing_secret)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(serving(app, address, threads=16))
+        except OSError as error:
+            raise InputError(f"{address}: {error.strerror}; change listen under [slack]") from None
+        yield

@@ -35,6 +35,17 @@ class Workspace:
     def train(self) -> Path | None:
         return self.config.train and self.folder / self.config.train
 
+    @property
+    def named_files(self) -> dict[str, Path]:
+        """By the setting that names each."""
+        named = {"train": self.config.train, "labeler.functions": self.config.labeler.functions}
+        return {setting: self.folder / path for setting, path in named.items() if path}
+
+    def check_named_files(self) -> None:
+        for setting, path in self.named_files.items():
+            if not path.exists():
+                raise InputError(f"{path}: not found; correct {setting} in {CONFIG_NAME}")
+
     @cached_property
     def encoder(self) -> "KeptEncoder":
         from bot.kept_encoder import KeptEncoder

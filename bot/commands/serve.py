@@ -9,10 +9,13 @@ def command() -> None:
     from bot.workspace import Workspace
 
     workspace = Workspace()
+    workspace.check_named_files()
     secrets = Secrets.from_environment(workspace)
     start_logging()
-    if not workspace.config.slack.maintainers:
+    slack = workspace.config.slack
+    state = f"at {slack.listen}/slack/events" if slack.mode == "http" else "connected to Slack"
+    if not slack.maintainers:
         click.echo("No maintainers are configured, so nobody can review.", err=True)
     with wait_for_signal() as wait, running(workspace, secrets):
-        click.echo("autolf is connected to Slack. Ctrl-C stops it.", err=True)
+        click.echo(f"autolf is {state}. Ctrl-C stops it.", err=True)
         wait()

@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from bot.jobs import LANE_OF, LANES
+from bot.redaction import redacted
 from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
@@ -13,7 +14,7 @@ from storage.db import jobs
 
 logger = logging.getLogger(__name__)
 
-_FAILURES_BEFORE_TELLING = 4
+FAILURES_BEFORE_TELLING = 4
 _LONGEST_WAIT = 600
 
 
@@ -36,7 +37,7 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
         try:
             logger.info("%s: %s", request.job, _run(workspace, request.job, request.arguments))
         except Exception as error:
-            is_bug = not isinstance(error, InputError)
+            is_bug = not isinstance(error, InputError | OSError)
             logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
             try_again_later(workspace, request)
         else:
@@ -49,7 +50,7 @@ def note_failure(workspace: Workspace, job: str, cause: str) -> None:
     with db.transaction():
         failures = jobs.record_of(db, job).failures + 1
         jobs.note(db, job, finished_at=time.time(), failures=failures, outcome=cause)
-        if failures == _FAILURES_BEFORE_TELLING:
+        if failures == FAILURES_BEFORE_TELLING:
             notices.tell(workspace, f"The {job} job keeps failing, and will keep trying: {cause}")
 
 
@@ -75,5 +76,5 @@ def _run(workspace: Workspace, job: str, arguments: dict[str, Any]) -> str:
 def _cause(error: Exception) -> str:
     """Causes are stored and posted, and an unforeseen error may quote a user's text."""
     if isinstance(error, InputError | OSError):
-        return str(error)
+        return redacted(str(error))
     return f"{type(error).__name__}; the log has the details"

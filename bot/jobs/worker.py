@@ -1,5 +1,6 @@
 """The process that runs a lane's jobs for `serve`. It leaves when idle, to free its memory."""
 
+import logging
 import os
 import signal
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 from bot.jobs.runner import run_requested
 from bot.logs import start_logging
 from bot.workspace import Workspace
+from labeling.errors import InputError
 
 _IDLE_SECONDS = {"live": 900, "ingest": 90, "labeler": 120}
 _DEFAULT_IDLE_SECONDS = 5
@@ -21,7 +23,14 @@ def main(folder: str, lane: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     start_logging()
-    workspace = Workspace(Path(folder))
+    try:
+        work(Workspace(Path(folder)), lane)
+    except (InputError, OSError) as error:
+        logging.error("The %s worker cannot go on: %s", lane, error)
+        sys.exit(1)
+
+
+def work(workspace: Workspace, lane: str) -> None:
     last_work = time.monotonic()
     while time.monotonic() - last_work < _IDLE_SECONDS.get(lane, _DEFAULT_IDLE_SECONDS):
         if run_requested(workspace, lane):

@@ -23,6 +23,7 @@ def sandbox_workspace(
 ) -> Workspace:
     """A workspace whose Slack is this sandbox, with its maintainer as the only one."""
     own = {"api_url": slack.api_url, "maintainers": [slack.maintainer.id]}
+    settings.setdefault("health", {"listen": ""})
     return create_workspace(folder, train, **{**settings, "slack": own | settings.get("slack", {})})
 
 

@@ -19,9 +19,7 @@ from bot.workspace import Workspace
 _ANY = re.compile("")
 
 
-def build_app(
-    workspace: Workspace, client: WebClient, identity: Identity, signing_secret: str | None = None
-) -> App:
+def build_app(workspace: Workspace, client: WebClient, identity: Identity) -> App:
     authorization = AuthorizeResult(
         enterprise_id=None, team_id=identity.team_id, bot_user_id=identity.user_id
     )
@@ -29,8 +27,7 @@ def build_app(
         client=client,
         logger=_bolt_logger(),
         authorize=lambda: authorization,
-        signing_secret=signing_secret,
-        request_verification_enabled=signing_secret is not None,
+        request_verification_enabled=False,  # `http.application` does it, before parsing
         listener_executor=ThreadPoolExecutor(16),
     )
     dispatcher = Dispatcher(listeners.routes(), client)

@@ -1,6 +1,8 @@
 """The Web API client, and who the bot is."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from slack_sdk import WebClient
@@ -17,6 +19,13 @@ _WHERE_TO_FIND = {
     "SLACK_SIGNING_SECRET": "the signing secret under Basic Information",
 }
 
+CHANNEL_REMEDIES = {
+    "not_in_channel": "the bot is not in it; type `/invite @autolf` there",
+    "channel_not_found": "check its id (channel details > About); if private, invite the bot",
+    "missing_scope": "the app needs channels:history, or for a private channel groups:history "
+    "and the event message.groups; add them and reinstall it",
+}
+
 
 @dataclass(frozen=True)
 class Identity:
@@ -25,6 +34,10 @@ class Identity:
     url: str
     """The workspace's address, with a final slash."""
     enterprise_id: str | None = None
+
+    def is_own(self, team: str | None) -> bool:
+        """Slack names a person's workspace or, on Enterprise Grid, their organisation."""
+        return team in (None, self.team_id, self.enterprise_id)
 
     def link(self, channel: str, ts: str) -> str:
         """A message's address, without the call to Slack that a screen has no time for."""
@@ -45,10 +58,31 @@ def web_client(config: Config, token: str) -> WebClient:
 
 
 def identify(client: WebClient) -> Identity:
-    try:
+    with asking_slack(client, "SLACK_BOT_TOKEN"):
         reply = client.auth_test()
-    except SlackApiError as error:
-        raise InputError(f"Slack refused SLACK_BOT_TOKEN: {error_name(error)}") from None
-    except OSError as error:
-        raise InputError(f"Slack cannot be reached at {client.base_url}: {error}") from None
+    if not reply.get("bot_id"):
+        raise _refused("SLACK_BOT_TOKEN", "not a bot's token")
     return Identity(reply["team_id"], reply["user_id"], reply["url"], reply.get("enterprise_id"))
+
+
+@contextmanager
+def asking_slack(client: WebClient, token_name: str) -> Iterator[None]:
+    """Around the first use of a token, to say what is wrong with it."""
+    try:
+        yield
+    except SlackApiError as error:
+        if error.response.status_code == 200:
+            raise _refused(token_name, error_name(error)) from None
+        status = error.response.status_code
+        raise InputError(f"{client.base_url} answered {status}; try again later") from None
+    except OSError as error:
+        raise InputError(
+            f"Slack cannot be reached at {client.base_url} ({error}); "
+            "check the network and HTTPS_PROXY"
+        ) from None
+
+
+def _refused(name: str, cause: str) -> InputError:
+    return InputError(
+        f"Slack refused {name} ({cause}); set it to {_WHERE_TO_FIND[name]} in the app's settings"
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.error import URLError
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.errors import SlackApiError
 
 from bot.workspace import Workspace
 from storage.db import Database, outbox
@@ -37,12 +37,15 @@ def deliver(workspace: Workspace, client: WebClient) -> None:
         return
     with workspace.lock("outbox"):
         for call in outbox.due(workspace.db):
-            if call.reply_to is None or _begin_reply(workspace.db, call):
+            if _begin(workspace.db, call):
                 _make(workspace.db, client, call)
 
 
-def _begin_reply(db: Database, call: outbox.Call) -> bool:
-    """A reply goes out at most once: if this process dies now, it is too late when next due."""
+def _begin(db: Database, call: outbox.Call) -> bool:
+    if call.reply_to is None:
+        # On a full disk this fails. Else the post would go out again at every try to remove it.
+        return outbox.hold(db, call, 0)
+    # A reply goes out at most once: if this process dies now, it is too late when next due.
     if time.time() - outbox.asked_at(db, call) < REPLY_WITHIN_SECONDS:
         return outbox.hold(db, call, 2 * REPLY_WITHIN_SECONDS)
     outbox.remove(db, call)
@@ -56,7 +59,7 @@ def _make(db: Database, client: WebClient, call: outbox.Call) -> None:
         arguments["file"] = base64.b64decode(arguments["file"])
     try:
         response = getattr(client, call.method)(**arguments)
-    except (SlackClientError, OSError) as error:
+    except Exception as error:  # whatever is wrong with one call, the rest go on
         logger.warning("Slack did not take %s: %s", call.method, error_name(error))
         if _is_worth_another_try(call, error):
             outbox.postpone(db, call, min(2**call.attempts, _LONGEST_WAIT))

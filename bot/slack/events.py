@@ -40,8 +40,7 @@ def _is_loggable_author(workspace: Workspace, identity: Identity, message: Event
     user = message.get("user")
     if message.get("subtype") not in _WRITTEN_BY_PEOPLE or message.get("bot_id"):
         return False
-    home = message.get("user_team") or message.get("team")
-    is_outsider = home not in (None, identity.team_id, identity.enterprise_id)
+    is_outsider = not identity.is_own(message.get("user_team") or message.get("team"))
     return user not in (None, identity.user_id) and (
         workspace.config.slack.log_outsiders or not is_outsider
     )

@@ -49,8 +49,14 @@ class Interaction:
     @property
     def is_outsider(self) -> bool:
         """A Slack Connect guest."""
-        home = self.body.get("user", {}).get("team_id") or self.body.get("team_id")
-        return home not in (None, self.identity.team_id)
+        body, identity = self.body, self.identity
+        if identity.is_own(body.get("user", {}).get("team_id") or body.get("team_id")):
+            return False
+        # On Enterprise Grid, a press names any one of a member's workspaces. That looks like a
+        # guest, but guests cannot reach the app's Home tab, its DMs or a maintainer's modal.
+        organisation = (body.get("enterprise") or {}).get("id")
+        is_private = "view" in body or body.get("channel", {}).get("id", "").startswith("D")
+        return not (is_private and organisation and organisation == identity.enterprise_id)
 
     @property
     def is_maintainer(self) -> bool:

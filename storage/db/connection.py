@@ -2,10 +2,11 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from labeling.errors import InputError
 
@@ -16,11 +17,27 @@ _BUSY_SECONDS = 30
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+# By SQLite's primary result code. Any other error is a fault of ours.
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "another program has held it for too long; close that and try again",
+    sqlite3.SQLITE_FULL: "make room on its disk",
+    sqlite3.SQLITE_IOERR: "its disk may be full",
+    sqlite3.SQLITE_CANTOPEN: "check who owns it and its folder, and that the disk has room",
+    sqlite3.SQLITE_READONLY: "check who owns it and its folder",
+    sqlite3.SQLITE_CORRUPT: "restore it from a backup",
+}
+
+
+class DatabaseUnavailable(OSError):
+    """The disk is full, the file is locked, or the like."""
+
 
 class Database:
     def __init__(self, path: Path) -> None:
         """Open the file, creating it or bringing its format up to date."""
         self.path = path
+        self.last_failure: str | None = None
+        """Why this process could not use the file, until it has written to it again."""
         self._local = threading.local()
         # SQLite's own waiting sleeps and retries; between threads a lock is quicker and fair.
         self._writer = threading.Lock()
@@ -47,22 +64,32 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. Inside another transaction, it is part of that one."""
-        if self._connection.in_transaction:
-            yield
-            return
-        with self._writer, self._connection:
-            # A deferred BEGIN fails at once if another writer gets in after our first read.
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield
+        try:
+            connection = self._connection
+            if connection.in_transaction:
+                yield
+                return
+            changes = connection.total_changes
+            with self._writer, connection:
+                # A deferred BEGIN fails at once if another writer gets in after our first read.
+                connection.execute("BEGIN IMMEDIATE")
+                yield
+            if connection.total_changes > changes:
+                self.last_failure = None
+        except sqlite3.DatabaseError as error:
+            self._explain(error)
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
-        return self._connection.execute(sql, parameters).fetchall()
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            self._explain(error)
 
     def row(self, sql: str, parameters: Parameters = ()) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, parameters)), None)
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        return [row[0] for row in self._connection.execute(sql, parameters)]
+        return [row[0] for row in self.rows(sql, parameters)]
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         return next(iter(self.column(sql, parameters)), None)
@@ -88,10 +115,19 @@ class Database:
         self._connection.close()
         del self._local.connection
 
+    def _explain(self, error: sqlite3.DatabaseError) -> NoReturn:
+        if remedy := _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+            self.last_failure = f"{self.path}: {error}; {remedy}"
+            raise DatabaseUnavailable(self.last_failure) from None
+        raise error
+
     def _version(self) -> int:
-        version = self.value("PRAGMA user_version")
-        is_ours = self.value("PRAGMA application_id") == _APPLICATION_ID
-        if not is_ours and self.value("SELECT count(*) FROM sqlite_schema"):
+        # One statement, or another process could finish making the file between the reads.
+        [(version, owner, tables)] = self.rows(
+            """SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
+            FROM pragma_user_version, pragma_application_id"""
+        )
+        if owner != _APPLICATION_ID and tables:
             raise InputError(f"{self.path}: belongs to another program")
         if version > len(MIGRATIONS):
             raise InputError(
@@ -101,15 +137,41 @@ class Database:
         return version
 
     def _migrate(self) -> None:
-        if self._version() == len(MIGRATIONS):
+        is_current = self._version() == len(MIGRATIONS)
+        self._use_write_ahead_log()
+        if is_current:
             return
-        self.rows("PRAGMA journal_mode = WAL")
+        # SQLite changes a table by building it anew, and dropping the old one would cascade.
+        self.rows("PRAGMA foreign_keys = OFF")
         with self.transaction():
             for migration in MIGRATIONS[self._version() :]:
-                for statement in _statements(migration.read_text(encoding="utf-8")):
-                    self.write(statement)
+                self._apply(migration)
             self.write(f"PRAGMA application_id = {_APPLICATION_ID}")
             self.write(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        self.rows("PRAGMA foreign_keys = ON")
+
+    def _use_write_ahead_log(self) -> None:
+        """A copy made by another program may have lost the mode."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                return
+            except sqlite3.OperationalError as error:
+                # When two processes switch at once, SQLite fails one without waiting.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    self._explain(error)
+                time.sleep(0.01)
+
+    def _apply(self, migration: Path) -> None:
+        try:
+            for statement in _statements(migration.read_text(encoding="utf-8")):
+                self.write(statement)
+            if self.rows("PRAGMA foreign_key_check"):
+                raise sqlite3.IntegrityError("rows would refer to others that are gone")
+        except sqlite3.DatabaseError as error:
+            cause = f"the upgrade {migration.stem} failed ({error})"
+            raise InputError(f"{self.path}: {cause}, and nothing was changed") from None
 
 
 def _statements(script: str) -> Iterator[str]:
@@ -120,3 +182,4 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
+    yield statement

@@ -380,3 +380,7 @@ CREATE TABLE function_choices (
     off INTEGER NOT NULL,
     maintainer TEXT NOT NULL
 );
+
+-- Of Slack's latest HTTP requests, so that none is taken twice.
+CREATE TABLE signatures (signature TEXT PRIMARY KEY, at REAL NOT NULL);
+CREATE INDEX signatures_by_time ON signatures (at);

@@ -1,0 +1,110 @@
+"""Reading from the channels' history what was said while no events arrived."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+from slack_sdk.http_retry.builtin_handlers import ServerErrorRetryHandler
+
+from bot.slack import events
+from bot.slack.client import CHANNEL_REMEDIES, Identity
+from bot.slack.courier import error_name
+from bot.slack.events import Event
+from bot.workspace import Workspace
+from storage.db import facts
+
+logger = logging.getLogger(__name__)
+
+# Over HTTP nothing tells of an outage, so history is read now and then regardless.
+_EVERY_SECONDS = 900
+_RETRY_SECONDS = 30
+_CLOCK_SKEW_SECONDS = 120
+# History lists a reply or an edit only with the message that it belongs to.
+_LOOK_BACK_SECONDS = 7 * 86_400
+_PAGE = 200
+
+
+class _Progress(NamedTuple):
+    followed_since: float
+    read_until: float
+
+
+class CatchUp:
+    def __init__(self, workspace: Workspace, client: WebClient, identity: Identity) -> None:
+        """Notes the channels that are new, whose past is none of the bot's business."""
+        self._workspace = workspace
+        self._identity = identity
+        # Reading is safe to repeat after a 500, which posting is not.
+        retries = [*client.retry_handlers, ServerErrorRetryHandler(max_retry_count=2)]
+        self._client = WebClient(client.token, base_url=client.base_url, retry_handlers=retries)
+        self._wanted = threading.Event()
+        self._due = 0.0
+        with workspace.db.transaction():
+            known, new = self._progress(), _Progress(time.time(), time.time())
+            channels = workspace.config.slack.followed_channels
+            facts.put(workspace.db, "history", {name: known.get(name, new) for name in channels})
+
+    def request(self) -> None:
+        self._wanted.set()
+
+    def tick(self) -> None:
+        if not self._wanted.is_set() and time.time() < self._due:
+            return
+        self._wanted.clear()
+        self._due = time.time() + _RETRY_SECONDS
+        failed = [
+            channel
+            for channel, progress in self._progress().items()
+            if not self._try(channel, progress)
+        ]
+        if not failed:
+            self._due = time.time() + _EVERY_SECONDS
+
+    def _progress(self) -> dict[str, _Progress]:
+        stored = facts.get(self._workspace.db, "history", {})
+        return {channel: _Progress(*times) for channel, times in stored.items()}
+
+    def _try(self, channel: str, progress: _Progress) -> bool:
+        """False when it is worth trying again soon."""
+        db, started = self._workspace.db, time.time()
+        try:
+            missed = list(self._missed(channel, progress))
+        except (SlackApiError, OSError) as error:
+            cause = error_name(error)
+            remedy = CHANNEL_REMEDIES.get(cause, "it will be tried again")
+            logger.warning("The history of %s was not read (%s): %s", channel, cause, remedy)
+            return cause in CHANNEL_REMEDIES
+        for message in sorted(missed, key=lambda message: float(message["ts"])):
+            events.store(self._workspace, self._identity, message | {"channel": channel})
+        with db.transaction():
+            read = {channel: progress._replace(read_until=started)}
+            facts.put(db, "history", self._progress() | read)
+        return True
+
+    def _missed(self, channel: str, progress: _Progress) -> Iterator[Event]:
+        expired = time.time() - self._workspace.config.privacy.keep_days * 86_400
+        earliest = max(progress.followed_since, expired)
+        since = max(progress.read_until - _CLOCK_SKEW_SECONDS, earliest)
+        for message in self._threads(channel, since):
+            changed_at = float(message.get("edited", message)["ts"])
+            is_news = changed_at > since or message.get("subtype") == "tombstone"
+            if is_news and float(message["ts"]) > earliest:
+                yield message
+
+    def _threads(self, channel: str, since: float) -> Iterator[Event]:
+        oldest = f"{since - _LOOK_BACK_SECONDS:.6f}"
+        for page in self._client.conversations_history(channel=channel, oldest=oldest, limit=_PAGE):
+            for message in page["messages"]:
+                yield message
+                if float(message.get("latest_reply", 0)) > since:
+                    yield from self._replies(channel, message["ts"], since)
+
+    def _replies(self, channel: str, ts: str, since: float) -> Iterator[Event]:
+        for page in self._client.conversations_replies(
+            channel=channel, ts=ts, oldest=f"{since:.6f}", limit=_PAGE
+        ):
+            yield from page["messages"]
