@@ -13,6 +13,7 @@ from ruamel.yaml import YAML
 from scipy import sparse
 
 from labeling.encoder import load_encoder
+from labeling.encoder.memo import MemoEncoder
 from labeling.linear import Linear, fit_logistic
 from labeling.patterns.feedback import WEIGHTS, FeedbackModel, Sentences
 from labeling.patterns.grouping import SAME, group_requests
@@ -176,7 +177,7 @@ def main(data: Path, rebuilding: bool, show: bool) -> None:
     if rebuilding:
         rebuild(data / "chat")
         return
-    detector = RequestDetector.shipped()
+    detector = RequestDetector.shipped(MemoEncoder(load_encoder()))
     talk = measure_replay(data / "chat", detector, show)
     measure_learning(data / "chat", detector, talk[:2000])
     measure_grouping()

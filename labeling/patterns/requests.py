@@ -56,23 +56,25 @@ class RequestDetector:
     def learn(self, confirmed: Sequence[str], dismissed: Sequence[str]) -> "RequestDetector":
         """The shipped weights, moved towards these decisions. Earlier learning is forgotten.
 
-        Drafts are no sample of a channel, so the ordinary message keeps its score: a run of
-        confirmations cannot make everything a request.
+        Drafts are no sample of a channel, and a run of confirmations must not make everything a
+        request. So a help channel's mean sentence keeps its score, and the drafts' other sentences
+        are held near theirs.
         """
         shipped = _shipped_weights(self.model)
         if not confirmed and not dismissed:
             return replace(self, linear=shipped)
         sentences = Sentences([*confirmed, *dismissed])
         features = sentences.features(self.model.encoder)
-        features = features[sentences.best(shipped.scores(features))]
         before, ordinary = shipped.scores(features), self.model.ordinary
-        signs = np.repeat([1, -1], [len(confirmed), len(dismissed)])
+        targets = special.expit(before.astype(float))
+        targets[sentences.best(before)] = np.repeat([1, 0], [len(confirmed), len(dismissed)])
 
         def loss_and_slope(change: np.ndarray) -> tuple[float, np.ndarray]:
-            margins = signs * (before + features @ change - ordinary @ change)
-            errors = -signs * special.expit(-margins) * _TRUST_IN_DECISIONS
-            loss = np.logaddexp(0, -margins).sum() * _TRUST_IN_DECISIONS + change @ change / 2
-            return loss, errors @ features - errors.sum() * ordinary + change
+            scores = before + features @ change - ordinary @ change
+            loss = (np.logaddexp(0, scores) - targets * scores).sum() * _TRUST_IN_DECISIONS
+            errors = (special.expit(scores) - targets) * _TRUST_IN_DECISIONS
+            slope = errors @ features - errors.sum() * ordinary
+            return loss + change @ change / 2, slope + change
 
         start = np.zeros(len(ordinary))
         change = optimize.minimize(loss_and_slope, start, jac=True, method="L-BFGS-B").x

@@ -9,7 +9,6 @@ import numpy as np
 from labeling.encoder import Encoder
 from labeling.patterns import tree
 from labeling.patterns.corpus import Corpus, Gazetteer
-from labeling.patterns.tokens import is_word
 from labeling.patterns.tree import Pattern
 
 _PREFIX_LENGTHS = (4, 5, 6)
@@ -38,7 +37,7 @@ def _grams(tokens: Sequence[str], tags: Sequence[str | None]) -> Iterator[Patter
     for left, right in pairwise(views):
         yield from map(tree.Seq, product(left, right))
     # After the literals, so that a prefix that adds no text gives way to its word.
-    for token in filter(is_word, tokens):
+    for token in filter(str.isalnum, tokens):
         yield from (tree.Prefix(token[:n]) for n in _PREFIX_LENGTHS if n <= len(token))
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from labeling.patterns import terminals, tree
@@ -76,6 +76,13 @@ def test_every_child_is_a_pattern_that_a_person_could_have_typed(mother, father,
     children = [breeder.cross(mother, father), breeder.mutate(mother)]
     for child in children + breeder.first_generation(4):
         assert tree.can_be_empty(child) or parse(str(child)) == child
+
+
+@given(st.text())
+@example("can't o'clock İstanbul _private ½price")
+def test_every_terminal_of_any_text_parses_back(text):
+    for terminal in terminals.of_class(Corpus([text, text]), np.ones(2, dtype=bool), tagged=False):
+        assert parse(str(terminal)) == terminal
 
 
 @given(reference.patterns, st.lists(reference.texts, min_size=3, max_size=8))
