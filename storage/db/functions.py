@@ -109,7 +109,7 @@ def _identity(function: Function) -> tuple[str | None, ...]:
 def _load(row: sqlite3.Row) -> Function:
     is_fitted = row["texts"] is not None
     return Function(
-        *(row[name] for name in ("id", "name", "description", "intent")),
+        **{name: row[name] for name in ("id", "name", "description", "intent")},
         rule=json.loads(row["rule"] or "null"),
         origin=row["origin"],
         off=bool(row["off"]),

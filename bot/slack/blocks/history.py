@@ -112,7 +112,7 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
     blocks.append(kit.DIVIDER)
     for entry in listing.entries:
         place = [scope, number, entry.verdict.id]
-        button = entry.reach and _take_back("Take back", entry.reach, place)
+        button = _take_back("Take back", entry.reach, place) if entry.reach else None
         blocks.append(kit.section(kit.clip(entry.verdict.text, 1_000), button))
         blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.verdict, zone))))
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])

@@ -65,7 +65,7 @@ def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
 
 def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     text = f"{count(task.count, 'possible new intent')}. That takes {_minutes(task.seconds)}."
-    detail = who_asked(overview.largest_topic, "the largest") if overview.largest_topic else ""
+    detail = who_asked(overview.largest_topic, "the first one") if overview.largest_topic else ""
     return text, detail, "Name new intents", "topics"
 
 

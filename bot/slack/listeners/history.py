@@ -1,6 +1,7 @@
 """`/autolf history`: looking at past decisions, and taking them back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -95,7 +96,7 @@ def _scope(interaction: Interaction, value: dict[str, Any]) -> Scope | None:
     if not value.get("intent"):
         return Scope(**value)
     intent = kit.name_of(value["intent"], history.intents(interaction.db, Scope()))
-    return Scope(**value | {"intent": intent}) if intent else None
+    return replace(Scope(**value), intent=intent) if intent else None
 
 
 def _midnight(interaction: Interaction, day: str | None, days_later: int) -> float | None:
