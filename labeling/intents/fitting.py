@@ -13,7 +13,6 @@ from labeling.intents.fitted import Confirmed, Embedded, Fitted
 from labeling.intents.generation import generate
 from labeling.intents.lessons import UNLABELLED, Lessons
 from labeling.intents.recipe import Recipe
-from labeling.intents.reports import Report
 from labeling.intents.rules import Rules
 from labeling.intents.sources.calibration import calibrate
 from labeling.intents.sources.model import SOURCES, Reading
@@ -102,16 +101,11 @@ def _fit_sources(
 ) -> tuple[Embedded, Reading]:
     """Also gives their reading of the lessons."""
     calibrated, records, reading = calibrate(teacher, voting, seed)
+    support = int(teacher.lessons.exemplary.sum())
     reports = tuple(
-        Report(
-            name=source.name,
-            lf_type=source.lf_type,
-            description=source.description,
-            state="generated" if voting[number] else "off",
-            record=records[number],
-            support=int(teacher.lessons.exemplary.sum()),
-            weight=float(calibrated.weights[number]),
+        source.report(
+            "generated" if voting[n] else "off", records[n], support, float(calibrated.weights[n])
         )
-        for number, source in enumerate(SOURCES)
+        for n, source in enumerate(SOURCES)
     )
     return Embedded(space, calibrated, reports), reading

@@ -20,8 +20,9 @@ from labeling.intents.lessons import gather
 from labeling.intents.recipe import DEFAULT, Recipe
 from labeling.intents.reports import Report
 from labeling.intents.rules import Rules
+from labeling.intents.sources.model import SOURCES
 from labeling.queries import Entities, Queries
-from labeling.votes import ABSTAIN, winners
+from labeling.votes import ABSTAIN, Record, winners
 from labeling.with_snorkel import as_snorkel
 
 _TEXTS_AT_ONCE = 8192
@@ -130,7 +131,9 @@ class Labeler:
 
     @property
     def _sources(self) -> tuple[Report, ...]:
-        return self._fitted.embedded.reports if self._fitted.embedded else ()
+        if self._fitted.embedded:
+            return self._fitted.embedded.reports
+        return tuple(source.report("off", Record(), 0, 0.0) for source in SOURCES)
 
     def _judge(
         self, texts: Sequence[str], entities: Entities | None

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from labeling.intents.reports import Report, State
 from labeling.intents.sources.learners import KernelRidge
 from labeling.intents.sources.space import Points, links, neighbours
 from labeling.linear import Linear
+from labeling.votes import Record
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Source:
     """Where its weight starts, before it is measured on a project's examples."""
     spread: float = 0.5
     """How much the logarithm of that weight differs between projects."""
+
+    def report(self, state: State, record: Record, support: int, weight: float) -> Report:
+        return Report(self.name, self.lf_type, self.description, state, record, support, weight)
 
 
 SOURCES = (

@@ -26,7 +26,7 @@ _SPREAD_SHARE = 0.85
 _SHARPENING = 2
 _READ_WEIGHT = 4
 _SPELLING_PENALTY = 0.3
-_FAR = 0.55
+_FAR, _FAR_SHARPNESS = 0.55, 15
 _NEAR_COPY, _FLOOD = 0.85, 20
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
@@ -105,7 +105,7 @@ class Teacher:
         closeness = (self.points.joint * centres).sum(axis=1) + 0.5 * likeness[:, :-1].max(axis=1)
         pooled = closeness[~self.lessons.read]
         limit = _FAR * np.quantile(pooled, 0.75) if len(pooled) else 0
-        return sigmoid(15 * (closeness - limit)).astype(np.float32)
+        return sigmoid(_FAR_SHARPNESS * (closeness - limit)).astype(np.float32)
 
     def _fit_examples(
         self, targets: np.ndarray, exemplary: np.ndarray, allowed: np.ndarray

@@ -1,0 +1,117 @@
+"""Honest confidence: on made-up scores whose truth is known, and on real validation data."""
+
+import numpy as np
+import pytest
+
+from benchmarks import labeler_tasks as tasks
+from labeling.examples import TrainingData
+from labeling.intents import DEFAULT, Answer, Feedback, Labeler
+from labeling.intents.sources import balance, scope, weights
+from labeling.intents.sources.learners import KernelRidge
+from labeling.intents.sources.space import unit
+from labeling.linear import softmax
+
+
+def traffic(outside, size=4000):
+    rng = np.random.default_rng(0)
+    inside = rng.random(size) >= outside
+    return rng.normal(np.where(inside, 6, 2), 1.3), inside
+
+
+@pytest.mark.parametrize("outside", [0, 0.2, 0.5])
+def test_the_share_that_fits_no_intent_is_found_without_an_example_of_it(outside):
+    familiarity, _ = traffic(outside)
+    examples = np.random.default_rng(1).normal(6, 1.3, 400)
+    found = scope.of_traffic(examples, familiarity, np.ones(len(familiarity)))
+    in_scope = scope.sigmoid(found.log_odds(familiarity, 0 * familiarity))
+    assert 1 - in_scope.mean() == pytest.approx(outside, abs=0.05)
+
+
+def test_answers_about_only_the_hard_texts_correct_the_scope_without_bias():
+    familiarity, inside = traffic(0.2)
+    hard = np.flatnonzero(familiarity < 4.5)[:200]
+    assert inside[hard].mean() < 0.5
+    answers = scope.Answered(familiarity[hard], np.zeros(200), inside[hard], ~inside[hard])
+    found = scope.refine(scope.Scope(-9, 1.3, -3), answers)
+    in_scope = scope.sigmoid(found.log_odds(familiarity, 0 * familiarity))
+    assert in_scope.mean() == pytest.approx(inside.mean(), abs=0.03)
+
+
+def test_a_sources_weight_is_what_its_scores_are_worth():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(size=(2, 3000, 5)).astype(np.float32)
+    labels = (2.5 * scores[0] + rng.gumbel(size=(3000, 5))).argmax(axis=1)
+    telling, noise = weights.measure(scores, labels, np.ones(2), np.ones(2))
+    assert telling == pytest.approx(2.5, rel=0.1)
+    assert noise < 0.1
+
+
+@pytest.mark.parametrize(("shares", "uneven"), [([1] * 10, 0), ([30, 10, 5] + [1] * 7, 1)])
+def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
+    rng = np.random.default_rng(0)
+    truth = np.repeat(np.arange(10), np.multiply(shares, 2000 // sum(shares)))
+    scores = (3 * np.eye(10)[truth] + rng.normal(size=(len(truth), 10))).astype(np.float32)
+    scores[:, 9] += 1
+    given = scores, np.ones(len(truth), np.float32), np.full(10, 5)
+    assert balance.unevenness(*given) == uneven
+    before, after = (
+        np.mean(each.argmax(axis=1) == truth)
+        for each in (scores, scores + balance.bias(*given, uneven))
+    )
+    assert after > before
+
+
+def test_a_rare_intent_is_not_lost_among_thousands_of_examples():
+    rng = np.random.default_rng(0)
+    labels = np.append(rng.integers(2, size=2600), 2)
+    vectors = unit(np.eye(32)[labels] + rng.normal(0, 0.05, (len(labels), 32))).astype(np.float32)
+    model = KernelRidge.fit(vectors, np.eye(3, dtype=np.float32)[labels])
+    assert softmax(20 * model.scores(np.eye(32, dtype=np.float32)[:3])).diagonal().min() > 0.99
+
+
+@pytest.fixture(scope="module")
+def clinc(shared, encoder):
+    """Forty intents of five examples, with validation texts of which one in nine fits none."""
+    whole = tasks.fixed(shared / "data", "clinc150", "train_5", "valid")
+    kept = {*whole.seed.intents[::4], *whole.seed.intents[1:3], tasks.OUT_OF_SCOPE}
+    seed = TrainingData(tuple(e for e in whole.seed.examples if e.intent in kept))
+    task = tasks.Task(seed, [example for example in whole.pool if example.intent in kept])
+    return task, Labeler.fit(seed, task.texts, tasks.Remembering(encoder))
+
+
+def outcome(labeler, task):
+    labels = labeler.label(task.texts)
+    is_right = np.array([label.intent for label in labels]) == task.truth
+    is_sure = np.array([label.status == "sure" for label in labels])
+    return is_right, is_sure, np.array([label.confidence for label in labels])
+
+
+def test_on_real_data_confidence_means_what_it_says(clinc):
+    task, labeler = clinc
+    is_right, is_sure, confidences = outcome(labeler, task)
+    assert is_right[is_sure].mean() >= 0.95
+    assert is_sure[task.in_scope].mean() >= 0.65
+    assert confidences.mean() == pytest.approx(is_right.mean(), abs=0.05)
+
+
+def test_on_real_data_the_pool_removes_errors(clinc):
+    task, labeler = clinc
+    alone = Labeler.fit(
+        task.seed, task.texts, labeler.encoder, recipe=DEFAULT.with_settings({"pool_size": 0})
+    )
+    with_pool, without = (
+        1 - outcome(each, task)[0][task.in_scope].mean() for each in (labeler, alone)
+    )
+    assert with_pool < 0.75 * without
+
+
+def test_on_real_data_reviewing_the_hardest_texts_leaves_confidence_honest(clinc):
+    task, labeler = clinc
+    order = np.argsort(np.abs(outcome(labeler, task)[2] - 0.4))
+    read, rest = ([task.pool[row] for row in rows] for rows in (order[:100], order[100:]))
+    approved = tuple(example for example in read if example.intent != tasks.OUT_OF_SCOPE)
+    answers = tuple(Answer(e.text, e.intent if e in approved else None) for e in read)
+    later = tasks.Task(TrainingData(task.seed.examples + approved), rest)
+    refitted = labeler.refit(later.seed, later.texts, Feedback(answers))
+    is_right, _, confidences = outcome(refitted, later)
+    assert confidences.mean() == pytest.approx(is_right.mean(), abs=0.05)
