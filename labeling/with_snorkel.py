@@ -68,7 +68,7 @@ class PythonFunction:
         if vote is None or isinstance(vote, str):
             return vote
         if isinstance(vote, int | np.integer) and ABSTAIN <= vote < len(self.numbered):
-            return None if vote == ABSTAIN else self.numbered[vote]
+            return None if vote == ABSTAIN else self.numbered[int(vote)]
         raise InputError(
             f"{self.path}: {self.function.name} returned {vote!r}; return an intent's name, "
             "its place in a list INTENTS in that file, or -1 to abstain"

@@ -53,7 +53,7 @@ def assemble(
     intents = lessons.intents
     pinned = {rule.name: rule for rule in rules.pinned if rule.intent in intents}
     kept = [one for one in generated if one.function.name not in pinned]
-    own = [*pinned.values(), *given]
+    own: list[Rule | Voter] = [*pinned.values(), *given]
     functions = [one.function for one in kept] + own
 
     rows = np.flatnonzero(lessons.read & (lessons.labels != UNLABELLED))

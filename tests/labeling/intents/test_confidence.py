@@ -63,7 +63,7 @@ def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
 
 def test_a_rare_intent_is_not_lost_among_thousands_of_examples():
     rng = np.random.default_rng(0)
-    labels = np.append(rng.integers(2, size=2600), 2)
+    labels = np.append(rng.integers(2, size=5100), 2)
     vectors = unit(np.eye(32)[labels] + rng.normal(0, 0.05, (len(labels), 32))).astype(np.float32)
     model = KernelRidge.fit(vectors, np.eye(3, dtype=np.float32)[labels])
     assert softmax(20 * model.scores(np.eye(32, dtype=np.float32)[:3])).diagonal().min() > 0.99
