@@ -5,18 +5,17 @@ The traffic is CLINC150's queries, with short phrases added to make more distinc
 
 import statistics
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import cycle, islice, product
 from pathlib import Path
 
 import psutil
 
-from benchmarks.timing import Bench, Measure, seconds
+from benchmarks.timing import Bench, Measure, megabytes, peak_megabytes, seconds
 from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
@@ -51,7 +50,7 @@ def refit(bench: Bench) -> Iterator[Measure]:
             while len(process.children()) > 1:  # the worker that parses stays
                 time.sleep(1)
             yield Measure(
-                "`autolf serve`, idle, with its worker", _megabytes(process), 500, unit="MB"
+                "`autolf serve`, idle, with its worker", megabytes(process), 500, unit="MB"
             )
 
 
@@ -59,7 +58,9 @@ def large_workspace(bench: Bench) -> Iterator[Measure]:
     with Sandbox() as slack:
         workspace = _workspace(bench, slack, "large", "train", 100_000, labeler={"pool": 100_000})
         start = time.perf_counter()
-        peak = max(_peak_megabytes(workspace, job) for job in ("generate", "label"))
+        peak = max(
+            peak_megabytes("run", job, cwd=workspace.folder) for job in ("generate", "label")
+        )
         work = "Embed, parse, regenerate and label: 150 intents, 15,000 examples, 100,000 queries"
         yield Measure(work, time.perf_counter() - start, 180)
         yield Measure("The same, most memory", peak, 2_000, unit="MB")
@@ -93,7 +94,7 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
     size = f"{logged:,} logged, {waiting:,} waiting, during a retraining"
     yield Measure(f"`/autolf status`: {size}", median_ms(status), 300, unit="ms")
     yield Measure("The Home tab, likewise", median_ms(home), 300, unit="ms")
-    for command in ("review", "review 50", "history", "rules", "intents", "answers"):
+    for command in ("review", "review 50", "history", "rules", "intents", "answers", "bugs"):
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
     screens = [_open(slack, "/autolf review 100")]
@@ -186,21 +187,3 @@ def _open(slack: Sandbox, command: str) -> Screen:
 def _save(slack: Sandbox, screen: Screen) -> Screen:
     screen.submit()
     return after(slack.maintainer, screen)
-
-
-def _megabytes(process: psutil.Process) -> float:
-    return (
-        sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e6
-    )
-
-
-def _peak_megabytes(workspace: Workspace, job: str) -> float:
-    command = [sys.executable, "-m", "bot", "run", job]
-    process, peak = psutil.Popen(command, cwd=workspace.folder, stdout=subprocess.DEVNULL), 0.0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, _megabytes(process))
-        time.sleep(0.05)
-    if process.returncode:
-        raise RuntimeError(f"autolf run {job} failed")
-    return peak

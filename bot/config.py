@@ -84,11 +84,6 @@ class SlackSettings(Table):
         return url
 
     @property
-    def followed_channels(self) -> tuple[str, ...]:
-        """Read whole, and so caught up from history after an outage."""
-        return self.logged_channels
-
-    @property
     def logged_channels(self) -> tuple[str, ...]:
         return (*self.channels, *self.answer_channels)
 
@@ -145,6 +140,25 @@ class HealthSettings(Table):
         return address
 
 
+class ReportSettings(Table):
+    quiet_minutes: float = Field(default=30, ge=0)
+    """A dialog is read once nobody has spoken in it for this long."""
+
+
+class TrackerSettings(Table):
+    kind: Literal["github", "gitlab"] = "github"
+    repository: str
+    api_url: str | None = None
+    """For a server of your own."""
+    bug_labels: tuple[str, ...] = ("bug",)
+    request_labels: tuple[str, ...] = ("enhancement",)
+
+    @property
+    def api_root(self) -> str:
+        hosted = {"github": "https://api.github.com", "gitlab": "https://gitlab.com/api/v4"}
+        return self.api_url or hosted[self.kind]
+
+
 class Config(Table):
     """Relative paths start at the config's folder."""
 
@@ -157,6 +171,8 @@ class Config(Table):
     labeler: LabelerSettings = LabelerSettings()
     privacy: PrivacySettings = PrivacySettings()
     health: HealthSettings = HealthSettings()
+    reports: ReportSettings = ReportSettings()
+    tracker: TrackerSettings | None = None
     rasa: RasaSettings | None = None
 
     @property

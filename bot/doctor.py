@@ -88,8 +88,10 @@ def _slack(workspace: Workspace) -> Iterator[Finding]:
         return
     yield "Bot token", None
     yield _finding("Scopes", _scopes, client)
-    for channel in dict.fromkeys(filter(None, [*slack.followed_channels, slack.summary_channel])):
-        is_read = channel in slack.followed_channels
+    for channel in dict.fromkeys(
+        filter(None, [*workspace.followed_channels, slack.summary_channel])
+    ):
+        is_read = channel in workspace.followed_channels
         yield _finding(f"Channel {channel}", _channel, client, channel, is_read)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
+import yaml
 
 
 def manifest_path() -> Path:
@@ -13,4 +13,4 @@ def manifest_path() -> Path:
 
 
 def load_manifest() -> dict[str, Any]:
-    return YAML(typ="safe").load(manifest_path())
+    return yaml.safe_load(manifest_path().read_bytes())

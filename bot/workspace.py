@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from bot.config import CONFIG_NAME, load_config
 from labeling.errors import InputError
-from storage.db import Database
+from storage.db import Database, watched
 
 if TYPE_CHECKING:
     from bot.kept_encoder import KeptEncoder
@@ -45,6 +45,11 @@ class Workspace:
         for setting, path in self.named_files.items():
             if not path.exists():
                 raise InputError(f"{path}: not found; correct {setting} in {CONFIG_NAME}")
+
+    @property
+    def followed_channels(self) -> list[str]:
+        """Those whose every message the bot reads."""
+        return list(dict.fromkeys([*self.config.slack.logged_channels, *watched.channels(self.db)]))
 
     @cached_property
     def encoder(self) -> "KeptEncoder":

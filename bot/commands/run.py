@@ -6,6 +6,7 @@ _STEPS = {
     "label": ("parse", "label"),
     "discover": ("discover",),
     "audit": ("audit",),
+    "reports": ("reports",),
     "summary": ("summary",),
     "retrain": ("retrain",),
 }

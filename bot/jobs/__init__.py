@@ -13,6 +13,8 @@ LANES = {
     "ingest": ("ingest",),
     "labeler": ("generate", "label"),
     "curation": ("discover", "audit"),
+    "reports": ("reports", "draft"),
+    "tracker": ("file",),
     "forget": ("forget",),
     "slow": ("retrain", "deploy", "rollback", "summary", "expire"),
 }

@@ -10,7 +10,7 @@ from bot.slack.blocks import kit
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import erasing, facts, functions, jobs, outbox, traces
+from storage.db import chat, erasing, facts, functions, jobs, outbox, traces
 
 _LINES_A_MESSAGE = 10
 
@@ -30,6 +30,8 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
         with db.transaction():
             lines = traces.settle(db, erased_examples)
             _report(workspace, lines)
+            if chat.unjudged_dialogs(db):  # drafts that quoted it are made again without it
+                jobs.request(db, "reports")
     finally:
         traces.wipe(db, at_any_cost=at_any_cost)
     return f"swept; {kit.count(len(lines), 'training line')} reported"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.curation.naming import TEXTS_SHOWN
 from bot.workspace import Workspace
-from storage.db import examples, groups, suggestions, suspects, topics
+from storage.db import Database, drafts, examples, groups, suggestions, suspects, topics
 from storage.db.topics import Size
 
 SITTING = 50
@@ -14,12 +14,13 @@ SECONDS_A_MESSAGE = 8
 _SECONDS_TO_NAME = 30
 _SECONDS_A_TICK = 3
 _SECONDS_A_SUSPECT = 15
+_SECONDS_A_DRAFT = 40
 
 
 @dataclass(frozen=True)
 class Task:
     kind: str
-    """review, topics or suspects"""
+    """review, topics, suspects or drafts"""
     count: int
     seconds: float
     """For all of it, or for one sitting of the review."""
@@ -65,7 +66,7 @@ def overview(workspace: Workspace) -> Overview:
         unread,
         has_intents=bool(examples.intents(db)),
         largest_topic=largest,
-        other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores)),
+        other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores), _filing(db)),
     )
 
 
@@ -79,3 +80,8 @@ def _naming(count: int, largest: Size | None) -> list[Task]:
 def _correcting(scores: list[float]) -> list[Task]:
     worth = 60 * max(scores, default=0) / _SECONDS_A_SUSPECT
     return [Task("suspects", len(scores), len(scores) * _SECONDS_A_SUSPECT, worth)]
+
+
+def _filing(db: Database) -> Task:
+    waiting = drafts.count_open(db)
+    return Task("drafts", waiting, waiting * _SECONDS_A_DRAFT, 60 / _SECONDS_A_DRAFT)

@@ -1,63 +1,80 @@
 """The sample helpdesk bot, with a week of traffic, running in the sandbox."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ruamel.yaml import YAML
+import yaml
 
 from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox
+from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.user import User
 from bot.training import read_training
-from storage.db import answers, jobs
-from storage.formats.rows import read_rows
+from bot.workspace import Workspace
+from storage.db import answers, jobs, watched
+from storage.formats.rows import Row, read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
 
+_TRAFFIC = ("queries.jsonl", "talk.jsonl")
 _WEEK = 7 * 24 * 3600
 
 
 @contextmanager
 def demo(port: int) -> Iterator[Sandbox]:
     """Everything in it is thrown away at the end."""
-    with TemporaryDirectory() as folder, Sandbox(port=port) as slack:
-        workspace = sandbox_workspace(Path(folder), slack, SAMPLE / "nlu.yml")
+    with TemporaryDirectory() as folder, Sandbox(port=port) as slack, FakeGitHub() as hub:
+        os.environ["GITHUB_TOKEN"] = hub.token  # for the workers
+        tracker = {"repository": hub.repository, "api_url": hub.api_url}
+        workspace = sandbox_workspace(Path(folder), slack, SAMPLE / "nlu.yml", tracker=tracker)
         train_first_model(workspace, read_training(workspace).data.examples)
         with hosted(workspace, slack):
-            _send_the_week(slack)
-            wait_for_jobs(workspace, ["parse", "label"])
+            queries, talk = (list(read_rows(SAMPLE / name)) for name in _TRAFFIC)
+            people = {
+                role: slack.add_user(role) for role in sorted({r["user"] for r in queries + talk})
+            }
+            _send_queries(slack, people, queries)
+            _send_talk(workspace, slack, people, talk)
+            wait_for_jobs(workspace, ["parse", "label", "reports"])
             for job in ("discover", "audit"):
                 jobs.request(workspace.db, job)
             wait_for_jobs(workspace, ["discover", "audit"])
             # Only now, so that the week's last questions get no late replies.
-            for intent, answer in YAML(typ="safe").load(SAMPLE / "answers.yml").items():
+            for intent, answer in yaml.safe_load((SAMPLE / "answers.yml").read_bytes()).items():
                 answers.put(workspace.db, intent, answer, slack.maintainer.id)
             jobs.request(workspace.db, "summary")
             wait_for_jobs(workspace, ["summary"])
             yield slack
 
 
-def _send_the_week(slack: Sandbox) -> None:
-    rows = list(read_rows(SAMPLE / "queries.jsonl"))
-    people = _people(slack, {row["user"] for row in rows})
-    helpdesk = slack.add_channel("helpdesk")
-    monday = time.time() - _WEEK
+def _send_queries(slack: Sandbox, people: dict[str, User], rows: list[Row]) -> None:
+    helpdesk, stamps = slack.add_channel("helpdesk"), _timestamps(rows)
 
-    def post(number: int, user: User, via: str, text: str, minute: int) -> Post:
-        ts = f"{int(monday + 60 * minute)}.{number:06}"
-        if via == "dm":
-            return Post(user, user.dm, slack.typed(text), ts=ts)
-        return Post(user, helpdesk, f"{slack.mention} {slack.typed(text)}", ts=ts)
+    def post(row: Row, ts: str) -> Post:
+        user, text = people[row["user"]], slack.typed(row["text"])
+        if row["via"] == "dm":
+            return Post(user, user.dm, text, ts=ts)
+        return Post(user, helpdesk, f"{slack.mention} {text}", ts=ts)
 
-    slack.say_all(
-        post(number, people[row["user"]], row["via"], row["text"], row["minute"])
-        for number, row in enumerate(rows)
-    )
+    slack.say_all(map(post, rows, stamps))
 
 
-def _people(slack: Sandbox, roles: set[str]) -> dict[str, User]:
-    return {role: slack.add_user(role) for role in sorted(roles)}
+def _send_talk(
+    workspace: Workspace, slack: Sandbox, people: dict[str, User], rows: list[Row]
+) -> None:
+    portal = slack.add_channel("portal")
+    watched.add(workspace.db, portal.id, slack.maintainer.id, since=0)
+    ts_of = dict(zip((row["id"] for row in rows), _timestamps(rows), strict=True))
+    for row in rows:
+        text = slack.typed(row["text"])
+        people[row["user"]].say(portal, text, ts_of.get(row["thread"]), ts_of[row["id"]])
+
+
+def _timestamps(rows: list[Row]) -> list[str]:
+    start = time.time() - _WEEK
+    return [f"{int(start + 60 * row['minute'])}.{number:06}" for number, row in enumerate(rows)]

@@ -15,7 +15,7 @@ from bot.slack.client import CHANNEL_REMEDIES, Identity
 from bot.slack.courier import error_name
 from bot.slack.events import Event
 from bot.workspace import Workspace
-from storage.db import facts
+from storage.db import facts, watched
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,6 @@ class _Progress(NamedTuple):
 
 class CatchUp:
     def __init__(self, workspace: Workspace, client: WebClient, identity: Identity) -> None:
-        """Notes the channels that are new, whose past is none of the bot's business."""
         self._workspace = workspace
         self._identity = identity
         # Reading is safe to repeat after a 500, which posting is not.
@@ -43,10 +42,7 @@ class CatchUp:
         self._client = WebClient(client.token, base_url=client.base_url, retry_handlers=retries)
         self._wanted = threading.Event()
         self._due = 0.0
-        with workspace.db.transaction():
-            known, new = self._progress(), _Progress(time.time(), time.time())
-            channels = workspace.config.slack.followed_channels
-            facts.put(workspace.db, "history", {name: known.get(name, new) for name in channels})
+        self._note_channels()
 
     def request(self) -> None:
         self._wanted.set()
@@ -56,6 +52,7 @@ class CatchUp:
             return
         self._wanted.clear()
         self._due = time.time() + _RETRY_SECONDS
+        self._note_channels()
         failed = [
             channel
             for channel, progress in self._progress().items()
@@ -63,6 +60,18 @@ class CatchUp:
         ]
         if not failed:
             self._due = time.time() + _EVERY_SECONDS
+
+    def _note_channels(self) -> None:
+        """A new channel's past is none of the bot's business."""
+        db = self._workspace.db
+        with db.transaction():
+            known, since = self._progress(), watched.channels(db)
+            starts = {
+                name: since.get(name, time.time()) for name in self._workspace.followed_channels
+            }
+            facts.put(
+                db, "history", {n: known.get(n, _Progress(at, at)) for n, at in starts.items()}
+            )
 
     def _progress(self) -> dict[str, _Progress]:
         stored = facts.get(self._workspace.db, "history", {})

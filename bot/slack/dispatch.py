@@ -13,7 +13,7 @@ from slack_sdk.webhook import WebhookClient
 from bot.slack import notices
 from bot.slack.blocks import kit
 from bot.slack.courier import error_name
-from bot.slack.interaction import Errors, Interaction, Pending, Reply
+from bot.slack.interaction import Errand, Errors, Interaction, Pending, Reply
 from bot.slack.notices import Notice
 from bot.slack.routes import Routes
 from labeling.errors import InputError
@@ -41,11 +41,13 @@ class Dispatcher:
         with self._turns[interaction.user]:
             reply = self._listen(interaction)
             reply = Notice(reply) if isinstance(reply, str) else reply
-            if not isinstance(reply, Pending):
-                self._answer(interaction, reply, ack)
-            # Only now, since Slack refuses to update a view that it has yet to open.
-            elif view_id := self._answer(interaction, reply.view, ack):
-                jobs.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
+            shown = reply.view if isinstance(reply, Pending | Errand) else reply
+            view_id = self._answer(interaction, shown, ack)
+        # Only now, since Slack refuses to update a view that it has yet to open.
+        if view_id and isinstance(reply, Pending):
+            jobs.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
+        elif view_id and isinstance(reply, Errand):
+            reply.run(self._client, view_id)
 
     def _answer(
         self, interaction: Interaction, reply: Reply, ack: Callable[..., Any]

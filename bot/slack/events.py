@@ -1,12 +1,14 @@
 """Logging Slack's message events, with their edits and deletions."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from bot.forgetting import after_erasing
+from bot.reports.listening import hear
 from bot.slack.client import Identity
 from bot.workspace import Workspace
-from storage.db import erasing, jobs, messages
+from storage.db import chat_erasing, erasing, jobs, messages
 from storage.db.messages import Kind, Message, slack_origin
 from storage.formats.slack_markup import plain_text
 from storage.rasa.parse_reply import is_payload
@@ -25,18 +27,19 @@ def store(workspace: Workspace, identity: Identity, event: Event) -> None:
     # A deleted message that has replies is changed into a tombstone.
     if event.get("subtype") == "message_deleted" or message.get("subtype") == "tombstone":
         _delete(workspace, channel, event.get("deleted_ts") or message["ts"])
-    elif _is_loggable_author(workspace, identity, message):
+    elif is_loggable_author(workspace, identity, message):
         _log(workspace, identity, channel, message)
+        hear(workspace, channel, message, event.get("channel_type"))
 
 
 def store_picked(workspace: Workspace, identity: Identity, channel: str, message: Event) -> bool:
     """Log a message that a maintainer picked, in any channel. False if its author rules it out."""
-    if is_loggable := _is_loggable_author(workspace, identity, message):
+    if is_loggable := is_loggable_author(workspace, identity, message):
         _log(workspace, identity, channel, message, "shortcut")
     return is_loggable
 
 
-def _is_loggable_author(workspace: Workspace, identity: Identity, message: Event) -> bool:
+def is_loggable_author(workspace: Workspace, identity: Identity, message: Event) -> bool:
     user = message.get("user")
     if message.get("subtype") not in _WRITTEN_BY_PEOPLE or message.get("bot_id"):
         return False
@@ -96,4 +99,6 @@ def _is_flooding(workspace: Workspace, message: Event) -> bool:
 
 def _delete(workspace: Workspace, channel: str, ts: str) -> None:
     with workspace.db.transaction():
-        after_erasing(workspace, erasing.delete_message(workspace.db, slack_origin(channel, ts)))
+        erased = erasing.delete_message(workspace.db, slack_origin(channel, ts))
+        talk = chat_erasing.delete_message(workspace.db, channel, ts)
+        after_erasing(workspace, replace(erased, messages=max(erased.messages, talk)))

@@ -1,8 +1,11 @@
 """What a person did in Slack, and the ways a listener can reply."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+from slack_sdk import WebClient
 
 from bot.slack.blocks.kit import Block
 from bot.slack.client import Identity
@@ -27,7 +30,15 @@ class Pending:
     arguments: dict[str, Any]
 
 
-Reply = Block | Pending | Notice | str | Errors | list[Block] | None
+@dataclass(frozen=True)
+class Errand:
+    """A placeholder, and calls to Slack that must not delay the ack. `run` gets the view's id."""
+
+    view: Block
+    run: Callable[[WebClient, str], None]
+
+
+Reply = Block | Pending | Errand | Notice | str | Errors | list[Block] | None
 """A view to show, something to tell the person alone, what is wrong with a form, or options."""
 
 

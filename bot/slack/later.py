@@ -14,7 +14,11 @@ logger = logging.getLogger(__name__)
 
 
 def placeholder(title: str, job: str, **arguments: Any) -> Pending:
-    return Pending(kit.modal(title, [kit.section("One moment…")]), job, arguments)
+    return Pending(one_moment(title), job, arguments)
+
+
+def one_moment(title: str) -> Block:
+    return kit.modal(title, [kit.section("One moment…")])
 
 
 def fill(db: Database, view_id: str, make: Callable[[], Block]) -> None:

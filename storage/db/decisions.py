@@ -96,6 +96,10 @@ def is_decided(db: Database, kind: str, subject: str) -> bool:
     return db.row(sql, [subject, kind]) is not None
 
 
+def ids_about(db: Database, kind: str, subject: str) -> list[int]:
+    return db.column("SELECT id FROM verdicts WHERE subject = ? AND kind = ?", [subject, kind])
+
+
 def of_kind(db: Database, kind: str) -> list[Verdict]:
     """Oldest first, with those taken back."""
     return select(db, "kind = ?", [kind])

@@ -3,10 +3,10 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from labeling.examples import Example
-from storage.db import Database, facts, outbox, traces
+from storage.db import Database, chat_erasing, facts, outbox, traces
 from storage.db.values import IN_LIST, as_list, load_example
 
 # Rasa's sender ids may add the channel and the thread to a Slack user's id.
@@ -47,7 +47,8 @@ def purge_user(db: Database, user: str) -> Erased:
     with db.transaction():
         db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [person, time.time()])
         senders = as_list(_senders(db, person))
-        return _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
+        erased = _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
+        return replace(erased, messages=erased.messages + chat_erasing.purge_user(db, person))
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
@@ -57,7 +58,7 @@ def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
 
 def count_erasable(db: Database, user: str) -> int:
     """How many of this user's messages are kept, as sent or as approved examples."""
-    return db.value(
+    return chat_erasing.count_of(db, _person(user)) + db.value(
         f"""SELECT count(*) FROM messages
         WHERE user {IN_LIST} AND text_id IS NOT NULL AND origin NOT LIKE 'slack:%#%'""",
         [as_list(_senders(db, user))],
@@ -78,7 +79,7 @@ def expire(db: Database, logged_before: float, limit: int) -> int:
             JOIN messages m ON m.text_id = t.id WHERE v.undone AND t.asked = 0"""
         )
         expire_messages(db, taken_back)
-        return len(ids)
+        return len(ids) + chat_erasing.expire(db, logged_before, limit)
 
 
 def expire_messages(db: Database, ids: Sequence[int]) -> None:

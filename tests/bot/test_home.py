@@ -108,7 +108,7 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
         answers.adoption(markup.as_typed(text)),
         home.view(
             home.for_maintainers(Overview(dict.fromkeys(intents, 5), 0, 0), trend, size),
-            home.for_everybody(Config(slack=ids), size, text),
+            home.for_everybody(Config(slack=ids), ["C1"] * 300, size, text),
         ),
     ]
     notices = [replies.answer(name, saved), replies.no_answer(saved)]

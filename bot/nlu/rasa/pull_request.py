@@ -1,23 +1,17 @@
 """Proposing new training data, for the project's own pipeline to deploy."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import BRANCH, Upstream
-from bot.trackers import GitHub, GitLab, Tracker, inert
-from labeling.errors import InputError
+from bot.trackers import Tracker, connect, inert
 
 _TITLE = "Update the NLU examples from reviewed messages"
 
 
 def forge_of(settings: RasaSettings) -> Tracker:
-    variable = f"{settings.forge.upper()}_TOKEN"
-    if not os.environ.get(variable):
-        raise InputError(f"Set {variable} to a token that may open pull requests.")
-    forge = GitHub if settings.forge == "github" else GitLab
-    return forge(settings.api_url or "", settings.repository or "", os.environ[variable])
+    return connect(settings.forge, settings.api_url or "", settings.repository or "")
 
 
 def propose(

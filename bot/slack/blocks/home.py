@@ -45,7 +45,9 @@ def for_maintainers(overview: Overview, trend: Trend, unanswered: int | None) ->
     return [*blocks, kit.DIVIDER]
 
 
-def for_everybody(config: Config, kept: int, remark: str = "") -> list[Block]:
+def for_everybody(
+    config: Config, watched: Sequence[str], kept: int, remark: str = ""
+) -> list[Block]:
     """`kept` counts this person's messages."""
     maintainers = _listed([f"<@{user}>" for user in config.slack.maintainers]) or "none are set"
     use = (
@@ -61,7 +63,7 @@ def for_everybody(config: Config, kept: int, remark: str = "") -> list[Block]:
     )
     return [
         kit.header("What autolf logs"),
-        kit.markup("\n".join(f"• {source}" for source in _sources(config))),
+        kit.markup("\n".join(f"• {source}" for source in _sources(config, watched))),
         kit.markup(use),
         kit.section(retention),
         kit.header("Your messages"),
@@ -70,9 +72,9 @@ def for_everybody(config: Config, kept: int, remark: str = "") -> list[Block]:
     ]
 
 
-def _sources(config: Config) -> list[str]:
+def _sources(config: Config, watched: Sequence[str]) -> list[str]:
     sources = ["Direct messages to the bot, and messages that mention it"]
-    if channels := list(dict.fromkeys(config.slack.logged_channels)):
+    if channels := list(dict.fromkeys([*config.slack.logged_channels, *watched])):
         sources.append(f"Messages in {_listed([f'<#{channel}>' for channel in channels])}")
     if config.rasa and config.rasa.tracker_store:
         sources.append("What you write to this workspace's assistant")

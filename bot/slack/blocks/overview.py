@@ -74,7 +74,12 @@ def _suspects(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     return f"{text} That takes {_minutes(task.seconds)}.", "", "Check examples", "suspects"
 
 
-_WORDING = {"review": _review, "topics": _topics, "suspects": _suspects}
+def _drafts(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'draft')} of bug reports and requests."
+    return f"{text} That takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
+
+
+_WORDING = {"drafts": _drafts, "review": _review, "topics": _topics, "suspects": _suspects}
 """For each kind of task: its sentence, its small print, its button's label and its action."""
 
 

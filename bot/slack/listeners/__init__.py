@@ -2,6 +2,7 @@
 
 from bot.slack.listeners import (
     answers,
+    drafts,
     help,
     history,
     home,
@@ -13,6 +14,7 @@ from bot.slack.listeners import (
     status,
     suspects,
     topics,
+    watching,
 )
 from bot.slack.routes import Routes
 
@@ -29,6 +31,8 @@ def routes() -> Routes:
         rules,
         one_text,
         answers,
+        drafts,
+        watching,
         home,
         status,
         models,

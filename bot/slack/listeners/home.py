@@ -7,7 +7,7 @@ from bot.slack.blocks.kit import Block, count
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
 from bot.trend import read_trend
-from storage.db import answers, erasing, examples
+from storage.db import answers, erasing, examples, watched
 
 
 def register(routes: Routes) -> None:
@@ -37,7 +37,7 @@ def forget(interaction: Interaction) -> Reply:
 def _home(interaction: Interaction, remark: str = "") -> Block:
     workspace, db = interaction.workspace, interaction.db
     kept = erasing.count_erasable(db, interaction.user)
-    public = home.for_everybody(workspace.config, kept, remark)
+    public = home.for_everybody(workspace.config, list(watched.channels(db)), kept, remark)
     if not interaction.is_maintainer:
         return home.view(public)
     unanswered = len(examples.intents(db)) - len(answers.by_intent(db))

@@ -384,3 +384,68 @@ CREATE TABLE function_choices (
 -- Of Slack's latest HTTP requests, so that none is taken twice.
 CREATE TABLE signatures (signature TEXT PRIMARY KEY, at REAL NOT NULL);
 CREATE INDEX signatures_by_time ON signatures (at);
+
+-- Channels whose talk is read for bug reports and requests.
+CREATE TABLE watched (
+    channel TEXT PRIMARY KEY,
+    maintainer TEXT NOT NULL,
+    since REAL NOT NULL,
+    -- As its latest event said. Until one does, it may be private.
+    is_public INTEGER NOT NULL DEFAULT 0
+);
+
+-- Their messages, and those of threads that a maintainer picked. Erasing leaves a row without text.
+CREATE TABLE chat (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel TEXT NOT NULL,
+    ts TEXT NOT NULL,
+    thread_ts TEXT,
+    user TEXT,
+    text TEXT,
+    sent_at REAL NOT NULL,
+    edited_at REAL NOT NULL DEFAULT 0,
+    logged_at REAL NOT NULL,
+    -- The message that it answers and the one that opened its dialog; null until untangled.
+    parent INTEGER,
+    dialog INTEGER,
+    judged INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (channel, ts)
+);
+CREATE INDEX chat_by_dialog ON chat (dialog, channel, sent_at);
+CREATE INDEX chat_by_time ON chat (channel, sent_at);
+CREATE INDEX chat_by_thread ON chat (channel, thread_ts) WHERE thread_ts IS NOT NULL;
+CREATE INDEX chat_by_user ON chat (user, sent_at) WHERE user IS NOT NULL;
+CREATE INDEX chat_kept ON chat (logged_at) WHERE text IS NOT NULL;
+CREATE INDEX chat_unjudged ON chat (dialog) WHERE NOT judged AND text IS NOT NULL;
+
+CREATE TABLE drafts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- bug or request
+    kind TEXT NOT NULL,
+    -- Of a bug. A request may span dialogs.
+    dialog INTEGER UNIQUE,
+    -- Masked. Null once erased; the row then only keeps its dialog from being drafted again.
+    content TEXT,
+    confidence REAL NOT NULL,
+    -- Counts changes of the content, so that a press applies to what the maintainer saw.
+    version INTEGER NOT NULL DEFAULT 0,
+    -- A maintainer edited it or pressed File, so new talk no longer rewrites it.
+    pinned INTEGER NOT NULL DEFAULT 0,
+    asked INTEGER NOT NULL DEFAULT 0,
+    similar INTEGER REFERENCES drafts ON DELETE SET NULL,
+    url TEXT,
+    created_at REAL NOT NULL
+);
+CREATE TABLE draft_messages (
+    draft_id INTEGER NOT NULL REFERENCES drafts ON DELETE CASCADE,
+    chat_id INTEGER NOT NULL REFERENCES chat,
+    PRIMARY KEY (draft_id, chat_id)
+);
+CREATE INDEX draft_messages_by_chat ON draft_messages (chat_id);
+
+CREATE VIEW standing_drafts AS
+SELECT d.*, (
+    SELECT action FROM verdicts
+    WHERE subject = CAST(d.id AS TEXT) AND kind = d.kind AND NOT undone
+) AS action
+FROM drafts d WHERE content IS NOT NULL;

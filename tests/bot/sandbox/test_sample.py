@@ -1,6 +1,6 @@
 from collections import Counter
 
-from ruamel.yaml import YAML
+import yaml
 
 from storage.formats.examples import read_examples
 from tests.support import ROOT, parse_jsonl
@@ -17,7 +17,7 @@ def intents():
 
 
 def test_every_intent_has_an_answer():
-    assert set(YAML(typ="safe").load(SAMPLE / "answers.yml")) == intents()
+    assert set(yaml.safe_load((SAMPLE / "answers.yml").read_bytes())) == intents()
 
 
 def test_many_people_ask_about_two_topics_that_the_bot_does_not_know():

@@ -1,0 +1,1 @@
+"""Bug reports and requests out of channel talk."""

@@ -1,0 +1,123 @@
+"""Drafting the dialogs that report a bug."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cache, cached_property
+
+from bot.reports.untangling import as_dialog
+from bot.reports.writing import part_of
+from bot.workspace import Workspace
+from labeling.dialogs.detect import BUG, Detector
+from labeling.dialogs.draft import draft_reports, worth_reading
+from labeling.dialogs.parts import PARTS, Sorter
+from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
+from labeling.encoder import load_encoder
+from labeling.encoder.memo import MemoEncoder
+from labeling.text import normalize
+from storage.db import chat, drafts
+from storage.db.chat import Said
+from storage.db.drafts import FILE, Content
+
+_REMEMBERED = 1_000
+_SIMILAR = 0.7
+# Low, since a draft that is never shown can never correct the second stage.
+_SECOND_STAGE_FLOOR = 0.2
+
+_detector, _sorter = cache(Detector.load), cache(Sorter.load)
+
+
+class BugDrafter:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._encoder = MemoEncoder(load_encoder())
+
+    def draft_unasked(self, dialogs: Sequence[Sequence[Said]]) -> int:
+        """Returns how many drafts are new."""
+        # Without its opener, somebody else would be taken for the reporter.
+        whole = [said for said in dialogs if said[0].id == said[0].dialog]
+        chances = _detector().probabilities([as_dialog(said) for said in whole])
+        new = 0
+        for said, chance in zip(whole, chances.tolist(), strict=True):
+            is_drafted = drafts.id_for_dialog(self._workspace.db, said[0].id) is not None
+            if chance < BUG and not is_drafted:
+                continue
+            content, confidence, is_worth_reading = self._draft(said, chance)
+            if is_worth_reading or is_drafted:
+                new += self._keep(said, content, confidence) is not None and not is_drafted
+        return new
+
+    def draft_picked(self, said: Sequence[Said]) -> int | None:
+        """A maintainer asked for it, so it is drafted whatever the detector thinks."""
+        drafts.forget_erased(self._workspace.db, said[0].id)
+        [chance] = _detector().probabilities([as_dialog(said)]).tolist()
+        content, confidence, _ = self._draft(said, chance)
+        return self._keep(said, content, confidence)
+
+    def _draft(self, said: Sequence[Said], chance: float) -> tuple[Content, float, bool]:
+        config = self._workspace.config
+        [draft] = draft_reports([as_dialog(said, config.privacy.mask)], _sorter())
+        is_maintainer = said[0].user in config.slack.maintainers
+        reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, said[0]))
+        content = Content(
+            draft.title or "Bug report",
+            {name: part_of(getattr(draft, name)) for name in PARTS},
+            evidence={"detected": chance, **asdict(reporter)},
+        )
+        if self._second_stage is None:
+            return content, chance, worth_reading(chance, draft)
+        [verdict] = self._second_stage.judge([_issue(content)])
+        is_likely = worth_reading(max(chance, verdict.confidence), draft)
+        return (
+            replace(content, confused=verdict.confused),
+            verdict.confidence,
+            is_likely and verdict.confidence >= _SECOND_STAGE_FLOOR,
+        )
+
+    @cached_property
+    def _second_stage(self) -> Triage | None:
+        known = drafts.latest(self._workspace.db, "bug", _REMEMBERED)
+        decided = {normalize(d.content.body): d for d in known if d.action}.values()
+        is_bug = [draft.action == FILE for draft in decided]
+        if not has_enough(is_bug):
+            return None
+        return Triage.fit([_issue(draft.content) for draft in decided], is_bug)
+
+    def _keep(self, said: Sequence[Said], content: Content, confidence: float) -> int | None:
+        db, opener = self._workspace.db, said[0]
+        similar = self._most_similar(content, opener.id)
+        with db.transaction():
+            if not chat.is_unchanged(db, said):
+                return None
+            draft_id = drafts.id_for_dialog(db, opener.id)
+            if draft_id is None:
+                draft_id = drafts.create(
+                    db, "bug", content, confidence, dialog=opener.id, similar=similar
+                )
+            elif (known := drafts.find(db, draft_id)) and not (known.action or known.pinned):
+                drafts.rewrite(db, draft_id, content, confidence)
+            else:
+                return draft_id
+            drafts.quote(db, draft_id, (m.id for m in said if m.user == opener.user))
+            return draft_id
+
+    def _most_similar(self, content: Content, dialog: int) -> int | None:
+        earlier = [
+            draft
+            for draft in drafts.latest(self._workspace.db, "bug", _REMEMBERED)
+            if draft.dialog != dialog and draft.action in (None, FILE)
+        ]
+        if not earlier:
+            return None
+        vectors = self._encoder.encode([_gist(content), *(_gist(d.content) for d in earlier)])
+        likeness = vectors[1:] @ vectors[0]
+        return earlier[likeness.argmax()].id if likeness.max() >= _SIMILAR else None
+
+
+def _gist(content: Content) -> str:
+    return f"{content.title}\n{content.parts['observed']}"[:500]
+
+
+def _issue(content: Content) -> Issue:
+    evidence = dict(content.evidence)
+    detected, is_maintainer = evidence.pop("detected"), bool(evidence.pop("is_maintainer"))
+    return Issue(content.title, content.body, Reporter(is_maintainer, **evidence), detected)

@@ -1,0 +1,67 @@
+"""Drafting requests for improvements, one draft for all who ask for the same thing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.reports.writing import part_of
+from bot.workspace import Workspace
+from labeling.encoder import load_encoder
+from labeling.encoder.memo import MemoEncoder
+from labeling.masking import mask
+from labeling.patterns.grouping import group_requests
+from labeling.patterns.requests import Request, RequestDetector
+from labeling.text import one_line
+from storage.db import chat, drafts
+from storage.db.chat import Said
+from storage.db.drafts import DISMISS, FILE, Content, StoredDraft
+
+_REMEMBERED = 1_000
+
+
+class RequestDrafter:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._encoder = MemoEncoder(load_encoder())
+        known = drafts.latest(workspace.db, "request", _REMEMBERED)
+        filed, dismissed = (
+            [sentence for draft in known if draft.action == action for sentence in _asked(draft)]
+            for action in (FILE, DISMISS)
+        )
+        self._detector = RequestDetector.shipped().learn(filed, dismissed)
+
+    def draft(self, said: Sequence[Said]) -> int:
+        """Returns how many drafts are new."""
+        db, patterns = self._workspace.db, self._workspace.config.privacy.mask
+        drafted = drafts.quoted_in_requests(db, [message.id for message in said])
+        fresh = [message for message in said if not message.judged and message.id not in drafted]
+        found = self._detector.detect([mask(message.text, patterns).text for message in fresh])
+        asking = [pair for pair in zip(fresh, found, strict=True) if pair[1].is_request]
+        if not asking:
+            return 0
+        known = [d for d in drafts.latest(db, "request", _REMEMBERED) if not (d.action or d.pinned)]
+        sentences = [request.sentence for _, request in asking]
+        groups = group_requests(sentences, self._encoder, [_asked(draft) for draft in known])
+        draft_of = {group: draft.id for group, draft in enumerate(known)}
+        with db.transaction():
+            for (message, request), group in zip(asking, groups, strict=True):
+                if chat.is_unchanged(db, [message]):
+                    draft_of[group] = self._add(draft_of.get(group), message, request)
+        return len(draft_of) - len(known)
+
+    def _add(self, draft_id: int | None, message: Said, request: Request) -> int:
+        db, sentence = self._workspace.db, one_line(request.sentence)
+        draft = drafts.find(db, draft_id)
+        if draft is None or draft.action or draft.pinned:
+            content = Content(sentence[:120], {"requests": part_of([sentence])})
+            draft_id = drafts.create(db, "request", content, request.confidence)
+        else:
+            draft_id = draft.id
+            parts = {"requests": part_of(list(dict.fromkeys([*_asked(draft), sentence])))}
+            confidence = max(draft.confidence, request.confidence)
+            drafts.rewrite(db, draft.id, replace(draft.content, parts=parts), confidence)
+        drafts.quote(db, draft_id, [message.id])
+        return draft_id
+
+
+def _asked(draft: StoredDraft) -> list[str]:
+    return draft.content.parts["requests"].splitlines() or [draft.content.title]

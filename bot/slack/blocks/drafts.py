@@ -1,0 +1,125 @@
+"""Drafts of bug reports and requests: the list, one draft, and filing it."""
+
+from collections.abc import Sequence
+
+from bot.reports.writing import HEADINGS, MAX_PART, markdown, missing_parts
+from bot.slack.blocks import kit
+from bot.slack.blocks.kit import Block
+from bot.slack.blocks.paging import Page, pager
+from bot.slack.blocks.remarks import quoted
+from storage.db.drafts import FILE, StoredDraft
+
+_HIGH_CONFIDENCE = 0.8
+_KINDS = {"bug": "Bug", "request": "Request"}
+_LINKS_SHOWN = 6
+_BACK = kit.button("All drafts", "bugs")
+
+
+def list_view(
+    shown: Sequence[StoredDraft], page: Page, is_watching: bool, above: Sequence[Block] = ()
+) -> Block:
+    blocks = list(above)
+    if not page.total:
+        hint = "" if is_watching else " Type /autolf watch in a channel to have its talk read."
+        blocks.append(kit.section(f"No drafts wait.{hint}"))
+    for draft in shown:
+        blocks.append(kit.section(draft.content.title, kit.button("Open", "bug_open", draft.id)))
+        blocks.append(kit.note(_standing(draft)))
+    return kit.modal("Drafts", [*blocks, *pager(page, "bugs")])
+
+
+def draft_view(
+    draft: StoredDraft,
+    *,
+    links: Sequence[str],
+    people: int,
+    similar: StoredDraft | None,
+    repository: str | None,
+    above: Sequence[Block] = (),
+) -> Block:
+    content = draft.content
+    facts = _standing(draft) + (f" · {people} people asked" if people > 1 else "")
+    messages = [kit.link(url, f"Message {n}") for n, url in enumerate(links[:_LINKS_SHOWN], 1)]
+    blocks = [*above, kit.header(content.title), kit.note(facts, *messages)]
+    if content.confused:
+        blocks.append(kit.note("It seems to mix a fault with a wish."))
+    if similar:
+        state = "filed" if similar.action == FILE else "waiting"
+        text = f"Like an earlier report ({state}): {quoted(similar.content.title)}"
+        blocks.append(kit.section(text, kit.button("Open", "bug_open", similar.id)))
+    for name, text in content.parts.items():
+        if text or name in missing_parts(content):
+            blocks.append(kit.markup(f"*{HEADINGS[name]}*"))
+            blocks.append(kit.section(text) if text else kit.note("Missing"))
+    return kit.modal(_KINDS[draft.kind], [*blocks, kit.DIVIDER, *_choices(draft, repository)])
+
+
+def edit_form(draft: StoredDraft) -> Block:
+    unique = f"{draft.id}.{draft.version}"
+    fields = [kit.field("Title", f"title#{unique}", kit.text_box(draft.content.title, False, 250))]
+    fields += [
+        kit.field(HEADINGS[name], f"{name}#{unique}", kit.text_box(text, True, MAX_PART), "", True)
+        for name, text in draft.content.parts.items()
+    ]
+    blocks = [*fields, kit.actions(kit.button("Back", "bug_open", draft.id))]
+    return kit.modal("Edit the draft", blocks, submit=("Save", "bug_save"), value=_place(draft))
+
+
+def markdown_form(draft: StoredDraft) -> Block:
+    text, size = f"# {draft.content.title}\n\n{markdown(draft.content)}", kit.MAX_TEXT // 2
+    pieces = [text[start : start + size] for start in range(0, len(text), size)]
+    blocks = [
+        kit.section("No tracker is configured, so here is the Markdown to copy."),
+        *(
+            kit.field(
+                f"Part {n}" if pieces[1:] else "Markdown", f"copy{n}#{draft.id}", box, "", True
+            )
+            for n, box in enumerate((kit.text_box(piece, True) for piece in pieces), 1)
+        ),
+        kit.actions(kit.button("Back", "bug_open", draft.id)),
+    ]
+    return kit.modal(
+        "Markdown", blocks, submit=("I have filed it", "bug_done"), value=_place(draft)
+    )
+
+
+def confirm_public(draft: StoredDraft, repository: str) -> Block:
+    text = (
+        f"This text may come from a private channel, and {repository} is public: people outside "
+        "this workspace could read it. Nothing has been filed yet."
+    )
+    file = kit.button("File it in public", "bug_file_public", _place(draft), "danger")
+    back = kit.button("Back", "bug_open", draft.id)
+    return kit.modal("File in public?", [kit.section(text), kit.actions(file, back)])
+
+
+def filed(url: str) -> Block:
+    blocks = [kit.markup(f"Filed: <{kit.escape(url)}>"), kit.note("The thread gets the link too.")]
+    return kit.modal("Filed", [*blocks, kit.actions(_BACK)])
+
+
+def _place(draft: StoredDraft) -> list[int]:
+    return [draft.id, draft.version]
+
+
+def _standing(draft: StoredDraft) -> str:
+    level = "high" if draft.confidence >= _HIGH_CONFIDENCE else "normal"
+    return f"{_KINDS[draft.kind]} · {level} confidence" + " · reporter asked" * draft.asked
+
+
+def _choices(draft: StoredDraft, repository: str | None) -> list[Block]:
+    place = _place(draft)
+    if draft.action == FILE:
+        where = f"Filed: <{kit.escape(draft.url)}>" if draft.url else "Filed by hand."
+        return [kit.markup(where), kit.actions(_BACK)]
+    if draft.action:
+        reopen = kit.button("Reopen", "bug_reopen", draft.id)
+        return [kit.section("Dismissed."), kit.actions(reopen, _BACK)]
+    label = f"File in {repository}" if repository else "Get the Markdown"
+    buttons = [
+        kit.button(label, "bug_file", place, "primary"),
+        kit.button("Edit", "bug_edit", place),
+    ]
+    if draft.kind == "bug" and missing_parts(draft.content) and not draft.asked:
+        buttons.append(kit.button("Ask the reporter", "bug_ask", place))
+    return [kit.actions(*buttons, kit.button("Dismiss", "bug_dismiss", place), _BACK)]

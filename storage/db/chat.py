@@ -1,0 +1,147 @@
+"""Channel talk, and the dialogs that it is untangled into."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from storage.db import Database, chat_erasing, erasing
+from storage.db.values import IN_LIST, as_list
+
+_COLUMNS = "id, channel, ts, thread_ts, user, text, sent_at, parent, dialog, judged"
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    id: int
+    channel: str
+    ts: str
+    thread_ts: str | None
+    """Null unless it is a reply in a thread."""
+    user: str
+    text: str
+    sent_at: float
+    parent: int | None
+    dialog: int | None
+    judged: bool
+
+
+def keep(
+    db: Database,
+    channel: str,
+    ts: str,
+    thread_ts: str | None,
+    user: str,
+    text: str,
+    edited_at: float,
+) -> bool:
+    """Store a message, or follow its edit. False when it is nothing new."""
+    with db.transaction():
+        known = db.row("SELECT * FROM chat WHERE channel = ? AND ts = ?", [channel, ts])
+        if known is None:
+            if not text or erasing.is_forgotten(db, user, float(ts)):
+                return False
+            place = {"channel": channel, "ts": ts, "thread_ts": thread_ts}
+            times = {"sent_at": float(ts), "edited_at": edited_at, "logged_at": time.time()}
+            db.insert("chat", user=user, text=text, **place, **times)
+            return True
+        if known["text"] in (None, text) or edited_at <= known["edited_at"]:
+            return False
+        chat_erasing.redraft(db, [known["id"]])
+        db.write(
+            "UPDATE chat SET text = ?, edited_at = ?, judged = 0 WHERE id = ?",
+            [text, edited_at, known["id"]],
+        )
+        return True
+
+
+def holds(db: Database, channel: str, ts: str) -> bool:
+    return db.row("SELECT 1 FROM chat WHERE channel = ? AND ts = ?", [channel, ts]) is not None
+
+
+def tangled(db: Database, limit: int) -> list[Said]:
+    """One channel's earliest messages that have no dialog yet."""
+    waiting = "dialog IS NULL AND text IS NOT NULL"
+    channel = db.value(f"SELECT channel FROM chat WHERE {waiting} LIMIT 1")
+    return _select(db, f"{waiting} AND channel = ? ORDER BY sent_at LIMIT ?", [channel, limit])
+
+
+def before(db: Database, message: Said, limit: int) -> list[Said]:
+    """The untangled messages above it in its channel, threads aside."""
+    return _select(
+        db,
+        """channel = ? AND sent_at < ? AND thread_ts IS NULL AND text IS NOT NULL
+        AND +dialog IS NOT NULL ORDER BY sent_at DESC LIMIT ?""",
+        [message.channel, message.sent_at, limit],
+    )[::-1]
+
+
+def thread(db: Database, channel: str, root_ts: str) -> list[Said]:
+    return _select(
+        db,
+        """id IN (SELECT id FROM chat WHERE channel = :channel AND ts = :ts
+            UNION SELECT id FROM chat WHERE channel = :channel AND thread_ts = :ts)
+        AND text IS NOT NULL ORDER BY sent_at""",
+        {"channel": channel, "ts": root_ts},
+    )
+
+
+def link(db: Database, links: Iterable[tuple[int, int]]) -> None:
+    """Take (message, the one it answers), earlier messages first. An opener answers itself."""
+    db.write_many(
+        """UPDATE chat SET parent = ?2,
+            dialog = CASE ?1 WHEN ?2 THEN ?1 ELSE (SELECT dialog FROM chat WHERE id = ?2) END
+        WHERE id = ?1""",
+        links,
+    )
+
+
+def unjudged_dialogs(db: Database) -> dict[int, float]:
+    """The dialogs with something new in them, and when each was last spoken in."""
+    rows = db.rows(
+        """SELECT dialog, (SELECT max(sent_at) FROM chat WHERE dialog = c.dialog) FROM chat c
+        INDEXED BY chat_unjudged WHERE NOT judged AND text IS NOT NULL AND dialog IS NOT NULL
+        GROUP BY dialog"""
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def dialogs(db: Database, ids: Sequence[int]) -> list[list[Said]]:
+    found: dict[int | None, list[Said]] = {}
+    condition = f"dialog {IN_LIST} AND text IS NOT NULL ORDER BY dialog, sent_at"
+    for message in _select(db, condition, [as_list(ids)]):
+        found.setdefault(message.dialog, []).append(message)
+    return list(found.values())
+
+
+def is_unchanged(db: Database, messages: Sequence[Said]) -> bool:
+    """Whether none was edited or erased since it was read."""
+    now = db.rows(
+        f"SELECT id, text FROM chat WHERE id {IN_LIST}", [as_list(m.id for m in messages)]
+    )
+    return {tuple(row) for row in now} == {(message.id, message.text) for message in messages}
+
+
+def mark_judged(db: Database, messages: Iterable[Said]) -> None:
+    db.write_many(
+        "UPDATE chat SET judged = 1 WHERE id = ? AND text = ?", ((m.id, m.text) for m in messages)
+    )
+
+
+def history_of(db: Database, message: Said) -> tuple[int, int, float]:
+    """Of its author before it: filed reports, messages, and days since the first of those."""
+    earlier = {"user": message.user, "at": message.sent_at}
+    [(said, first)] = db.rows(
+        "SELECT count(*), min(sent_at) FROM chat WHERE user = :user AND sent_at < :at", earlier
+    )
+    reports = db.value(
+        """SELECT count(*) FROM standing_drafts d JOIN chat c ON c.id = d.dialog
+        WHERE c.user = :user AND c.sent_at < :at AND action = 'file'""",
+        earlier,
+    )
+    return reports, said, (message.sent_at - first) / 86_400 if first else 0.0
+
+
+def _select(db: Database, condition: str, parameters: Sequence[object] | dict) -> list[Said]:
+    return [
+        Said(*row) for row in db.rows(f"SELECT {_COLUMNS} FROM chat WHERE {condition}", parameters)
+    ]
