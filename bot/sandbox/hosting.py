@@ -34,19 +34,22 @@ def hosted(workspace: Workspace, slack: Sandbox) -> Iterator[None]:
         yield
 
 
+def secrets_of(slack: Sandbox) -> dict[str, str]:
+    return {
+        "SLACK_BOT_TOKEN": slack.bot_token,
+        "SLACK_APP_TOKEN": slack.app_token,
+        "SLACK_SIGNING_SECRET": slack.signing_secret,
+    }
+
+
 @contextmanager
 def serve_process(
     workspace: Workspace, slack: Sandbox, **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """`autolf serve` itself, perhaps not yet connected. `options` are for `Popen`."""
-    secrets = {
-        "SLACK_BOT_TOKEN": slack.bot_token,
-        "SLACK_APP_TOKEN": slack.app_token,
-        "SLACK_SIGNING_SECRET": slack.signing_secret,
-    }
     command = [sys.executable, "-m", "bot", "serve"]
     with subprocess.Popen(
-        command, cwd=workspace.folder, env=os.environ | secrets, **options
+        command, cwd=workspace.folder, env=os.environ | secrets_of(slack), **options
     ) as process:
         try:
             yield process

@@ -80,6 +80,12 @@ class Interactions:
             }
         return self._send("message_action", payload)
 
+    def unoffered(self, kind: str, channel: Channel, fields: Json) -> Delivery:
+        with self.workspace.lock:
+            url = self._backend.responses.new_url(self.person, channel)
+            payload = self._trigger() | {"channel": self.describe(channel), "response_url": url}
+        return self._send(kind, payload | fields)
+
     def _trigger(self) -> Json:
         return {"trigger_id": self._backend.modals.new_trigger(self.person)}
 

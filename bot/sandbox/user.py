@@ -93,6 +93,10 @@ class User:
         self._offered("shortcuts", "callback_id", callback_id)
         return self._interactions.shortcut(callback_id, message)
 
+    def interact(self, kind: str, channel: Channel, **fields: object) -> Delivery:
+        """Send any interaction, whether or not a screen offers it to this user."""
+        return self._interactions.unoffered(kind, channel, fields)
+
     def open_home(self, tab: str = "home") -> list[Delivery]:
         with self._workspace.changing():
             event: Json = {"type": "app_home_opened", "user": self.id, "channel": self.dm.id}
