@@ -128,7 +128,7 @@ def _infer(
     # The second round no longer learns from the labels that the first found wrong.
     for _ in track(range(_ROUNDS), "Comparing examples"):
         centres = unit_length(truth[read].T @ meanings[read])
-        looks_like, truth = _weigh_labels(out_of_fold(folds, resemblance), given, centres)
+        looks_like, truth = _weigh_labels(out_of_fold(folds, resemblance), given, read, centres)
     return looks_like, truth
 
 
@@ -164,7 +164,7 @@ def _to_neighbours(known: np.ndarray, weights: np.ndarray, vectors: np.ndarray) 
 
 
 def _weigh_labels(
-    resemblance: np.ndarray, given: np.ndarray, centres: np.ndarray
+    resemblance: np.ndarray, given: np.ndarray, read: np.ndarray, centres: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fit how far the resemblance can be trusted and how often labels slip, and apply both."""
     others = 1 - np.eye(len(centres), dtype=np.float32)
@@ -172,7 +172,7 @@ def _weigh_labels(
     # (ways, examples, true intents): the label was kept, slipped to a similar intent, or to any.
     ways = np.stack([1 - others, similar, others / (len(centres) - 1)]).transpose(0, 2, 1)[:, given]
     # Wrong labels distort the sizes of the intents, so only large differences count.
-    sizes = np.bincount(given)
+    sizes = np.bincount(given[read])
     prior = np.log(sizes + sizes.mean(), dtype=np.float32)
     fits = []
     for sharpness in (6, 8, 10, 12, 14, 17, 20):

@@ -18,6 +18,7 @@ from sklearn.preprocessing import normalize as unit_length
 from labeling.encoder import Encoder
 from labeling.examples import Example
 from labeling.intents.discovery_names import key_phrases
+from labeling.intents.sources.space import similarities
 from labeling.text import normalize, words
 
 SMALLEST_CLUSTER = 6
@@ -26,16 +27,14 @@ _QUERIES_IN_GRAPH = (3000, 6000)
 _QUERIES_PER_EXAMPLE = 4
 _ODD_QUERIES_IN_GRAPH = 1500
 _EXAMPLES_IN_GRAPH = 2000
-_BLOCK = 1000
-_NEIGHBOURS = 9
 _WORDING = 0.15  # its weight in the similarity of two texts, beside their meaning
-_CUT = 0.6  # how unlike the walks from one community may end
+_CUT = 0.5  # how unlike the walks from one community may end
 _FEW_EXAMPLES = 0.45  # of the number that a known intent would have in reach
 _UNFAMILIAR = 0.75  # a quantile of the examples' similarity to their nearest fellow
-_TIGHT = 0.5  # the similarity of a core's median text to its centre
+_TIGHT = 0.42  # the similarity of a core's median text to its centre
 _SLACK = 0.2  # how much less similar than that text another may be
 _LEAD = 0.1  # how much closer to its cluster than to any intent a text must be
-_SAME = 0.82  # the similarity at which two centres merge
+_SAME = 0.88  # the similarity at which two centres merge
 
 
 @dataclass(frozen=True)
@@ -126,16 +125,15 @@ def _centres(vectors: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
 def _closest(vectors: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each vector, the closest target and the similarity to it; -1 if there is none."""
     best, similarity = np.full(len(vectors), -1), np.full(len(vectors), -1.0)
-    for start in range(0, len(vectors) if len(targets) else 0, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        similarities = vectors[block] @ targets.T
-        best[block], similarity[block] = similarities.argmax(axis=1), similarities.max(axis=1)
+    for rows, block in similarities(vectors, targets) if len(targets) else ():
+        best[rows], similarity[rows] = block.argmax(axis=1), block.max(axis=1)
     return best, similarity
 
 
 def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
     """(texts, texts) chances of a step to a neighbour, mostly one that is a neighbour in return."""
-    n, k = len(texts), min(_NEIGHBOURS, len(texts) // 2)
+    n = len(texts)
+    k = max(int(np.ceil(np.log(n))), SMALLEST_CLUSTER - 1)
     vectors = unit_length(vectors - vectors.mean(axis=0))
     # Shared wording holds an intent together when names and things in it differ.
     wording = TfidfVectorizer(
@@ -144,12 +142,10 @@ def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
     shared = wording.getnnz(axis=0) > 1
     wording = unit_length(wording.multiply(shared).tocsr())
     nearest = np.empty((n, k), dtype=np.int64)
-    for start in range(0, n, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        similarity = (1 - _WORDING) * (vectors[block] @ vectors.T)
-        similarity += _WORDING * (wording[block] @ wording.T).toarray()
-        np.fill_diagonal(similarity[:, start:], -np.inf)
-        nearest[block] = np.argpartition(-similarity, k, axis=1)[:, :k]
+    for rows, meaning in similarities(vectors, vectors):
+        similarity = (1 - _WORDING) * meaning + _WORDING * (wording[rows] @ wording.T).toarray()
+        np.fill_diagonal(similarity[:, rows.start :], -np.inf)
+        nearest[rows] = np.argpartition(-similarity, k, axis=1)[:, :k]
     links = sparse.csr_array((np.ones(n * k), nearest.ravel(), np.arange(n + 1) * k), shape=(n, n))
     weights = 0.15 * links.maximum(links.T) + 0.85 * links.minimum(links.T) + sparse.eye_array(n)
     return sparse.csr_array(unit_length(weights, norm="l1"), dtype=np.float32)

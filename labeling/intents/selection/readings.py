@@ -13,7 +13,8 @@ _DECIDED_COMPARED = 5000
 _REACH = 0.2  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
 _NEAR_DUPLICATE = 0.9
 _LABELERS_DOUBT = 0.1
-_OFF_TOPIC = 0.5  # what a text that fits no intent loses of its worth
+_DISPUTE = 0.8
+_OFF_TOPIC = 0.8  # what a text that fits no intent loses of its worth
 
 
 def choose_readings(
@@ -50,7 +51,7 @@ def _doubt(candidate: Candidate, lead: float) -> float:
     doubt = 1 - lead + _LABELERS_DOUBT * (1 - margin)
     if candidate.nlu and candidate.disputed:
         # An NLU that is confidently wrong never shows up as unsure.
-        doubt = max(doubt, candidate.nlu.confidence * label.confidence)
+        doubt = max(doubt, _DISPUTE * candidate.nlu.confidence * label.confidence)
     return doubt * (1 - _OFF_TOPIC * (1 - in_scope)) * (1 + math.log(candidate.asked))
 
 

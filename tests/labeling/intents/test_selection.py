@@ -1,0 +1,269 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.reviewer import Review
+from labeling.classifier import Classifier
+from labeling.examples import Entity, Example
+from labeling.intents import Label
+from labeling.intents.selection import Candidate, Guess, judge_sample, plan_review
+from labeling.intents.selection.plan import READS_BETWEEN_SAMPLES
+from labeling.intents.selection.sampling import SAMPLE_SIZE
+from labeling.prediction import Prediction
+from tests.labeling.intents.week import EXAMPLES, TRAFFIC, remembering
+
+INTENTS = [f"intent{number}" for number in range(12)]
+
+
+class Map:
+    """An encoder that puts each text where the test says."""
+
+    name = identity = "map"
+
+    def __init__(self):
+        self.places = {}
+        self.rng = np.random.default_rng(0)
+
+    def put(self, text, centre, spread):
+        vector = centre + spread * self.rng.standard_normal(64) / 8
+        self.places[text] = (vector / np.linalg.norm(vector)).astype(np.float32)
+        return text
+
+    def near(self, text, *intents, spread=1.0):
+        axes = np.eye(64)[[INTENTS.index(intent) for intent in intents]]
+        return self.put(text, axes.mean(axis=0), spread)
+
+    def encode(self, texts):
+        return np.array([self.places[text] for text in texts], np.float32).reshape(-1, 64)
+
+
+def guess(intent, confidence=0.99):
+    rival = INTENTS[INTENTS.index(intent) - 1]
+    likeliest = ((intent, confidence), (rival, 1 - confidence))
+    return Label(intent, confidence, "sure" if confidence > 0.9 else "unsure", (), likeliest)
+
+
+class World:
+    """Five examples and forty sure texts of each intent. Every word occurs in several texts."""
+
+    def __init__(self, spread):
+        self.map = Map()
+        self.examples = [
+            Example(self.map.near(f"example {intent} {n}", intent), intent)
+            for intent in INTENTS
+            for n in range(5)
+        ]
+        self.candidates = [
+            Candidate(self.map.near(f"query {intent} {n}", intent, spread=spread), guess(intent))
+            for intent in INTENTS
+            for n in range(40)
+        ]
+
+    def plan(self, read_since_sample=READS_BETWEEN_SAMPLES, **options):
+        return plan_review(
+            self.candidates, self.examples, self.map, read_since_sample=read_since_sample, **options
+        )
+
+    def grouped(self):
+        group = self.plan().group
+        return [self.candidates[row] for row in group.members + group.sample]
+
+    def add(self, candidates):
+        first = len(self.candidates)
+        self.candidates += candidates
+        return set(range(first, len(self.candidates)))
+
+    def between(self, name, *intents, count=1):
+        """Adds near-duplicates that lie between the intents."""
+        centre = self.map.places[self.map.near(name, *intents, spread=0.2)]
+        texts = [self.map.put(f"{name} {n}", centre, 0.05) for n in range(count)]
+        return self.add([Candidate(text, guess(intents[0], 0.5)) for text in texts])
+
+
+@pytest.fixture
+def tidy():
+    """The NLU has little to learn from its texts."""
+    return World(spread=1.0)
+
+
+@pytest.fixture
+def world():
+    return World(spread=2.5)
+
+
+def test_a_text_between_two_intents_is_read_early(tidy):
+    (doubtful,) = tidy.between("doubtful", "intent1", "intent2")
+    assert doubtful in tidy.plan(0).readings[:20]
+
+
+def test_a_flood_of_near_duplicates_costs_one_reading(tidy):
+    flood = tidy.between("outage", "intent1", "intent2", count=800)
+    readings = tidy.plan(0).readings
+    assert readings[0] in flood
+    assert len(flood.intersection(readings[:100])) == 1
+
+
+def test_a_question_that_is_often_asked_comes_first(tidy):
+    rare = tidy.plan(0).readings[30]
+    tidy.candidates[rare] = replace(tidy.candidates[rare], asked=50)
+    assert tidy.plan(0).readings[0] == rare
+
+
+def test_texts_like_a_dismissed_one_are_not_read_again(tidy):
+    *others, dismissed = sorted(tidy.between("weather", "intent1", "intent2", count=10))
+    text = tidy.candidates.pop(dismissed).text
+    assert set(others).intersection(tidy.plan(0).readings[:20])
+    assert not set(others).intersection(tidy.plan(0, dismissed=[text]).readings[:100])
+
+
+def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
+    easy = tidy.add([Candidate(tidy.map.near("easy", "intent3", spread=0), guess("intent3"))])
+    (row,) = easy
+    assert row not in tidy.plan(0).readings[:50]
+    tidy.candidates[row] = replace(tidy.candidates[row], nlu=Prediction("intent7", 0.99, "rasa"))
+    assert row in tidy.plan(0).readings[:50]
+
+
+def test_a_group_waits_until_enough_was_read(world):
+    assert world.plan(READS_BETWEEN_SAMPLES - 1).group is None
+    plan = world.plan()
+    assert len(plan.group.sample) == SAMPLE_SIZE
+    rows = plan.readings + plan.group.members + plan.group.sample
+    assert len(set(rows)) == len(rows)
+
+
+def test_the_seed_decides_the_sample_and_not_the_group(world):
+    first, again, other = (world.plan(seed=seed).group for seed in (1, 1, 2))
+    assert first == again
+    assert set(first.sample) != set(other.sample)
+    assert {*first.members, *first.sample} == {*other.members, *other.sample}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text, label: {"needs_reader": True},
+        lambda text, label: {"text": f"{text} Zebulon", "asked": 3},
+        lambda text, label: {"label": replace(label, status="unsure")},
+        lambda text, label: {"label": replace(label, confidence=0.91)},
+    ],
+    ids=["masked or needs context", "a word in no other text", "unsure", "barely sure"],
+)
+def test_a_risky_text_is_never_approved_unread(world, change):
+    member = world.grouped()[0]
+    risky = replace(member, **change(member.text, member.label))
+    world.map.places[risky.text] = world.map.places[member.text]
+    world.candidates[world.candidates.index(member)] = risky
+    assert risky not in world.grouped()
+
+
+def test_an_intent_that_annotates_entities_takes_nothing_unread(world):
+    assert "intent0" in {each.label.intent for each in world.grouped()}
+    world.examples[0] = replace(world.examples[0], entities=(Entity(0, 7, "thing", "example"),))
+    assert "intent0" not in {each.label.intent for each in world.grouped()}
+
+
+def test_unread_approvals_stop_before_they_swamp_other_intents(world):
+    world.examples += [
+        Example(world.map.near(f"more {intent} {n}", intent), intent, read=False)
+        for intent, count in (("intent0", 8), ("intent1", 30))
+        for n in range(count)
+    ]
+    added = Counter(each.label.intent for each in world.grouped())
+    assert (added["intent0"], added["intent1"], added["intent2"]) == (2, 0, 10)
+
+
+def test_a_text_that_the_nlu_has_learnt_is_added_only_if_the_real_one_fell_back(world):
+    world.candidates = [each for each in world.candidates if each.label.intent != "intent3"]
+    easy = Candidate(world.map.near("query intent3", "intent3", spread=0), guess("intent3"))
+    world.add([easy])
+    assert easy not in world.grouped()
+    world.candidates[-1] = replace(easy, nlu=Prediction("intent3", 0.2, "rasa", fallback=True))
+    assert world.candidates[-1] in world.grouped()
+
+
+def test_a_group_takes_one_of_many_near_duplicates_and_none_of_an_example(world):
+    member = world.grouped()[0]
+    for name, like in (("twin", member.text), ("copy", world.examples[-1].text)):
+        label = member.label if name == "twin" else guess(INTENTS[-1])
+        texts = [world.map.put(f"{name} {n}", world.map.places[like], 0.05) for n in range(30)]
+        world.add([Candidate(text, label) for text in texts])
+    texts = [each.text for each in world.grouped()]
+    assert sum(text == member.text or text.startswith("twin") for text in texts) == 1
+    assert not any(text.startswith("copy") for text in texts)
+
+
+@given(
+    labels=st.lists(st.sampled_from([None, "gone", *INTENTS[:3]]), max_size=8),
+    known=st.lists(st.tuples(st.sampled_from(INTENTS[:3]), st.booleans()), max_size=4),
+)
+def test_every_text_of_a_small_pool_is_planned_once_whatever_the_examples(labels, known):
+    places = Map()
+    candidates = [
+        Candidate(places.near(f"text {n}", "intent0"), Label(intent, 0.0, "unknown"))
+        for n, intent in enumerate(labels)
+    ]
+    examples = [
+        Example(places.near(f"example {n}", intent), intent, read=read)
+        for n, (intent, read) in enumerate(known)
+    ]
+    plan = plan_review(candidates, examples, places, read_since_sample=1000)
+    assert sorted(plan.readings) == list(range(len(candidates)))
+    assert plan.group is None
+
+
+SAMPLE = [Guess(INTENTS[n % 10], 0.95 + n / 500) for n in range(SAMPLE_SIZE)]
+MEMBERS = [Guess(intent, confidence) for intent in INTENTS for confidence in (0.951, 0.999)]
+
+
+def answers(wrong):
+    return [wrong.get(position, each.intent) for position, each in enumerate(SAMPLE)]
+
+
+def test_a_sample_without_a_miss_approves_every_member():
+    verdict = judge_sample(MEMBERS, SAMPLE, answers({}))
+    assert (verdict.outcome, len(verdict.approved)) == ("approved", len(MEMBERS))
+
+
+def test_a_miss_cuts_off_the_less_sure_members_and_both_confused_intents():
+    verdict = judge_sample(MEMBERS, SAMPLE, answers({2: "intent5"}))
+    assert verdict.outcome == "split"
+    assert {MEMBERS[row] for row in verdict.approved} == {
+        Guess(intent, 0.999) for intent in INTENTS if intent not in ("intent2", "intent5")
+    }
+
+
+@pytest.mark.parametrize("answer", ["intent0", None])
+def test_a_miss_among_the_surest_sends_the_group_back(answer):
+    verdict = judge_sample(MEMBERS, SAMPLE, answers({15: answer}))
+    assert (verdict.outcome, verdict.approved) == ("sent back", ())
+
+
+@given(st.sets(st.integers(0, SAMPLE_SIZE - 1)), st.integers(0, SAMPLE_SIZE - 1))
+def test_another_miss_never_approves_more(missed, another):
+    before, after = (
+        judge_sample(MEMBERS, SAMPLE, answers(dict.fromkeys(wrong))).approved
+        for wrong in (missed, missed | {another})
+    )
+    assert set(after) <= set(before)
+
+
+def test_chosen_readings_teach_more_than_as_many_random_ones(encoder):
+    encoder = remembering(encoder)
+    seed = list({example.intent: example for example in EXAMPLES}.values())
+    traffic = [each for each in TRAFFIC if each.intent in {example.intent for example in seed}]
+
+    def errors(examples):
+        said = Classifier.fit(examples, encoder).predict([e.text for e in traffic], encoder, "")
+        return sum(p.intent != each.intent for p, each in zip(said, traffic, strict=True))
+
+    review = Review(seed, encoder, seed=0)
+    review.log(traffic)
+    review.read(40)
+    draws = (np.random.default_rng(n).permutation(len(traffic))[:40] for n in range(5))
+    by_chance = [errors(seed + [traffic[row] for row in rows]) for rows in draws]
+    assert errors(review.examples) < 0.9 * np.mean(by_chance)
