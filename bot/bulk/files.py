@@ -10,10 +10,11 @@ from bot.bulk.stream import Workers, label_stream, take
 from labeling.encoder import encoder_for, load_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.errors import InputError
-from labeling.intents import Labeler, Recipe
+from labeling.intents import Labeler, Recipe, Rules
 from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
 from labeling.progress import track
 from storage.formats.examples import read_examples
+from storage.formats.functions import read_rules
 from storage.formats.output import write_rows
 from storage.formats.pool import read_pool
 
@@ -30,14 +31,16 @@ def fit_and_label(
     encoder: str | None,
     seed: int,
     save: Path | None,
+    rules: Path | None,
 ) -> None:
     data = read_examples(train)
     if not data.examples:
         raise InputError(f"{train}: holds no examples")
+    own = read_rules(rules, data.intents) if rules else Rules()
     texts = read_pool(pool)  # read once, since it may be a pipe
     head = take(texts, _SIZE_TO_FIT_ON)
     memo = MemoEncoder(load_encoder(encoder or encoder_for(data.language)))
-    labeler = Labeler.fit(data, head, memo, recipe=recipe, seed=seed)
+    labeler = Labeler.fit(data, head, memo, recipe=recipe, rules=own, seed=seed)
     with local_workers(BulkLabeler(labeler)) as workers:
         labelled: Iterable[tuple[str, Verdict]] = label_stream(head, workers)
         if save:

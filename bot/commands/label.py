@@ -13,6 +13,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.command("label")
 @click.argument("pool", type=options.SOURCE)
 @click.option("--train", type=options.SOURCE, metavar="SEED", help="Fit on these examples.")
+@click.option("--rules", type=options.SOURCE, metavar="FILE", help="Your own LFs, to vote too.")
 @click.option("--save", type=_FOLDER, metavar="DIR", help="Keep the fitted labeler here.")
 @click.option("--model", type=_FOLDER, metavar="DIR", help="Use a labeler kept by --save.")
 @click.option("--exact", is_flag=True, help="With --model: encode even the easy texts.")
@@ -25,6 +26,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 def command(
     pool: Path,
     train: Path | None,
+    rules: Path | None,
     save: Path | None,
     model: Path | None,
     exact: bool,
@@ -43,15 +45,17 @@ def command(
     from bot.bulk.files import fit_and_label
     from storage.formats.output import check_output
 
-    check_output(output, pool, train)
+    check_output(output, pool, train, rules)
     if train and not (model or dask):
         chosen = recipe_options.chosen_recipe(recipe, settings)
-        fit_and_label(pool, train, output, recipe=chosen, encoder=encoder, seed=seed, save=save)
-    elif model and not (train or save or settings):
+        fit_and_label(
+            pool, train, output, recipe=chosen, encoder=encoder, seed=seed, save=save, rules=rules
+        )
+    elif model and not (train or save or settings or rules):
         _label_with(model, pool, output, recipe, encoder, exact, dask)
     else:
         raise click.UsageError(
-            "give either --train SEED (which takes --save and --set) "
+            "give either --train SEED (which takes --save, --rules and --set) "
             "or --model DIR (which takes --dask)"
         )
 

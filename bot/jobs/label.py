@@ -1,23 +1,15 @@
 """Suggest intents for the open texts, and plan what is most worth reading."""
 
-from collections.abc import Sequence
 
 from bot import teacher
 from bot.jobs import retrain
-from bot.jobs.isolation import each_that_works
 from bot.review.annotating import remember_definitions
 from bot.review.presenting import as_example
+from bot.review.suggesting import Labelled, label_beyond_the_pool, label_pool, needs_review
 from bot.workspace import Workspace
-from labeling.intents import Label, Labeler
 from labeling.intents.selection import Candidate, Group, plan_review
-from labeling.progress import track
 from storage.db import decisions, facts, groups, suggestions
 from storage.db.groups import GroupText
-from storage.db.suggestions import OpenText
-
-_CHUNK = 2_000
-
-Labelled = list[tuple[OpenText, Label]]
 
 
 def run(workspace: Workspace) -> str:
@@ -27,41 +19,12 @@ def run(workspace: Workspace) -> str:
     retrain.train_first_model(workspace, material.data.examples)
     remember_definitions(workspace, material.data)
     labeler = teacher.up_to_date(workspace, material)
-
-    labelled: Labelled = []
-    for start in track(range(0, len(material.pool), _CHUNK), "Labelling"):
-        labelled += _label(workspace, labeler, material.pool[start : start + _CHUNK])
+    labelled = label_pool(workspace, labeler, material.pool)
     _plan(workspace, material, labelled)
     beyond = 0
     if len(material.pool) == workspace.config.labeler.pool:
-        beyond = _label_beyond_the_pool(workspace, labeler)
+        beyond = label_beyond_the_pool(workspace, labeler)
     return f"{len(labelled) + beyond:,} labelled, {suggestions.count_waiting(db):,} waiting"
-
-
-def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
-    entities = dict(zip((t.text for t in texts), teacher.entities_of(texts), strict=True))
-    labelled = each_that_works(
-        workspace, texts, lambda some: labeler.label(some, [entities.get(text) for text in some])
-    )
-    suggestions.keep(
-        workspace.db,
-        ((text.text_id, label, _needs_review(workspace, text, label)) for text, label in labelled),
-    )
-    return labelled
-
-
-def _label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
-    """Older texts of a large backlog are labelled once, and again as they enter the pool."""
-    db, count = workspace.db, 0
-    while texts := suggestions.unlabelled(db, facts.get(db, "labelled_to", 0), _CHUNK):
-        count += len(_label(workspace, labeler, texts))
-        facts.put(db, "labelled_to", texts[-1].text_id)
-    return count
-
-
-def _needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
-    disagrees = label.intent != text.nlu.intent or label.status == "unknown"
-    return disagrees or text.nlu.is_unsure(workspace.config.threshold)
 
 
 def _plan(workspace: Workspace, material: teacher.Material, labelled: Labelled) -> None:
@@ -88,7 +51,7 @@ def _plan(workspace: Workspace, material: teacher.Material, labelled: Labelled) 
     readings = [
         (text, label)
         for text, label in (labelled[row] for row in plan.readings)
-        if label.status != "sure" or _needs_review(workspace, text, label)
+        if label.status != "sure" or needs_review(workspace, text, label)
     ]
     with db.transaction():
         suggestions.keep(db, ((text.text_id, label, True) for text, label in readings))

@@ -1,0 +1,83 @@
+"""Labelling the open texts, no more of them than a change calls for."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from bot import teacher
+from bot.jobs.isolation import each_that_works
+from bot.workspace import Workspace
+from labeling.batches import batched
+from labeling.intents import Label, Labeler
+from labeling.progress import track
+from storage.db import facts, suggestions
+from storage.db.suggestions import OpenText
+
+Labelled = list[tuple[OpenText, Label]]
+
+_CHUNK = 2_000
+# A few more answers hardly move a sure label, so those take turns to be looked at again.
+_REFITS_BETWEEN_LOOKS = 3
+
+
+@dataclass
+class _Memory:
+    """The labels that this process last stored, and the labeler's state at the time."""
+
+    state: dict = field(default_factory=dict)
+    refits: int = 0
+    labels: dict[int, tuple[OpenText, Label]] = field(default_factory=dict)
+
+
+_memories: WeakKeyDictionary[Workspace, _Memory] = WeakKeyDictionary()
+
+
+def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText]) -> Labelled:
+    state = facts.get(workspace.db, "labeler")
+    memory = _memories.get(workspace, _Memory())
+    if any(memory.state.get(name) != state[name] for name in ("generated", "pool")):
+        memory = _Memory()
+    is_refitted = memory.state.get("fitted") != state["fitted"]
+    refits = memory.refits + is_refitted
+
+    def still_holds(text: OpenText) -> bool:
+        before, label = memory.labels.get(text.text_id, (None, None))
+        if before is None or label is None or before.nlu != text.nlu:
+            return False
+        turn = (zlib.crc32(text.text.casefold().encode()) + refits) % _REFITS_BETWEEN_LOOKS
+        return not is_refitted or (label.status == "sure" and turn != 0)
+
+    labels = {t.text_id: (t, memory.labels[t.text_id][1]) for t in pool if still_holds(t)}
+    outdated = [text for text in pool if text.text_id not in labels]
+    for chunk in track(list(batched(outdated, _CHUNK)), "Labelling"):
+        labels |= {pair[0].text_id: pair for pair in _label(workspace, labeler, chunk)}
+    _memories[workspace] = _Memory(state, refits, labels)
+    return [labels[text.text_id] for text in pool if text.text_id in labels]
+
+
+def label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
+    """Older texts of a large backlog are labelled once, and again as they enter the pool."""
+    db, count = workspace.db, 0
+    chunks = iter(lambda: suggestions.unlabelled(db, facts.get(db, "labelled_to", 0), _CHUNK), [])
+    for texts in track(chunks, "Labelling the backlog"):
+        count += len(_label(workspace, labeler, texts))
+        facts.put(db, "labelled_to", texts[-1].text_id)
+    return count
+
+
+def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
+    disagrees = label.intent != text.nlu.intent or label.status == "unknown"
+    return disagrees or text.nlu.is_unsure(workspace.config.threshold)
+
+
+def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
+    entities = dict(zip((t.text for t in texts), teacher.entities_of(texts), strict=True))
+    labelled = each_that_works(
+        workspace, texts, lambda some: labeler.label(some, [entities.get(text) for text in some])
+    )
+    suggestions.keep(
+        workspace.db,
+        ((text.text_id, label, needs_review(workspace, text, label)) for text, label in labelled),
+    )
+    return labelled
