@@ -4,8 +4,9 @@ import errno
 import fcntl
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,19 @@ class Rewrite(NamedTuple):
         return "".join(unified_diff(old, new, str(self.old.path), str(self.new.path), n=1))
 
 
+_witness: ContextVar[Callable[[Rewrite], None] | None] = ContextVar("witness", default=None)
+
+
+@contextmanager
+def announcing(witness: Callable[[Rewrite], None]) -> Iterator[None]:
+    """`witness` sees each rewrite before it is made, so that its record survives a kill."""
+    token = _witness.set(witness)
+    try:
+        yield
+    finally:
+        _witness.reset(token)
+
+
 @contextmanager
 def editing(path: Path) -> Iterator[None]:
     """Keep other autolf processes out of the project, without a lock file in it."""
@@ -45,6 +59,9 @@ def editing(path: Path) -> Iterator[None]:
 
 def save(path: Path, rewrites: Sequence[Rewrite]) -> None:
     """Write every file beside `data/`, and only then move them into place, in this order."""
+    if witness := _witness.get():
+        for rewrite in rewrites:
+            witness(rewrite)
     with ExitStack() as stack:
         staged = [
             stack.enter_context(_staged(rewrite.new, _staging_folder(path), number))

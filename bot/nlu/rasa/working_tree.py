@@ -16,6 +16,7 @@ from filelock import FileLock
 from bot.nlu.rasa.git import GitFailed, git
 from labeling.atomic import replacing
 from storage.rasa import layout
+from storage.rasa.saving import Rewrite, announcing
 
 _SUFFIXES = (*layout.YAML_SUFFIXES, ".json")
 
@@ -40,16 +41,14 @@ class WorkingTree:
             return [name for name in self._changed() if not self._differs_only_by(name, ours)]
 
     def edit(self, change: Callable[[Path], None]) -> None:
-        with self._lock:
-            before = self._lines_by_file()
+        def remember(rewrite: Rewrite) -> None:
+            ours.update(_differing(*(_digests(source.stored.encode()) for source in rewrite)))
+            with replacing(self._ledger) as ledger:
+                ledger.write(json.dumps(sorted(ours)).encode())
+
+        with self._lock, announcing(remember):
             ours = self._our_lines() if self._changed() else set()
-            try:
-                change(self._project)
-            finally:
-                for path, lines in self._lines_by_file().items():
-                    ours.update(_differing(before.get(path, []), lines))
-                with replacing(self._ledger) as ledger:
-                    ledger.write(json.dumps(sorted(ours)).encode())
+            change(self._project)
 
     def _watched(self) -> list[Path]:
         domain = layout.domain_path(self._project)
@@ -79,10 +78,6 @@ class WorkingTree:
         path = self._project / name
         present = _digests(path.read_bytes()) if path.is_file() else []
         return [x for x in committed if x not in ours] == [x for x in present if x not in ours]
-
-    def _lines_by_file(self) -> dict[Path, list[str]]:
-        files = (file for path in self._watched() for file in layout.files_under(path, _SUFFIXES))
-        return {file: _digests(file.read_bytes()) for file in files if file.is_file()}
 
     def _our_lines(self) -> set[str]:
         return set(json.loads(self._ledger.read_bytes())) if self._ledger.exists() else set()
