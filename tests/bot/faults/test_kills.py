@@ -1,0 +1,202 @@
+"""SIGKILL at seeded moments. `KILLS=200 pytest --timeout 0 -s THIS_FILE` is the long version."""
+
+import os
+import random
+import signal
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from itertools import count, cycle
+
+import pytest
+
+from bot.nlu.rasa.archive import read_archive
+from bot.nlu.rasa.settings import TOKEN_VARIABLE
+from bot.review.saving import decide
+from bot.sandbox import Sandbox
+from bot.sandbox.hosting import sandbox_workspace, secrets_of
+from bot.sandbox.simulation_maintainer import is_review, shown_texts
+from bot.training import read_training
+from labeling.classifier import Classifier
+from storage.db import decisions, jobs, models, predictions, queue, upkeep
+from storage.db.decisions import APPROVE, Decision
+from storage.db.values import key_of
+from storage.rasa.reader import read_rasa
+from tests.bot.faults.victim import Fuse, started
+from tests.bot.nlu.rasa.edits import changed_lines
+from tests.bot.nlu.rasa.stand_in import StandIn, listening, model_file
+from tests.rasa import TOKEN, copy_office
+
+pytestmark = pytest.mark.faults
+
+KILLS = int(os.environ.get("KILLS", "20"))
+PATIENCE = 180
+FORMS = {
+    "printer_help": "the printer on floor {} is jammed",
+    "book_room": "book a meeting room for {} people",
+    "reset_password": "reset my password for account {}",
+}
+
+
+class Ordeal:
+    """Each activity runs until it is done or a process has died, and notes what was promised."""
+
+    def __init__(self, workspace, slack, project):
+        self.workspace, self.db, self.slack, self.project = workspace, workspace.db, slack, project
+        self.sent, self.confirmed = [], set()
+        self._numbers, self._intents = count(2), cycle(FORMS)
+        self._processes = []
+
+    @contextmanager
+    def running(self, lanes, fuse):
+        environment = secrets_of(self.slack) | {TOKEN_VARIABLE: TOKEN}
+        with started(self.workspace.folder, environment, lanes, fuse) as self._processes:
+            self.until(lambda: self.slack.connections)
+            yield
+        assert {process.exitcode for process in self._processes} == {-signal.SIGKILL}
+        self.slack.wait_for(lambda: not self.slack.connections, PATIENCE)
+
+    def until(self, condition):
+        """False if a death came first."""
+        self.slack.wait_for(lambda: self._has_died() or condition(), PATIENCE)
+        return not self._has_died()
+
+    def finish(self, *names):
+        def is_done():
+            jobs.hurry(self.db, names)
+            assert not [r for name in names if (r := jobs.record_of(self.db, name)).failures]
+            return not jobs.is_requested(self.db, names)
+
+        return self.until(is_done)
+
+    def traffic(self):
+        member, general = self.slack.member, self.slack.general
+        new = [member.say(member.dm, self._text()[0], wait=False) for _ in range(2)]
+        new.append(member.say(general, f"{self.slack.mention} {self._text()[0]}", wait=False))
+        self.sent += new
+        return self.until(lambda: all(message.acked for message in new)) and self.finish("parse")
+
+    def labelling(self):
+        if self.traffic():
+            jobs.request(self.db, "label")
+            self.finish("label")
+
+    def approval(self):
+        self.labelling()
+        maintainer = self.slack.maintainer
+        while maintainer.modal:
+            maintainer.modal.close()
+        maintainer.command("/autolf review 3")
+        screen = maintainer.wait_modal(timeout=PATIENCE)
+        assert is_review(screen), screen.text
+        keys = {dossier.key for dossier in queue.dossiers(self.db, [*shown_texts(screen)]).values()}
+        if screen.submit().acked:
+            self.confirmed |= keys
+        decided = keys & set(self.db.column("SELECT subject FROM decisions"))
+        assert decided in (keys, set())
+
+    def retraining(self):
+        text, intent = self._text()
+        [approval] = decide(self.db, [Decision("query", key_of(text), APPROVE, text, intent)], "U1")
+        self.confirmed.add(approval.subject)
+        jobs.request(self.db, "retrain")
+        if self.finish("retrain", "deploy") and (offered := models.latest(self.db, "offered")):
+            jobs.request(self.db, "deploy", model=offered.id)
+            self.finish("deploy")
+
+    def check(self):
+        assert upkeep.damage(self.db) is None
+        assert self.db.rows("PRAGMA foreign_key_check") == []
+        acked = [message for message in self.sent if message.acked]
+        stored = Counter(self.db.column("SELECT ts FROM messages WHERE text IS NOT NULL"))
+        assert all(stored[message.ts] == 1 for message in acked)
+        assert self.db.value("SELECT max(asked) FROM texts") in (None, 1)
+        decided = Counter(self.db.column("SELECT subject FROM decisions"))
+        assert self.confirmed <= decided.keys()
+        assert set(decided.values()) <= {1}
+
+        assert sum(model.state == "serving" for model in models.history(self.db)) <= 1
+        for path in self.workspace.state.glob("models/[!.]*"):
+            Classifier.load(path)
+        for folder in (self.workspace.state / "rasa", self.project):
+            for path in folder.glob("models/*.tar.gz"):
+                read_archive(path)
+        lines = changed_lines(self.project)
+        assert len(set(lines)) == len(lines)
+        assert set(lines) <= {f"+{text}" for text in self.approved()}
+        assert {line[1:] for line in lines} <= {e.text for e in read_rasa(self.project).examples}
+
+    def approved(self):
+        return {v.text for v in decisions.of_kind(self.db, "query") if v.action == APPROVE}
+
+    def _text(self):
+        intent = next(self._intents)
+        return FORMS[intent].format(next(self._numbers)), intent
+
+    def _has_died(self):
+        return not all(process.is_alive() for process in self._processes)
+
+
+# Where the fuse burns, what leads there, and the workers that it takes.
+EMBEDDED = [
+    ("bot.slack.events.store", Ordeal.traffic, ["live"]),
+    ("bot.jobs.label.run", Ordeal.labelling, ["live", "labeler"]),
+    ("bot.slack.listeners.review.save_and_go_on", Ordeal.approval, ["live", "labeler"]),
+    ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.deploy.run", Ordeal.retraining, ["slow"]),
+]
+RASA = [
+    ("bot.jobs.parse.run", Ordeal.traffic, ["live"]),
+    ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.deploy.run", Ordeal.retraining, ["slow"]),
+    *[("bot.nlu.rasa.working_tree:WorkingTree.edit", Ordeal.retraining, ["slow"])] * 2,
+]
+
+
+@pytest.fixture
+def ordeal(request, tmp_path, monkeypatch):
+    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
+    project = copy_office(tmp_path / "office")
+    settings = {"threshold": 1, "slack": {"messages_per_minute": 10_000}}
+    with ExitStack() as stack:
+        slack = stack.enter_context(Sandbox(time_limit=PATIENCE, retry_delays=(0, 1, 1)))
+        if request.param == "rasa":
+            url = stack.enter_context(listening(StandIn().handler()))
+            settings["rasa"] = {"server": url, "deploy": "swap", "gate_folds": 1}
+            model_file(project / "models/theirs.tar.gz", "old")
+        workspace = sandbox_workspace(tmp_path, slack, project, **settings)
+        read_training(workspace)
+        yield Ordeal(workspace, slack, project)
+
+
+@pytest.mark.parametrize(
+    ("ordeal", "phases"),
+    [("embedded", EMBEDDED), ("rasa", RASA)],
+    indirect=["ordeal"],
+    ids=["embedded", "rasa"],
+)
+def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
+    chance, lengths, struck = random.Random(0), {}, Counter()
+    for function, activity, lanes in cycle(phases):
+        # A phase's first run is only measured.
+        fuse = Fuse(function, chance.randint(1, lengths[function]) if function in lengths else 0)
+        with ordeal.running(lanes, fuse):
+            activity(ordeal)
+        ordeal.check()
+        assert fuse.burnt.value, (function, jobs.record_of(ordeal.db, "retrain").outcome)
+        if 0 < fuse.steps <= fuse.burnt.value:
+            struck[function] += 1
+        else:
+            lengths[function] = fuse.burnt.value
+        if struck.total() == KILLS // 2:
+            break
+    print(dict(struck), len(ordeal.sent), "messages", len(ordeal.confirmed), "decisions")
+
+    with ordeal.running(["live", "slow"], Fuse()):
+        ordeal.traffic()
+        ordeal.retraining()
+    ordeal.check()
+    assert predictions.count_unparsed(ordeal.db) == 0
+    serving = models.examples_of(ordeal.db, ordeal.workspace.nlu.serving())
+    assert ordeal.approved() <= {example.text for example in serving}
+    if ordeal.workspace.config.rasa:
+        assert {line[1:] for line in changed_lines(ordeal.project)} == ordeal.approved()
