@@ -1,0 +1,5 @@
+# Installs autolf outside the checkout, from its wheel and from a git URL, and tries each.
+
+.PHONY: wheel-check
+wheel-check: setup
+	.venv/bin/python -m tests.installed
