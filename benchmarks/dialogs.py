@@ -33,8 +33,8 @@ def on_irc(path: Path, untangler: Untangler) -> None:
     right = [log.links for log in logs]
     first = min(later for _, later in right[0])
     for name, model in {
-        "first network": replace(untangler, second=None),
-        "both": untangler,
+        "one network": replace(untangler, networks=untangler.networks[:1]),
+        "model": untangler,
     }.items():
         found = [[link for link in model.links(log.messages) if link[1] >= first] for log in logs]
         talks = ([conversation_of(links) for links in side] for side in (right, found))

@@ -50,9 +50,6 @@ class Stretch:
     earlier: np.ndarray
     """Band: the candidate's position, or 0 where `exists` is false."""
     exists: np.ndarray
-    same_author: np.ndarray
-    addressed: np.ndarray
-    """Band: the message names the candidate's author."""
     pairs: np.ndarray
     """(messages, CANDIDATES, features)"""
     own: np.ndarray
@@ -94,23 +91,20 @@ def describe(messages: Sequence[Message], rarity: np.ndarray) -> Stretch:
     for row, text in zip(words, texts, strict=True):
         kept = (text[-1:] + text)[:WORDS_KEPT]
         row[: len(kept)] = np.add(buckets(kept, WORD_BUCKETS - 1), 1)
-    return Stretch(earlier, exists, same, addressed, stack(pairs), own.astype(np.float32), words)
+    stacked = np.stack(np.broadcast_arrays(*pairs), axis=-1, dtype=np.float32)
+    return Stretch(earlier, exists, stacked, own.astype(np.float32), words)
 
 
-def stack(bands: Sequence[np.ndarray]) -> np.ndarray:
-    return np.stack(np.broadcast_arrays(*bands), axis=-1, dtype=np.float32)
-
-
-def between(band: np.ndarray) -> np.ndarray:
+def _between(band: np.ndarray) -> np.ndarray:
     """The band's sum over the messages that lie between the candidate and the message."""
     sums = np.zeros(band.shape, dtype=np.float32)
     sums[:, 2:] = np.cumsum(band[:, 1:-1], axis=1)
     return sums
 
 
-def latest(band: np.ndarray) -> np.ndarray:
+def _latest(band: np.ndarray) -> np.ndarray:
     """The band with only its most recent true candidate left, the message itself aside."""
-    return band & (between(band) == 0) & (np.arange(CANDIDATES) > 0)
+    return band & (_between(band) == 0) & (np.arange(CANDIDATES) > 0)
 
 
 def _name_key(name: str) -> str:
@@ -203,10 +197,10 @@ def _turns(
     naming_them = named[earlier[:, None, :], them[:, :, None]]
     theirs_since, naming_since = theirs & in_between, naming_them & in_between
     counts = [
-        between(mine),
-        between(to_me),
-        between(mine & same_addressee),
-        between(to_them),
+        _between(mine),
+        _between(to_me),
+        _between(mine & same_addressee),
+        _between(to_them),
         theirs_since.sum(axis=2),
         (theirs_since & to_me[:, None, :]).sum(axis=2),
         (theirs_since & to_nobody[:, None, :]).sum(axis=2),
@@ -253,7 +247,7 @@ def _overlap(
         if matrix is weighted:
             them = author[earlier]
             alike = (them[:, :, None] == them[:, None, :]) * bands[0][:, None, :]
-            mine = latest(author[:, None] == them)
+            mine = _latest(author[:, None] == them)
             bands += [
                 np.log1p(shared[rows, earlier]) / 3,
                 alike.max(axis=2),
@@ -279,7 +273,7 @@ def _history(
     """How long ago the author spoke, was spoken to, and heard from the person addressed."""
     columns = []
     for band in (same, to_me, addressed):
-        last = latest(band)
+        last = _latest(band)
         columns += [
             last.any(axis=1),
             np.log1p(last.argmax(axis=1)) / 2,

@@ -8,10 +8,9 @@ import numpy as np
 
 from labeling import saved
 from labeling.dialogs import WEIGHTS
-from labeling.dialogs.messages import Message, conversations
+from labeling.dialogs.messages import Message
 from labeling.dialogs.untangle.features import CANDIDATES, Stretch, describe
 from labeling.dialogs.untangle.network import Batch, scores
-from labeling.dialogs.untangle.structure import describe_structure
 from labeling.linear import softmax
 from labeling.progress import track
 
@@ -30,10 +29,7 @@ Network = Mapping[str, np.ndarray]
 @dataclass(frozen=True)
 class Untangler:
     rarity: np.ndarray
-    first: Network
-    """Guesses each link on its own."""
-    second: Network | None
-    """Guesses again, knowing the conversations that the first made of the earlier messages."""
+    networks: Sequence[Network]
 
     def parents(self, messages: Sequence[Message], start: int = 0) -> list[int]:
         """For each message from `start` on, the position it replies to; its own for an opener.
@@ -46,16 +42,7 @@ class Untangler:
     def links(self, messages: Sequence[Message]) -> list[tuple[int, int]]:
         """(earlier, later). A message may answer two of its conversation's messages at once."""
         likely = self._likely_parents(messages, 0)
-        groups = conversations(len(messages), ((own[0], at) for at, own in enumerate(likely)))
-        opener = {at: group[0] for group in groups for at in group}
-        return [
-            (parent, at)
-            for at, own in enumerate(likely)
-            for parent in sorted(own)
-            if parent == own[0]
-            or parent in messages[at].reply_to
-            or (parent != at and opener[parent] == opener[at])
-        ]
+        return [(parent, at) for at, own in enumerate(likely) for parent in sorted(own)]
 
     def _likely_parents(self, messages: Sequence[Message], start: int) -> list[list[int]]:
         """The likeliest first."""
@@ -65,23 +52,20 @@ class Untangler:
         for begin in track(range(first_new, len(channel), _STEP), "Untangling"):
             context = min(begin, CONTEXT)
             positions = channel[begin - context : begin + _STEP]
-            chances = self._chances(describe([messages[at] for at in positions], self.rarity))
-            for row in range(context, len(positions)):
-                best, runner_up = np.argsort(-chances[row])[:2]
-                kept = [best, runner_up] if chances[row, runner_up] > _ALSO_LIKELY else [best]
-                likely[positions[row]] = [positions[row - distance] for distance in kept]
+            stretch = describe([messages[at] for at in positions], self.rarity)
+            chosen = _choose(stretch, self._chances(stretch))
+            for position, rows in zip(positions[context:], chosen[context:], strict=True):
+                likely[position] = [positions[row] for row in rows]
         return [likely[at] for at in range(start, len(messages))]
 
     def _chances(self, stretch: Stretch) -> np.ndarray:
-        guess = link_chances(self.first, stretch, stretch.pairs)
-        if self.second is None:
-            return guess
-        return (guess + link_chances(self.second, stretch, with_structure(stretch, guess))) / 2
+        batch = Batch(stretch.own, stretch.words, stretch.earlier, stretch.exists, stretch.pairs)
+        return np.mean([softmax(scores(np, network, batch)) for network in self.networks], axis=0)
 
     def save(self, path: Path) -> None:
         arrays = {"rarity": self.rarity} | {
             f"{number}.{name}": array
-            for number, network in enumerate([self.first, self.second or {}])
+            for number, network in enumerate(self.networks)
             for name, array in network.items()
         }
         halved = {name: array.astype(np.float16) for name, array in arrays.items()}
@@ -90,19 +74,26 @@ class Untangler:
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Untangler":
         _, arrays = saved.load(path, _KIND, _VERSION)
-        full = {name: array.astype(np.float32) for name, array in arrays.items()}
-        first, second = (
-            {name[2:]: array for name, array in full.items() if name.startswith(prefix)}
-            for prefix in ("0.", "1.")
-        )
-        return cls(full["rarity"], first, second or None)
+        rarity = arrays.pop("rarity").astype(np.float32)
+        networks: dict[str, dict[str, np.ndarray]] = {}
+        for key, array in sorted(arrays.items()):
+            number, name = key.split(".")
+            networks.setdefault(number, {})[name] = array.astype(np.float32)
+        return cls(rarity, list(networks.values()))
 
 
-def link_chances(network: Network, stretch: Stretch, pairs: np.ndarray) -> np.ndarray:
-    batch = Batch(stretch.own, stretch.words, stretch.earlier, stretch.exists, pairs)
-    return softmax(scores(np, network, batch))
+def _choose(stretch: Stretch, chances: np.ndarray) -> list[list[int]]:
+    """The likeliest conversation first, and then the likeliest parents within it.
 
-
-def with_structure(stretch: Stretch, guess: np.ndarray) -> np.ndarray:
-    """The pair features that the second network reads."""
-    return np.concatenate([stretch.pairs, describe_structure(stretch, guess)], axis=-1)
+    Three candidates of one conversation with 0.2 each outweigh a lone one with 0.4.
+    """
+    opener = np.arange(len(chances))
+    chosen = []
+    for at, (candidates, row) in enumerate(zip(stretch.earlier, chances, strict=True)):
+        talks = opener[candidates]
+        opener[at] = np.bincount(talks, row).argmax()
+        within = row * (talks == opener[at])
+        best, runner_up = np.argsort(-within)[:2]
+        kept = [best, runner_up] if within[runner_up] > _ALSO_LIKELY else [best]
+        chosen.append(candidates[kept].tolist())
+    return chosen

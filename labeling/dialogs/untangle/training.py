@@ -13,29 +13,28 @@ from labeling.dialogs.untangle.model import (
     CONTEXT,
     Network,
     Untangler,
-    link_chances,
-    with_structure,
 )
 from labeling.dialogs.untangle.network import Batch, scores, shapes
 from labeling.dialogs.untangle.quiet import LinkedLog, slow_down
 from labeling.progress import track
 
+MEMBERS = ((4, 0.15), (3, 0.4), (3, 0.6))
+"""Each network's epochs, and the share of words hidden from it. Unlike networks vote better."""
+
 _RUN = 32
 _RUNS_IN_BATCH = 8
 
 
-def fit_untangler(logs: Sequence[LinkedLog], *, epochs: int = 6, seed: int = 0) -> Untangler:
+def fit_untangler(
+    logs: Sequence[LinkedLog], members: Sequence[tuple[int, float]] = MEMBERS, seed: int = 0
+) -> Untangler:
     rng = np.random.default_rng(seed)
     spoken = (words_of(message) for log in logs for message in log.messages if not message.system)
     rarity = rarity_of(count(spoken, RARITY_BUCKETS), smoothing=10)
     logs = [*logs, *(slow_down(log, rng) for log in logs)]
     lessons = [_lesson(log, rarity) for log in track(logs, "Reading logs") if log.links]
-    first = _fit(lessons, [stretch.pairs for stretch, _, _ in lessons], epochs - 2, seed)
-    pairs = [
-        with_structure(stretch, link_chances(first, stretch, stretch.pairs)).astype(np.float16)
-        for stretch, _, _ in lessons
-    ]
-    return Untangler(rarity, first, _fit(lessons, pairs, epochs, seed + 1))
+    networks = [_fit(lessons, *member, seed + number) for number, member in enumerate(members)]
+    return Untangler(rarity, networks)
 
 
 def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np.ndarray]:
@@ -56,8 +55,8 @@ def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np
 
 def _fit(
     lessons: Sequence[tuple[Stretch, np.ndarray, np.ndarray]],
-    pair_features: Sequence[np.ndarray],
     epochs: int,
+    hidden_words: float,
     seed: int,
 ) -> Network:
     def joined(arrays: Sequence[np.ndarray]) -> Any:
@@ -67,7 +66,7 @@ def _fit(
     offsets = np.cumsum([0, *(len(stretch.own) for stretch in stretches)])
     earlier = joined([s.earlier + offset for s, offset in zip(stretches, offsets, strict=False)])
     own, words = joined([s.own for s in stretches]), joined([s.words for s in stretches])
-    exists, pairs = joined([s.exists for s in stretches]), joined(pair_features)
+    exists, pairs = joined([s.exists for s in stretches]), joined([s.pairs for s in stretches])
     linked, same_talk = joined(linked_bands), joined(talk_bands)
     # Neighbours share most candidates, so runs of them are cheaper than rows from all over.
     runs = linked.any(1).nonzero()[:, 0].split(_RUN)
@@ -85,8 +84,8 @@ def _fit(
         for chosen in track(batches, "Training"):
             rows = torch.cat([runs[run] for run in chosen])
             used, local = earlier[rows].unique(return_inverse=True)
-            kept = words[used] * (torch.rand(words[used].shape) > 0.15)
-            batch = Batch(own[used], kept, local, exists[rows], pairs[rows].float())
+            kept = words[used] * (torch.rand(words[used].shape) > hidden_words)
+            batch = Batch(own[used], kept, local, exists[rows], pairs[rows])
             chances = scores(torch, weights, batch, _dropout).log_softmax(1)
             loss = _surprise(chances, linked[rows]) + _surprise(chances, same_talk[rows]) / 2
             optimizer.zero_grad()

@@ -96,5 +96,5 @@ def test_a_slowed_log_keeps_who_answered_whom(seed):
 def test_a_trained_model_survives_saving(tmp_path):
     from labeling.dialogs.untangle.training import fit_untangler
 
-    fit_untangler([LINKED], epochs=40).save(tmp_path / "replies")
+    fit_untangler([LINKED], members=[(30, 0.1), (30, 0.5)]).save(tmp_path / "replies")
     assert Untangler.load(tmp_path / "replies").parents(BUSY) == BUSY_PARENTS
