@@ -46,7 +46,7 @@ def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | No
         return screens.create(
             db,
             maintainer,
-            sorted(items, key=lambda item: (item.is_hard, item.suggested or "", -item.confidence)),
+            sorted(items, key=_place),
             only_intent=sitting.only_intent,
             remaining=sitting.messages - len(items),
             group_id=group_id,
@@ -75,6 +75,11 @@ def item_of(
     )
     # The NLU's spans are positions in the text that it parsed.
     return with_proposals(workspace.db, item, dossier.nlu.entities * (shown.text == dossier.text))
+
+
+def _place(item: Item) -> tuple[bool, str, float]:
+    """Hard cases come first: Slack's Save button is in reach without scrolling."""
+    return not item.is_hard, item.suggested or "", -item.confidence
 
 
 def _most_useful(workspace: Workspace, only_intent: str | None, size: int) -> list[int]:

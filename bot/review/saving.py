@@ -12,6 +12,7 @@ from storage.db.values import key_of
 
 SKIP = "skip"
 
+_HARD_CASES_WORTH_ASKING = 3
 _DECISIONS_WORTH_A_REFIT = 20
 _REFIT_WITHIN_SECONDS = 20
 
@@ -23,6 +24,19 @@ class Saved:
     overtaken: int
     """Messages that somebody else had decided meanwhile."""
     sample_outcome: str | None
+
+
+def hold_back_once(db: Database, screen: Screen) -> int:
+    """How many hard cases a press that looks accidental would save. The next press is trusted.
+
+    Several hard cases are seldom all right, and a double press falls on the next screen's Save.
+    """
+    hard = [item for item in screen.items if item.is_hard]
+    if len(hard) < _HARD_CASES_WORTH_ASKING or any(item.is_checked for item in screen.items):
+        return 0
+    for item in hard:
+        screens.update(db, screen.id, replace(item, is_checked=True))
+    return len(hard)
 
 
 def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:

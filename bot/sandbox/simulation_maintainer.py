@@ -27,8 +27,14 @@ def answer_screen(
     dossiers = queue.dossiers(db, list(shown_texts(screen)))
     for text_id, dossier in dossiers.items():
         screen = choose(maintainer, screen, text_id, answers[dossier.key])
+    return len(dossiers), save(maintainer, screen)
+
+
+def save(maintainer: User, screen: Screen) -> Screen:
+    """Save, and insist if the bot asks about hard cases that were left as they were."""
     screen.submit()
-    return len(dossiers), after(maintainer, screen)
+    shown = after(maintainer, screen)
+    return save(maintainer, shown) if "⚠ Not saved yet" in str(shown.data["blocks"][0]) else shown
 
 
 def choose(maintainer: User, screen: Screen, text_id: int, intent: str | None) -> Screen:

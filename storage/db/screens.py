@@ -30,6 +30,9 @@ class Item:
     entities: tuple[Entity, ...] = ()
     unannotated: list[str] = field(default_factory=list)
     """Entity types that most of the intent's examples have, and this text does not."""
+    is_checked: bool = False
+    """The maintainer has pressed something on it, or was asked to look again."""
+    is_annotated_by_hand: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 import pytest
 
+from bot.sandbox import simulation_maintainer
 from bot.sandbox.simulation_maintainer import after, choose, is_review, shown_texts
 from bot.training import read_training
 from storage.db import decisions, suggestions
+from tests.bot.curating import submit
 from tests.running import EXAMPLES
 
 REFUND, GREETING, FREEZE = "give me a refund now", "hello friend", "please block my card now"
@@ -19,8 +21,7 @@ def trained(bot):
 
 
 def save(bot, screen, user=None):
-    screen.submit()
-    return after(user or bot.maintainer, screen)
+    return simulation_maintainer.save(user or bot.maintainer, screen)
 
 
 def from_menu(bot, screen, label):
@@ -51,6 +52,26 @@ def test_one_press_approves_a_right_batch_and_records_who_read_it(bot):
         (bot.maintainer.id, True)
     }
     assert suggestions.count_waiting(bot.db) == 1
+
+
+STRAYS = ["where is the nearest branch", "what will the weather be", "my printer is jammed"]
+
+
+def test_hard_cases_come_first_and_an_untouched_save_asks_once(bot):
+    bot.ask(REFUND, *STRAYS)
+    screen = bot.open("/autolf review 5")
+    assert screen.text.index("Hard cases") < screen.text.index(REFUND)
+    asked = submit(bot, screen)
+    assert "You changed none of the 3 hard cases" in asked.text
+    assert decisions.of_kind(bot.db, "query") == []
+    assert "Saved" in submit(bot, asked).text
+    assert len(decisions.of_kind(bot.db, "query")) == 4
+
+
+def test_a_screen_with_a_correction_is_saved_at_the_first_press(bot):
+    bot.ask(*STRAYS)
+    screen = choose(bot.maintainer, bot.open("/autolf review 5"), id_of(bot, STRAYS[2]), "refund")
+    assert "Saved" in submit(bot, screen).text
 
 
 def test_a_correction_does_not_leak_into_the_next_screen(bot):
@@ -221,6 +242,18 @@ def test_annotations_are_proposed_and_can_be_changed_before_they_are_approved(ma
         ("please book Elm tomorrow", "Elm"),
         ("reserve the Birch room", "Birch"),
     ]
+
+
+def test_annotations_typed_by_hand_outlast_a_change_of_intent(make_bot, tmp_path):
+    (tmp_path / "nlu.yml").write_text(ROOMS)
+    bot, text = make_bot(tmp_path / "nlu.yml"), "good morning to Birch"
+    bot.ask(text)
+    screen = choose(bot.maintainer, bot.open("/autolf review 5"), id_of(bot, text), "greet")
+    form = from_menu(bot, screen, "Edit the text")
+    form.fill("value", "good morning to [Birch](room)")
+    save(bot, choose(bot.maintainer, save(bot, form), id_of(bot, text), "book_room"))
+    [verdict] = decisions.of_kind(bot.db, "query")
+    assert (verdict.intent, [e.value for e in verdict.entities]) == ("book_room", ["Birch"])
 
 
 def test_fits_no_intent_offers_the_projects_own_out_of_scope_intent(make_bot):

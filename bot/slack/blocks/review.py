@@ -8,6 +8,7 @@ from itertools import groupby
 from bot.review.saving import SKIP, Saved
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
+from bot.slack.blocks.remarks import remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.queue import Dossier
@@ -75,6 +76,13 @@ def saved_blocks(saved: Saved) -> list[Block]:
         remarks.append("The sample had too many misses, so none of its group was approved.")
     notes = [kit.note("\n".join(remarks))] if remarks else []
     return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
+
+
+def not_saved_yet(hard: int) -> list[Block]:
+    return remark(
+        f"⚠ Not saved yet. You changed none of the {hard} hard cases, and guesses like these are "
+        "often wrong. Correct them, or save again if they are right."
+    )
 
 
 def edit_form(screen_id: int, item: Item) -> Block:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from bot.curation.taking_back import reach_of, take_back
 from bot.review.dealing import WITHOUT_INTENT, Sitting, deal
 from bot.review.overview import SITTING, overview
-from bot.review.saving import save
+from bot.review.saving import hold_back_once, save
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block
 from bot.slack.blocks.overview import first_screen
-from bot.slack.blocks.review import Reasons, Sample, saved_blocks, screen_view
+from bot.slack.blocks.remarks import remark, stale
+from bot.slack.blocks.review import Reasons, Sample, not_saved_yet, saved_blocks, screen_view
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
 from storage.db import examples, groups, history, queue, screens
@@ -57,6 +58,8 @@ def save_and_go_on(interaction: Interaction) -> Reply:
         screen = screens.find(interaction.db, interaction.value, interaction.user)
         if screen is None:
             return out_of_date(interaction)
+        if hard := hold_back_once(interaction.db, screen):
+            return render(interaction, screen, not_saved_yet(hard))
         saved = save(interaction.workspace, interaction.user, screen)
     sitting = Sitting(screen.remaining, screen.only_intent)
     return next_screen(interaction, sitting, saved_blocks(saved))
@@ -71,7 +74,7 @@ def undo(interaction: Interaction) -> Reply:
         take_back(db, reach, interaction.user)
         screens.release(db, interaction.user)
     text = f"Undone: {kit.count(reach.total, 'decision')} taken back."
-    return show_overview(interaction, [kit.section(text), kit.DIVIDER])
+    return show_overview(interaction, remark(text))
 
 
 def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
@@ -79,7 +82,10 @@ def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Bloc
     if screen:
         return render(interaction, screen, above)
     if sitting.messages and overview(interaction.workspace).total:
-        text = "No more messages of that kind are free: the rest are skipped or open elsewhere."
+        text = (
+            "Nothing more of that kind can be reviewed now. Skipped messages come back next week, "
+            "and other maintainers may have some open."
+        )
         above = [*above, kit.note(text)]
     return show_overview(interaction, above)
 
@@ -94,8 +100,7 @@ def render(interaction: Interaction, screen: Screen, above: Sequence[Block] = ()
 
 
 def out_of_date(interaction: Interaction) -> Block:
-    text = "That screen was out of date, so nothing was changed."
-    return show_overview(interaction, [kit.section(text), kit.DIVIDER])
+    return show_overview(interaction, stale())
 
 
 def _reasons(interaction: Interaction, dossier: Dossier) -> Reasons:

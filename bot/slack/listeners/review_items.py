@@ -75,7 +75,8 @@ def edit(interaction: Interaction) -> Reply:
         text = example.text if entities else shown.text
         stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
         masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]
-        return replace(item, text=text, masked=masked, entities=example.entities, unannotated=[])
+        item = replace(item, text=text, masked=masked, entities=example.entities, unannotated=[])
+        return replace(item, is_annotated_by_hand=bool(entities))
 
     screen_id, text_id = interaction.value
     return _change(interaction, screen_id, text_id, edited)
@@ -100,8 +101,8 @@ def _choose(
         return _show(interaction, screen_id, "That intent no longer exists.")
 
     def chosen(item: Item) -> Item:
-        if intent == item.intent:
-            return replace(item, action=action)
+        if intent == item.intent or item.is_annotated_by_hand:
+            return replace(item, action=action, intent=intent)
         return with_proposals(interaction.db, replace(item, action=action, intent=intent))
 
     return _change(interaction, screen_id, text_id, chosen)
@@ -111,7 +112,7 @@ def _change(
     interaction: Interaction, screen_id: int, text_id: int, change: Callable[[Item], Item]
 ) -> Reply:
     if item := _find(interaction, screen_id, text_id):
-        screens.update(interaction.db, screen_id, change(item))
+        screens.update(interaction.db, screen_id, replace(change(item), is_checked=True))
     return _show(interaction, screen_id)
 
 
