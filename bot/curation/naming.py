@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.curation.correcting import correction
+from bot.review.annotating import proposals
 from bot.review.presenting import as_example
 from bot.review.saving import decide, request_refit
 from bot.workspace import Workspace
@@ -65,7 +66,10 @@ def approve(
     with db.transaction():
         earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
         decisions.undo(db, earlier, maintainer)
-        wanted = [Decision("query", m.key, APPROVE, m.text, intent) for m in logged]
+        wanted = [
+            Decision("query", m.key, APPROVE, m.text, intent, proposals(db, m.text, intent)[0])
+            for m in logged
+        ]
         verdicts = decide(db, wanted, maintainer)
         moves = [correction(m.line, MOVE, intent) for m in members if m.line]
         verdicts += decisions.record(db, moves, maintainer, verdicts[0].batch if verdicts else None)

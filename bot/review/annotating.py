@@ -15,6 +15,8 @@ from storage.db.screens import Item
 from storage.rasa.assistant import read_assistant
 from storage.rasa.proposals import EntityProposer
 
+_ANY_INTENT = ""
+
 
 def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
     project = workspace.train if workspace.config.rasa else None
@@ -34,17 +36,30 @@ def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
 
 def with_proposals(db: Database, item: Item, predicted: tuple[Entity, ...] = ()) -> Item:
     """The item with the annotations that its chosen intent's examples would have."""
+    entities, missing = proposals(db, item.text, item.intent, predicted)
+    return replace(item, entities=entities, unannotated=missing)
+
+
+def proposals(
+    db: Database, text: str, intent: str | None, predicted: tuple[Entity, ...] = ()
+) -> tuple[tuple[Entity, ...], list[str]]:
+    """The text's annotations, and the types that most of the intent's examples have and it lacks.
+
+    An intent that the files do not have yet is annotated as all the others are.
+    """
     version = facts.get(db, "entity_version")
-    if version is None or item.intent is None:
-        return replace(item, entities=(), unannotated=[])
-    proposer = _proposer(db, version)
-    entities = proposer.propose(item.text, item.intent, predicted)
-    missing = set(proposer.usually_annotated(item.intent)) - {e.entity for e in entities}
-    return replace(item, entities=entities, unannotated=sorted(missing))
+    if version is None or intent is None:
+        return (), []
+    proposer, known = _proposer(db, version)
+    entities = proposer.propose(text, intent if intent in known else _ANY_INTENT, predicted)
+    return entities, sorted(set(proposer.usually_annotated(intent)) - {e.entity for e in entities})
 
 
 @lru_cache(maxsize=1)
-def _proposer(db: Database, version: str) -> EntityProposer:
+def _proposer(db: Database, version: str) -> tuple[EntityProposer, set[str]]:
     definitions = facts.get(db, "entity_definitions")
     excluded = definitions.pop("excluded")
-    return EntityProposer(TrainingData(tuple(examples.last_read(db)), **definitions), excluded)
+    read = examples.last_read(db)
+    pooled = (replace(example, intent=_ANY_INTENT) for example in read)
+    proposer = EntityProposer(TrainingData((*read, *pooled), **definitions), excluded)
+    return proposer, {example.intent for example in read}

@@ -9,6 +9,7 @@ from storage.db import decisions, erasing, examples, jobs, topics
 from storage.db.decisions import NO_INTENT
 from storage.formats.rows import read_rows
 from tests.bot.curating import approve, intents_by_text, log, pick, press, submit
+from tests.bot.test_review import ROOMS
 from tests.running import EXAMPLES
 
 BIKES = [
@@ -71,6 +72,16 @@ def test_naming_a_topic_approves_the_ticked_texts_as_they_were_shown(bot):
 
     assert "1 possible new intent" in press(bot, done, "Undo").text
     assert "bike_storage" not in examples.intents(bot.db)
+
+
+def test_a_named_topic_is_annotated_as_the_training_files_are(make_bot, tmp_path):
+    (tmp_path / "nlu.yml").write_text(ROOMS)
+    bot = make_bot(tmp_path / "nlu.yml")
+    log(bot, [*PRINTERS, "the printer in Oak is jammed"])
+    bot.run("label")
+    assert "Annotated: “Oak” as room" in named(bot, discovered(bot), "printer").text
+    annotated = [v for v in decisions.of_kind(bot.db, "query") if v.entities]
+    assert [(v.intent, v.entities[0].value) for v in annotated] == [("printer", "Oak")]
 
 
 def test_a_large_topic_approves_only_the_twenty_shown_and_can_join_an_intent(bot):

@@ -78,6 +78,11 @@ def approved(verdicts: Sequence[Verdict], intent: str, overtaken: int) -> list[B
     text = f"{count(len(verdicts) - known, 'example')} added to {short(intent)}."
     text += f" {known:,} were in the training data already." if known else ""
     text += f" {overtaken:,} had been decided on or erased meanwhile." if overtaken else ""
+    marked = (
+        f"{quoted(v.text[e.start : e.end])} as {e.entity}" for v in verdicts for e in v.entities
+    )
+    if annotations := ", ".join(dict.fromkeys(marked)):
+        text += f"\nAnnotated: {annotations}."
     return remark(text, kit.button("Undo", "review_undo", verdicts[0].batch))
 
 
