@@ -4,12 +4,8 @@ The scheduler, Slack and the command line all run a job through `runner`.
 """
 
 LANES = {
-    "live": (
-        "parse",
-        "why",
-        "suggest",
-        "preview",
-    ),
+    "live": ("parse",),
+    "screens": ("why", "suggest", "preview"),
     "ingest": ("ingest",),
     "labeler": ("generate", "label"),
     "curation": ("discover", "audit"),

@@ -12,7 +12,7 @@ from bot.workspace import Workspace
 from labeling.intents.rules import matches
 from storage.db import suggestions
 
-# Tagging parts of speech takes milliseconds a text, and people's questions wait in this lane.
+# Tagging parts of speech takes milliseconds a text, and somebody waits for the screen.
 _MOST_TEXTS = {"words": 5_000, "regex": 5_000, "pattern": 1_000}
 
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""Screens that need a model: a placeholder opens at once, and a job in the live lane fills it."""
+"""Screens that need a model: a placeholder opens at once, and a job fills it."""
 
 import logging
 from collections.abc import Callable
@@ -8,9 +8,12 @@ from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block
 from bot.slack.interaction import Pending
 from labeling.errors import InputError
-from storage.db import Database, outbox
+from storage.db import Database, facts, outbox
 
 logger = logging.getLogger(__name__)
+
+_MOST_TRIES = 2
+_WENT_WRONG = "That went wrong; autolf's log says why."
 
 
 def placeholder(title: str, job: str, **arguments: Any) -> Pending:
@@ -22,12 +25,23 @@ def one_moment(title: str) -> Block:
 
 
 def fill(db: Database, view_id: str, make: Callable[[], Block]) -> None:
-    """A failure is shown and not tried again: somebody is waiting, and the request holds text."""
+    """A failure is shown and not tried again: somebody is waiting, and the request holds text.
+
+    Only a try that ends with its process gets a second, since that may have been a restart.
+    """
+    tries = f"tries:{view_id}"
+    facts.put(db, tries, facts.get(db, tries, 0) + 1)
     try:
-        screen = make()
+        screen = make() if facts.get(db, tries) <= _MOST_TRIES else _failure(_WENT_WRONG)
     except InputError as error:
-        screen = kit.modal("autolf", [kit.section(str(error))])
+        screen = _failure(str(error))
     except Exception:
         logger.exception("A screen could not be made")
-        screen = kit.modal("autolf", [kit.section("That went wrong; autolf's log says why.")])
-    outbox.put(db, "views_update", view_id=view_id, view=screen)
+        screen = _failure(_WENT_WRONG)
+    with db.transaction():
+        facts.remove(db, tries)
+        outbox.put(db, "views_update", view_id=view_id, view=screen)
+
+
+def _failure(text: str) -> Block:
+    return kit.modal("autolf", [kit.section(text)])

@@ -13,3 +13,7 @@ def get(db: Database, name: str, default: Any = None) -> Any:
 
 def put(db: Database, name: str, value: Any) -> None:
     db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, json.dumps(value)])
+
+
+def remove(db: Database, name: str) -> None:
+    db.write("DELETE FROM facts WHERE name = ?", [name])

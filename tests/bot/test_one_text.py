@@ -1,5 +1,10 @@
+import sys
+
 import pytest
 
+from bot import teacher
+from bot.jobs import LANE_OF, runner
+from bot.slack import courier
 from bot.slack.listeners import routes
 from storage.db import erasing, jobs, messages
 from tests.bot.curating import everything_stored, intents_by_text, press, submit
@@ -37,6 +42,35 @@ def test_why_answers_before_there_are_any_examples(make_bot):
     bot = make_bot(None)
     bot.open("/autolf why hello")
     assert "knows no intent" in filled(bot, "why", "no examples to learn from").text
+
+
+def asked_why(bot):
+    bot.open("/autolf why xylophone")
+    bot.slack.wait_for(lambda: jobs.is_requested(bot.db, ["why"]))
+
+
+def test_why_does_not_wait_for_a_backlog_to_be_parsed(bot):
+    with bot.workspace.lock(LANE_OF["parse"]):
+        asked_why(bot)
+        runner.run_requested(bot.workspace, LANE_OF["why"])
+    courier.deliver(bot.workspace, bot.client)
+    assert "The labeler" in bot.maintainer.modal.text
+
+
+def test_a_job_that_fails_says_so_in_place_of_one_moment(bot, monkeypatch):
+    monkeypatch.setattr(teacher, "current", lambda workspace: 1 / 0)
+    asked_why(bot)
+    filled(bot, "why", "That went wrong")
+
+
+def test_a_job_that_keeps_ending_its_process_is_given_up(bot, monkeypatch):
+    monkeypatch.setattr(teacher, "current", lambda workspace: sys.exit(1))
+    asked_why(bot)
+    for _ in range(2):
+        with pytest.raises(SystemExit):
+            runner.run_requested(bot.workspace, LANE_OF["why"])
+    filled(bot, "why", "That went wrong")
+    assert "xylophone" not in everything_stored(bot)
 
 
 def test_the_shortcut_labels_a_message_from_a_channel_that_is_not_logged(bot, slack):
