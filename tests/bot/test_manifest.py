@@ -3,6 +3,7 @@ import json
 import jsonschema
 
 from bot.manifest import load_manifest
+from bot.slack.listeners import routes
 
 
 def test_the_manifest_fits_slacks_schema(shared):
@@ -21,3 +22,8 @@ def test_the_app_asks_for_no_further_scope():
             "files:write",
         ]
     }
+
+
+def test_the_usage_hint_names_every_command():
+    [command] = load_manifest()["features"]["slash_commands"]
+    assert command["usage_hint"].split(" | ") == [r.usage.split()[0] for r in routes().commands]
