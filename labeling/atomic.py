@@ -2,8 +2,9 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,3 +23,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Delete what `replacing` was writing when its process was killed."""
+    with suppress(FileNotFoundError):  # a writer has finished meanwhile; the rest can wait
+        for path in folder.rglob(".*.tmp"):
+            if path.is_file() and path.stat().st_mtime < time.time() - 86_400:
+                path.unlink()

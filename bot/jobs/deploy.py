@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.nlu.interface import Model, NLUUnavailable
+from bot.nlu.interface import Deployment, Model, NLUUnavailable
 from bot.slack import notices
 from bot.slack.blocks import retraining
 from bot.training import Training, read_training, write_training
@@ -15,22 +15,42 @@ from storage.db.values import key_of
 
 
 def run(workspace: Workspace, model: str) -> str:
+    notice = _deploy(workspace, model)
+    with workspace.db.transaction():
+        facts.put(workspace.db, "deploying", None)
+        return announce(workspace, notice)
+
+
+def finish_interrupted(workspace: Workspace) -> None:
+    """Else a kill could leave a model serving that nobody was told of."""
+    if model := facts.get(workspace.db, "deploying"):
+        run(workspace, model)
+
+
+def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     db, nlu = workspace.db, workspace.nlu
     training = read_training(workspace)
     with suppress(NLUUnavailable):
         follow_the_server(workspace, training)
-    offered = models.latest(db, "offered")
+    serving = models.latest(db, "serving")
+    is_half_done = serving is not None and serving.id == model == facts.get(db, "deploying")
+    offered = serving if is_half_done else models.latest(db, "offered")
     if offered is None or offered.id != model:
-        return announce(workspace, f"Model {model} is no longer on offer.")
+        return f"Model {model} is no longer on offer."
     learnt = _labels(models.examples_of(db, model))
-    if not learnt <= _labels(training.data.examples):
+    if not (is_half_done or learnt <= _labels(training.data.examples)):
         models.withdraw_offer(db)
-        return announce(workspace, retraining.taken_back(model))
+        return retraining.taken_back(model)
 
-    can_roll_back = not workspace.config.deploys_itself or models.latest(db, "serving") is not None
-    deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
+    earlier = models.latest(db, "retired") if is_half_done else serving
+    can_roll_back = not workspace.config.deploys_itself or earlier is not None
+    facts.put(db, "deploying", model)
+    if is_half_done:
+        deployment = Deployment(True, f"Model {model} now serves.")
+    else:
+        deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
     if workspace.config.deploys_itself and not deployment.serving:
-        return announce(workspace, retraining.not_taken(offered.report, deployment, model))
+        return retraining.not_taken(offered.report, deployment, model)
     if deployment.serving:
         record_serving(workspace, model)
     # Lines that people added since the training stay; approvals made since wait for the next.
@@ -41,7 +61,7 @@ def run(workspace: Workspace, model: str) -> str:
     notice = retraining.deployed(offered.report, deployment, files)
     if can_roll_back:
         notice = retraining.with_way_back(notice, model, nlu.question_before_deploying())
-    return announce(workspace, notice)
+    return notice
 
 
 def follow_the_server(workspace: Workspace, training: Training) -> None:

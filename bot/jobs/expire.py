@@ -3,6 +3,7 @@
 import time
 
 from bot.workspace import Workspace
+from labeling.atomic import remove_abandoned
 from storage.db import erasing, facts, jobs, traces, vectors
 
 _CHUNK = 1_000
@@ -20,4 +21,5 @@ def run(workspace: Workspace) -> str:
     encoder = facts.get(db, "labeler", {}).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0
     traces.wipe(db)
+    remove_abandoned(workspace.state)
     return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"

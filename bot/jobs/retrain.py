@@ -17,6 +17,7 @@ from storage.db.values import key_of
 
 
 def run(workspace: Workspace, asked_by: str | None = None) -> str:
+    deploy.finish_interrupted(workspace)
     nlu = workspace.nlu
     training = read_training(workspace)
     old, new = _served_examples(workspace, training), nlu.trainable(training.data.examples)

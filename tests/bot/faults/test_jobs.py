@@ -1,5 +1,7 @@
 """One bad message or post holds up no other."""
 
+import os
+
 import pytest
 
 from bot.nlu.embedded import EmbeddedNLU
@@ -61,3 +63,13 @@ def test_a_post_survives_429_and_500_and_a_broken_one_before_it(make_bot, slack)
         courier.deliver(bot.workspace, bot.client)
         assert told(bot) == expected
         bot.db.write("UPDATE outbox SET not_before = 0")
+
+
+def test_a_file_that_a_kill_left_half_written_is_deleted_after_a_day(make_bot):
+    bot = make_bot(None, connect=False)
+    left, under_way = (bot.workspace.state / f".model.{name}.tmp" for name in "ab")
+    left.touch()
+    under_way.touch()
+    os.utime(left, (0, 0))
+    bot.run("expire")
+    assert (left.exists(), under_way.exists()) == (False, True)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 from collections import Counter
 from contextlib import ExitStack, contextmanager
@@ -21,6 +22,7 @@ from storage.db import decisions, jobs, models, predictions, queue, upkeep
 from storage.db.decisions import APPROVE, Decision
 from storage.db.values import key_of
 from storage.rasa.reader import read_rasa
+from tests.bot.curating import everything_stored
 from tests.bot.faults.victim import Fuse, started
 from tests.bot.nlu.rasa.edits import changed_lines
 from tests.bot.nlu.rasa.stand_in import StandIn, listening, model_file
@@ -198,5 +200,9 @@ def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
     assert predictions.count_unparsed(ordeal.db) == 0
     serving = models.examples_of(ordeal.db, ordeal.workspace.nlu.serving())
     assert ordeal.approved() <= {example.text for example in serving}
+    told = everything_stored(ordeal) + str(ordeal.slack.calls)
+    deployed = [m for m in models.history(ordeal.db) if m.state not in ("offered", "passed_over")]
+    for model in deployed[1:]:
+        assert re.search(f"Deployed.{{,40}}{model.id}", told), model
     if ordeal.workspace.config.rasa:
         assert {line[1:] for line in changed_lines(ordeal.project)} == ordeal.approved()
