@@ -7,11 +7,13 @@ from pathlib import Path
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
+from bot.config import TrackerSettings
 from bot.health import LEAST_FREE_BYTES
 from bot.jobs import LANE_OF
 from bot.manifest import load_manifest, manifest_path
 from bot.slack.client import CHANNEL_REMEDIES, asking_slack, identify, secret, web_client
 from bot.slack.courier import error_name
+from bot.trackers import connect
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import jobs, models, upkeep
@@ -32,6 +34,8 @@ def examine(folder: Path) -> Iterator[Finding]:
         yield _finding(name, check, workspace)
     yield from _slack(workspace)
     yield from _learning(workspace)
+    if tracker := workspace.config.tracker:
+        yield _finding("Issue tracker", _tracker, tracker)
 
 
 def _finding(name: str, check: Callable[..., object], *arguments: object) -> Finding:
@@ -123,6 +127,10 @@ def _channel(client: WebClient, channel: str, is_read: bool) -> None:
         # The bot is in it, then, and posting needs no more.
         if cause != "missing_scope" or is_read:
             raise InputError(CHANNEL_REMEDIES.get(cause, f"Slack answered {cause}")) from None
+
+
+def _tracker(settings: TrackerSettings) -> None:
+    connect(settings.kind, settings.api_root, settings.repository).is_public()
 
 
 def _learning(workspace: Workspace) -> Iterator[Finding]:

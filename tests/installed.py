@@ -27,6 +27,7 @@ PACKAGES = ("bot", "labeling", "storage")
 # Installed by a declared library as a part of itself.
 PARTS = {"slack-sdk": "slack-bolt", "distributed": "dask"}
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
+    "AUTOLF_LOG": "warning",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "NO_PROXY": "127.0.0.1,localhost",
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
@@ -120,13 +121,13 @@ def main():
         scratch = Path(name).resolve()
         pip("wheel", "--wheel-dir", scratch, ROOT, cwd=scratch)
         [wheel] = scratch.glob("*.whl")
+        check_contents(wheel)
+        print("The wheel holds every file, and declares every library that it imports.")
         for label, source in (("wheel", wheel), ("git", f"git+{ROOT.as_uri()}")):
             site = install(source, scratch / label)
             check_demo(scratch / label)
             check_simulate(scratch / label, site)
             print(f"Installed from {label}: demo and simulate work.", flush=True)
-        check_contents(wheel)
-        print("The wheel holds every file, and declares every library that it imports.")
 
 
 if __name__ == "__main__":

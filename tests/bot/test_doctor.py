@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import secrets_of
 from storage.db import jobs, models
 from tests.bot.nlu.rasa.edits import replace_in
@@ -88,6 +89,17 @@ def test_an_unreachable_rasa_is_named(install, tmp_path):
     found = faults()
     assert found.keys() == {"Rasa server"}
     assert address in found["Rasa server"]
+
+
+def test_the_issue_tracker_needs_a_token_that_it_takes(install, monkeypatch):
+    with FakeGitHub() as hub:
+        install(tracker={"api_url": hub.api_url, "repository": hub.repository})
+        monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+        assert "Set GITHUB_TOKEN" in faults()["Issue tracker"]
+        monkeypatch.setenv("GITHUB_TOKEN", "a-revoked-one")
+        assert "token" in faults()["Issue tracker"]
+        monkeypatch.setenv("GITHUB_TOKEN", hub.token)
+        assert faults() == {}
 
 
 def test_the_database_the_disk_the_jobs_and_a_damaged_model(install, monkeypatch):
