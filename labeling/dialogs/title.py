@@ -14,9 +14,9 @@ MAX_TITLE = 100
 
 _CHARACTERS_READ = 4000
 _BLOCK = re.compile(CODE_BLOCK)
-_NOT_FOR_A_TITLE = re.compile(
-    rf"{CODE_BLOCK}|{URL}|\[<-\w+->\]|(?<!\w)@[\w.-]+|(?<!\w):[a-z_+-]{{2,40}}:"
-)
+_NOT_FOR_A_TITLE = re.compile(rf"{CODE_BLOCK}|(?<!\w)@[\w.-]+|(?<!\w):[a-z_+-]{{2,40}}:")
+_LINK = re.compile(rf"{URL}|\[<-\w+->\]")
+_PLAIN_START = re.compile(r"[a-z'’]+ ")
 _LEAD_IN = re.compile(
     r"""(?:(?:so|but|and|also|however|now|well|ok(?:ay)?|h+m+|u+m+|o+h+|btw|fwiw|fyi|actually|sadly
         |yeah|yes|in\ particular|sorry
@@ -47,11 +47,13 @@ def choose_title(sentences: Sequence[str], observed: np.ndarray) -> str:
     """`observed` holds each sentence's probability of describing the fault."""
     titles = [_as_title(sentence[:_CHARACTERS_READ]) for sentence in sentences]
     merits = [_merit(title, at) for at, title in enumerate(titles)] + observed
-    return _shorten(titles[merits.argmax()]) if titles else ""
+    # A paste is the title only where the reporter wrote nothing else.
+    best = titles[merits.argmax()] if any(titles) else "".join(sentences[:1])[:_CHARACTERS_READ]
+    return _shorten(one_line(best.replace("```", " ")))
 
 
 def _as_title(sentence: str) -> str:
-    prose = one_line(_NOT_FOR_A_TITLE.sub(" ", sentence))
+    prose = one_line(_LINK.sub("…", _NOT_FOR_A_TITLE.sub(" ", sentence))).strip(" …")
     if lead_in := _LEAD_IN.match(prose):
         prose = prose[lead_in.end() :]
     pasted = "\n".join(block.strip("`") for block in _BLOCK.findall(sentence))
@@ -60,8 +62,7 @@ def _as_title(sentence: str) -> str:
         error = _ERROR_LINE.search(pasted)
         return one_line(error[0] if error else pasted.strip().partition("\n")[0])
     prose = _POINTS_AT_CODE.sub("", prose).strip(" .,:;!")
-    is_plain_word = prose.partition(" ")[0].isalpha() and prose[1:2].islower()
-    return prose[0].upper() + prose[1:] if is_plain_word else prose or one_line(pasted)
+    return prose[0].upper() + prose[1:] if _PLAIN_START.match(prose) else prose
 
 
 def _merit(title: str, position: int) -> float:
@@ -85,11 +86,17 @@ def _shorten(title: str) -> str:
     cuts = [m for m in _CLAUSE_END.finditer(title) if title.count("`", 0, m.start()) % 2 == 0]
     fault = FAULT.search(title.lower())
     fault_end = fault.end() if fault else 0
-    late_starts = [cut.end() for cut in cuts if cut.end() < fault_end]
+    late_starts = [
+        cut.end()
+        for cut in cuts
+        if cut.end() < fault_end
+        and "which" not in title[cut.start() : cut.end() + 5]
+        and len(title[cut.end() :].split()) >= 5
+    ]
     if fault_end > MAX_TITLE - 10 and late_starts:
         return _shorten(_as_title(title[late_starts[-1] :]))
     ends = [cut.start() for cut in cuts if max(50, fault_end) <= cut.start() <= MAX_TITLE]
-    if ends:
+    if fault and ends:
         return title[: ends[-1]].rstrip(",;")
     head = title[: MAX_TITLE - 2]
     head = head.rpartition(" ")[0] or head

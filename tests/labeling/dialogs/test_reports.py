@@ -126,6 +126,8 @@ def test_only_small_talk_is_dropped(sentence, rest):
     [
         ("So, it looks like search ignores accents @ben.", "Search ignores accents"),
         (f"I get this error: {TRACE}", "TypeError: cannot read 'rows' of undefined"),
+        ("there’s nothing at https://x.org/a any more", "There’s nothing at … any more"),
+        ("```segfault at 0```", "segfault at 0"),
         ("iOS builds fail with a message like this: ```x```", "iOS builds fail with a message"),
         (
             "I spent the whole of yesterday afternoon moving our two oldest projects to the new "
@@ -136,6 +138,18 @@ def test_only_small_talk_is_dropped(sentence, rest):
 )
 def test_a_title_names_the_fault(sentence, title):
     assert choose_title([sentence], np.ones(1)) == title
+
+
+def test_words_make_a_better_title_than_a_paste():
+    sentences = ["```(a . fail) (b . fail)```", "Two packages time out in the test suite"]
+    assert choose_title(sentences, np.array([0.9, 0.1])) == sentences[1]
+
+
+def test_a_long_title_does_not_start_inside_a_relative_clause():
+    sentence = (
+        "The catalog address " + "is passed along again " * 4 + "to a check which cannot read it"
+    )
+    assert choose_title([f"{sentence} at all"], np.ones(1)).startswith("The catalog")
 
 
 def test_live_text_is_cleaned_to_what_the_training_data_holds():
