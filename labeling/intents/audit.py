@@ -203,7 +203,7 @@ def _overlaps(
     found = []
     for pair in np.argwhere(shares >= OVERLAPPING):
         one, other = (
-            examples[np.argmax(np.where(given == own, looks_like[:, rival], -1))]
+            examples[int(np.argmax(np.where(given == own, looks_like[:, rival], -1)))]
             for own, rival in (pair, pair[::-1])
         )
         share = round(float(shares[tuple(pair)]), 3)

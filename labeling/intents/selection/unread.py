@@ -20,7 +20,8 @@ _MOST_AT_ONCE = 10  # for each intent
 def safe_unread(candidates: Sequence[Candidate], examples: Sequence[Example]) -> list[int]:
     """The sure candidates that hold nothing private, and need no context and no annotation."""
     annotated = {example.intent for example in examples if example.entities}
-    vocabularies = [set(words(each.text)) for each in (*candidates, *examples)]
+    texts = [each.text for each in candidates] + [each.text for each in examples]
+    vocabularies = [set(words(text)) for text in texts]
     texts_with = Counter(word for vocabulary in vocabularies for word in vocabulary)
     lone_words = {word for word, count in texts_with.items() if count == 1}
     return [

@@ -86,7 +86,9 @@ def split(examples: Sequence[Example], seed: int) -> Split:
     """30%, 20% and 50% of each intent. Repeats of a text stay together."""
     intents, keys = [e.intent for e in examples], [normalize(e.text) for e in examples]
     parts = _PART_OF_PLACE[assign_folds(intents, len(_PART_OF_PLACE), seed, keys)]
-    return Split(*([examples[row] for row in np.flatnonzero(parts == part)] for part in range(3)))
+    return Split(
+        *([examples[row] for row in np.flatnonzero(parts == part).tolist()] for part in range(3))
+    )
 
 
 def _run(

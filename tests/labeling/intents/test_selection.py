@@ -121,9 +121,7 @@ def test_texts_like_a_dismissed_one_are_not_read_again(tidy):
 
 
 def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
-    easy = tidy.add([Candidate(tidy.map.near("easy", "intent3", spread=0), guess("intent3"))])
-    (row,) = easy
-    assert row not in tidy.plan(0).readings[:50]
+    row = min(set(range(len(tidy.candidates))) - set(tidy.plan(0).readings))
     tidy.candidates[row] = replace(tidy.candidates[row], nlu=Prediction("intent7", 0.99, "rasa"))
     assert row in tidy.plan(0).readings[:50]
 
