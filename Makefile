@@ -27,4 +27,4 @@ test: lint
 bench: setup
 	$(BIN)/python -m benchmarks.speed
 
-include rasa.mk
+include rasa.mk wheel.mk

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from bot.reports.writing import part_of
 from bot.workspace import Workspace
+from labeling.dialogs.title import choose_title
 from labeling.encoder import load_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.masking import mask
@@ -52,7 +55,8 @@ class RequestDrafter:
         db, sentence = self._workspace.db, one_line(request.sentence)
         draft = drafts.find(db, draft_id)
         if draft is None or draft.action or draft.pinned:
-            content = Content(sentence[:120], {"requests": part_of([sentence])})
+            title = choose_title([sentence], np.ones(1)) or "Request"
+            content = Content(title, {"requests": part_of([sentence])})
             draft_id = drafts.create(db, "request", content, request.confidence)
         else:
             draft_id = draft.id
