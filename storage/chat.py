@@ -14,6 +14,7 @@ from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import PARTS
 from labeling.dialogs.triage import Issue, Reporter
 from labeling.errors import InputError
+from labeling.text import normalize
 from storage.formats.row import Header
 from storage.formats.rows import Row, read_rows
 
@@ -67,7 +68,7 @@ def id_of(row: Row, number: int) -> Any:
 
 def messages_of(row: Row) -> list[Message]:
     if "messages" not in row:
-        raise row.error("no field named 'messages'")
+        raise row.error("needs 'messages', or 'text' where each row is one message")
     rows = []
     for position, fields in enumerate(row.sequence("messages")):
         if not isinstance(fields, Mapping):
@@ -117,11 +118,12 @@ def _known_links(row: Row, position: int) -> tuple[int, ...]:
     value = row.get("reply_to")
     is_list = isinstance(value, list) or str(value).lstrip().startswith("[")
     links = row.sequence("reply_to") if is_list else [] if value is None else [value]
-    if not all(str(link).isdecimal() and int(link) <= position for link in links):
+    written = [str(link).strip().removesuffix(".0") for link in links]
+    if not all(link.isdecimal() and len(link) < 10 and int(link) <= position for link in written):
         raise row.error(
             f"'reply_to' of message {position} must hold earlier positions, not {excerpt(value)}"
         )
-    return tuple(int(link) for link in links if int(link) < position)
+    return tuple(int(link) for link in written if int(link) < position)
 
 
 def read_issues(path: Path) -> list[tuple[Any, Issue]]:
@@ -134,7 +136,10 @@ def read_labelled_issues(path: Path) -> tuple[list[Issue], list[Any], set[Any]]:
     issues = [issue_of(row) for row in rows]
     if not any(row.text("label").strip() for row in rows):
         return issues, [row.flag("is_bug") for row in rows], {True}
-    labels = [row.text("label").strip() for row in rows]
+    spelling: dict[str, str] = {}
+    labels = [
+        spelling.setdefault(normalize(r.text("label")), r.text("label").strip()) for r in rows
+    ]
     is_bug: dict[str, bool] = {}
     for row, label in zip(rows, labels, strict=True):
         if not label:

@@ -3,4 +3,4 @@
 from pathlib import Path
 
 WEIGHTS = Path(__file__).parent / "weights"
-"""The shipped models. `python -m benchmarks.weights` rebuilds them."""
+"""The shipped models. docs/credits.md says how to rebuild them."""

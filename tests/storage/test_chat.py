@@ -30,7 +30,7 @@ def test_times_become_seconds(tmp_path, first, second, seconds):
 
 
 def test_a_table_of_messages_is_one_log(tmp_path):
-    (tmp_path / "help.csv").write_text("Author;Text;Reply to\nana;hi;\nben;yes;0\n")
+    (tmp_path / "help.csv").write_text("Author;Text;Reply to\nana;hi;\nben;yes;0.0\n")
     assert list(read_logs(tmp_path / "help.csv")) == [
         ("help", [Message("ana", "hi"), Message("ben", "yes", reply_to=(0,))])
     ]
@@ -71,3 +71,9 @@ def test_is_bug_says_which_labels_are_bugs(tmp_path):
     assert read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", rows))[2] == {"crash"}
     with pytest.raises(InputError, match="differs from that of earlier rows"):
         read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", [*rows, rows[0] | {"is_bug": 0}]))
+
+
+def test_a_label_in_another_case_is_the_same_label(tmp_path):
+    rows = [{"title": "a", "label": label} for label in ("Bug", "idea", "BUG ")]
+    _, labels, bugs = read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", rows))
+    assert (labels, bugs) == (["Bug", "idea", "Bug"], {"Bug"})
