@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.workspace import Workspace
 from labeling.text import MAX_TEXT_LENGTH
-from storage.db import chat, jobs, watched
+from storage.db import chat, drafts, jobs, watched
 from storage.formats.slack_markup import plain_text
 
 
@@ -17,19 +17,22 @@ def hear(workspace: Workspace, channel: str, message: dict[str, Any], where: str
         watched.note_privacy(db, channel, where == "channel")
     # Members were told when the watching began, so nothing from before is taken.
     is_wanted = since is not None and float(ts) >= since
-    if is_wanted or chat.holds(db, channel, message.get("thread_ts") or ts):
+    is_edit = chat.holds(db, channel, ts)
+    if is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
         with db.transaction():
-            if keep(workspace, channel, message):
+            if keep(workspace, channel, message, where):
                 jobs.request(db, "reports", delay=workspace.config.reports.quiet_minutes * 60)
 
 
-def keep(workspace: Workspace, channel: str, message: dict[str, Any]) -> bool:
+def keep(
+    workspace: Workspace, channel: str, message: dict[str, Any], where: str | None = None
+) -> bool:
     markup = message.get("text", "")[:MAX_TEXT_LENGTH]
     # Who is addressed tells dialogs apart, so people keep their ids until a draft masks them.
     ids = {user: user for user in re.findall(r"<@(\w+)", markup)}
     text = plain_text(markup, names=ids, keep_code=True).encode(errors="replace").decode()
     thread_ts = message.get("thread_ts")
-    return chat.keep(
+    is_new = chat.keep(
         workspace.db,
         channel,
         message["ts"],
@@ -38,3 +41,7 @@ def keep(workspace: Workspace, channel: str, message: dict[str, Any]) -> bool:
         text.strip(),
         float(message.get("edited", {}).get("ts", 0)),
     )
+    # A channel that was made private sends no more events to say so.
+    if is_new and not where:
+        watched.note_privacy(workspace.db, channel, False)
+    return is_new

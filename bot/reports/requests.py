@@ -41,23 +41,34 @@ class RequestDrafter:
         asking = [pair for pair in zip(fresh, found, strict=True) if pair[1].is_request]
         if not asking:
             return 0
-        known = [d for d in drafts.latest(db, "request", _REMEMBERED) if not (d.action or d.pinned)]
+        latest = drafts.latest(db, "request", _REMEMBERED)
+        known = [draft for draft in latest if not (draft.action or draft.pinned)]
         sentences = [request.sentence for _, request in asking]
         groups = group_requests(sentences, self._encoder, [_asked(draft) for draft in known])
         draft_of = {group: draft.id for group, draft in enumerate(known)}
+        similar = self._most_similar(sentences, [d for d in latest if d.action or d.pinned])
         with db.transaction():
-            for (message, request), group in zip(asking, groups, strict=True):
+            for (message, request), group, like in zip(asking, groups, similar, strict=True):
                 if chat.is_unchanged(db, [message]):
-                    draft_of[group] = self._add(draft_of.get(group), message, request)
+                    draft_of[group] = self._add(draft_of.get(group), message, request, like)
         return len(draft_of) - len(known)
 
-    def _add(self, draft_id: int | None, message: Said, request: Request) -> int:
+    def _most_similar(
+        self, sentences: Sequence[str], closed: Sequence[StoredDraft]
+    ) -> list[int | None]:
+        """Among the drafts that nobody can join any more, so that no wish is filed twice."""
+        groups = group_requests(sentences, self._encoder, [_asked(draft) for draft in closed])
+        return [closed[group].id if group < len(closed) else None for group in groups]
+
+    def _add(
+        self, draft_id: int | None, message: Said, request: Request, similar: int | None
+    ) -> int:
         db, sentence = self._workspace.db, one_line(request.sentence)
         draft = drafts.find(db, draft_id)
         if draft is None or draft.action or draft.pinned:
             title = choose_title([sentence], np.ones(1)) or "Request"
             content = Content(title, {"requests": part_of([sentence])})
-            draft_id = drafts.create(db, "request", content, request.confidence)
+            draft_id = drafts.create(db, "request", content, request.confidence, similar=similar)
         else:
             draft_id = draft.id
             parts = {"requests": part_of(list(dict.fromkeys([*_asked(draft), sentence])))}

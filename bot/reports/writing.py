@@ -32,7 +32,7 @@ def missing_parts(content: Content) -> list[str]:
 
 
 def markdown(content: Content) -> str:
-    """It names no person, channel or workspace."""
+    """It adds no name of a person, channel or workspace."""
     sections = [
         f"### {HEADINGS[name]}\n\n{inert(text) if text else '_Not given._'}"
         for name, text in content.parts.items()

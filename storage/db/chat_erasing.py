@@ -44,13 +44,21 @@ def expire(db: Database, logged_before: float, limit: int) -> int:
         )
         _drop_drafts(db, filed, "action IS NOT 'file'")
         db.write(f"UPDATE chat SET text = NULL WHERE id {IN_LIST}", [as_list(filed)])
+        if filed:
+            traces.note_erasure(db)
         _erase(db, list(set(ids) - set(filed)))
         return len(ids)
 
 
 def redraft(db: Database, ids: Sequence[int]) -> None:
-    """Drop the untouched drafts that quote these messages, which have changed."""
+    """Drop the untouched drafts that quote these changed messages, and flag the other open ones."""
     _drop_drafts(db, ids, "action IS NULL AND NOT pinned AND NOT asked")
+    db.write(
+        f"""UPDATE drafts
+        SET version = version + 1, content = json_set(content, '$.outdated', json('true'))
+        WHERE id IN (SELECT id FROM standing_drafts WHERE {_QUOTING} AND action IS NULL)""",
+        [as_list(ids)],
+    )
 
 
 def _erase(db: Database, ids: Sequence[int]) -> int:

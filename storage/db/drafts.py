@@ -22,6 +22,8 @@ class Content:
     """It mixes a fault with a wish."""
     evidence: dict[str, float] = field(default_factory=dict)
     """What was known of the dialog and its reporter, for learning from the decision."""
+    outdated: bool = False
+    """A message that it quotes was edited afterwards."""
 
     @property
     def body(self) -> str:
@@ -129,6 +131,14 @@ def sources(db: Database, draft_id: int) -> list[Source]:
         [draft_id],
     )
     return [Source(*row) for row in rows]
+
+
+def awaits_answer(db: Database, channel: str, thread_ts: str | None) -> bool:
+    """Whether the reporter of an open draft was asked for more in this thread."""
+    sql = """SELECT 1 FROM standing_drafts WHERE asked AND action IS NULL AND dialog IN (
+        SELECT id FROM chat WHERE channel = ?1 AND ts = ?2
+        UNION SELECT id FROM chat WHERE channel = ?1 AND thread_ts = ?2)"""
+    return db.row(sql, [channel, thread_ts]) is not None
 
 
 def quoted_in_requests(db: Database, chat_ids: Sequence[int]) -> set[int]:

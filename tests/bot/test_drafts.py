@@ -91,11 +91,12 @@ def test_watching_begins_by_telling_the_channel_and_takes_nothing_from_before(ma
     finish(bot, "is watched")
     slack.member.wait_message("reads this channel", slack.general)
     slack.member.edit(earlier, BUG)
-    report(bot)
+    sent = report(bot)
     assert bot.db.column("SELECT count(*) FROM chat") == [1]
 
     slack.maintainer.command("/autolf unwatch", slack.general)
     report(bot, "and another thing")
+    slack.member.say(slack.general, "and one in the thread", sent.ts)
     assert bot.db.column("SELECT count(*) FROM chat") == [1]
 
 
@@ -160,6 +161,36 @@ def test_text_that_may_be_private_reaches_a_public_repository_only_when_confirme
     assert slack.refusals.pop().error == "missing_scope"  # for the private channel's history
 
 
+def test_a_watched_channel_counts_as_public_only_while_its_events_say_so(bot, slack, hub):
+    hub.visibility = "public"
+    report(bot)
+    press(bot, open_first(bot), FILE_IT)
+    finish(bot, "Filed: ")
+
+    made_private = slack.add_channel("secret", private=True)
+    watched.add(bot.db, made_private.id, slack.maintainer.id, since=0)
+    watched.note_privacy(bot.db, made_private.id, True)
+    bot.maintainer.modal.close()
+    slack.maintainer.shortcut("draft_report", slack.member.say(made_private, BUG))
+    slack.maintainer.wait_modal()
+    press(bot, finish(bot, "zephyrine"), FILE_IT)
+    finish(bot, "private channel")
+    assert len(hub.issues) == 1
+    assert slack.refusals.pop().error == "missing_scope"
+
+
+def test_a_picked_thread_is_followed_only_once_its_reporter_is_asked(make_bot, slack):
+    bot = make_bot(reports={"quiet_minutes": 0})
+    root = slack.member.say(slack.general, BUG)
+    slack.maintainer.shortcut("draft_report", root)
+    slack.maintainer.wait_modal()
+    screen = finish(bot, "zephyrine")
+    slack.member.say(slack.general, "Anyway, lunch?", root.ts)
+    press(bot, screen, "Ask the reporter")
+    slack.member.say(slack.general, "I expected a file.", root.ts)
+    assert bot.db.column("SELECT text FROM chat") == [BUG, "I expected a file."]
+
+
 def test_the_shortcut_drafts_a_whole_thread_that_the_detector_would_pass_over(make_bot, slack):
     bot = make_bot()
     root = slack.member.say(slack.general, "The total looks odd to me.")
@@ -201,6 +232,21 @@ def test_an_edit_by_a_maintainer_is_masked_and_outlasts_new_talk(bot, slack):
     assert "real.person" not in draft.content.title
 
 
+def test_a_pinned_draft_is_flagged_when_its_author_takes_words_back(bot, slack, hub):
+    sent = report(bot)
+    form = press(bot, open_first(bot), "Edit")
+    form.submit()
+    screen = after(bot.maintainer, form)
+    slack.member.edit(sent, BUG.replace("zephyrine ", ""))
+    bot.work()
+    screen = press(bot, screen, FILE_IT)
+    assert "words that they took back" in screen.text
+    assert hub.issues == []
+    form = press(bot, screen, "Edit")
+    form.submit()
+    assert "took back" not in after(bot.maintainer, form).text
+
+
 def test_a_dismissed_draft_stays_away_until_it_is_reopened(bot, slack):
     sent = report(bot)
     listing = press(bot, open_first(bot), "Dismiss")
@@ -227,6 +273,20 @@ def test_people_who_ask_for_one_thing_share_a_draft(bot, slack):
     assert "2 people asked" in open_first(bot).text
     bot.run("summary")
     bot.maintainer.wait_message("1 draft of bug reports and requests")
+
+
+@pytest.mark.parametrize(("action", "state"), [("file", "filed"), ("dismiss", "dismissed")])
+def test_a_request_that_was_decided_already_is_pointed_out(bot, action, state):
+    report(bot, REQUESTS[0])
+    decide(bot.db, open_drafts(bot)[0], action, "U1")
+    report(bot, REQUESTS[1])
+    assert f"Like an earlier report ({state})" in open_first(bot).text
+
+
+def test_the_title_of_the_markdown_to_copy_pings_nobody():
+    content = Content("Export fails for @user", {"observed": "It fails."})
+    draft = StoredDraft(1, "bug", 1, content, 0.9, 0, False, False, None, None, 0, None)
+    assert "@user" not in str(blocks.markdown_form(draft))
 
 
 def test_enough_decisions_bring_in_the_second_stage(bot):

@@ -7,10 +7,13 @@ from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import quoted
-from storage.db.drafts import FILE, StoredDraft
+from bot.trackers import inert
+from storage.db.drafts import DISMISS, FILE, StoredDraft
 
 _HIGH_CONFIDENCE = 0.8
 _KINDS = {"bug": "Bug", "request": "Request"}
+_STATES = {None: "waiting", FILE: "filed", DISMISS: "dismissed"}
+_OUTDATED = "Its author has edited a message since. The draft may hold words that they took back."
 _LINKS_SHOWN = 6
 _BACK = kit.button("All drafts", "bugs")
 
@@ -43,8 +46,10 @@ def draft_view(
     blocks = [*above, kit.header(content.title), kit.note(facts, *messages)]
     if content.confused:
         blocks.append(kit.note("It seems to mix a fault with a wish."))
+    if content.outdated and not draft.action:
+        blocks.append(kit.section(_OUTDATED))
     if similar:
-        state = "filed" if similar.action == FILE else "waiting"
+        state = _STATES[similar.action]
         text = f"Like an earlier report ({state}): {quoted(similar.content.title)}"
         blocks.append(kit.section(text, kit.button("Open", "bug_open", similar.id)))
     for name, text in content.parts.items():
@@ -66,7 +71,7 @@ def edit_form(draft: StoredDraft) -> Block:
 
 
 def markdown_form(draft: StoredDraft) -> Block:
-    text, size = f"# {draft.content.title}\n\n{markdown(draft.content)}", kit.MAX_TEXT // 2
+    text, size = f"# {inert(draft.content.title)}\n\n{markdown(draft.content)}", kit.MAX_TEXT // 2
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
     blocks = [
         kit.section("No tracker is configured, so here is the Markdown to copy."),

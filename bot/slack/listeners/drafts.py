@@ -52,7 +52,8 @@ def save(interaction: Interaction, draft: StoredDraft) -> Reply:
     typed = {name: masking(text or "").text.strip() for name, text in interaction.inputs.items()}
     if not (title := typed.pop("title")):
         return interaction.error("title", "An issue needs a title.")
-    content = replace(draft.content, title=title, parts={n: typed[n] for n in draft.content.parts})
+    parts = {name: typed[name] for name in draft.content.parts}
+    content = replace(draft.content, title=title, parts=parts, outdated=False)
     drafts.rewrite(interaction.db, draft.id, content, draft.confidence)
     drafts.mark(interaction.db, draft.id, pinned=True)
     return _show(interaction, draft.id)
@@ -62,7 +63,8 @@ def ask(interaction: Interaction, draft: StoredDraft) -> Reply:
     if draft.asked:
         return _show(interaction, draft.id, stale())
     ask_reporter(interaction.db, draft)
-    return _show(interaction, draft.id, remark("The reporter is asked in the thread."))
+    then = "Add the answer with Edit." if draft.pinned else "The answer will join the draft."
+    return _show(interaction, draft.id, remark(f"The reporter is asked in the thread. {then}"))
 
 
 def dismiss(interaction: Interaction, draft: StoredDraft) -> Reply:
