@@ -26,7 +26,13 @@ _COLUMNS = ("text", "intent", "written", "skipped")
     show_default=True,
     help="Replace addresses, numbers and secrets by stand-ins.",
 )
-@click.option("--mask-pattern", "patterns", multiple=True, metavar="RE2", help="Mask this too.")
+@click.option(
+    "--mask-pattern",
+    "patterns",
+    multiple=True,
+    metavar="RE2",
+    help="Mask this too, beside the patterns of an autolf.toml in this folder.",
+)
 @click.option(
     "--annotate/--no-annotate",
     default=True,
@@ -51,6 +57,7 @@ def command(
     seed: int,
 ) -> None:
     """Write labelled ROWS into a Rasa project, changing no other line."""
+    from bot.config import CONFIG_NAME, load_config
     from storage.formats.output import check_output, write_rows
     from storage.formats.terminal import printable
     from storage.rasa.adding import add_rows
@@ -58,6 +65,8 @@ def command(
     check_output(output, rows, project)
     if patterns and not mask:
         raise click.UsageError("--mask-pattern has no effect with --no-mask")
+    if mask and Path(CONFIG_NAME).exists():
+        patterns += load_config(Path(CONFIG_NAME)).privacy.mask
     results, rewrites = add_rows(
         rows, project, patterns=patterns if mask else None, annotate=annotate, dry_run=dry_run
     )

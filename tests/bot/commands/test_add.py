@@ -118,3 +118,10 @@ def test_a_folder_that_is_no_project_is_refused(tmp_path):
     assert result.exit_code == 1
     assert "no Rasa training data" in result.stderr
     assert list(tmp_path.iterdir()) == [rows]
+
+
+def test_the_mask_patterns_of_a_config_in_the_current_folder_apply(add, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "autolf.toml").write_text("[privacy]\nmask = ['EMP-\\d+']\n")
+    _, lines = add([("hello from EMP-48213", "greet")])
+    assert lines == ["- hello from XXX-00000"]
