@@ -36,7 +36,7 @@ class Draft:
 
 
 def draft_reports(dialogs: Sequence[Dialog], sorter: Sorter) -> list[Draft]:
-    drafts = []
+    drafts: list[Draft] = []
     for batch in batched(track(dialogs, "Drafting"), _BATCH):
         said = [_reporter_sentences(dialog) for dialog in batch]
         chances = sorter.probabilities([sentence for own in said for sentence in own])

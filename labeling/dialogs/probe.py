@@ -20,7 +20,7 @@ from labeling.linear import Linear, fit_logistic
 Block = tuple[np.ndarray, float]
 """A group of features (rows, columns), and its weight. NaN stands for nothing to measure."""
 
-_MIDDLE_LAYERS = slice(2, 5)
+_MIDDLE_LAYERS = (2, 3, 4)
 _CHARACTERS_READ = 400
 _PENALTY = 0.75
 _VERSION = 2
@@ -31,7 +31,7 @@ def middle_layers(cleaned: Sequence[str]) -> np.ndarray:
     layers = cast(Int8Encoder, load_encoder()).encode_layers(
         [text[:_CHARACTERS_READ] for text in cleaned]
     )
-    return np.hstack(layers.swapaxes(0, 1)[_MIDDLE_LAYERS])
+    return np.hstack([layers[:, number] for number in _MIDDLE_LAYERS])
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def perplexity(chances: np.ndarray) -> float:
 def summarize(chances: np.ndarray) -> list[float]:
     """The paper's sentence features, from each sentence's probability of being about a bug."""
     is_bug = chances >= 0.5
-    counts = len(chances), chances.argmin(), is_bug.sum(), (~is_bug).sum(), np.diff(is_bug).sum()
+    changes = np.diff(is_bug).sum()
+    counts = np.array([len(chances), chances.argmin(), is_bug.sum(), (~is_bug).sum(), changes])
     return [chances.max(), 1 - chances.min(), perplexity(chances), *np.log1p(counts)]
 
 

@@ -186,7 +186,7 @@ def _turns(
     named = names > 0
     partners = _last_addressed(author, named)
     mine, to_them, to_me = me == them, named[rows, them], named[earlier, me]
-    to_nobody = ~named.any(axis=1)[earlier]
+    to_nobody = named.sum(axis=1)[earlier] == 0
     same_addressee = (named.astype(np.float32) @ named.T)[rows, earlier] > 0
     same_partner = (partners.astype(np.float32) @ partners.T)[rows, earlier] > 0
 
@@ -251,7 +251,8 @@ def _overlap(
             bands += [
                 np.log1p(shared[rows, earlier]) / 3,
                 alike.max(axis=2),
-                cosine[(earlier * mine).sum(axis=1)[:, None], earlier] * mine.any(axis=1)[:, None],
+                cosine[(earlier * mine).sum(axis=1)[:, None], earlier]
+                * mine.any(axis=1, keepdims=True),
             ]
     return bands
 
@@ -275,7 +276,7 @@ def _history(
     for band in (same, to_me, addressed):
         last = _latest(band)
         columns += [
-            last.any(axis=1),
+            last.sum(axis=1),
             np.log1p(last.argmax(axis=1)) / 2,
             np.log1p((last * gap).sum(axis=1)) / 2,
             np.log1p(band.sum(axis=1)) / 2,
@@ -290,6 +291,6 @@ def _pace(
     recent = np.sort(author[earlier[:, :20]], axis=1)
     return [
         (np.diff(recent, axis=1) > 0).mean(axis=1),
-        names.any(axis=1)[earlier].mean(axis=1),
+        (names.max(axis=1)[earlier] > 0).mean(axis=1),
         *(np.log1p(gap[:, d]) / 3 for d in (1, 5, 20, CANDIDATES - 1)),
     ]

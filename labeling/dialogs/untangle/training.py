@@ -8,7 +8,13 @@ import torch
 
 from labeling.dialogs.hashing import count, rarity_of
 from labeling.dialogs.messages import conversations
-from labeling.dialogs.untangle.features import RARITY_BUCKETS, Stretch, describe, words_of
+from labeling.dialogs.untangle.features import (
+    CANDIDATES,
+    RARITY_BUCKETS,
+    Stretch,
+    describe,
+    words_of,
+)
 from labeling.dialogs.untangle.model import (
     CONTEXT,
     Network,
@@ -43,7 +49,7 @@ def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np
     stretch = describe(log.messages[start:], rarity)
     linked = np.zeros(stretch.exists.shape, dtype=bool)
     for earlier, later in log.links:
-        if later - earlier < linked.shape[1]:
+        if later - earlier < CANDIDATES:
             linked[later - start, later - earlier] = True
     talk = np.zeros(len(log.messages), dtype=np.int64)
     for number, positions in enumerate(conversations(len(log.messages), log.links)):
