@@ -23,7 +23,7 @@ class Task:
     """review, topics, suspects or drafts"""
     count: int
     seconds: float
-    """For all of it, or for one sitting of the review."""
+    """For all of it, for one sitting of the review, or for naming one topic."""
     worth: float
     """How many messages or examples its first minute should put right."""
 
@@ -74,7 +74,7 @@ def _naming(count: int, largest: Size | None) -> list[Task]:
     if largest is None:
         return []
     each = _SECONDS_TO_NAME + _SECONDS_A_TICK * min(largest.texts, TEXTS_SHOWN)
-    return [Task("topics", count, count * each, 60 * largest.askings / each)]
+    return [Task("topics", count, each, 60 * largest.askings / each)]
 
 
 def _correcting(scores: list[float]) -> list[Task]:

@@ -32,7 +32,7 @@ class Item:
     """Entity types that most of the intent's examples have, and this text does not."""
     is_checked: bool = False
     """The maintainer has pressed something on it, or was asked to look again."""
-    is_annotated_by_hand: bool = False
+    is_edited: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def test_hard_cases_come_first_and_an_untouched_save_asks_once(bot):
     screen = bot.open("/autolf review 5")
     assert screen.text.index("Hard cases") < screen.text.index(REFUND)
     asked = submit(bot, screen)
-    assert "You changed none of the 3 hard cases" in asked.text
+    assert "has 3 hard cases" in asked.text
     assert decisions.of_kind(bot.db, "query") == []
     assert "Saved" in submit(bot, asked).text
     assert len(decisions.of_kind(bot.db, "query")) == 4
@@ -87,6 +87,8 @@ def test_saving_goes_straight_on_to_the_next_batch(bot):
     first = bot.open("/autolf review 50")
     second = save(bot, first)
     assert (len(shown_texts(first)), len(shown_texts(second))) == (10, 3)
+    second = choose(bot.maintainer, second, next(iter(shown_texts(second))), "greet")
+    assert second.find_all("Undo")
     assert "Nothing waits" in save(bot, second).text
 
 

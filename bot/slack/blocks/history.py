@@ -115,6 +115,7 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
         button = _take_back("Take back", entry.reach, place) if entry.reach else None
         blocks.append(kit.section(kit.clip(entry.verdict.text, 1_000), button))
         blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.verdict, zone))))
+        blocks.append(kit.DIVIDER)
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
 

@@ -64,19 +64,21 @@ def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
 
 
 def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
-    text = f"{count(task.count, 'possible new intent')}. That takes {_minutes(task.seconds)}."
-    detail = who_asked(overview.largest_topic, "the first one") if overview.largest_topic else ""
+    text = f"{count(task.count, 'possible new intent')}. Naming one takes {_minutes(task.seconds)}."
+    detail = (
+        who_asked(overview.largest_topic, "the first of them") if overview.largest_topic else ""
+    )
     return text, detail, "Name new intents", "topics"
 
 
 def _suspects(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     text = f"{count(task.count, 'example')} may have the wrong intent."
-    return f"{text} That takes {_minutes(task.seconds)}.", "", "Check examples", "suspects"
+    return f"{text} Checking takes {_minutes(task.seconds)}.", "", "Check examples", "suspects"
 
 
 def _drafts(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     text = f"{count(task.count, 'draft')} of bug reports and requests."
-    return f"{text} That takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
+    return f"{text} Reading takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
 
 
 _WORDING = {"drafts": _drafts, "review": _review, "topics": _topics, "suspects": _suspects}

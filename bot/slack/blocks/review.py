@@ -8,7 +8,7 @@ from itertools import groupby
 from bot.review.saving import SKIP, Saved
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
-from bot.slack.blocks.remarks import remark
+from bot.slack.blocks.remarks import chance, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.queue import Dossier
@@ -40,14 +40,21 @@ def screen_view(
     out_of_scope: str | None,
     above: Sequence[Block] = (),
 ) -> Block:
-    blocks = [*above, *([_sample_banner(sample)] if sample else [])]
+    guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
+    blocks = [*above, guide | {"block_id": _guide_id(screen.id)}]
+    blocks += [_sample_banner(sample)] if sample else []
     for heading, items in groupby(screen.items, key=_heading):
         blocks.append(kit.header(heading))
         for item in items:
             blocks += _item_blocks(screen.id, item, reasons.get(item.text_id), out_of_scope)
-    blocks.append(kit.note("Save keeps the choices marked ✓. You can undo it on the next screen."))
     submit = "Save and go on" if screen.remaining else "Save"
     return kit.modal("Review", blocks, submit=(submit, "review_save"), value=screen.id)
+
+
+def shown_above(view: Block, screen_id: int) -> list[Block]:
+    """What stands above this screen's messages. Were it to go, they would jump under the finger."""
+    ids = [block.get("block_id") for block in view["blocks"]]
+    return view["blocks"][: ids.index(_guide_id(screen_id))] if _guide_id(screen_id) in ids else []
 
 
 def saved_blocks(saved: Saved) -> list[Block]:
@@ -80,8 +87,8 @@ def saved_blocks(saved: Saved) -> list[Block]:
 
 def not_saved_yet(hard: int) -> list[Block]:
     return remark(
-        f"⚠ Not saved yet. You changed none of the {hard} hard cases, and guesses like these are "
-        "often wrong. Correct them, or save again if they are right."
+        f"⚠ Not saved yet. This screen has {hard} hard cases, where the guess is often wrong. "
+        "Check them, then save again."
     )
 
 
@@ -101,6 +108,10 @@ def new_intent_form(screen_id: int, item: Item, fields: Sequence[Block]) -> Bloc
     return kit.modal(
         "New intent", blocks, submit=("Add it", "review_new"), value=[screen_id, item.text_id]
     )
+
+
+def _guide_id(screen_id: int) -> str:
+    return f"guide:{screen_id}"
 
 
 def _back(screen_id: int) -> Block:
@@ -165,6 +176,8 @@ def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Blo
 
 def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
     lines = []
+    if item.is_edited:
+        lines.append("Edited. Any reasons below are for the text as it was asked.")
     if len(item.text) > kit.MAX_TEXT:
         lines.append(f"{len(item.text):,} characters; the middle is not shown.")
     if item.masked:
@@ -190,10 +203,11 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
 def _facts(item: Item, dossier: Dossier) -> list[str]:
     facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
     if item.suggested:
-        facts.append(f"Guess: {kit.clip(item.suggested, 60)} {min(item.confidence, 0.99):.0%}")
+        guess = f"{kit.clip(item.suggested, 60)} {chance(item.confidence)}"
+        facts.append(f"Guess: {guess}" if dossier.intent else f"Guess: no intent, else {guess}")
     if dossier.nlu.intent:
         facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
     if votes := [kit.clip(name.partition("->")[0], 60) for name in dossier.votes]:
         more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
-        facts.append(f"Rules: {', '.join(votes[:_VOTES_SHOWN])}{more}")
+        facts.append(f"Votes: {', '.join(votes[:_VOTES_SHOWN])}{more}")
     return facts or ["No intent is known yet."]

@@ -43,7 +43,9 @@ def topics_view(
         blocks += [
             kit.header(_heading(topic.phrases)),
             kit.section(who_asked(topic.size)),
-            kit.note("\n".join(quoted(member.text) for member in topic.members)),
+            kit.note(
+                "\n".join(quoted(m.text) + " (masked)" * bool(m.masked) for m in topic.members)
+            ),
             kit.actions(
                 kit.button("Name it", "topic", anchor, "primary"),
                 kit.button("Dismiss", "topic_dismiss", anchor, confirm=question),

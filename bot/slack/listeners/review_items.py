@@ -8,7 +8,7 @@ from bot.review.new_intents import add_intent
 from bot.review.presenting import as_example
 from bot.slack.blocks import kit
 from bot.slack.blocks.intents import intent_options, new_intent_fields
-from bot.slack.blocks.review import edit_form, new_intent_form
+from bot.slack.blocks.review import edit_form, new_intent_form, shown_above
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review import out_of_date, render
 from bot.slack.routes import Routes
@@ -76,7 +76,7 @@ def edit(interaction: Interaction) -> Reply:
         stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
         masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]
         item = replace(item, text=text, masked=masked, entities=example.entities, unannotated=[])
-        return replace(item, is_annotated_by_hand=bool(entities))
+        return replace(item, is_edited=True)
 
     screen_id, text_id = interaction.value
     return _change(interaction, screen_id, text_id, edited)
@@ -101,7 +101,7 @@ def _choose(
         return _show(interaction, screen_id, "That intent no longer exists.")
 
     def chosen(item: Item) -> Item:
-        if intent == item.intent or item.is_annotated_by_hand:
+        if intent == item.intent or (item.is_edited and item.entities):
             return replace(item, action=action, intent=intent)
         return with_proposals(interaction.db, replace(item, action=action, intent=intent))
 
@@ -127,4 +127,5 @@ def _show(interaction: Interaction, screen_id: int, remark: str = "") -> Reply:
     screen = screens.find(interaction.db, screen_id, interaction.user)
     if screen is None:
         return out_of_date(interaction)
-    return render(interaction, screen, [kit.section(remark)] if remark else [])
+    above = [kit.section(remark)] if remark else shown_above(interaction.body["view"], screen_id)
+    return render(interaction, screen, above)
