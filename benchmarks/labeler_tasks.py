@@ -90,9 +90,14 @@ def validation(data: Path) -> dict[str, list[Task]]:
         for name in ("chatbot", "webapplications")
     ]
     hint3 = [rows(data, f"hint3-{name}/train") for name in ("curekart", "sofmattress")]
+    projects = [
+        read_examples(data / "rasa-projects" / name).examples
+        for name in ("financial-demo", "helpdesk-assistant")
+    ]
     return {
         "banking77 train": [sampled(split(rows(data, "banking77/train"), lambda n: 5, 0), 3000)],
         "clinc150 valid": [fixed(data, "clinc150", "train_5", "valid")],
         "hint3 train": [task for each in hint3 for task in thirty_percent(each, 4)],
+        "Rasa projects": [task for each in projects for task in thirty_percent(each, 3)],
         "chatbot, webapplications": [task for each in small for task in thirty_percent(each, 4)],
     }
