@@ -53,7 +53,8 @@ def _masked_phrases(
 def _was_dismissed(text_ids: Sequence[int], dismissed: Collection[int]) -> bool:
     """Judged by the texts that it had at the time, so that growing does not bring it back."""
     marked = [text_id for text_id in text_ids if text_id in dismissed]
-    if len(marked) < _FEWEST_DISMISSED:
+    # A small cluster may be a splinter of the topic, with only two of its first texts.
+    if len(marked) < min(_FEWEST_DISMISSED, len(text_ids) / 3):
         return False
     newest = max(marked)
     return 2 * len(marked) >= sum(text_id <= newest for text_id in text_ids)
