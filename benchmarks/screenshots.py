@@ -1,0 +1,79 @@
+"""Takes the pictures in docs/images again, from the demo. It needs Chromium on PATH."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+from playwright.sync_api import ViewportSize, expect, sync_playwright
+
+from bot.sandbox.demo import demo
+from tests.browser import FLAGS
+from tests.visitor import Visitor
+
+_WIDE = ViewportSize(width=1100, height=760)
+
+
+@dataclass
+class Camera(Visitor):
+    folder: Path
+
+    def take(self, name: str, whole_page: bool = False) -> None:
+        self.page.mouse.move(0, 0)
+        path = self.folder / f"{name}.png"
+        if whole_page:
+            self.page.screenshot(path=path)
+        else:
+            # Else the page shows in the rounded corners.
+            self.modal.evaluate("sheet => sheet.parentNode.style.background = 'white'")
+            self.modal.evaluate("sheet => sheet.style.boxShadow = 'inset 0 0 0 1px #bbb'")
+            self.modal.screenshot(path=path)
+
+
+def tour(camera: Camera) -> None:
+    camera.go_to("helpdesk")
+    camera.say("/autolf review")
+    camera.see("Most worth doing first")
+    camera.take("first-screen")
+
+    camera.press("Review 50 messages")
+    camera.see("Hard cases")
+    camera.take("hard-cases")
+
+    camera.say("/autolf review reset_password")
+    camera.see("✓ reset_password")
+    camera.take("review", whole_page=True)
+
+    camera.press("Save and go on")
+    camera.see("Saved:")
+    camera.say("/autolf history")
+    camera.press("Open")
+    camera.see("Take back all")
+    camera.take("history")
+
+    camera.say("/autolf intents")
+    camera.press("Name it")
+    camera.see("Untick")
+    camera.take("new-intent")
+
+    camera.say("/autolf bugs")
+    camera.press("Open", camera.modal.locator(".section", has_text="room booking"))
+    camera.see("All drafts")
+    camera.take("draft")
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="docs/images")
+def main(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    expect.set_options(timeout=60_000)
+    with demo(0) as slack, sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        camera = Camera(browser.new_page(viewport=_WIDE, locale="en-US"), folder)
+        camera.page.goto(slack.url)
+        tour(camera)
+
+
+if __name__ == "__main__":
+    main()
