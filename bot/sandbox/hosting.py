@@ -29,6 +29,7 @@ def sandbox_workspace(
 
 @contextmanager
 def hosted(workspace: Workspace, slack: Sandbox) -> Iterator[None]:
+    os.environ.setdefault("AUTOLF_LOG", "warning")  # the workers share this terminal
     with running(workspace, Secrets(slack.bot_token, slack.app_token)):
         slack.wait_connected()
         yield
