@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 import numpy as np
-from ruamel.yaml import YAML
+import yaml
 from scipy import sparse
 
 from labeling.encoder import load_encoder
@@ -27,7 +27,7 @@ TUNING_MESSAGES = 6000
 
 
 def written(name: str) -> Any:
-    return YAML(typ="safe").load(WRITTEN / f"{name}.yml")
+    return yaml.safe_load((WRITTEN / f"{name}.yml").read_bytes())
 
 
 def filled_frames() -> Sequence[tuple[str, str]]:

@@ -20,7 +20,7 @@ from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
 from bot.sandbox.screen import Screen
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation_maintainer import save
 from bot.training import read_training
 from bot.workspace import Workspace
 from storage.db import jobs, messages, suggestions
@@ -41,14 +41,18 @@ def refit(bench: Bench) -> Iterator[Measure]:
             slack.maintainer.command("/autolf review 500")
             screen, times = slack.maintainer.wait_modal(), []
             for _ in range(5):
-                screen = _save(slack, _save(slack, screen))
+                screen = save(slack.maintainer, save(slack.maintainer, screen))
                 times.append(seconds(partial(wait_for_jobs, workspace, ["label"])))
             work = "Refit after 20 answers: 150 intents, 20,000 queries logged"
             yield Measure(work, statistics.median(times), 3)
 
             slack.member.say(slack.member.dm, "hello")
-            while len(process.children()) > 1:  # the worker that parses stays
-                time.sleep(1)
+            wait_for_jobs(workspace)
+            # They would leave within two minutes. The one that parses stays.
+            for worker in process.children():
+                if worker.cmdline()[-1] != "live":
+                    worker.terminate()
+            time.sleep(2)
             yield Measure(
                 "`autolf serve`, idle, with its worker", megabytes(process), 500, unit="MB"
             )
@@ -68,7 +72,7 @@ def large_workspace(bench: Bench) -> Iterator[Measure]:
         _repeat_messages(workspace, 9)
         with _served(workspace, slack):
             wait_for_jobs(workspace)
-            _save(slack, _open(slack, "/autolf review 10"))
+            save(slack.maintainer, _open(slack, "/autolf review 10"))
             with _retraining(workspace):
                 yield from _screens(workspace, slack)
                 yield from _events(bench, slack)
@@ -98,7 +102,7 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
     screens = [_open(slack, "/autolf review 100")]
-    saving = median_ms(lambda: screens.append(_save(slack, screens[-1])))
+    saving = median_ms(lambda: screens.append(save(slack.maintainer, screens[-1])))
     yield Measure("Save a screen and show the next, likewise", saving, 300, unit="ms")
 
 
@@ -182,8 +186,3 @@ def _open(slack: Sandbox, command: str) -> Screen:
         slack.maintainer.modal.close()
     slack.maintainer.command(command)
     return slack.maintainer.wait_modal()
-
-
-def _save(slack: Sandbox, screen: Screen) -> Screen:
-    screen.submit()
-    return after(slack.maintainer, screen)

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.jobs import LANE_OF
 from bot.jobs.schedule import next_run
+from bot.slack.blocks.kit import count
 from bot.workspace import Workspace
 from storage.db import decisions, jobs, messages, models, predictions, suggestions
 
@@ -48,7 +49,7 @@ def describe(status: dict[str, Any]) -> str:
         "set_aside": "set aside",
     }
     lines = [
-        f"{status['queries']:,} queries logged, {status['waiting']:,} waiting for review, "
+        f"{count(status['queries'], 'query', 'queries')} logged, {status['waiting']:,} waiting for review, "
         f"{status['approved']:,} approved"
         + "".join(f", {status[name]:,} {what}" for name, what in counts.items() if status[name]),
         f"Serving model: {status['model'] or 'none yet'}",

@@ -13,13 +13,13 @@ from bot.logs import start_logging
 from bot.workspace import Workspace
 from labeling.errors import InputError
 
-_IDLE_SECONDS = {"live": 900, "ingest": 90, "labeler": 120}
+_IDLE_SECONDS = {"live": 900, "screens": 120, "ingest": 90, "labeler": 120}
 _DEFAULT_IDLE_SECONDS = 5
 _POLL_SECONDS = 0.05
 
 
 def main(folder: str, lane: str) -> None:
-    os.nice(5 if lane == "live" else 10)
+    os.nice(5 if lane in ("live", "screens") else 10)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     start_logging()

@@ -206,7 +206,7 @@ def test_the_summary_has_a_review_button_and_is_not_sent_for_nothing(bot):
 def test_status_and_help_answer(bot):
     bot.ask(REFUND)
     bot.maintainer.command("/autolf status")
-    bot.maintainer.wait_message("1 queries logged, 1 waiting")
+    bot.maintainer.wait_message("1 query logged, 1 waiting")
     bot.maintainer.command("/autolf nonsense")
     bot.maintainer.wait_message("/autolf retrain")
 

@@ -27,7 +27,7 @@ def list_view(
         blocks.append(kit.section(f"No drafts wait.{hint}"))
     for draft in shown:
         blocks.append(kit.section(draft.content.title, kit.button("Open", "bug_open", draft.id)))
-        blocks.append(kit.note(_standing(draft)))
+        blocks += [kit.note(_standing(draft)), kit.DIVIDER]
     return kit.modal("Drafts", [*blocks, *pager(page, "bugs")])
 
 
@@ -55,7 +55,7 @@ def draft_view(
     for name, text in content.parts.items():
         if text or name in missing_parts(content):
             blocks.append(kit.markup(f"*{HEADINGS[name]}*"))
-            blocks.append(kit.section(text) if text else kit.note("Missing"))
+            blocks.append(_with_code(text) if text else kit.note("Missing"))
     return kit.modal(_KINDS[draft.kind], [*blocks, kit.DIVIDER, *_choices(draft, repository)])
 
 
@@ -101,6 +101,20 @@ def confirm_public(draft: StoredDraft, repository: str) -> Block:
 def filed(url: str) -> Block:
     blocks = [kit.markup(f"Filed: <{kit.escape(url)}>"), kit.note("The thread gets the link too.")]
     return kit.modal("Filed", [*blocks, kit.actions(_BACK)])
+
+
+def _with_code(text: str) -> Block:
+    """Rich text sets code apart and, like plain text, interprets nothing."""
+    pieces = [(at % 2, piece.strip("\n")) for at, piece in enumerate(text.split("```"))]
+    elements = [
+        {
+            "type": "rich_text_preformatted" if is_code else "rich_text_section",
+            "elements": [{"type": "text", "text": piece}],
+        }
+        for is_code, piece in pieces
+        if piece.strip()
+    ]
+    return {"type": "rich_text", "elements": elements} if elements else kit.section(text)
 
 
 def _place(draft: StoredDraft) -> list[int]:
