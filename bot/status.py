@@ -49,8 +49,8 @@ def describe(status: dict[str, Any]) -> str:
         "set_aside": "set aside",
     }
     lines = [
-        f"{count(status['queries'], 'query', 'queries')} logged, {status['waiting']:,} waiting for review, "
-        f"{status['approved']:,} approved"
+        f"{count(status['queries'], 'query', 'queries')} logged, "
+        f"{status['waiting']:,} waiting for review, {status['approved']:,} approved"
         + "".join(f", {status[name]:,} {what}" for name, what in counts.items() if status[name]),
         f"Serving model: {status['model'] or 'none yet'}",
         *([f"On offer: {status['offered_model']}"] if status["offered_model"] else []),
