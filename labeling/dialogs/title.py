@@ -16,10 +16,14 @@ _CHARACTERS_READ = 4000
 _BLOCK = re.compile(CODE_BLOCK)
 _NOT_FOR_A_TITLE = re.compile(rf"{CODE_BLOCK}|(?<!\w)@[\w.-]+|(?<!\w):[a-z_+-]{{2,40}}:")
 _LINK = re.compile(rf"{URL}|\[<-\w+->\]")
+_ENDS_IN_LINK = re.compile(rf"(?:{_LINK.pattern})\W{{0,9}}$")
+_DANGLING = re.compile(r",? (?:on|at|in|from|to|of|with|see|here)$")
 _PLAIN_START = re.compile(r"[a-z'’]+ ")
 _LEAD_IN = re.compile(
-    r"""(?:(?:so|but|and|also|however|now|well|ok(?:ay)?|h+m+|u+m+|o+h+|btw|fwiw|fyi|actually|sadly
-        |yeah|yes|in\ particular|sorry
+    r"""(?:\d{1,2}[.)]\ |[-*•>]\ |(?:so(?!\ (?:far|much|many))
+        |(?:well|ok(?:ay)?|yes)(?=[,.!]|\ so\b)
+        |but|and|also|however|now|h+m+|u+m+|o+h+|btw|fwiw|fyi|actually|sadly
+        |yeah|in\ particular|sorry
         |unfortunately|basically|anyway|apparently|strangely|interesting(?:ly)?|for\ some\ reason
         |(?:it\ )?(?:looks|seems|appears)\ (?:like|that|as\ if)
         |i\ (?:think|guess|believe)(?:\ that)?
@@ -40,6 +44,7 @@ _ERROR_LINE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _LEANS_ON_ANOTHER = re.compile(r"\(|(?:it|this|that|they|these|same|instead|which)\b")
+_DEPENDS = re.compile(r"which|\(")
 _CLAUSE_END = re.compile(r"[,;] | [(—–-]|—| (?:but|and|because|which|even though|so) ")
 
 
@@ -53,7 +58,8 @@ def choose_title(sentences: Sequence[str], observed: np.ndarray) -> str:
 
 
 def _as_title(sentence: str) -> str:
-    prose = one_line(_LINK.sub("…", _NOT_FOR_A_TITLE.sub(" ", sentence))).strip(" …")
+    prose = one_line(_LINK.sub("…", _NOT_FOR_A_TITLE.sub(" ", sentence))).strip(" …,")
+    prose = prose.lstrip(": ")
     if lead_in := _LEAD_IN.match(prose):
         prose = prose[lead_in.end() :]
     pasted = "\n".join(block.strip("`") for block in _BLOCK.findall(sentence))
@@ -61,7 +67,9 @@ def _as_title(sentence: str) -> str:
     if pasted.strip() and _ANNOUNCES_ERROR.search(prose):
         error = _ERROR_LINE.search(pasted)
         return one_line(error[0] if error else pasted.strip().partition("\n")[0])
-    prose = _POINTS_AT_CODE.sub("", prose).strip(" .,:;!")
+    prose = _POINTS_AT_CODE.sub("", prose).strip(" .,:;!…")
+    if _ENDS_IN_LINK.search(sentence):
+        prose = _DANGLING.sub("", prose)
     return prose[0].upper() + prose[1:] if _PLAIN_START.match(prose) else prose
 
 
@@ -90,7 +98,7 @@ def _shorten(title: str) -> str:
         cut.end()
         for cut in cuts
         if cut.end() < fault_end
-        and "which" not in title[cut.start() : cut.end() + 5]
+        and not _DEPENDS.search(title, cut.start(), cut.end() + len("which"))
         and len(title[cut.end() :].split()) >= 5
     ]
     if fault_end > MAX_TITLE - 10 and late_starts:

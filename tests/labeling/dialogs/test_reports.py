@@ -128,6 +128,11 @@ def test_only_small_talk_is_dropped(sentence, rest):
         (f"I get this error: {TRACE}", "TypeError: cannot read 'rows' of undefined"),
         ("there’s nothing at https://x.org/a any more", "There’s nothing at … any more"),
         ("```segfault at 0```", "segfault at 0"),
+        ("So far every build hangs", "So far every build hangs"),
+        ("OK button does nothing", "OK button does nothing"),
+        ("@user: And search hangs too", "Search hangs too"),
+        ("2. Copying crashes the editor", "Copying crashes the editor"),
+        ("I cannot install the build on https://x.org/a.", "I cannot install the build"),
         ("iOS builds fail with a message like this: ```x```", "iOS builds fail with a message"),
         (
             "I spent the whole of yesterday afternoon moving our two oldest projects to the new "
