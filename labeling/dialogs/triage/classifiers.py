@@ -56,6 +56,6 @@ def _estimator(kind: str, seed: int) -> Any:
         "full": LinearSVC(C=0.6, dual=True, tol=0.05, random_state=seed),
         "svm": LinearSVC(dual=True, tol=0.05, random_state=seed),
         "nb": MultinomialNB(alpha=0.1),
-        "lr": LogisticRegression(C=10, tol=1e-3),
+        "lr": LogisticRegression(C=10, tol=1e-5),
         "rf": RandomForestClassifier(n_estimators=100, random_state=seed),
     }[kind]
