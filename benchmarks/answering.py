@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.labeler_tasks import Remembering, Task, fixed
+from benchmarks.labeler_tasks import Task, fixed
 from bot.answering.policy import Guess, guess
 from bot.config import Config
 from bot.sandbox.demo import SAMPLE
 from labeling.classifier import Classifier
 from labeling.encoder import Encoder, load_encoder
+from labeling.encoder.memo import MemoEncoder
 from labeling.examples import Example
 from labeling.intents import Label, Labeler
 from labeling.prediction import Prediction
@@ -67,7 +68,7 @@ def _outcome(truth: str, found: Guess, known: Sequence[str]) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the bot's replies.")
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    data, encoder = parser.parse_args().data, Remembering(load_encoder())
+    data, encoder = parser.parse_args().data, MemoEncoder(load_encoder())
     sample = [Example(row["text"], row["intent"]) for row in read_rows(SAMPLE / "queries.jsonl")]
     tasks = {"sample": Task(read_examples(SAMPLE / "nlu.yml"), sample)}
     tasks |= {name: fixed(data, name, "train") for name in ("hint3-curekart", "hint3-sofmattress")}

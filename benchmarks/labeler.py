@@ -13,9 +13,10 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from benchmarks import competitor
 from benchmarks import labeler_tasks as tasks
-from benchmarks.labeler_tasks import Remembering, Task
+from benchmarks.labeler_tasks import Task
 from benchmarks.reviewer import Review
 from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, load_encoder
+from labeling.encoder.memo import MemoEncoder
 from labeling.examples import TrainingData
 from labeling.intents import DEFAULT, PAPER, Feedback, Label, Labeler, Recipe
 
@@ -26,8 +27,8 @@ _RULE_KINDS = ("words", "entities", "entity-words", "patterns")
 
 
 @cache
-def _encoder(name: str = DEFAULT_ENCODER) -> Remembering:
-    return Remembering(load_encoder(name))
+def _encoder(name: str = DEFAULT_ENCODER) -> MemoEncoder:
+    return MemoEncoder(load_encoder(name))
 
 
 def _labels(task: Task, recipe: Recipe = DEFAULT, encoder: str = DEFAULT_ENCODER) -> list[Label]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from labeling.encoder import Encoder
 from labeling.examples import Example, TrainingData
 from storage.formats.examples import read_examples
 
@@ -32,19 +31,6 @@ class Task:
     @property
     def in_scope(self) -> np.ndarray:
         return np.isin(self.truth, self.seed.intents)
-
-
-class Remembering:
-    """An encoder that embeds each text once, as the bot's does."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.name, self.identity, self._encoder = encoder.name, encoder.identity, encoder
-        self.vectors: dict[str, np.ndarray] = {}
-
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        new = [text for text in texts if text not in self.vectors]
-        self.vectors.update(zip(new, embedded := self._encoder.encode(new), strict=True))
-        return np.array([self.vectors[text] for text in texts]) if texts else embedded
 
 
 def rows(data: Path, name: str) -> list[Example]:

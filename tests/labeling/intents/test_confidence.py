@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import labeler_tasks as tasks
+from labeling.encoder.memo import MemoEncoder
 from labeling.examples import TrainingData
 from labeling.intents import DEFAULT, Answer, Feedback, Labeler
 from labeling.intents.sources import balance, scope, weights
@@ -76,7 +77,7 @@ def clinc(shared, encoder):
     kept = {*whole.seed.intents[::4], *whole.seed.intents[1:3], tasks.OUT_OF_SCOPE}
     seed = TrainingData(tuple(e for e in whole.seed.examples if e.intent in kept))
     task = tasks.Task(seed, [example for example in whole.pool if example.intent in kept])
-    return task, Labeler.fit(seed, task.texts, tasks.Remembering(encoder))
+    return task, Labeler.fit(seed, task.texts, MemoEncoder(encoder))
 
 
 def outcome(labeler, task):
