@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.slack import notices
+from bot.slack.blocks.kit import count
 from bot.workspace import Workspace
 from labeling.examples import Example, TrainingData
 from labeling.gate import renamed_intents
-from storage.db import Database, answers, decisions, examples
+from storage.db import Database, answers, decisions, examples, facts
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Verdict
 from storage.db.values import key_of
 
 EDITED_BY_HAND = "training files"
 """Stands as the maintainer where a decision was taken back by an edit of the files."""
+_DELETED = (
+    "{lines} left the training files, so autolf will not write them again. If that was a slip, "
+    "such as a git stash, put them back in the files."
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,11 @@ class Training:
     """As read."""
     data: TrainingData
     """What they would hold with every decision carried out."""
+
+    def with_lines_that_wait(self, ready: Sequence[Example]) -> list[Example]:
+        """A line whose move is not among the `ready` examples stays where the files have it."""
+        waiting = {key_of(e.text) for e in self.data.examples} - {key_of(e.text) for e in ready}
+        return [*ready, *(e for e in self.files.examples if key_of(e.text) in waiting)]
 
 
 def read_training(workspace: Workspace) -> Training:
@@ -33,11 +43,15 @@ def read_training(workspace: Workspace) -> Training:
         in_files = {key_of(example.text): example for example in files.examples}
         with db.transaction():
             names = renamed_intents(earlier, files.examples)
-            _follow_approvals(db, in_files, names)
+            if deleted := _follow_approvals(db, in_files, names):
+                notices.tell(workspace, _DELETED.format(lines=count(deleted, "approved line")))
             answers.follow_renames(db, names)
-            _follow_corrections(db, files.examples)
+            _follow_corrections(db, files.examples, names)
             if earlier != list(files.examples):
                 examples.replace(db, files.examples)
+                # A rollback may take an intent's last lines, and their release needs the intent.
+                for held in (a for a in _approvals(db) if a.held and not a.undone):
+                    examples.add_intent(db, held.example.intent, held.maintainer)
     laid_over = _with_corrections(db, _with_approvals(db, files.examples))
     return Training(files, replace(files, examples=tuple(laid_over)))
 
@@ -51,7 +65,10 @@ def write_training(workspace: Workspace, wanted: Sequence[Example], report: str)
     reasons = {key_of(example.text): reason for example, reason in writing.skipped}
     left_out = reasons.keys() - in_files
     refused = [a for a in _approvals(db) if a.text_key in left_out and not a.undone]
+    unseen = {key_of(example.text) for example in wanted} - in_files - left_out
     with db.transaction():
+        # A pull request may be merged after one of its approvals was taken back.
+        facts.put(db, "proposed", [a.id for a in _approvals(db) if a.text_key in unseen])
         for approval in refused:
             _take_back(db, approval)
         for maintainer in {approval.maintainer for approval in refused}:
@@ -77,7 +94,10 @@ def _approvals(db: Database) -> list[Verdict]:
     return [verdict for verdict in decisions.of_kind(db, "query") if verdict.action == APPROVE]
 
 
-def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[str, str]) -> None:
+def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[str, str]) -> int:
+    """Returns how many were taken back because people deleted their lines."""
+    proposed = set(facts.get(db, "proposed", []))
+    arrived, deleted = set(), 0
     for approval in _approvals(db):
         line = in_files.get(approval.text_key)
         stands = not (approval.undone or approval.held)
@@ -85,18 +105,27 @@ def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[st
             decisions.set_fate(db, [approval.id], written=False)
             if stands:
                 _take_back(db, approval)
+                deleted += 1
         elif line is not None and stands:
             if (approval.written, approval.intent) != (True, line.intent):
                 decisions.set_fate(db, [approval.id], written=True, intent=line.intent)
         elif approval.intent in names:
             decisions.set_fate(db, [approval.id], intent=names[approval.intent])
+        elif line is not None and (approval.written or approval.id in proposed):
+            # A withdrawn line that people have put under another intent is theirs, and stays.
+            decisions.set_fate(db, [approval.id], written=line.intent == approval.intent)
+        if line is not None:
+            arrived.add(approval.id)
+    if proposed & arrived:
+        facts.put(db, "proposed", sorted(proposed - arrived))
+    return deleted
 
 
 def _corrections(db: Database) -> list[Verdict]:
     return [v for v in decisions.of_kind(db, "example") if v.action in (MOVE, REMOVE)]
 
 
-def _follow_corrections(db: Database, in_files: Sequence[Example]) -> None:
+def _follow_corrections(db: Database, in_files: Sequence[Example], names: dict[str, str]) -> None:
     """Note which moves and removals the files show, so that each is made, or unmade, once."""
     approved = {approval.text_key for approval in _approvals(db) if not approval.written}
     intents_of: dict[str, set[str | None]] = {}
@@ -104,6 +133,8 @@ def _follow_corrections(db: Database, in_files: Sequence[Example]) -> None:
         intents_of.setdefault(key_of(example.text), set()).add(example.intent)
     for correction in _corrections(db):
         now = intents_of.get(correction.subject, {None})
+        if correction.intent in names:
+            decisions.set_fate(db, [correction.id], intent=names[correction.intent])
         if correction.undone and correction.written and correction.suggested in now:
             decisions.set_fate(db, [correction.id], written=False)
         elif not (correction.undone or correction.written or correction.subject in approved):

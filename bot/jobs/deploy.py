@@ -38,7 +38,8 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     if offered is None or offered.id != model:
         return f"Model {model} is no longer on offer."
     learnt = _labels(models.examples_of(db, model))
-    if not (is_half_done or learnt <= _labels(training.data.examples)):
+    ready = training.with_lines_that_wait(nlu.trainable(training.data.examples))
+    if not (is_half_done or learnt <= _labels(ready)):
         models.withdraw_offer(db)
         return retraining.taken_back(model)
 
@@ -55,7 +56,9 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
         record_serving(workspace, model)
     # Lines that people added since the training stay; approvals made since wait for the next.
     due = learnt | _labels(training.files.examples)
-    examples = [e for e in training.data.examples if (key_of(e.text), e.intent) in due]
+    examples = training.with_lines_that_wait(
+        [e for e in ready if (key_of(e.text), e.intent) in due]
+    )
     files = write_training(workspace, examples, offered.report)
     _delete_old_models(workspace)
     notice = retraining.deployed(offered.report, deployment, files)
@@ -89,10 +92,10 @@ def offer(
     models.offer(workspace.db, model.id, path, examples, earlier, accuracy, report)
 
 
-def record_serving(workspace: Workspace, model: str, *, rolling_back: bool = False) -> None:
+def record_serving(workspace: Workspace, model: str) -> None:
     db = workspace.db
     with db.transaction():
-        models.serve(db, model, rolling_back=rolling_back)
+        models.serve(db, model)
         facts.put(db, "parse_again", [model, 0])
         jobs.request(db, "parse")
 

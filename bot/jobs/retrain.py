@@ -20,7 +20,8 @@ def run(workspace: Workspace, asked_by: str | None = None) -> str:
     deploy.finish_interrupted(workspace)
     nlu = workspace.nlu
     training = read_training(workspace)
-    old, new = _served_examples(workspace, training), nlu.trainable(training.data.examples)
+    old = _served_examples(workspace, training)
+    new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
     if waiting := sorted(set(training.data.intents) - {example.intent for example in new}):
         notices.tell(workspace, retraining.unanswered(waiting))
     if not new or _contents(old) == _contents(new):

@@ -58,5 +58,5 @@ def _return_to(workspace: Workspace, previous: TrainedModel | None) -> Deploymen
     model = Model(previous.id, workspace.folder / previous.path)
     deployment = workspace.nlu.deploy(model, rolling_back=True)
     if deployment.serving:
-        record_serving(workspace, previous.id, rolling_back=True)
+        record_serving(workspace, previous.id)
     return deployment

@@ -56,11 +56,14 @@ def withdraw_offer(db: Database) -> None:
     db.write("UPDATE models SET state = 'passed_over' WHERE state = 'offered'")
 
 
-def serve(db: Database, model_id: str, *, rolling_back: bool = False) -> None:
+def serve(db: Database, model_id: str) -> None:
+    """Whoever went back to an earlier model, the later ones are never returned to."""
     with db.transaction():
         db.write(
-            "UPDATE models SET state = ? WHERE state = 'serving'",
-            ["rolled_back" if rolling_back else "retired"],
+            """UPDATE models SET state = iif(
+                number > (SELECT number FROM models WHERE id = ?), 'rolled_back', 'retired'
+            ) WHERE state IN ('serving', 'retired')""",
+            [model_id],
         )
         db.write("UPDATE models SET state = 'serving' WHERE id = ?", [model_id])
 

@@ -154,3 +154,4 @@ def test_a_line_that_people_delete_from_the_files_never_comes_back(bot):
     bot.ask(approval.text)
     assert approval.text not in [e.text for e in read_training(bot.workspace).data.examples]
     assert suggestions.count_waiting(bot.db) == 0
+    bot.maintainer.wait_message("1 approved line left the training files")

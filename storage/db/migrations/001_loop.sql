@@ -212,7 +212,10 @@ CREATE VIEW open_texts AS
 SELECT * FROM texts t
 WHERE t.asked > 0 AND t.problem IS NULL
     AND NOT EXISTS (SELECT 1 FROM examples e WHERE e.key = t.key)
-    AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.subject = t.key AND NOT v.undone)
+    -- Until a withdrawn line has left the files, a new approval would be taken for its duplicate.
+    AND NOT EXISTS (
+        SELECT 1 FROM verdicts v WHERE v.subject = t.key AND (NOT v.undone OR v.written)
+    )
     AND NOT EXISTS (
         SELECT 1 FROM verdicts v WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
     );

@@ -4,14 +4,16 @@ from itertools import count
 
 import pytest
 
+from bot.curation.correcting import correct
 from bot.nlu.rasa.health import faults
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.workshop import Workshop
 from bot.review.saving import decide
 from storage.db import decisions, examples, models, predictions
-from storage.db.decisions import APPROVE, Decision
+from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
+from storage.rasa import writer
 from tests.bot.nlu.rasa.edits import PARKING, ROOM, TONER, changed_lines, replace_in
 from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import TOKEN, commit, git
@@ -42,6 +44,10 @@ def start(make_bot, project, server, monkeypatch):
 def approve(bot, *some):
     wanted = [Decision("query", key_of(e.text), APPROVE, e.text, e.intent) for e in some]
     return decide(bot.db, wanted, bot.maintainer.id)
+
+
+def intents_of(bot, text):
+    return [e.intent for e in bot.workspace.nlu.read_project().examples if e.text == text]
 
 
 def press(bot, message, button):
@@ -168,6 +174,103 @@ def test_a_new_intent_is_offered_an_answer_and_then_trained(start, project):
     form.submit()
     assert bot.run("retrain").startswith("Deployed.")
     assert {f"+{PARKING.text}", "+action: utter_parking"} < set(changed_lines(project))
+
+
+def test_moves_and_removals_reach_the_files_and_can_be_undone(start, project):
+    bot = start("offer")
+    before = set(bot.workspace.nlu.read_project().examples)
+    moved = correct(bot.db, key_of("book Oak today"), "book_room", MOVE, "greet", "U1")
+    removed = correct(bot.db, key_of("hello"), "greet", REMOVE, None, "U1")
+    bot.run("retrain")
+    line = "book [Oak](room) today"
+    assert sorted(changed_lines(project)) == [f"+{line}", f"-{line}", "-hello"]
+    decisions.undo(bot.db, [moved.id, removed.id], "U1")
+    bot.run("retrain")
+    assert set(bot.workspace.nlu.read_project().examples) == before
+
+
+def test_a_line_stays_until_the_intent_that_it_moves_to_has_an_answer(start, project):
+    bot = start()
+    examples.add_intent(bot.db, "parking", "U1")
+    correct(bot.db, key_of("hi"), "greet", MOVE, "parking", "U1")
+    approve(bot, ROOM)
+    assert bot.run("retrain").startswith("Deployed.")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+    bot.workspace.nlu.add_answer("parking", "Behind the building.")
+    bot.run("retrain")
+    assert intents_of(bot, "hi") == ["parking"]
+
+
+def test_a_move_follows_a_renamed_intent(start, project):
+    bot = start("offer")
+    correct(bot.db, key_of("hi"), "greet", MOVE, "printer_help", "U1")
+    for file in [*project.glob("data/*.yml"), project / "domain.yml"]:
+        file.write_text(file.read_text().replace("printer_help", "printing"))
+    commit(project)
+    bot.run("retrain")
+    assert intents_of(bot, "hi") == ["printing"]
+
+
+def test_a_new_intent_comes_back_when_its_approvals_are_released(start):
+    bot = start()
+    examples.add_intent(bot.db, "parking", "U1")
+    approve(bot, PARKING)
+    bot.workspace.nlu.add_answer("parking", "Behind the building.")
+    bot.run("retrain")
+    autolf("rollback")
+    assert intents_of(bot, PARKING.text) == []
+    decisions.release_held(bot.db)
+    bot.run("retrain")
+    assert intents_of(bot, PARKING.text) == ["parking"]
+
+
+def test_a_model_that_was_left_by_a_restart_is_never_rolled_back_to(start, server):
+    bot = start()
+    approve(bot, ROOM)
+    bot.run("retrain")
+    server.model_id = "old"
+    approve(bot, TONER)
+    assert bot.run("retrain").startswith("Deployed.")
+    autolf("rollback")
+    assert server.model_id == "old"
+
+
+def test_a_line_that_is_merged_after_its_undoing_is_removed(start, project):
+    bot = start("offer")
+    [room] = approve(bot, ROOM)
+    # Like an open pull request, uncommitted edits keep the line from the files for now.
+    replace_in(project / "domain.yml", "office desk", "front desk")
+    bot.run("retrain")
+    decisions.undo(bot.db, [room.id], "U1")
+    writer.change(project, [ROOM])
+    commit(project)
+    bot.run("retrain")
+    assert changed_lines(project) == [f"-{ROOM.text}"]
+
+
+def test_a_withdrawn_line_that_people_moved_by_hand_stays(start, project):
+    bot = start("offer")
+    [room] = approve(bot, ROOM)
+    bot.run("retrain")
+    decisions.undo(bot.db, [room.id], "U1")
+    writer.move(project, ROOM, "greet")
+    commit(project)
+    bot.run("retrain")
+    assert intents_of(bot, ROOM.text) == ["greet"]
+
+
+def test_a_masked_text_is_reviewed_again_only_once_its_withdrawn_line_is_gone(start):
+    bot = start("offer")
+    bot.ask("mail me at a@corp.io")
+    masked = Decision(
+        "query", key_of("mail me at a@corp.io"), APPROVE, "mail me at name@example.com", "greet"
+    )
+    [approval] = decide(bot.db, [masked], "U1")
+    bot.run("retrain")
+    decisions.undo(bot.db, [approval.id], "U1")
+    assert bot.db.column("SELECT text FROM open_texts") == []
+    bot.run("retrain")
+    assert bot.db.column("SELECT text FROM open_texts") == ["mail me at a@corp.io"]
 
 
 def test_an_approval_that_the_files_cannot_take_is_explained_in_private(start, project):
