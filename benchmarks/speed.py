@@ -23,6 +23,7 @@ MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
     speed_labelling.start_up,
     speed_fitting.fit_small,
     speed_storage.database_growth,
+    speed_bot.simulation,
     speed_bot.refit,
     speed_bot.large_workspace,
     speed_reports.replay,

@@ -3,6 +3,7 @@
 The traffic is CLINC150's queries, with short phrases added to make more distinct ones.
 """
 
+import json
 import statistics
 import subprocess
 import threading
@@ -30,6 +31,25 @@ from storage.formats.examples import read_examples
 _OPENINGS = ["", "hi, ", "quick question: ", "hello there, "]
 _ENDINGS = ["", " please", " thanks", " when you can"]
 _EVENTS, _EVENTS_A_BURST = 6_000, 32
+
+
+def simulation(bench: Bench) -> Iterator[Measure]:
+    folder, counts_file = bench.data / "intents" / "banking77", bench.scratch / "counts.json"
+    start = time.perf_counter()
+    with counts_file.open("w") as stdout:
+        peak = peak_megabytes(
+            *("simulate", folder / "train.jsonl", "--train", folder / "train_5.jsonl"),
+            *("--reads", 500, "--test", folder / "test.jsonl"),
+            *("-o", bench.scratch / "approved.jsonl"),
+            stdout=stdout,
+        )
+    counts = json.loads(counts_file.read_text())
+    work = (
+        f"`autolf simulate` on BANKING77: {counts['logged']:,} logged, {counts['read']} read, the "
+        f"NLU from {counts['accuracy_before']:.1%} to {counts['accuracy_after']:.1%}"
+    )
+    yield Measure(work, time.perf_counter() - start, 300)
+    yield Measure("The same, most memory", peak, 2_000, unit="MB")
 
 
 def refit(bench: Bench) -> Iterator[Measure]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -74,10 +75,12 @@ def megabytes(process: psutil.Process) -> float:
     return sum(member.memory_info().rss for member in family) / 1e6
 
 
-def peak_megabytes(*arguments: object, cwd: Path | None = None) -> float:
+def peak_megabytes(
+    *arguments: object, cwd: Path | None = None, stdout: Any = subprocess.DEVNULL
+) -> float:
     """Run `autolf`, and watch its memory."""
     command = [sys.executable, "-m", "bot", *map(str, arguments)]
-    process, peak = psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL), 0.0
+    process, peak = psutil.Popen(command, cwd=cwd, stdout=stdout), 0.0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, megabytes(process))
