@@ -86,14 +86,16 @@ def _change(
 ) -> retraining.Change:
     before, after = _contents(old), _contents(new)
     added = {key for key, _, _ in after - before}
+    removed = {key for key, _, _ in before - after}
     approvals = [
         verdict
         for verdict in decisions.of_kind(workspace.db, "query")
         if verdict.text_key in added and not verdict.undone
     ]
     return retraining.Change(
-        added=len(added),
+        added=len(added - removed),
         unread=sum(not approval.read for approval in approvals),
-        removed=len(before - after),
+        removed=len(removed - added),
+        changed=len(added & removed),
         approvers=sorted({approval.maintainer for approval in approvals}),
     )

@@ -72,6 +72,12 @@ def test_approvals_that_overrule_a_whole_intent_are_put_to_a_maintainer(bot):
     assert bot.workspace.nlu.serving() == first
 
 
+def test_a_moved_example_is_reported_as_changed(bot):
+    rows = example_rows(texts(OLD_FORMS))
+    write_jsonl(bot.workspace.train, [rows[0] | {"intent": "vpn"}, *rows[1:]])
+    assert "0 examples added, 0 removed, 1 changed." in bot.run("retrain")
+
+
 def test_unread_approvals_never_grade_a_model(bot):
     approve(bot, honest(), read=False)
     assert "60 held-out examples" in bot.run("retrain")

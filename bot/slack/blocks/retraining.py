@@ -17,15 +17,18 @@ class Change:
     added: int
     unread: int
     removed: int
+    changed: int
+    """Moved to another intent, or annotated differently."""
     approvers: list[str]
 
 
 def report(change: Change, comparison: Comparison) -> str:
     """Plain text, for Slack, the terminal and a pull request alike."""
-    lines = [f"{count(change.added, 'example')} added, {change.removed:,} removed."]
+    changed = f", {change.changed:,} changed" if change.changed else ""
+    lines = [f"{count(change.added, 'example')} added, {change.removed:,} removed{changed}."]
     if change.unread:
         lines.append(
-            f"{change.unread:,} of them were approved unread, on the strength of a sample."
+            f"Of those added, {change.unread:,} were approved unread, on the strength of a sample."
         )
     if change.approvers:
         lines.append(f"Approved by {', '.join(change.approvers)}.")
