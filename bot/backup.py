@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from bot.config import CONFIG_NAME
 from bot.workspace import DATABASE_NAME, STATE_FOLDER, Workspace
-from labeling.atomic import replacing
+from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.progress import track
 from storage.db import models, upkeep
@@ -17,6 +17,7 @@ from storage.db import models, upkeep
 def back_up(workspace: Workspace, destination: Path) -> None:
     if destination.exists():
         raise InputError(f"{destination}: is there already, and a backup overwrites nothing")
+    check_writable(destination)
     with (
         replacing(destination) as file,
         # Beside the archive, since the workspace's disk may be the reason for the backup.

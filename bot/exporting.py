@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.training import read_training
 from bot.workspace import Workspace
-from labeling.atomic import replacing
+from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from storage.db import decisions, exports
@@ -63,6 +63,7 @@ def _refuse_training_file(train: Path, output: Path, is_for_rasa: bool) -> None:
 def _write_rasa(data: TrainingData, output: Path) -> None:
     from storage.rasa.export import render
 
+    check_writable(output)
     with replacing(output) as file:
         file.write(render(data).encode())
 

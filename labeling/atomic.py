@@ -8,6 +8,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from labeling.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file or folder that cannot be made, and leave no trace."""
+    place = path.resolve()
+    try:
+        folder = place if place.is_dir() else next(filter(Path.exists, place.parents))
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.bulk.local import local_workers
 from bot.bulk.stream import Workers, label_stream, take
+from labeling.atomic import check_writable
 from labeling.encoder import encoder_for, load_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.errors import InputError
@@ -33,6 +34,8 @@ def fit_and_label(
     save: Path | None,
     rules: Path | None,
 ) -> None:
+    if save:
+        check_writable(save)
     data = read_examples(train)
     if not data.examples:
         raise InputError(f"{train}: holds no examples")

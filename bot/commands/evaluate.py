@@ -43,6 +43,7 @@ def command(
     labelled from them. Scores run from 0 to 1.
     """
     from bot.study.report import write_report
+    from labeling.atomic import check_writable
     from labeling.encoder import encoder_for, load_encoder
     from labeling.intents import RECIPES
     from labeling.intents.study.protocol import FEWEST_TEXTS, MEASURES, study
@@ -51,6 +52,9 @@ def command(
     from storage.formats.output import check_output, write_rows
 
     check_output(output, data)
+    beside = output if output and output.suffix else Path(data.resolve().name)
+    report = report or beside.with_name(f"{beside.stem}-report")
+    check_writable(report)
     training = read_examples(data)
     # A guess must not grade a labeler.
     training = replace(training, examples=tuple(e for e in training.examples if e.read))
@@ -73,6 +77,5 @@ def command(
         for outcome in outcomes
     ]
     write_rows(rows, output, list(rows[0]))
-    beside = output if output and output.is_file() and output.suffix else Path(data.resolve().name)
-    page = write_report(report or beside.with_name(f"{beside.stem}-report"), training, outcomes)
+    page = write_report(report, training, outcomes)
     click.echo(f"The report is in {page}", err=True)

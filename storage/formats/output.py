@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from labeling.atomic import replacing
+from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from storage.formats.delimited import guard
 
@@ -23,13 +23,14 @@ _LEFT_RAW = re.compile(r"[\x80-\x9f\u2028\u2029]")
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before the work rather than after it, an output that is unknown or an input."""
+    """Refuse, before the work, an output that is unknown, unwritable or an input."""
     if path is None or _is_device(path):
         return
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: the name must end in one of {', '.join(FORMATS)}")
     if path.exists() and any(source and path.samefile(source) for source in inputs):
         raise InputError(f"{path}: is also an input, and would be lost; write to another file")
+    check_writable(path)
 
 
 def write_rows(rows: Rows, path: Path | None, columns: Sequence[str]) -> None:

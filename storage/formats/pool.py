@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from labeling.errors import InputError
 from storage.formats.examples import is_rasa_source, read_examples
 from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
@@ -14,5 +15,10 @@ def read_pool(path: Path) -> Iterator[str]:
         messages = read_slack_export(path)
         return (message.text for message in messages if not (message.is_bot or message.is_outsider))
     if is_rasa_source(path):
-        return (example.text for example in read_examples(path).examples)
+        examples = read_examples(path).examples
+        if path.is_dir() and not examples:
+            raise InputError(
+                f"{path}: this folder holds no Slack export and no Rasa examples; name a file"
+            )
+        return (example.text for example in examples)
     return (row.text() for row in stream_rows(path, ("text",)))
