@@ -17,6 +17,7 @@ from tests.support import ROOT, autolf, parse_jsonl, write_jsonl
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = ROOT / "docs/commands.md"
 CONTEXT = click.Context(main)
+SKETCHES = {("sandbox.md", 0)}  # it leaves the app's listeners to the reader
 
 
 def commands_in(page):
@@ -24,6 +25,10 @@ def commands_in(page):
     lines = "\n".join(blocks).replace("\\\n", " ").splitlines()
     typed = (line.strip().removeprefix("$ ") for line in lines)
     return [shlex.split(line, comments=True)[1:] for line in typed if line.startswith("autolf ")]
+
+
+def python_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
 
 
 def test_the_commands_page_runs_as_it_is_written(tmp_path, monkeypatch):
@@ -71,3 +76,17 @@ def test_every_command_and_setting_is_in_the_manual():
     tables = [table for table in Table.__subclasses__() if table is not Config]
     for name in (name for table in tables for name in table.model_fields):
         assert re.search(rf"[`.]{name}`", settings), name
+
+
+@pytest.mark.parametrize(
+    ("page", "number"),
+    [
+        pytest.param(page, number, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number in range(len(python_in(page)))
+        if (page.name, number) not in SKETCHES
+    ],
+)
+def test_a_python_example_runs_as_it_is_written(page, number, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(compile(python_in(page)[number], page, "exec"), {})
