@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from bot import options
+from labeling.errors import InputError
 
 
 @click.command()
@@ -33,9 +34,15 @@ def command(
     from storage.formats.examples import read_examples
     from storage.formats.output import check_output, write_rows
 
-    check_output(output, traffic, train, *([test] if test else []))
-    encoder = encoder or encoder_for(read_examples(train).language)
-    test_rows = read_examples(test).examples if test else None
+    check_output(output, traffic, train, test)
+    data = read_examples(train)
+    encoder = encoder or encoder_for(data.language)
+    intents = set(data.intents)
+    test_rows = (
+        [row for row in read_examples(test).examples if row.intent in intents] if test else []
+    )
+    if test and not test_rows:
+        raise InputError(f"{test}: no row has an intent of the examples in {train}")
     outcome = simulate(read_examples(traffic).examples, train, reads, test_rows, encoder, seed)
     write_rows(map(asdict, outcome.approved), output, ["text", "intent", "read"])
     click.echo(json.dumps(outcome.counts))

@@ -18,7 +18,6 @@ from bot.sandbox.simulation_maintainer import answer_screen, is_review
 from bot.training import read_training
 from bot.workspace import Workspace
 from labeling.batches import batched
-from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
 from storage.db import decisions, messages, models
@@ -42,7 +41,7 @@ def simulate(
     traffic: Sequence[Example],
     train: Path,
     reads: int,
-    test: Sequence[Example] | None,
+    test: Sequence[Example],
     encoder: str,
     seed: int,
 ) -> Outcome:
@@ -54,8 +53,6 @@ def simulate(
         data = read_training(workspace).data
         train_first_model(workspace, data.examples)
         intents = set(data.intents)
-        if test is not None and not (test := [row for row in test if row.intent in intents]):
-            raise InputError("no row of the test file has an intent of the training examples")
         scores = {"accuracy_before": _accuracy(workspace, test)} if test else {}
 
         # Holding its lane lets the labeler run only where this run waits for it, so runs repeat.

@@ -25,6 +25,14 @@ def test_simulate_reads_no_more_than_it_may_and_gives_traffics_own_text_and_labe
     assert counts["accuracy_after"] >= counts["accuracy_before"] > 0.25
 
 
+def test_a_test_file_that_shares_no_intent_with_the_examples_is_named(tmp_path):
+    seed = write_jsonl(tmp_path / "seed.jsonl", example_rows({"printer": ["no toner"]}))
+    test = write_jsonl(tmp_path / "test.jsonl", example_rows({"weather": ["will it rain"]}))
+    result = autolf("simulate", seed, "--train", seed, "--test", test, "--reads", 1)
+    assert result.exit_code == 1
+    assert f"{test}: no row has an intent of the examples" in result.stderr
+
+
 def test_on_real_traffic_reviewing_improves_the_nlu(shared, tmp_path):
     folder = shared / "data/intents/banking77"
     rows = parse_jsonl((folder / "train.jsonl").read_text())[::5]
