@@ -12,6 +12,9 @@ from storage.db import jobs
 
 _SECONDS_TO_STOP = 10
 
+# NumPy and SciPy each bring a BLAS, and their idle threads spin against each other.
+_SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+
 
 class Supervisor:
     def __init__(self, workspace: Workspace) -> None:
@@ -49,7 +52,7 @@ class Supervisor:
             [sys.executable, "-P", "-m", "bot.jobs.worker", str(self._workspace.folder), lane],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
-            env={"OMP_NUM_THREADS": threads, "TOKENIZERS_PARALLELISM": "false", **os.environ},
+            env={"OMP_NUM_THREADS": threads, **_SINGLE_THREADED, **os.environ},
             # Ctrl-C reaches `serve` alone, which then stops its workers in order.
             process_group=0,
         )

@@ -1,5 +1,6 @@
 """The process that runs a lane's jobs for `serve`. It leaves when idle, to free its memory."""
 
+import gc
 import logging
 import os
 import signal
@@ -20,6 +21,8 @@ _POLL_SECONDS = 0.05
 
 def main(folder: str, lane: str) -> None:
     os.nice(5 if lane in ("live", "screens") else 10)
+    # Looking for cycles among a pool's rows would take a tenth of a refit.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     start_logging()

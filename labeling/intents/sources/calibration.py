@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from labeling.cores import side_by_side
 from labeling.folds import assign_folds
 from labeling.intents.lessons import NO_INTENT, Lessons
 from labeling.intents.sources import scope, weights
@@ -49,10 +50,9 @@ def calibrate(
     """
     lessons = teacher.lessons
     usual = np.array([source.usual_weight for source in SOURCES], dtype=np.float32) * voting
-    folds = [
-        _hold_out(teacher, hidden, usual)
-        for hidden in track(_folds(lessons, seed), "Measuring the labeling functions")
-    ]
+    hidden = _folds(lessons, seed)
+    taught = side_by_side(lambda flags: _hold_out(teacher, flags, usual), hidden)
+    folds = list(track(taught, "Measuring the labeling functions", len(hidden)))
     labels = lessons.labels[np.concatenate([fold.rows for fold in folds])]
     scores = np.concatenate([fold.scores for fold in folds], axis=1)
     graded, truth = scores[:, labels >= 0], labels[labels >= 0]
