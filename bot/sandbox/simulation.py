@@ -56,7 +56,12 @@ def simulate(
         scores = {"accuracy_before": _accuracy(workspace, test)} if test else {}
 
         # Holding its lane lets the labeler run only where this run waits for it, so runs repeat.
-        with workspace.lock("labeler") as lane, hosted(workspace, slack):
+        # The played maintainer names no new intents, so nothing looks for them.
+        with (
+            workspace.lock("labeler") as lane,
+            workspace.lock("curation"),
+            hosted(workspace, slack),
+        ):
             _send(slack, Random(seed).sample(list(traffic), len(traffic)))
             wait_for_jobs(workspace, ["parse"])
             answers = {k: row.intent if row.intent in intents else None for k, row in truth.items()}
