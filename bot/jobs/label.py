@@ -1,6 +1,5 @@
 """Suggest intents for the open texts, and plan what is most worth reading."""
 
-
 from bot import teacher
 from bot.jobs import retrain
 from bot.review.annotating import remember_definitions
