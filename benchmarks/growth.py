@@ -1,0 +1,90 @@
+"""Each command at a usual size and at ten times that, as a whole process.
+
+python -m benchmarks.growth [DATA]
+"""
+
+import argparse
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks.timing import peak_megabytes
+from storage.formats.output import write_rows
+from storage.formats.rows import read_rows
+
+Case = tuple[str, int, Callable[[int], Sequence[object]]]
+
+
+def cases(data: Path, folder: Path) -> list[Case]:
+    """What grows, its usual size, and the command line for a size."""
+    clinc, chat = data / "intents" / "clinc150", data / "chat"
+    seed = clinc / "train_5.jsonl"
+
+    def some(source: Path, count: int, *, shuffled: bool = True) -> Path:
+        rows = [dict(row) for row in read_rows(source)]
+        rows = Random(0).sample(rows, count) if shuffled else rows[:count]
+        write_rows(rows, path := folder / f"{source.stem}-{count}.jsonl", list(rows[0]))
+        return path
+
+    def queries(count: int) -> Path:
+        return some(clinc / "train.jsonl", count)
+
+    def add(count: int) -> list[object]:
+        (project := folder / f"nlu-{count}.yml").write_text('version: "3.1"\nnlu:\n')
+        return ["add", queries(count), "--to", project]
+
+    def import_(count: int) -> list[object]:
+        shutil.rmtree(folder / ".autolf", ignore_errors=True)
+        for path in folder.glob("autolf.*"):
+            path.unlink()
+        peak_megabytes("init", "--train", seed, cwd=folder)
+        return ["import", queries(count)]
+
+    def triage(count: int) -> list[object]:
+        issues = some(chat / "herzig" / "issues.jsonl", count)
+        return ["triage", issues, "--train", issues]
+
+    def patterns(count: int) -> list[object]:
+        intent = next(iter(read_rows(seed)))["intent"]
+        rows = [{**r, "it": r["intent"] == intent} for r in read_rows(clinc / "train_10.jsonl")]
+        write_rows(rows, labelled := folder / "labelled.jsonl", ["text", "it"])
+        return ["patterns", queries(count), "--train", labelled, "--field", "it"]
+
+    replay, dialogs = chat / "slack_replay/racket-general.jsonl", chat / "buglistener/dialogs.jsonl"
+    return [
+        ("`label --train`, pool", 1_500, lambda n: ["label", queries(n), "--train", seed]),
+        ("`functions`, examples", 1_500, lambda n: ["functions", "--train", queries(n)]),
+        ("`discover`, pool", 1_500, lambda n: ["discover", queries(n), "--train", seed]),
+        ("`audit`, examples", 1_500, lambda n: ["audit", queries(n)]),
+        ("`evaluate --runs 1`, rows", 600, lambda n: ["evaluate", queries(n), "--runs", 1]),
+        ("`add`, rows", 1_500, add),
+        ("`import`, queries", 1_500, import_),
+        ("`dialogs`, messages", 2_000, lambda n: ["dialogs", some(replay, n, shuffled=False)]),
+        ("`reports`, dialogs", 150, lambda n: ["reports", some(dialogs, n)]),
+        ("`triage`, issues to fit and judge", 200, triage),
+        ("`patterns`, pool", 1_500, patterns),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="See how time and memory grow.")
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    data = parser.parse_args().data.resolve()
+    print(
+        "| Command, and what grows | Size | Takes | At ten times the size |\n" + "| --- " * 4 + "|"
+    )
+    with TemporaryDirectory() as scratch:
+        for name, size, command_line in cases(data, Path(scratch)):
+            cells = []
+            for count in (size, 10 * size):
+                arguments, start = command_line(count), time.perf_counter()
+                peak = peak_megabytes(*arguments, cwd=Path(scratch))
+                cells.append(f"{time.perf_counter() - start:.1f} s, {peak:,.0f} MB")
+            print(f"| {name} | {size:,} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
