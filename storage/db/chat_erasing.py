@@ -51,8 +51,9 @@ def expire(db: Database, logged_before: float, limit: int) -> int:
 
 
 def redraft(db: Database, ids: Sequence[int]) -> None:
-    """Drop the untouched drafts that quote these changed messages, and flag the other open ones."""
-    _drop_drafts(db, ids, "action IS NULL AND NOT pinned AND NOT asked")
+    """Of the drafts that quote these changed messages, drop the untouched and the dismissed ones,
+    and flag the other open ones."""
+    _drop_drafts(db, ids, "(action = 'dismiss' OR action IS NULL AND NOT pinned AND NOT asked)")
     db.write(
         f"""UPDATE drafts
         SET version = version + 1, content = json_set(content, '$.outdated', json('true'))

@@ -257,6 +257,15 @@ def test_a_dismissed_draft_stays_away_until_it_is_reopened(bot, slack):
     assert len(open_drafts(bot)) == 1
 
 
+def test_words_that_the_author_edits_out_leave_a_dismissed_draft_which_stays_away(bot, slack):
+    sent = report(bot)
+    press(bot, open_first(bot), "Dismiss")
+    slack.member.edit(sent, BUG.replace("zephyrine ", ""))
+    bot.work()
+    assert bot.db.column("SELECT content FROM drafts") == [None]
+    assert decisions.of_kind(bot.db, "bug") == []
+
+
 def test_a_second_report_of_one_fault_points_to_the_first(bot, slack):
     slack.maintainer.say(slack.general, BUG.replace("Hi, ", ""), ts="1000.000001")
     report(bot)
