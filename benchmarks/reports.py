@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from labeling.dialogs import detect, parts
+from labeling.dialogs import HIGH_CONFIDENCE, detect, parts
 from labeling.dialogs.cleanup import ISSUE, clean
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.messages import Dialog, split_dialogs
@@ -168,7 +168,7 @@ def replay(path: Path, shown: int) -> None:
     kept = [(chance, draft) for chance, draft in drafts if worth_reading(chance, draft)]
     print(
         f"replay: {len(messages)} messages, {len(dialogs)} dialogs, {len(kept)} drafts, "
-        f"{sum(chance >= detect.HIGH_CONFIDENCE for chance, _ in kept)} of high confidence; "
+        f"{sum(chance >= HIGH_CONFIDENCE for chance, _ in kept)} of high confidence; "
         f"{time.process_time() - start:.0f} CPU-seconds, "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB at most"
     )

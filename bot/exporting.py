@@ -32,11 +32,7 @@ def export(workspace: Workspace, what: str, output: Path | None) -> None:
         return
 
     data = read_training(workspace).data
-    approvals = [
-        verdict
-        for verdict in decisions.of_kind(workspace.db, "query")
-        if verdict.action == decisions.APPROVE and not (verdict.undone or verdict.held)
-    ]
+    approvals = [a for a in decisions.approvals(workspace.db) if not (a.undone or a.held)]
     if output and is_for_rasa:
         only_approved = replace(data, examples=tuple(approval.example for approval in approvals))
         _write_rasa(data if what == "training" else only_approved, output)

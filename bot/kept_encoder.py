@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from labeling.batches import batched
 from labeling.encoder import Encoder
 from storage.db import Database, vectors
 from storage.db.values import key_of
@@ -27,8 +28,7 @@ class KeptEncoder:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         if not texts:
             return self._encoder.encode([])
-        chunks = (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
-        return np.concatenate([self._encode_chunk(chunk) for chunk in chunks])
+        return np.concatenate([self._encode_chunk(chunk) for chunk in batched(texts, _CHUNK)])
 
     def _encode_chunk(self, texts: Sequence[str]) -> np.ndarray:
         keys = [key_of(text) for text in texts]

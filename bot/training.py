@@ -9,7 +9,7 @@ from bot.workspace import Workspace
 from labeling.examples import Example, TrainingData
 from labeling.gate import renamed_intents
 from storage.db import Database, answers, decisions, examples, facts
-from storage.db.decisions import APPROVE, MOVE, REMOVE, Verdict
+from storage.db.decisions import MOVE, REMOVE, Verdict
 from storage.db.values import key_of
 
 EDITED_BY_HAND = "training files"
@@ -50,7 +50,7 @@ def read_training(workspace: Workspace) -> Training:
             if earlier != list(files.examples):
                 examples.replace(db, files.examples)
                 # A rollback may take an intent's last lines, and their release needs the intent.
-                for held in (a for a in _approvals(db) if a.held and not a.undone):
+                for held in (a for a in decisions.approvals(db) if a.held and not a.undone):
                     examples.add_intent(db, held.example.intent, held.maintainer)
     laid_over = _with_corrections(db, _with_approvals(db, files.examples))
     return Training(files, replace(files, examples=tuple(laid_over)))
@@ -64,11 +64,11 @@ def write_training(workspace: Workspace, wanted: Sequence[Example], report: str)
     in_files = {key_of(example.text) for example in read_training(workspace).files.examples}
     reasons = {key_of(example.text): reason for example, reason in writing.skipped}
     left_out = reasons.keys() - in_files
-    refused = [a for a in _approvals(db) if a.text_key in left_out and not a.undone]
+    refused = [a for a in decisions.approvals(db) if a.text_key in left_out and not a.undone]
     unseen = {key_of(example.text) for example in wanted} - in_files - left_out
     with db.transaction():
         # A pull request may be merged after one of its approvals was taken back.
-        facts.put(db, "proposed", [a.id for a in _approvals(db) if a.text_key in unseen])
+        facts.put(db, "proposed", [a.id for a in decisions.approvals(db) if a.text_key in unseen])
         for approval in refused:
             _take_back(db, approval)
         for maintainer in {approval.maintainer for approval in refused}:
@@ -90,15 +90,11 @@ def _take_back(db: Database, approval: Verdict) -> None:
     decisions.record(db, [rejection], EDITED_BY_HAND)
 
 
-def _approvals(db: Database) -> list[Verdict]:
-    return [verdict for verdict in decisions.of_kind(db, "query") if verdict.action == APPROVE]
-
-
 def _follow_approvals(db: Database, in_files: dict[str, Example], names: dict[str, str]) -> int:
     """Returns how many were taken back because people deleted their lines."""
     proposed = set(facts.get(db, "proposed", []))
     arrived, deleted = set(), 0
-    for approval in _approvals(db):
+    for approval in decisions.approvals(db):
         line = in_files.get(approval.text_key)
         stands = not (approval.undone or approval.held)
         if approval.written and line is None:
@@ -127,7 +123,7 @@ def _corrections(db: Database) -> list[Verdict]:
 
 def _follow_corrections(db: Database, in_files: Sequence[Example], names: dict[str, str]) -> None:
     """Note which moves and removals the files show, so that each is made, or unmade, once."""
-    approved = {approval.text_key for approval in _approvals(db) if not approval.written}
+    approved = {approval.text_key for approval in decisions.approvals(db) if not approval.written}
     intents_of: dict[str, set[str | None]] = {}
     for example in in_files:
         intents_of.setdefault(key_of(example.text), set()).add(example.intent)
@@ -142,7 +138,7 @@ def _follow_corrections(db: Database, in_files: Sequence[Example], names: dict[s
 
 
 def _with_approvals(db: Database, in_files: Sequence[Example]) -> list[Example]:
-    approvals = _approvals(db)
+    approvals = decisions.approvals(db)
     standing = {a.text_key: a for a in approvals if not (a.undone or a.held)}
     withdrawn = {a.text_key for a in approvals if a.written} - standing.keys()
     kept = [(key, e) for e in in_files if (key := key_of(e.text)) not in withdrawn]

@@ -6,6 +6,7 @@ from typing import Any
 import re2
 
 from labeling.errors import InputError
+from labeling.text import well_formed
 
 _MAX_INSTRUCTIONS = 20_000
 
@@ -18,7 +19,7 @@ def compile_regex(source: str) -> Any:
     options.log_errors = False
     options.never_capture = True
     try:
-        compiled = re2.compile(_well_formed(source), options)
+        compiled = re2.compile(well_formed(source), options)
     except re2.error as error:
         cause = error.args[0].decode(errors="replace")
         raise InputError(
@@ -33,13 +34,8 @@ def compile_regex(source: str) -> Any:
 
 
 def occurs(source: str, text: str) -> bool:
-    return compile_regex(source).search(_well_formed(text)) is not None
+    return compile_regex(source).search(well_formed(text)) is not None
 
 
 def spans(source: str, text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in compile_regex(source).finditer(_well_formed(text))]
-
-
-def _well_formed(text: str) -> str:
-    """RE2 takes no lone surrogates."""
-    return text.encode(errors="replace").decode()
+    return [match.span() for match in compile_regex(source).finditer(well_formed(text))]

@@ -13,6 +13,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def well_formed(text: str) -> str:
+    """Half of a surrogate pair is valid JSON, but SQLite, RE2 and tokenizers refuse it."""
+    return text.encode(errors="replace").decode()
+
+
 def normalize(text: str) -> str:
     """The key under which repeats of a text count as one: case and spacing do not matter."""
     return one_line(unicodedata.normalize("NFKC", text).casefold())

@@ -8,6 +8,7 @@ from bot.jobs import LANE_OF, LANES
 from bot.slack import notices
 from bot.slack.blocks import kit
 from bot.workspace import Workspace
+from labeling.batches import batched
 from labeling.examples import Example
 from labeling.progress import track
 from storage.db import chat, erasing, facts, functions, jobs, outbox, traces
@@ -67,8 +68,7 @@ def _report(workspace: Workspace, lines: Sequence[Example]) -> None:
         f"Erased messages left {kit.count(len(lines), 'line')} in the training files. "
         "Remove from the files what should not stay."
     )
-    for start in range(0, len(lines), _LINES_A_MESSAGE):
-        some = lines[start : start + _LINES_A_MESSAGE]
+    for some in batched(lines, _LINES_A_MESSAGE):
         blocks = [kit.section(text), *(kit.section(f"{e.intent}: {e.text}") for e in some)]
         for maintainer in workspace.config.slack.maintainers:
             notices.tell(workspace, notices.Notice(text, blocks), to=maintainer)

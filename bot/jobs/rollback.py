@@ -30,13 +30,7 @@ def run(workspace: Workspace, model: str) -> str:
         return announce(workspace, f"Model {model} no longer serves.")
 
     new_in_it = models.keys_new_in(db, model)
-    held = [
-        verdict.id
-        for verdict in decisions.of_kind(db, "query")
-        if verdict.action == decisions.APPROVE
-        and verdict.text_key in new_in_it
-        and not verdict.undone
-    ]
+    held = [a.id for a in decisions.approvals(db) if a.text_key in new_in_it and not a.undone]
     previous = models.latest(db, "serving" if leaving.state == "offered" else "retired")
     with db.transaction():
         decisions.set_fate(db, held, held=True)

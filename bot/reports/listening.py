@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from bot.workspace import Workspace
-from labeling.text import MAX_TEXT_LENGTH
+from labeling.text import MAX_TEXT_LENGTH, well_formed
 from storage.db import chat, drafts, jobs, watched
 from storage.formats.slack_markup import plain_text
 
@@ -30,7 +30,7 @@ def keep(
     markup = message.get("text", "")[:MAX_TEXT_LENGTH]
     # Who is addressed tells dialogs apart, so people keep their ids until a draft masks them.
     ids = {user: user for user in re.findall(r"<@(\w+)", markup)}
-    text = plain_text(markup, names=ids, keep_code=True).encode(errors="replace").decode()
+    text = well_formed(plain_text(markup, names=ids, keep_code=True))
     thread_ts = message.get("thread_ts")
     is_new = chat.keep(
         workspace.db,

@@ -73,8 +73,7 @@ def simulate(
             scores["accuracy_after"] = _accuracy(workspace, test)
         approved = [
             Example(truth[verdict.subject].text, verdict.intent or "", read=verdict.read)
-            for verdict in decisions.of_kind(workspace.db, "query")
-            if verdict.action == decisions.APPROVE
+            for verdict in decisions.approvals(workspace.db)
         ]
         logged = messages.count(workspace.db)
     counts = {"sent": len(traffic), "logged": logged, "read": read, "approved": len(approved)}

@@ -8,6 +8,7 @@ from bot.forgetting import after_erasing
 from bot.reports.listening import hear
 from bot.slack.client import Identity
 from bot.workspace import Workspace
+from labeling.text import well_formed
 from storage.db import chat_erasing, erasing, jobs, messages
 from storage.db.messages import Kind, Message, slack_origin
 from storage.formats.slack_markup import plain_text
@@ -73,10 +74,7 @@ def _log(
     logged = Message(
         origin,
         kind or "channel",
-        # Half of a surrogate pair is valid JSON but cannot be stored.
-        ""
-        if workspace.config.rasa and is_payload(text)
-        else text.encode(errors="replace").decode(),
+        "" if workspace.config.rasa and is_payload(text) else well_formed(text),
         sent_at=float(message["ts"]),
         user=message["user"],
         channel=channel,

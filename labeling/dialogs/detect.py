@@ -18,7 +18,6 @@ from labeling.sentences import split_sentences
 
 BUG = 0.4
 """From this probability on, a text counts as a bug report. F1 peaks at about half its own value."""
-HIGH_CONFIDENCE = 0.8
 
 # A long talk drifts to other things, and a long paste says little after its start.
 _MESSAGES_READ = 20

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from labeling.text import well_formed
+
 _CHARACTERS_A_TOKEN = 32
 """Generous, so that cutting a long text before it is tokenised drops nothing the model reads."""
 
@@ -16,7 +18,7 @@ def encode_distinct(
     row_of: dict[str, int] = {}
     rows = [row_of.setdefault(text.strip()[:limit], len(row_of)) for text in texts]
     # Half a surrogate pair, which JSON lets through, is no text to a tokenizer.
-    vectors = encode([text.encode(errors="replace").decode() for text in row_of])
+    vectors = encode([well_formed(text) for text in row_of])
     return vectors if len(row_of) == len(rows) else vectors[rows]
 
 

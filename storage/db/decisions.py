@@ -105,6 +105,11 @@ def of_kind(db: Database, kind: str) -> list[Verdict]:
     return select(db, "kind = ?", [kind])
 
 
+def approvals(db: Database) -> list[Verdict]:
+    """Oldest first, with those taken back or held."""
+    return select(db, "kind = 'query' AND action = ?", [APPROVE])
+
+
 def last_id(db: Database) -> int:
     return db.value("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'") or 0
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import Any
 
 from labeling.prediction import Prediction
-from labeling.text import normalize
+from labeling.text import normalize, well_formed
 from storage.formats.slack_markup import plain_text
 from storage.rasa.parse_reply import is_payload, read_prediction
 
@@ -60,10 +60,10 @@ def read_utterance(sender: str, event: Event, question: str | None) -> Utterance
         key=hashlib.blake2b(json.dumps(identity).encode(), digest_size=16).hexdigest(),
         user=slack_sender[1] if slack_sender else sender,
         # JSON can spell half a surrogate pair, which no file or database takes.
-        text=_encodable(plain_text(event["text"]) if by_connector else event["text"]),
+        text=well_formed(plain_text(event["text"]) if by_connector else event["text"]),
         sent_at=float(event["timestamp"]),
         prediction=read_prediction(parse_data, str(metadata.get("model_id") or "unknown")),
-        question=question and _encodable(question),
+        question=question and well_formed(question),
         relayed_from=relayed_from,
     )
 
@@ -103,7 +103,3 @@ def is_free_text(event: Event, slot: str, later: Iterable[Event], *, declared: b
     if not is_entity and any(value in (event["text"], [event["text"]]) for value in values):
         return True
     return declared and not any(following["event"] == PASSED_OVER for following in turn)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -8,9 +8,9 @@ from bot.slack.blocks.kit import Block
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import quoted
 from bot.trackers import inert
+from labeling.dialogs import HIGH_CONFIDENCE
 from storage.db.drafts import DISMISS, FILE, StoredDraft
 
-_HIGH_CONFIDENCE = 0.8
 _KINDS = {"bug": "Bug", "request": "Request"}
 _STATES = {None: "waiting", FILE: "filed", DISMISS: "dismissed"}
 _OUTDATED = "Its author has edited a message since. The draft may hold words that they took back."
@@ -122,7 +122,7 @@ def _place(draft: StoredDraft) -> list[int]:
 
 
 def _standing(draft: StoredDraft) -> str:
-    level = "high" if draft.confidence >= _HIGH_CONFIDENCE else "normal"
+    level = "high" if draft.confidence >= HIGH_CONFIDENCE else "normal"
     return f"{_KINDS[draft.kind]} · {level} confidence" + " · reporter asked" * draft.asked
 
 

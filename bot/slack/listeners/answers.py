@@ -4,10 +4,10 @@ from bot.answering import markup
 from bot.answering.replying import after_choosing
 from bot.slack.blocks import answers as screens
 from bot.slack.blocks import kit
-from bot.slack.blocks.intents import intent_options
 from bot.slack.blocks.remarks import short
 from bot.slack.dispatch import STALE
 from bot.slack.interaction import Errors, Interaction, Reply
+from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
 from storage.db import answers, examples, jobs, outbox, replies, suggestions
 
@@ -19,7 +19,7 @@ _VOTE_WITHIN_SECONDS = 60
 def register(routes: Routes) -> None:
     routes.command("answers", _listing, "Write what the bot says to each intent")
     routes.action("answers", lambda interaction: _listing(interaction, interaction.value or 0))
-    routes.options("answers_find", search)
+    routes.options("answers_find", search_intents)
     routes.action("answers_find", lambda interaction: _form(interaction, interaction.value, 0))
     routes.action("answer_edit", lambda interaction: _form(interaction, *interaction.value))
     routes.submit("answer_save", lambda interaction: _save(interaction, *interaction.value))
@@ -27,10 +27,6 @@ def register(routes: Routes) -> None:
     routes.shortcut("adopt_answer", offer_adoption)
     routes.submit("answer_adopt", adopt)
     routes.action("meant", choose, public=True)
-
-
-def search(interaction: Interaction) -> Reply:
-    return intent_options(examples.intents(interaction.db), interaction.query)
 
 
 def remove(interaction: Interaction) -> Reply:

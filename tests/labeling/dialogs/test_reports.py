@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labeling.dialogs import WEIGHTS
+from labeling.dialogs import HIGH_CONFIDENCE, WEIGHTS
 from labeling.dialogs.cleanup import clean
-from labeling.dialogs.detect import BUG, HIGH_CONFIDENCE, Detector, sentences_of
+from labeling.dialogs.detect import BUG, Detector, sentences_of
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.messages import Message
 from labeling.dialogs.parts import Sorter
