@@ -92,6 +92,6 @@ def dossiers(db: Database, text_ids: Sequence[int]) -> dict[int, Dossier]:
 
 def skip(db: Database, text_ids: Sequence[int]) -> None:
     db.write(
-        f"INSERT OR REPLACE INTO skips SELECT id, ? FROM texts WHERE id {IN_LIST}",
+        f"INSERT OR REPLACE INTO skips (text_id, at) SELECT id, ? FROM texts WHERE id {IN_LIST}",
         [time.time(), as_list(text_ids)],
     )
