@@ -21,9 +21,9 @@ class Backend:
         retry_delays: Sequence[float],
     ) -> None:
         self.workspace = Workspace(manifest, server.url, time_limit)
-        self.courier = Courier(self.workspace, server, retry_delays)
+        self.faults = Faults()
+        self.courier = Courier(self.workspace, server, retry_delays, self.faults)
         self.events = Events(self.workspace, self.courier)
         self.modals = Modals(self.workspace)
-        self.faults = Faults()
         self.responses = Responses(self.workspace, self.events, self.faults)
         server.app.router.add_post("/respond/{key}", self.responses.serve)

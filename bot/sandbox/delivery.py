@@ -16,6 +16,7 @@ from aiohttp import web
 from slack_sdk.signature import SignatureVerifier
 
 from bot.sandbox.blockkit.elements import Json
+from bot.sandbox.faults import Faults
 from bot.sandbox.refusal import Refusal
 from bot.sandbox.server import LoopbackServer
 from bot.sandbox.workspace import APP_ID, SIGNING_SECRET, Workspace
@@ -24,6 +25,7 @@ Kind = Literal["events_api", "slash_commands", "interactive"]
 OnReply = Callable[[Json], None]
 
 _MAX_CONNECTIONS = 10
+_MAX_FRAME_BYTES = 20_480
 
 
 @dataclass(eq=False)
@@ -49,13 +51,18 @@ class Delivery:
 
 class Courier:
     def __init__(
-        self, workspace: Workspace, server: LoopbackServer, retry_delays: Sequence[float]
+        self,
+        workspace: Workspace,
+        server: LoopbackServer,
+        retry_delays: Sequence[float],
+        faults: Faults,
     ) -> None:
         self.workspace = workspace
         self.request_url: str | None = None
         self.sockets: deque[web.WebSocketResponse] = deque()
         self.under_way: set[Delivery] = set()
         self._server = server
+        self._faults = faults
         self._retry_delays = retry_delays
         self._tickets: set[str] = set()
         self._replaced: list[web.WebSocketResponse] = []
@@ -117,6 +124,10 @@ class Courier:
     async def _try(self, delivery: Delivery, on_reply: OnReply | None) -> None:
         try:
             reply = await (self._post if self.request_url else self._push)(delivery)
+            if self._faults.loses_acks:
+                raise ConnectionError
+            if self._faults.ack_seconds:
+                await asyncio.sleep(self._faults.ack_seconds)
             with self.workspace.changing():
                 delivery.acked, delivery.reply, delivery.error = True, reply, None
                 if on_reply:
@@ -187,8 +198,14 @@ class Courier:
         self._connected.set()
         try:
             async for frame in socket:
-                if frame.type is aiohttp.WSMsgType.TEXT:
-                    self._take_ack(frame.json())
+                if frame.type is not aiohttp.WSMsgType.TEXT:
+                    continue
+                if (size := len(frame.data.encode())) > _MAX_FRAME_BYTES:
+                    refusal = Refusal("message_too_big", f"{size:,} bytes in one frame")
+                    self.workspace.record(refusal, "Socket Mode")
+                    await socket.close(code=aiohttp.WSCloseCode.MESSAGE_TOO_BIG)
+                    break
+                self._take_ack(frame.json())
         finally:
             self._retire(socket)
             for carrier, ack in self._awaited.values():

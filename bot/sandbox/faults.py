@@ -1,4 +1,4 @@
-"""Trouble on demand in the Web API. None of it counts as a refusal."""
+"""Trouble on demand in the Web API and the connection. None of it counts as a refusal."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -18,6 +18,9 @@ class Faults:
         self.scan_seconds = 0.0
         """How long after its upload a file is still unfit for an image block."""
         self.response_url_seconds = 30 * 60.0
+        self.ack_seconds = 0.0
+        """How long an ack takes to have its effect, so that a call may overtake it."""
+        self.loses_acks = False
         self._planned: dict[str, deque[Fault]] = defaultdict(deque)
 
     def fail(self, method: str, error: str, times: int = 1) -> None:

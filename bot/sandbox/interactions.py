@@ -49,6 +49,7 @@ class Interactions:
     def submit(self, view: View, shown: Json) -> Delivery:
         with self.workspace.lock:
             payload = {"view": self._with_state(view, shown), "response_urls": []} | self._trigger()
+            self._backend.modals.unanswered.add(view)
         return self._send(
             "view_submission",
             payload,

@@ -24,6 +24,8 @@ class Modals:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._triggers: dict[str, _Trigger] = {}
+        self.unanswered: set[View] = set()
+        """Submitted, and no ack has arrived."""
 
     def new_trigger(self, person: Person) -> str:
         trigger_id = f"{self._workspace.new_ts()}.{secrets.token_hex(16)}"
@@ -66,6 +68,7 @@ class Modals:
 
     def answer_submission(self, person: Person, view: View, reply: Json) -> None:
         """Do what the ack of a `view_submission` asks for."""
+        self.unanswered.discard(view)
         if view not in person.modals:
             return
         match reply.get("response_action"):

@@ -16,3 +16,7 @@ class Refusal(Exception):
 
     def __repr__(self) -> str:
         return f"Refusal({self})"
+
+
+class NotYet(Refusal):
+    """A call overtook an ack. No app can prevent that, so it is not recorded as a fault."""

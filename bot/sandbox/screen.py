@@ -10,6 +10,9 @@ from bot.sandbox.interactions import Interactions
 from bot.sandbox.refusal import Refusal
 from bot.sandbox.surface import View
 from bot.sandbox.workspace import Message
+from bot.slack.acks import PLACEHOLDER
+
+_PLACEHOLDER_SECONDS = 60
 
 Target = str | Element
 """An element, or its action id, block id, label or placeholder."""
@@ -130,8 +133,11 @@ class Screen:
         eager = "on_character_entered" in config.get("trigger_actions_on", [])
         return self._set(element, text or None, quietly=not (enter or eager))
 
-    def submit(self) -> Delivery | None:
-        """None when Slack's own checks stop it before it is sent. See `errors` either way."""
+    def submit(self, wait: bool = True) -> Delivery | None:
+        """None when Slack's own checks stop it before it is sent. See `errors` either way.
+
+        If the ack holds a placeholder, `wait` waits for the screen that it stands for.
+        """
         view = self._modal()
         if "submit" not in self.data:
             raise LookupError(f"{self} has no submit button")
@@ -146,7 +152,14 @@ class Screen:
             view.errors = {block_id: text for block_id, text in complaints.items() if text}
         if view.errors and self.is_current:
             return None
-        return self._interactions.submit(view, self.data)
+        delivery = self._interactions.submit(view, self.data)
+        if wait:
+            self._workspace.wait_for(
+                lambda: not any(map(_is_placeholder, self._person.modals)),
+                _PLACEHOLDER_SECONDS,
+                "the screen after a placeholder",
+            )
+        return delivery
 
     def close(self, everything: bool = False) -> Delivery | None:
         """The modal's own close button, or with `everything` the cross that shuts the stack."""
@@ -193,6 +206,10 @@ class Screen:
             return None
         fields = {str(element.state_field): value}
         return self._interactions.act(self.surface, self.data, element, fields)
+
+
+def _is_placeholder(view: View) -> bool:
+    return view.definition.get("external_id", "").startswith(PLACEHOLDER)
 
 
 def _complaint(element: Element, value: Any) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from bot.sandbox.blockkit.elements import Json, parts_of
-from bot.sandbox.refusal import Refusal
+from bot.sandbox.refusal import NotYet, Refusal
 from bot.sandbox.surface import Surface, View
 
 if TYPE_CHECKING:
@@ -161,7 +161,8 @@ class Workspace:
 
     def record(self, refusal: Refusal, during: str) -> None:
         refusal.during = during
-        self.refusals.append(refusal)
+        if not isinstance(refusal, NotYet):
+            self.refusals.append(refusal)
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{next(self._numbers):09d}"

@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.webhook import WebhookClient
 
-from bot.slack import notices
+from bot.slack import acks, notices
 from bot.slack.blocks import kit
 from bot.slack.courier import error_name
 from bot.slack.interaction import Errand, Errors, Interaction, Pending, Reply
@@ -36,13 +36,12 @@ class Dispatcher:
         """Listeners only read and write the database, so they run before the ack."""
         if interaction.body.get("type") == "block_suggestion":
             options = self._listen(interaction)
-            ack(options=options if isinstance(options, list) else [])
+            ack(**acks.with_options(options if isinstance(options, list) else []))
             return
         with self._turns[interaction.user]:
             reply = self._listen(interaction)
             reply = Notice(reply) if isinstance(reply, str) else reply
-            shown = reply.view if isinstance(reply, Pending | Errand) else reply
-            view_id = self._answer(interaction, shown, ack)
+            view_id = self._answer(interaction, reply, ack)
         # Only now, since Slack refuses to update a view that it has yet to open.
         if view_id and isinstance(reply, Pending):
             jobs.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
@@ -54,12 +53,36 @@ class Dispatcher:
     ) -> str | None:
         """Returns the id of the view that shows the reply, if one does."""
         if interaction.body.get("type") == "view_submission":
-            ack(**_after_submitting(reply))
+            self._answer_submission(interaction, reply, ack)
             return interaction.body["view"]["id"]
         ack()
+        reply = reply.view if isinstance(reply, Pending | Errand) else reply
         if isinstance(reply, Notice):
             self._tell(interaction, reply)
         return self._show(interaction, reply) if isinstance(reply, dict) else None
+
+    def _answer_submission(
+        self, interaction: Interaction, reply: Reply, ack: Callable[..., Any]
+    ) -> None:
+        reply = _as_modal(reply) if isinstance(reply, Notice) else reply
+        if isinstance(reply, Errors):
+            ack(**acks.with_errors(reply.by_block))
+        elif isinstance(reply, Pending | Errand):
+            # What fills this view in must not overtake the ack either.
+            self._show_after_ack(interaction, reply.view, ack)
+        elif not isinstance(reply, dict):
+            ack()
+        elif acks.fits(acks.with_view(reply)):
+            ack(**acks.with_view(reply))
+        else:
+            self._show_after_ack(interaction, reply, ack)
+
+    def _show_after_ack(
+        self, interaction: Interaction, view: kit.Block, ack: Callable[..., Any]
+    ) -> None:
+        placeholder, submitted = acks.placeholder_for(view), interaction.body["view"]
+        ack(**acks.with_view(placeholder))
+        acks.replace_placeholder(interaction.db, self._client, placeholder, view, submitted)
 
     def _listen(self, interaction: Interaction) -> Reply:
         route = self._routes.find(interaction.body)
@@ -114,12 +137,3 @@ def _is_in_modal(interaction: Interaction) -> bool:
 
 def _as_modal(notice: Notice) -> kit.Block:
     return kit.modal("autolf", notice.blocks or [kit.section(notice.text)])
-
-
-def _after_submitting(reply: Reply) -> dict[str, Any]:
-    if isinstance(reply, Errors):
-        return {"response_action": "errors", "errors": reply.by_block}
-    if reply is None:
-        return {}
-    view = _as_modal(reply) if isinstance(reply, Notice) else reply
-    return {"response_action": "update", "view": view}

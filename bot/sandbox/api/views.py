@@ -2,7 +2,7 @@
 
 from bot.sandbox.backend import Backend
 from bot.sandbox.blockkit.elements import Json
-from bot.sandbox.refusal import Refusal
+from bot.sandbox.refusal import NotYet, Refusal
 from bot.sandbox.surface import View
 
 
@@ -23,6 +23,8 @@ def push(backend: Backend, arguments: Json) -> Json:
 
 def update(backend: Backend, arguments: Json) -> Json:
     view = backend.modals.find(arguments.get("view_id"), arguments.get("external_id"))
+    if view is None and "external_id" in arguments and backend.modals.unanswered:
+        raise NotYet("not_found")
     if view is None:
         raise Refusal("not_found", "the view is closed, or never was open")
     return _replace(backend, view, arguments)

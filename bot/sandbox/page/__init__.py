@@ -106,7 +106,7 @@ class Page:
 
 def _operate(screen: Screen, action: Json) -> Delivery | list[Json] | None:
     if action["do"] == "submit":
-        return screen.submit()
+        return screen.submit(wait=False)
     if action["do"] == "close":
         return screen.close(action["everything"])
     ids = action["block_id"], action["action_id"]

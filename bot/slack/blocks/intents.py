@@ -12,7 +12,7 @@ def intent_options(intents: Sequence[str], query: str) -> list[Block]:
     wanted = words(query.replace("_", " "))
     matches = [name for name in intents if all(word in name.casefold() for word in wanted)]
     matches.sort(key=lambda name: name.casefold() != query.casefold())
-    return [kit.option(name, kit.token(name)) for name in matches[: kit.MAX_OPTIONS]]
+    return [kit.option(name, kit.token(name)) for name in matches]
 
 
 def new_intent_fields(unique: object, name: str = "") -> list[Block]:

@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 
@@ -204,3 +205,12 @@ def test_only_the_manifests_command_and_shortcuts_exist(slack, me):
         me.command("/other")
     with slack.outage(), pytest.raises(Refusal, match="unknown_command"):
         me.shortcut("other", me.say(slack.general, "hi"))
+
+
+@pytest.mark.parametrize(("size", "is_taken"), [(20_480, True), (20_481, False)])
+def test_a_frame_over_the_limit_closes_the_socket_and_its_ack_is_lost(slack, app, size, is_taken):
+    envelope = len(json.dumps({"envelope_id": "0" * 36, "payload": {"text": ""}}))
+    app.command("/autolf")(lambda ack: ack("x" * (size - envelope)))
+    assert slack.member.command("/autolf").acked == is_taken
+    assert len(slack.member.ephemerals()) == is_taken
+    assert [refusal.error for refusal in slack.refusals] == ["message_too_big"] * (not is_taken)
