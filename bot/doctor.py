@@ -130,7 +130,8 @@ def _channel(client: WebClient, channel: str, is_read: bool) -> None:
 
 
 def _tracker(settings: TrackerSettings) -> None:
-    connect(settings.kind, settings.api_root, settings.repository).is_public()
+    labels = list(dict.fromkeys([*settings.bug_labels, *settings.request_labels]))
+    connect(settings.kind, settings.api_root, settings.repository).check_issues(labels)
 
 
 def _learning(workspace: Workspace) -> Iterator[Finding]:

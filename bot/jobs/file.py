@@ -32,12 +32,13 @@ def _file(workspace: Workspace, draft_id: int, version: int, by: str, confirmed:
     tracker = connect(settings.kind, settings.api_root, settings.repository)
     if not confirmed and not all(source.is_public for source in sources) and tracker.is_public():
         return blocks.confirm_public(draft, tracker.repository)
+    labels = settings.bug_labels if draft.kind == "bug" else settings.request_labels
     link = tracker.create_issue(
         draft.content.title,
         markdown(draft.content),
         # Its first message outlasts the draft's id, which a restore or a redraft may change.
         key=f"{draft.kind}:{sources[0].channel}:{sources[0].ts}",
-        labels=settings.bug_labels if draft.kind == "bug" else settings.request_labels,
+        labels=labels,
         since=datetime.fromtimestamp(float(sources[0].ts), UTC),
     )
     with db.transaction():
@@ -45,4 +46,10 @@ def _file(workspace: Workspace, draft_id: int, version: int, by: str, confirmed:
         if drafts.find(db, draft.id):
             decide(db, draft, FILE, by)
         reply_in_threads(db, draft, sources, f"This is now filed: <{escape(link.url)}>")
+    if lacking := link.lacks(labels):
+        return blocks.filed(
+            link.url,
+            f"{tracker.name} did not set these labels: {', '.join(lacking)}. Add them there. "
+            f"To set labels, the token's user needs {tracker.role_for_labels}.",
+        )
     return blocks.filed(link.url)

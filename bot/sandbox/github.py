@@ -40,6 +40,8 @@ class FakeGitHub(FakeTracker):
             raise Rejection(404, {"message": "Not Found"})
         if request.method != "GET" and not self.can_write:
             raise Rejection(403, {"message": "Resource not accessible by personal access token"})
+        if request.method != "GET" and self.archived:
+            raise Rejection(403, {"message": "Repository was archived so is read-only."})
         if request.method == "POST" and (
             wait := self._wait_before("creation", self.creations_allowed, 60)
         ):
@@ -47,9 +49,16 @@ class FakeGitHub(FakeTracker):
             raise Rejection(403, {"message": message}, {"retry-after": str(wait)})
 
     async def _describe(self, request: web.Request) -> web.Response:
-        private = self.visibility != "public"
         return web.json_response(
-            {"full_name": self.repository, "private": private, "visibility": self.visibility}
+            {
+                "full_name": self.repository,
+                "private": self.visibility != "public",
+                "visibility": self.visibility,
+                "archived": self.archived,
+                "has_issues": self.has_issues,
+                "has_pull_requests": self.has_pull_requests,
+                "permissions": {"pull": True, "push": self.is_member},
+            }
         )
 
     async def _list_issues(self, request: web.Request) -> web.Response:
@@ -70,11 +79,13 @@ class FakeGitHub(FakeTracker):
             raise Rejection(410, {"message": "Issues are disabled for this repo"})
         fields = await request.json()
         item = self._new_item(fields)
-        item.labels = fields.get("labels", [])
+        item.labels = fields.get("labels", []) if self.is_member else []
         self.issues.append(item)
         return web.json_response(self._as_json(item), status=201)
 
     async def _create_pull(self, request: web.Request) -> web.Response:
+        if not self.has_pull_requests:
+            raise Rejection(404, {"message": "Not Found"})
         fields = await request.json()
         item = self._new_item(fields)
         for end in ("head", "base"):
@@ -110,6 +121,7 @@ class FakeGitHub(FakeTracker):
             "title": item.title,
             "body": item.body or None,
             "state": "open" if item.open else "closed",
+            "labels": [{"name": label} for label in item.labels],
             "html_url": self._web_url(item),
         } | ({"pull_request": {}} if item.branch else {})
 

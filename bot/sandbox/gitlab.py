@@ -8,6 +8,7 @@ from bot.sandbox.blockkit.elements import Json
 from bot.sandbox.tracker import FakeTracker, Item, Rejection
 
 _MAX_LENGTHS = {"title": 255, "description": 1_048_576}
+_USER = {"id": 7, "username": "autolf"}
 _CLOSE_ACTION = re.compile(r"^/close\b", re.MULTILINE)
 
 
@@ -21,7 +22,9 @@ class FakeGitLab(FakeTracker):
         path = self.api_path + "/projects/{repository}"
         self.app.add_routes(
             [
+                web.get(f"{self.api_path}/user", self._describe_user),
                 web.get(path, self._describe),
+                web.get(f"{path}/members/all/{_USER['id']}", self._describe_member),
                 web.get(f"{path}/issues", self._list_issues),
                 web.post(f"{path}/issues", self._create_issue),
                 web.get(f"{path}/merge_requests", self._list_merges),
@@ -35,18 +38,37 @@ class FakeGitLab(FakeTracker):
             raise Rejection(401, {"message": "401 Unauthorized"})
         if wait := self._wait_before("request", self.requests_allowed, 60):
             raise Rejection(429, {"message": "Retry later"}, {"Retry-After": str(wait)})
-        if request.match_info.get("repository") != self.repository:
+        if request.path == f"{self.api_path}/user":
+            return
+        is_hidden = self.visibility == "private" and not self.is_member
+        if is_hidden or request.match_info.get("repository") != self.repository:
             raise Rejection(404, {"message": "404 Project Not Found"})
         if request.method != "GET" and not self.can_write:
             raise Rejection(403, {"error": "insufficient_scope", "scope": "api"})
 
     async def _describe(self, request: web.Request) -> web.Response:
         return web.json_response(
-            {"id": 1, "path_with_namespace": self.repository, "visibility": self.visibility}
+            {
+                "id": 1,
+                "path_with_namespace": self.repository,
+                "visibility": self.visibility,
+                "archived": self.archived,
+                "issues_enabled": self.has_issues,
+                "merge_requests_enabled": self.has_pull_requests,
+                "can_create_merge_request_in": self.has_pull_requests and not self.archived,
+            }
         )
 
+    async def _describe_user(self, request: web.Request) -> web.Response:
+        return web.json_response(_USER)
+
+    async def _describe_member(self, request: web.Request) -> web.Response:
+        if not self.is_member:
+            raise Rejection(404, {"message": "404 Not found"})
+        return web.json_response(_USER | {"access_level": 30})
+
     async def _list_issues(self, request: web.Request) -> web.Response:
-        self._need_issues()
+        _forbid_unless(self.has_issues)
         word = request.query.get("search", "")
         return self._list(request, [item for item in self.issues if word in item.body])
 
@@ -56,19 +78,21 @@ class FakeGitLab(FakeTracker):
         return self._list(request, items)
 
     async def _create_issue(self, request: web.Request) -> web.Response:
-        self._need_issues()
         if self._wait_before("creation", self.creations_allowed, 60):
             message = "This endpoint has been requested too many times. Try again later."
             raise Rejection(429, {"message": {"error": message}})
         fields = await request.json()
         item = _new_item(len(self.issues) + 1, fields)
-        item.labels = list(filter(None, fields.get("labels", "").split(",")))
+        _forbid_unless(self.has_issues and not self.archived)
+        if self.is_member:
+            item.labels = list(filter(None, fields.get("labels", "").split(",")))
         self.issues.append(item)
         return web.json_response(self._as_json(item), status=201)
 
     async def _create_merge(self, request: web.Request) -> web.Response:
         fields = await request.json()
         item = _new_item(len(self.pull_requests) + 1, fields)
+        _forbid_unless(self.has_pull_requests and self.is_member and not self.archived)
         for end in ("source_branch", "target_branch"):
             if not self._has_branch(fields.get(end, "")):
                 raise Rejection(400, {"message": {end: ["does not exist"]}})
@@ -87,10 +111,6 @@ class FakeGitLab(FakeTracker):
         item.base = fields.get("target_branch", item.base)
         return web.json_response(self._as_json(item))
 
-    def _need_issues(self) -> None:
-        if not self.has_issues:
-            raise Rejection(403, {"message": "403 Forbidden"})
-
     def _list(self, request: web.Request, items: list[Item]) -> web.Response:
         state = request.query.get("state", "all")
         items = [item for item in items if state == "all" or item.open == (state == "opened")]
@@ -104,8 +124,15 @@ class FakeGitLab(FakeTracker):
             "title": item.title,
             "description": item.body or None,
             "state": "opened" if item.open else "closed",
+            "labels": item.labels,
             "web_url": self._web_url(item),
         } | (projects if item.branch else {})
+
+
+def _forbid_unless(is_allowed: bool) -> None:
+    """GitLab looks at the user's rights only after it has found the fields valid."""
+    if not is_allowed:
+        raise Rejection(403, {"message": "403 Forbidden"})
 
 
 def _new_item(number: int, fields: Json) -> Item:

@@ -67,7 +67,12 @@ class FakeTracker(LoopbackServer, ABC):
         self.api_url = self.url + self.api_path
         self.visibility = "private"
         self.has_issues = True
+        self.has_pull_requests = True
+        self.archived = False
         self.can_write = True
+        """What the token itself allows."""
+        self.is_member = True
+        """Whether its user has a role that may push. Labels from others are silently dropped."""
         self.branches = {"main"}
         self.issues: list[Item] = []
         self.pull_requests: list[Item] = []

@@ -5,10 +5,10 @@ import os
 from bot.trackers.github import GitHub
 from bot.trackers.gitlab import GitLab
 from bot.trackers.markdown import inert
-from bot.trackers.tracker import Link, Tracker
+from bot.trackers.tracker import GitLogin, Link, Tracker
 from labeling.errors import InputError
 
-__all__ = ["GitHub", "GitLab", "Link", "Tracker", "connect", "inert"]
+__all__ = ["GitHub", "GitLab", "GitLogin", "Link", "Tracker", "connect", "inert"]
 
 
 def connect(kind: str, api_url: str, repository: str) -> Tracker:

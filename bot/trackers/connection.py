@@ -31,30 +31,36 @@ class NoAnswer(InputError):
     """The request may or may not have taken effect."""
 
 
+class Refused(InputError):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class Connection:
     def __init__(self, service: str, base_url: str, token: str, timeout: float) -> None:
         self._service = service
-        self._token = token.strip()
+        self.token = token.strip()
         self._timeout = httpx.Timeout(timeout, connect=_CONNECT_SECONDS)
-        if not re.fullmatch(r"[!-~]+", self._token):
+        if not re.fullmatch(r"[!-~]+", self.token):
             raise InputError(f"The {service} token is empty or holds characters that no token has.")
         try:
-            self._url = httpx.URL(base_url)
+            self.url = httpx.URL(base_url)
         except httpx.InvalidURL:
             raise InputError(f"The {service} API address is not a URL.") from None
-        local = self._url.scheme == "http" and self._url.host in _LOOPBACK
-        if self._url.scheme != "https" and not local:
+        local = self.url.scheme == "http" and self.url.host in _LOOPBACK
+        if self.url.scheme != "https" and not local:
             raise InputError(
                 f"The {service} API address must begin with https://, "
                 "or the token would travel unencrypted."
             )
 
     def request(self, method: str, path: str, **content: Any) -> Any:
-        where = f"{self._service} at {self._url.host}"
-        headers = {"Authorization": f"Bearer {self._token}", "User-Agent": "autolf"}
+        where = f"{self._service} at {self.url.host}"
+        headers = {"Authorization": f"Bearer {self.token}", "User-Agent": "autolf"}
         try:
             with httpx.Client(
-                base_url=self._url, headers=headers, timeout=self._timeout, verify=_certificates()
+                base_url=self.url, headers=headers, timeout=self._timeout, verify=_certificates()
             ) as client:
                 response = client.request(method, path, **content)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -72,10 +78,10 @@ class Connection:
                 f"{where} answered {response.status_code} without JSON. Check the API address."
             ) from None
         if not response.is_success:
-            said = " ".join(_sentences(body)).replace(self._token, "[token]")[:300].rstrip(".")
+            said = " ".join(_sentences(body)).replace(self.token, "[token]")[:300].rstrip(".")
             advice = _ADVICE.get(response.status_code, "")
             message = f"{self._service} refused ({response.status_code}): {said}. {advice}"
-            raise InputError(message.strip())
+            raise Refused(message.strip(), response.status_code)
         return body
 
     def pages(self, path: str, params: Json) -> Iterator[Json]:

@@ -3,19 +3,45 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from bot.trackers.connection import Json
-from bot.trackers.tracker import Link, Tracker
+from bot.trackers.connection import Json, Refused
+from bot.trackers.tracker import GitLogin, Link, Tracker
 
 
 class GitLab(Tracker):
     name = "GitLab"
+    role_for_labels = "at least the Guest role"
 
     @property
     def _path(self) -> str:
         return f"/projects/{quote(self.repository, safe='')}"
 
-    def is_public(self) -> bool:
-        return self._api.request("GET", self._path).get("visibility") != "private"
+    @property
+    def _pull_requests_path(self) -> str:
+        return f"{self._path}/merge_requests"
+
+    def git_login(self) -> GitLogin:
+        api = self._api.url
+        return GitLogin(f"{api.scheme}://{api.netloc.decode()}", "oauth2", self._api.token)
+
+    def _has_issues(self, repository: Json) -> bool:
+        return repository.get("issues_enabled", True)
+
+    def _may_set_labels(self, repository: Json) -> bool:
+        """Any member may. The project's `permissions` can miss those of an invited group."""
+        if repository.get("visibility") == "private":
+            return True
+        user = self._api.request("GET", "/user")
+        try:
+            self._api.request("GET", f"{self._path}/members/all/{user['id']}")
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return user.get("is_admin", False)
+        return True
+
+    def _takes_pull_requests(self, repository: Json) -> bool:
+        needed = ("merge_requests_enabled", "can_create_merge_request_in")
+        return all(repository.get(name, True) for name in needed)
 
     def _issues(self, word: str, since: str | None) -> Iterator[tuple[Link, str]]:
         params = {"search": word, "in": "description"} | ({"updated_after": since} if since else {})
@@ -28,7 +54,7 @@ class GitLab(Tracker):
 
     def _open_pull_request_from(self, branch: str) -> Link | None:
         params = {"state": "opened", "source_branch": branch}
-        for request in self._api.pages(f"{self._path}/merge_requests", params):
+        for request in self._api.pages(self._pull_requests_path, params):
             # Anyone's fork may have a branch of the same name.
             if request["source_project_id"] == request["target_project_id"]:
                 return _link(request)
@@ -37,12 +63,12 @@ class GitLab(Tracker):
     def _post_pull_request(self, branch: str, base: str, title: str, body: str) -> Link:
         request = {"source_branch": branch, "target_branch": base}
         request |= {"title": title, "description": body}
-        return _link(self._api.request("POST", f"{self._path}/merge_requests", json=request))
+        return _link(self._api.request("POST", self._pull_requests_path, json=request))
 
     def _update_pull_request(self, number: int, base: str, title: str, body: str) -> None:
         request = {"target_branch": base, "title": title, "description": body}
-        self._api.request("PUT", f"{self._path}/merge_requests/{number}", json=request)
+        self._api.request("PUT", f"{self._pull_requests_path}/{number}", json=request)
 
 
 def _link(item: Json) -> Link:
-    return Link(item["iid"], item["web_url"])
+    return Link(item["iid"], item["web_url"], labels=tuple(item.get("labels", ())))

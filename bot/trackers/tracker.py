@@ -6,10 +6,10 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from bot.trackers.connection import Connection, NoAnswer
+from bot.trackers.connection import Connection, Json, NoAnswer, Refused
 from bot.trackers.markdown import inert_title
 from labeling.errors import InputError
 
@@ -17,6 +17,7 @@ from labeling.errors import InputError
 _TIMEOUT_SECONDS = 70.0
 _CLOCK_SKEW = timedelta(days=1)
 _LOOK_AGAIN_SECONDS = (0, 1)
+_INVALID = (400, 422)
 _creating = threading.Lock()
 
 
@@ -27,12 +28,27 @@ class Link:
     number: int
     url: str
     created: bool = False
+    labels: tuple[str, ...] = ()
+
+    def lacks(self, labels: Sequence[str]) -> list[str]:
+        """Both services drop, without a word, the labels that the token may not set."""
+        present = {label.casefold() for label in self.labels}
+        return [label for label in labels if label.strip().casefold() not in present]
+
+
+@dataclass(frozen=True)
+class GitLogin:
+    site: str
+    """The scheme, host and port that may be given the token."""
+    user: str
+    token: str = field(repr=False)
 
 
 class Tracker(ABC):
     """Every failure is an `InputError` that is fit to show, and never holds the token."""
 
     name: str
+    role_for_labels: str
 
     def __init__(
         self, base_url: str, repository: str, token: str, timeout: float = _TIMEOUT_SECONDS
@@ -44,8 +60,35 @@ class Tracker(ABC):
         self._api = Connection(self.name, base_url, token, timeout)
 
     @abstractmethod
+    def git_login(self) -> GitLogin: ...
+
     def is_public(self) -> bool:
         """Whether people beyond its members can read it, as with "internal" repositories too."""
+        return self._api.request("GET", self._path).get("visibility") != "private"
+
+    def check_issues(self, labels: Sequence[str]) -> None:
+        """Raise unless an issue could be filed with these labels. None is filed."""
+        repository = self._unarchived()
+        if not self._has_issues(repository):
+            raise InputError(
+                f"Issues are switched off in {self.repository}; switch them on in its settings."
+            )
+        self._try_creating(f"{self._path}/issues")
+        if labels and not self._may_set_labels(repository):
+            raise InputError(
+                f"{self.name} would file issues without their labels ({', '.join(labels)}). "
+                f"Give the token's user {self.role_for_labels} in {self.repository}, "
+                "or set bug_labels and request_labels to [] under [tracker]."
+            )
+
+    def check_pull_requests(self) -> None:
+        """Raise unless a pull request could be opened. None is."""
+        if not self._takes_pull_requests(self._unarchived()):
+            raise InputError(
+                f"{self.repository} takes no pull requests from this token. Switch them on in "
+                "its settings, and give the token's user a role that may push."
+            )
+        self._try_creating(self._pull_requests_path)
 
     def create_issue(
         self,
@@ -78,6 +121,20 @@ class Tracker(ABC):
             return found
         return replace(self._post_pull_request(branch, base, title, body), created=True)
 
+    def _unarchived(self) -> Json:
+        repository = self._api.request("GET", self._path)
+        if repository.get("archived"):
+            raise InputError(f"{self.repository} is archived, so nothing can be added to it.")
+        return repository
+
+    def _try_creating(self, path: str) -> None:
+        """A token's own limits show only when it writes. With no title, nothing can come of it."""
+        try:
+            self._api.request("POST", path, json={})
+        except Refused as refusal:
+            if refusal.status not in _INVALID:
+                raise
+
     def _filed(self, digest: str, since: str | None) -> Link | None:
         candidates = self._issues(digest, since)
         return next((link for link, body in candidates if body.startswith(_marker(digest))), None)
@@ -88,6 +145,23 @@ class Tracker(ABC):
             if found := self._filed(digest, since):
                 return found
         raise InputError(f"{error} Try again; the issue will not be filed twice.") from None
+
+    @property
+    @abstractmethod
+    def _path(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def _pull_requests_path(self) -> str: ...
+
+    @abstractmethod
+    def _has_issues(self, repository: Json) -> bool: ...
+
+    @abstractmethod
+    def _may_set_labels(self, repository: Json) -> bool: ...
+
+    @abstractmethod
+    def _takes_pull_requests(self, repository: Json) -> bool: ...
 
     @abstractmethod
     def _issues(self, word: str, since: str | None) -> Iterable[tuple[Link, str]]:

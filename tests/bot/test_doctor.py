@@ -100,6 +100,9 @@ def test_the_issue_tracker_needs_a_token_that_it_takes(install, monkeypatch):
         assert "token" in faults()["Issue tracker"]
         monkeypatch.setenv("GITHUB_TOKEN", hub.token)
         assert faults() == {}
+        hub.is_member = False
+        assert "without their labels (bug, enhancement)" in faults()["Issue tracker"]
+        assert hub.issues == []
 
 
 def test_the_database_the_disk_the_jobs_and_a_damaged_model(install, monkeypatch):

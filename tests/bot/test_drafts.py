@@ -139,6 +139,15 @@ def test_a_report_is_filed_once_on_a_press_masked_and_with_a_reply_in_its_thread
     assert [d.maintainer for d in decisions.of_kind(bot.db, "bug")] == [slack.maintainer.id]
 
 
+@pytest.mark.parametrize("is_member", [True, False])
+def test_the_screen_says_when_the_tracker_dropped_the_labels(bot, hub, is_member):
+    hub.is_member = is_member
+    report(bot)
+    press(bot, open_first(bot), FILE_IT)
+    is_warned = "did not set these labels: bug" in finish(bot, "Filed: ").text
+    assert (hub.issues[0].labels, is_warned) == ((["bug"], False) if is_member else ([], True))
+
+
 def test_a_time_out_that_did_file_is_not_filed_again(bot, hub):
     report(bot)
     hub.break_next_write(takes_effect=True, status=502)

@@ -98,9 +98,9 @@ def confirm_public(draft: StoredDraft, repository: str) -> Block:
     return kit.modal("File in public?", [kit.section(text), kit.actions(file, back)])
 
 
-def filed(url: str) -> Block:
+def filed(url: str, *warnings: str) -> Block:
     blocks = [kit.markup(f"Filed: <{kit.escape(url)}>"), kit.note("The thread gets the link too.")]
-    return kit.modal("Filed", [*blocks, kit.actions(_BACK)])
+    return kit.modal("Filed", [*blocks, *map(kit.note, warnings), kit.actions(_BACK)])
 
 
 def _with_code(text: str) -> Block:

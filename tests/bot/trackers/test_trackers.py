@@ -2,6 +2,7 @@ import subprocess
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import httpx
 import pytest
@@ -172,3 +173,60 @@ def test_chat_text_runs_no_quick_action():
         connect(service).create_issue("T", text, "raw")
         connect(service).create_issue("T", inert(text), "inert")
     assert [issue.open for issue in service.issues] == [False, True]
+
+
+def test_checking_a_sound_token_creates_nothing(service):
+    service.visibility = "public"
+    connect(service).check_issues(["bug"])
+    connect(service).check_pull_requests()
+    assert service.issues == service.pull_requests == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "check", "message"),
+    [
+        ("can_write", False, "issues", "write access"),
+        ("can_write", False, "pull requests", "write access"),
+        ("archived", True, "issues", "is archived"),
+        ("archived", True, "pull requests", "is archived"),
+        ("has_issues", False, "issues", "Issues are switched off"),
+        ("has_pull_requests", False, "pull requests", "takes no pull requests"),
+    ],
+)
+def test_a_check_fails_where_the_real_thing_would(service, setting, value, check, message):
+    service.branches.add("new")
+    setattr(service, setting, value)
+    tracker = connect(service)
+    with pytest.raises(InputError, match=message):
+        tracker.check_issues([]) if check == "issues" else tracker.check_pull_requests()
+    if check == "issues":
+        real_thing = partial(tracker.create_issue, "T", "B", "k")
+    else:
+        real_thing = partial(tracker.open_pull_request, "new", "main", "T", "B")
+    with pytest.raises(InputError, match="refused"):
+        real_thing()
+
+
+def test_labels_that_are_dropped_are_foreseen_and_noticed(service):
+    tracker = connect(service)
+    assert tracker.create_issue("T", "B", "first", ["bug"]).lacks(["Bug"]) == []
+    service.visibility, service.is_member = "public", False
+    tracker.check_issues([])
+    with pytest.raises(InputError, match=r"without their labels \(bug\)"):
+        tracker.check_issues(["bug"])
+    for _ in ("filed", "found again"):
+        assert tracker.create_issue("T", "B", "second", ["bug"]).lacks(["bug"]) == ["bug"]
+
+
+@pytest.mark.parametrize(
+    ("client", "api_url", "site"),
+    [
+        (GitHub, "https://api.hub.invalid", "https://hub.invalid"),
+        (GitHub, "https://api.corp.invalid/api/v3", "https://api.corp.invalid"),
+        (GitLab, "https://lab.invalid:8443/gitlab/api/v4", "https://lab.invalid:8443"),
+    ],
+)
+def test_git_may_give_the_token_to_the_site_of_the_api(client, api_url, site):
+    login = client(api_url, "a/b", "the-secret\n").git_login()
+    assert (login.site, login.token) == (site, "the-secret")
+    assert "the-secret" not in repr(login)
