@@ -7,9 +7,10 @@ from pathlib import Path
 from bot.nlu.rasa.assistant import RasaNLU
 from bot.nlu.rasa.endpoints import read_endpoints
 from bot.nlu.rasa.process import running
-from bot.nlu.rasa.pull_request import forge_of
 from bot.nlu.rasa.settings import RasaSettings
+from bot.nlu.rasa.upstream import Upstream, forge_of
 from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
+from bot.nlu.rasa.write_access import check_write_access
 from labeling.errors import InputError
 from storage.rasa.tracker import Cursor, TrackerStore
 
@@ -27,14 +28,16 @@ def faults(settings: RasaSettings, project: Path, folder: Path) -> Iterator[tupl
         checks["Rasa server"] = lambda: nlu.parse(["hello"])
     if url := settings.tracker_store:
         checks["Tracker store"] = lambda: TrackerStore(url, project).read(Cursor())
+    checks["Write access"] = lambda: check_write_access(settings, project.resolve(), folder)
     if settings.deploy == "pull-request":
-        checks["Pull requests"] = lambda: forge_of(settings).is_public()
-    elif settings.deploys_itself:
+        checks["git push"] = Upstream(project.resolve(), settings, folder.resolve()).try_pushing
+        checks["Pull requests"] = lambda: forge_of(settings).check_pull_requests()
+    else:
         checks["Deployment"] = lambda: _check_deployment(settings, project.resolve(), folder)
     for name, check in checks.items():
         try:
             check()
-        except InputError as error:
+        except (InputError, OSError) as error:
             yield name, str(error)
         else:
             yield name, None
@@ -56,5 +59,7 @@ def _run_command(command: str, folder: Path) -> None:
 def _check_deployment(settings: RasaSettings, project: Path, folder: Path) -> None:
     if settings.deploy == "swap" and read_endpoints(project).pulls_models:
         raise InputError('endpoints.yml has `models: url:`, so swaps are ignored; use "publish"')
-    if edited := WorkingTree(project, settings.config, folder).peoples_edits():
+    # With `offer`, edits hold up no training, but no line is written unless git can list them.
+    edited = WorkingTree(project, settings.config, folder).peoples_edits()
+    if edited and settings.deploys_itself:
         raise InputError(f"{describe_edits(edited)}; retraining waits until they are committed")

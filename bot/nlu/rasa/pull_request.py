@@ -4,14 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.nlu.rasa.settings import RasaSettings
-from bot.nlu.rasa.upstream import BRANCH, Upstream
-from bot.trackers import Tracker, connect, inert
+from bot.nlu.rasa.upstream import BRANCH, Upstream, forge_of
+from bot.trackers import inert
 
 _TITLE = "Update the NLU examples from reviewed messages"
-
-
-def forge_of(settings: RasaSettings) -> Tracker:
-    return connect(settings.forge, settings.api_url or "", settings.repository or "")
 
 
 def propose(

@@ -7,13 +7,15 @@ index and files, so their branch, index and working tree are never touched.
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
-from bot.nlu.rasa.git import GitFailed, git
+from bot.nlu.rasa.git import GitFailed, git, git_with_login
 from bot.nlu.rasa.settings import RasaSettings
+from bot.trackers import Tracker, connect
+from labeling.errors import InputError
 
 BRANCH = "autolf/training-data"
 
@@ -29,9 +31,14 @@ _IDENTITY = {
 _LOG = logging.getLogger(__name__)
 
 
+def forge_of(settings: RasaSettings) -> Tracker:
+    return connect(settings.forge, settings.api_url or "", settings.repository or "")
+
+
 class Upstream:
     def __init__(self, project: Path, settings: RasaSettings, folder: Path) -> None:
         self._project = project
+        self._settings = settings
         self._remote = settings.remote
         self._base_branch = settings.base_branch
         self._checkout = folder / "upstream"
@@ -56,7 +63,7 @@ class Upstream:
     def base_branch(self) -> str:
         if self._base_branch:
             return self._base_branch
-        advertised = git(self._project, "ls-remote", "--symref", self._remote, "HEAD")
+        advertised = self._with_remote("ls-remote", "--symref", self._remote, "HEAD")
         if default := re.match(r"ref: refs/heads/(\S+)", advertised):
             return default[1]
         raise GitFailed(f"{self._remote} has no default branch; set base_branch under [rasa]")
@@ -73,15 +80,39 @@ class Upstream:
             lease = f"--force-with-lease=refs/heads/{BRANCH}:{earlier}"
             if has_changes:
                 commit = self._in_checkout("commit-tree", tree, "-p", _BASE_REF, "-m", message)
-                git(self._project, "push", lease, self._remote, f"{commit}:refs/heads/{BRANCH}")
+                self._with_remote("push", lease, self._remote, f"{commit}:refs/heads/{BRANCH}")
             elif earlier:
                 # Deleting the branch closes a pull request whose approvals were all taken back.
-                git(self._project, "push", lease, self._remote, f":refs/heads/{BRANCH}")
+                self._with_remote("push", lease, self._remote, f":refs/heads/{BRANCH}")
             return has_changes
+
+    def try_pushing(self) -> None:
+        """Go through a push as far as the remote's leave to write, and send nothing."""
+        with self._lock:
+            self._fetch_base()
+            self._check_out()
+            self.base_branch()
+            self._our_earlier_commit()
+            refspec = f"+{_BASE_REF}:refs/heads/{BRANCH}"
+            self._with_remote("push", "--dry-run", self._remote, refspec)
+        url = git(self._project, "ls-remote", "--get-url", self._remote).strip()
+        repository = self._settings.repository or ""
+        # A folder on this machine may be a mirror of it under any name.
+        if ":" in url and not re.search(rf"(?i)[:/]{re.escape(repository)}(\.git)?/?$", url):
+            raise GitFailed(
+                f"The remote {self._remote} does not lead to {repository}, where the pull request "
+                "would be opened; correct remote or repository under [rasa]"
+            )
+
+    def git_folders(self) -> list[Path]:
+        """Where a fetch and a commit write in the repository."""
+        common = self._project / git(self._project, "rev-parse", "--git-common-dir").strip()
+        objects = common / "objects"
+        return [objects, *filter(Path.is_dir, objects.iterdir()), (common / _BASE_REF).parent]
 
     def _our_earlier_commit(self) -> str:
         """The tip of the branch, if replacing it loses nobody's work; empty if there is none."""
-        if not git(self._project, "ls-remote", self._remote, f"refs/heads/{BRANCH}"):
+        if not self._with_remote("ls-remote", self._remote, f"refs/heads/{BRANCH}"):
             return ""
         self._fetch(f"refs/heads/{BRANCH}", _BRANCH_REF)
         unmerged = self._in_checkout("log", "--format=%ce", f"{_BASE_REF}..{_BRANCH_REF}")
@@ -97,7 +128,13 @@ class Upstream:
 
     def _fetch(self, theirs: str, ours: str) -> None:
         options = ["--no-tags", "--no-write-fetch-head", "--refmap="]
-        git(self._project, "fetch", *options, self._remote, f"+{theirs}:{ours}")
+        self._with_remote("fetch", *options, self._remote, f"+{theirs}:{ours}")
+
+    def _with_remote(self, *arguments: str) -> str:
+        login = None
+        with suppress(InputError):  # reading goes on without a token, if git can
+            login = forge_of(self._settings).git_login()
+        return git_with_login(login, self._project, *arguments)
 
     def _check_out(self) -> Path:
         self._checkout.mkdir(exist_ok=True)

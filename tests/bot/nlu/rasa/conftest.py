@@ -28,3 +28,12 @@ def connect(project, tmp_path, monkeypatch):
         yield lambda **settings: opened.enter_context(
             closing(RasaNLU(RasaSettings(**settings), project, tmp_path / "state"))
         )
+
+
+@pytest.fixture
+def own_git_config(tmp_path, monkeypatch):
+    """Keeps the machine's git settings and credentials out of the test."""
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for name in ("GIT_ASKPASS", "SSH_ASKPASS", "GIT_SSH_COMMAND", "GIT_CONFIG_COUNT"):
+        monkeypatch.delenv(name, raising=False)

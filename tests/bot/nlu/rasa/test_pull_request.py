@@ -1,10 +1,15 @@
 import pytest
 
+from bot.nlu.rasa.health import faults
+from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import BRANCH
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.gitlab import FakeGitLab
 from tests.bot.nlu.rasa.edits import ROOM, TONER, changed_lines, replace_in
+from tests.bot.nlu.rasa.git_server import GitServer
 from tests.rasa import commit, git
+
+pytestmark = pytest.mark.usefixtures("own_git_config")
 
 
 @pytest.fixture
@@ -21,9 +26,13 @@ def colleague(remote, tmp_path):
 
 
 @pytest.fixture
-def forge(request, remote, monkeypatch):
+def forge(request, project, remote, monkeypatch):
+    """The project's remote is on it, and only the token gets in."""
     name = getattr(request, "param", "github")
-    with {"github": FakeGitHub, "gitlab": FakeGitLab}[name](git_dir=remote) as fake:
+    fake = {"github": FakeGitHub, "gitlab": FakeGitLab}[name](git_dir=remote)
+    fake.git = GitServer(fake, remote, [fake.token])
+    git(project, "remote", "set-url", "origin", fake.git.url)
+    with fake:
         monkeypatch.setenv(f"{name.upper()}_TOKEN", fake.token)
         yield fake, {"forge": name, "api_url": fake.api_url, "repository": fake.repository}
 
@@ -41,6 +50,17 @@ def propose(nlu):
         return nlu.write(examples, "Approved by U1ANN. Accuracy 80% to 90%.")
 
     return propose
+
+
+@pytest.fixture
+def doctor(project, forge, tmp_path):
+    settings = RasaSettings(command=":", deploy="pull-request", **forge[1])
+
+    def doctor():
+        found = dict(faults(settings, project, tmp_path / "state"))
+        return {name: found[name] for name in ("git push", "Pull requests") if found[name]}
+
+    return doctor
 
 
 def proposed_lines(remote):
@@ -106,7 +126,92 @@ def test_an_unreachable_remote_stops_proposing_but_not_reading(propose, nlu, rem
     assert "git fetch failed" in propose(ROOM).detail
 
 
-def test_without_a_token_nothing_is_pushed(propose, remote, monkeypatch):
+def test_without_a_token_nothing_is_pushed(propose, project, remote, monkeypatch):
+    git(project, "remote", "set-url", "origin", remote)
     monkeypatch.delenv("GITHUB_TOKEN")
     assert "Set GITHUB_TOKEN" in propose(ROOM).detail
     assert BRANCH not in git(remote, "branch")
+
+
+def test_the_token_is_not_stored_traced_or_put_on_a_command_line(
+    propose, forge, project, tmp_path, monkeypatch
+):
+    git(project, "config", "credential.helper", f"store --file={tmp_path / 'credentials'}")
+    for variable in ("GIT_TRACE", "GIT_TRACE_CURL"):
+        monkeypatch.setenv(variable, str(tmp_path / "trace"))
+    assert propose(ROOM).detail.startswith("Opened")
+    assert b"AUTOLF_GIT_TOKEN" in (tmp_path / "trace").read_bytes()
+    files = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert [path for path in files if forge[0].token.encode() in path.read_bytes()] == []
+
+
+@pytest.mark.parametrize("by_redirect", [False, True])
+def test_the_token_goes_to_no_other_server(doctor, forge, project, remote, by_redirect):
+    host = FakeGitHub()
+    other = GitServer(host, remote, [forge[0].token])
+    if by_redirect:
+        forge[0].git.moved_to = other.url
+    else:
+        git(project, "remote", "set-url", "origin", other.url)
+    with host:
+        assert f"given only to {forge[0].url}" in doctor()["git push"]
+    assert other.passwords_seen == set()
+
+
+def test_a_users_own_password_comes_first_and_the_token_makes_up_for_it(
+    propose, forge, project, tmp_path
+):
+    server, stored = forge[0].git, tmp_path / "credentials"
+    line = forge[0].url.replace("://", "://ann:her-own@") + "\n"
+    stored.write_text(line)
+    git(project, "config", "credential.helper", f"store --file={stored}")
+    server.writers.add("her-own")
+    assert propose(ROOM).detail.startswith("Opened")
+    assert server.passwords_seen == {"her-own"}
+
+    server.writers.remove("her-own")
+    server.readers.add("her-own")
+    assert propose(ROOM, TONER).detail.startswith("Updated")
+    assert "her-own" in stored.read_text()
+    assert forge[0].token not in stored.read_text()
+
+
+def test_an_ssh_remote_is_reached_as_before(propose, forge, project, remote, tmp_path):
+    ssh = tmp_path / "ssh"
+    ssh.write_text('#!/bin/sh\nfor last; do :; done\nexec sh -c "git ${last#git-}"\n')
+    ssh.chmod(0o700)
+    git(project, "config", "core.sshCommand", ssh)
+    git(project, "remote", "set-url", "origin", f"git@localhost:{remote}")
+    assert propose(ROOM).detail.startswith("Opened")
+    assert forge[0].git.passwords_seen == set()
+
+
+@pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
+def test_doctor_tries_a_push_and_changes_nothing(doctor, propose, forge, remote):
+    for proposals in (0, 1):
+        before = git(remote, "for-each-ref")
+        assert doctor() == {}
+        assert (git(remote, "for-each-ref"), len(forge[0].pull_requests)) == (before, proposals)
+        propose(ROOM)
+
+
+def test_doctor_finds_a_token_that_may_only_read_or_has_expired(doctor, propose, forge):
+    server, token = forge[0].git, forge[0].token
+    server.readers, server.writers = {token}, set()
+    assert "Write access to repository not granted" in doctor()["git push"]
+    assert "git push failed" in propose(ROOM).detail
+    server.readers.clear()
+    assert "Authentication failed" in doctor()["git push"]
+    assert token not in str(doctor())
+
+
+def test_doctor_finds_that_pull_requests_may_not_be_opened(doctor, forge):
+    forge[0].can_write = False
+    [(name, fault)] = doctor().items()
+    assert name == "Pull requests"
+    assert "write access" in fault
+
+
+def test_doctor_finds_that_the_remote_is_another_repository(doctor, forge, project):
+    git(project, "remote", "set-url", "origin", forge[0].git.url.replace("office/", "a-fork/"))
+    assert "does not lead to office/helpdesk" in doctor()["git push"]
