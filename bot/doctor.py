@@ -138,6 +138,10 @@ def _learning(workspace: Workspace) -> Iterator[Finding]:
     files = _finding("Training files", _training_files, workspace)
     encoder = _finding("Encoder", lambda: workspace.encoder.encode(["hello"]))
     yield from (files, encoder)
+    if not encoder[1]:
+        yield _finding("Encoder for bug reports", _reports_encoder, workspace)
+    if not (files[1] or encoder[1]):
+        yield _finding("Labeler", _labeler, workspace)
     if workspace.config.rasa and workspace.train and not files[1]:
         from bot.nlu.rasa.health import faults
 
@@ -156,7 +160,16 @@ def _embedded_model(workspace: Workspace) -> None:
     model = models.latest(workspace.db, "serving")
     if model is None and workspace.nlu.read_project().examples:
         raise InputError("none is trained yet; run `autolf run label`")
-    try:
-        workspace.nlu.parse(["hello"])
-    except InputError as error:
-        raise InputError(f"{error}; delete that file, and it is trained again") from None
+    workspace.nlu.parse(["hello"])
+
+
+def _reports_encoder(workspace: Workspace) -> None:
+    from labeling.encoder.english import english_encoder
+
+    english_encoder(workspace.config.encoder).encode(["hello"])
+
+
+def _labeler(workspace: Workspace) -> None:
+    from bot import teacher
+
+    teacher.rehearse(workspace)

@@ -1,8 +1,11 @@
 """The workspace's labeler: what it learns from, and where it is kept."""
 
 import hashlib
+import logging
+import shutil
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -10,14 +13,20 @@ from weakref import WeakKeyDictionary
 from bot.curation import rulebook
 from bot.training import read_training
 from bot.workspace import Workspace
-from labeling.examples import Entity, TrainingData
+from labeling.atomic import check_writable, checksum
+from labeling.examples import Entity, Example, TrainingData
 from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
-from storage.db import decisions, erasing, facts, replies, suggestions
+from labeling.intents.fitted import FILE
+from labeling.saved import Unusable
+from storage.db import decisions, erasing, facts, functions, jobs, replies, suggestions
 from storage.db.suggestions import OpenText
 
-_POOL_GROWTH_WORTH_A_FIT = 1.25
+logger = logging.getLogger(__name__)
 
-_in_memory: WeakKeyDictionary[Workspace, tuple[str, Labeler]] = WeakKeyDictionary()
+_POOL_GROWTH_WORTH_A_FIT = 1.25
+_EXAMPLES_TO_REHEARSE_ON = 50
+
+_in_memory: WeakKeyDictionary[Workspace, tuple[dict, Labeler]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ def gather(workspace: Workspace) -> Material:
         data=data,
         pool=pool,
         feedback=Feedback(_answers(workspace), replies.hints(db)),
-        recipe=RECIPES[settings.recipe].with_settings(settings.settings),
+        recipe=_recipe(workspace),
         rules=rules,
         code=rulebook.code_of(rules),
         encoder=workspace.encoder.identity,
@@ -66,8 +75,8 @@ def gather(workspace: Workspace) -> Material:
 
 def is_generated(workspace: Workspace, material: Material) -> bool:
     """Whether the labeling functions were generated from just this."""
-    state = facts.get(workspace.db, "labeler")
-    return _can_refit(workspace, material) and state["generated"] == material.fingerprint
+    is_same = facts.get(workspace.db, "labeler", {}).get("generated") == material.fingerprint
+    return is_same and _refittable(workspace, material) is not None
 
 
 def generate(workspace: Workspace, material: Material) -> Labeler:
@@ -90,7 +99,7 @@ def generate(workspace: Workspace, material: Material) -> Labeler:
 
 def up_to_date(workspace: Workspace, material: Material) -> Labeler:
     """The labeler for this material, at the least cost."""
-    labeler = current(workspace) if _can_refit(workspace, material) else None
+    labeler = _refittable(workspace, material)
     if labeler is None:
         return generate(workspace, material)
     state = facts.get(workspace.db, "labeler")
@@ -102,18 +111,49 @@ def up_to_date(workspace: Workspace, material: Material) -> Labeler:
 
 
 def current(workspace: Workspace) -> Labeler | None:
-    """The labeler as last fitted, by whichever process."""
-    state = facts.get(workspace.db, "labeler")
-    if not state or state["encoder"] != workspace.encoder.identity:
-        return None
-    if workspace not in _in_memory or _in_memory[workspace][0] != state["fitted"]:
-        if not folder(workspace).exists():
-            return None
-        labeler = Labeler.load(
-            folder(workspace), workspace.encoder, rulebook.python_file(workspace)
-        )
-        _in_memory[workspace] = state["fitted"], labeler
-    return _in_memory[workspace][1]
+    """The labeler as last fitted, by whichever process.
+
+    While its file is lost or damaged, this is the one that the process had before, if any.
+    """
+    return _load(workspace) or _in_memory.get(workspace, (None, None))[1]
+
+
+def shed_erased_text(workspace: Workspace, *, regardless: bool) -> None:
+    """Fit the labeler again, since it holds vectors and words of the texts that it learnt from.
+
+    The old one serves until then. If the fit fails, it goes all the same.
+    The caller holds the labeler's lane.
+    """
+    db, is_clean = workspace.db, False
+    try:
+        for path in folder(workspace).glob("*"):
+            if path.name != FILE:  # left by a process that was killed as it saved
+                path.unlink()
+        state = facts.get(db, "labeler", {})
+        is_recent = state.get("erasures") == erasing.count_of_erasures(db)
+        if is_recent and _is_as_saved(workspace, state) and not regardless:
+            is_clean = True
+        elif (folder(workspace) / FILE).exists():
+            generate(workspace, gather(workspace))
+            is_clean = True
+            jobs.request(db, "label")
+    except Exception as error:
+        # The `generate` job meets the same fault, and reports it.
+        logger.warning("The labeler could not be fitted again (%s)", type(error).__name__)
+    finally:
+        if not is_clean:
+            _discard(workspace)
+
+
+def rehearse(workspace: Workspace) -> None:
+    """Fit and use a small labeler as the jobs would, and keep nothing of it."""
+    check_writable(folder(workspace))
+    data = workspace.nlu.read_project()
+    few = data.examples[:: len(data.examples) // _EXAMPLES_TO_REHEARSE_ON + 1]
+    data = replace(data, examples=few or (Example("hello", "greet"), Example("bye", "leave")))
+    texts = [example.text for example in data.examples]
+    recipe, rules = _recipe(workspace), rulebook.chosen_rules(workspace)
+    Labeler.fit(data, texts, workspace.encoder, recipe=recipe, rules=rules).label(texts)
 
 
 def folder(workspace: Workspace) -> Path:
@@ -125,23 +165,69 @@ def entities_of(texts: Sequence[OpenText]) -> list[Sequence[Entity] | None]:
     return [logged.nlu.entities or None for logged in texts]
 
 
-def _can_refit(workspace: Workspace, material: Material) -> bool:
+def _recipe(workspace: Workspace) -> Recipe:
+    settings = workspace.config.labeler
+    return RECIPES[settings.recipe].with_settings(settings.settings)
+
+
+def _refittable(workspace: Workspace, material: Material) -> Labeler | None:
     state = facts.get(workspace.db, "labeler")
-    return (
+    can_refit = (
         bool(state)
-        and folder(workspace).exists()
         and state["setting"] == material.setting
         and len(material.pool) <= state["pool"] * _POOL_GROWTH_WORTH_A_FIT
+        and _is_as_saved(workspace, state)
     )
+    return _load(workspace) if can_refit else None
+
+
+def _is_as_saved(workspace: Workspace, state: dict) -> bool:
+    """Whether the file is the one that the database knows. Only the labeler's lane can tell."""
+    try:
+        return checksum(folder(workspace) / FILE) == state.get("crc32")
+    except OSError:
+        return False
+
+
+def _load(workspace: Workspace) -> Labeler | None:
+    state = facts.get(workspace.db, "labeler")
+    if not state or state["encoder"] != workspace.encoder.identity:
+        return None
+    if workspace not in _in_memory or _in_memory[workspace][0] != state:
+        python_file = rulebook.python_file(workspace)
+        try:
+            labeler = Labeler.load(folder(workspace), workspace.encoder, python_file)
+        except Unusable as error:
+            logger.warning("The labeler will be fitted again: %s", error)
+            jobs.request(workspace.db, "generate")
+            return None
+        _in_memory[workspace] = state, labeler
+    return _in_memory[workspace][1]
 
 
 def _keep(workspace: Workspace, labeler: Labeler, material: Material, state: dict) -> Labeler:
     labeler.save(folder(workspace))
+    state = state | {
+        "fitted": material.fingerprint,
+        "encoder": material.encoder,
+        "erasures": material.erasures,
+        "crc32": checksum(folder(workspace) / FILE),
+        "saved_at": time.time(),
+    }
     rulebook.publish(workspace.db, labeler, material.data)
-    fitted = {"fitted": material.fingerprint, "encoder": material.encoder}
-    facts.put(workspace.db, "labeler", state | fitted)
-    _in_memory[workspace] = material.fingerprint, labeler
+    facts.put(workspace.db, "labeler", state)
+    _in_memory[workspace] = state, labeler
     return labeler
+
+
+def _discard(workspace: Workspace) -> None:
+    db = workspace.db
+    if folder(workspace).exists():
+        shutil.rmtree(folder(workspace))
+    with db.transaction():
+        functions.replace(db, [])
+        facts.put(db, "pattern_terms", {})
+        jobs.request(db, "generate")
 
 
 def _answers(workspace: Workspace) -> tuple[Answer, ...]:

@@ -59,7 +59,11 @@ class Classifier:
     @classmethod
     def load(cls, path: Path) -> "Classifier":
         facts, arrays = saved.load(path, _KIND, _VERSION)
-        return cls(facts["intents"], Linear(arrays["weights"], arrays["bias"]), facts["encoder"])
+        try:
+            linear = Linear(arrays["weights"], arrays["bias"])
+            return cls(facts["intents"], linear, facts["encoder"])
+        except KeyError as error:
+            raise saved.Unusable(f"{path}: a damaged classifier ({error!r})") from None
 
 
 def _sharpness(vectors: np.ndarray, labels: np.ndarray, n_classes: int) -> float:

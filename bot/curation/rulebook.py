@@ -11,7 +11,7 @@ from labeling.examples import TrainingData
 from labeling.functions import RegexRule, Rule, WordRule
 from labeling.intents import Labeler, Report, Rules
 from labeling.intents.kinds import rule_from_json, rule_to_json
-from labeling.intents.rules import matches
+from labeling.intents.rules import holds_words
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
 from labeling.patterns.parser import PatternError
@@ -66,7 +66,7 @@ def forget_what_was_erased(db: Database, data: TrainingData, pool: Sequence[str]
         for function in functions.chosen(db)
         if function.rule
         and function.origin != "written"
-        and not any(matches(rule_from_json(function.rule), some, data) for some in (texts, pool))
+        and not any(holds_words(rule_from_json(function.rule), some) for some in (texts, pool))
     ]
     with db.transaction():
         functions.delete(db, orphans)

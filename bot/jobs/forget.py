@@ -1,17 +1,19 @@
 """Remove what was made from erased text, and name the training lines that remain."""
 
-import shutil
 from collections.abc import Sequence
 
 from bot import teacher
+from bot.curation import rulebook
 from bot.jobs import LANE_OF, LANES
 from bot.slack import notices
 from bot.slack.blocks import kit
+from bot.training import read_training
 from bot.workspace import Workspace
 from labeling.batches import batched
-from labeling.examples import Example
+from labeling.errors import InputError
+from labeling.examples import Example, TrainingData
 from labeling.progress import track
-from storage.db import chat, erasing, facts, functions, jobs, outbox, traces
+from storage.db import chat, decisions, examples, jobs, outbox, suggestions, traces
 
 _LINES_A_MESSAGE = 10
 
@@ -21,13 +23,13 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
     erased_examples = traces.erased_examples(db)
     try:
         # First, since a retraining may keep the rest waiting for an hour.
-        _drop_labeler(workspace, regardless=at_any_cost)
+        with workspace.lock(LANE_OF["generate"]):
+            teacher.shed_erased_text(workspace, regardless=at_any_cost)
         _outwait_running_jobs(workspace)
         outbox.drop_screens(db)
         # A failed training's log may quote its examples.
         (workspace.state / "rasa" / "train.log").unlink(missing_ok=True)
-        # This reads the training files again, and drops choices about rules whose words are gone.
-        teacher.gather(workspace)
+        _drop_choices_about_erased_words(workspace)
         with db.transaction():
             lines = traces.settle(db, erased_examples)
             _report(workspace, lines)
@@ -38,19 +40,16 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
     return f"swept; {kit.count(len(lines), 'training line')} reported"
 
 
-def _drop_labeler(workspace: Workspace, *, regardless: bool) -> None:
-    """It holds vectors and words of the texts that it was fitted on."""
+def _drop_choices_about_erased_words(workspace: Workspace) -> None:
+    """This reads the training files again. Erasing does not wait for broken ones to be mended."""
     db = workspace.db
-    erasures = erasing.count_of_erasures(db)
-    if facts.get(db, "labeler_dropped_after") == erasures and not regardless:
-        return
-    with workspace.lock(LANE_OF["generate"]), db.transaction():
-        if teacher.folder(workspace).exists():
-            shutil.rmtree(teacher.folder(workspace))
-        functions.replace(db, [])
-        facts.put(db, "pattern_terms", {})
-        facts.put(db, "labeler_dropped_after", erasures)
-        jobs.request(db, "generate")
+    try:
+        data = read_training(workspace).data
+    except (InputError, OSError):
+        approved = (a.example for a in decisions.approvals(db) if not a.undone)
+        data = TrainingData((*examples.last_read(db), *approved))
+    pool = suggestions.pool(db, workspace.config.labeler.pool)
+    rulebook.forget_what_was_erased(db, data, [logged.text for logged in pool])
 
 
 def _outwait_running_jobs(workspace: Workspace) -> None:

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from bot.nlu.interface import NO_MODEL, Deployment, Model, TrainingFailed, Writing
@@ -11,6 +12,7 @@ from labeling.classifier import Classifier
 from labeling.examples import Example, TrainingData
 from labeling.gate import Trial
 from labeling.prediction import Prediction
+from labeling.saved import Unusable
 from storage.db import models
 from storage.formats.examples import read_examples
 
@@ -74,10 +76,11 @@ class EmbeddedNLU:
         pass
 
     def _load(self, model_id: str, path: Path) -> Classifier:
-        """After a change of encoder, or a restore without the file, its examples give it again."""
+        """After a change of encoder, or if the file is lost or damaged, it is trained again."""
         encoder = self._workspace.encoder
-        if path.exists() and (classifier := Classifier.load(path)).encoder == encoder.identity:
-            return classifier
+        with suppress(Unusable):
+            if (classifier := Classifier.load(path)).encoder == encoder.identity:
+                return classifier
         examples = [e for e in models.examples_of(self._workspace.db, model_id) if e.text]
         classifier = Classifier.fit(examples, encoder, calibrate=True)
         classifier.save(path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from bot.reports.untangling import as_dialog
 from bot.reports.writing import part_of
@@ -11,7 +11,7 @@ from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
-from labeling.encoder import load_encoder
+from labeling.encoder.english import english_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.text import normalize
 from storage.db import chat, drafts
@@ -23,19 +23,19 @@ _SIMILAR = 0.7
 # Low, since a draft that is never shown can never correct the second stage.
 _SECOND_STAGE_FLOOR = 0.2
 
-_detector, _sorter = cache(Detector.load), cache(Sorter.load)
-
 
 class BugDrafter:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._encoder = MemoEncoder(load_encoder())
+        encoder = english_encoder(workspace.config.encoder)
+        self._detector, self._sorter = Detector.load(encoder=encoder), Sorter.load(encoder=encoder)
+        self._encoder = MemoEncoder(encoder)
 
     def draft_unasked(self, dialogs: Sequence[Sequence[Said]]) -> int:
         """Returns how many drafts are new."""
         # Without its opener, somebody else would be taken for the reporter.
         whole = [said for said in dialogs if said[0].id == said[0].dialog]
-        chances = _detector().probabilities([as_dialog(said) for said in whole])
+        chances = self._detector.probabilities([as_dialog(said) for said in whole])
         new = 0
         for said, chance in zip(whole, chances.tolist(), strict=True):
             is_drafted = drafts.id_for_dialog(self._workspace.db, said[0].id) is not None
@@ -49,13 +49,13 @@ class BugDrafter:
     def draft_picked(self, said: Sequence[Said]) -> int | None:
         """A maintainer asked for it, so it is drafted whatever the detector thinks."""
         drafts.forget_erased(self._workspace.db, said[0].id)
-        [chance] = _detector().probabilities([as_dialog(said)]).tolist()
+        [chance] = self._detector.probabilities([as_dialog(said)]).tolist()
         content, confidence, _ = self._draft(said, chance)
         return self._keep(said, content, confidence)
 
     def _draft(self, said: Sequence[Said], chance: float) -> tuple[Content, float, bool]:
         config = self._workspace.config
-        [draft] = draft_reports([as_dialog(said, config.privacy.mask)], _sorter())
+        [draft] = draft_reports([as_dialog(said, config.privacy.mask)], self._sorter)
         is_maintainer = said[0].user in config.slack.maintainers
         reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, said[0]))
         content = Content(
@@ -80,7 +80,9 @@ class BugDrafter:
         is_bug = [draft.action == FILE for draft in decided]
         if not has_enough(is_bug):
             return None
-        return Triage.fit([_issue(draft.content) for draft in decided], is_bug)
+        return Triage.fit(
+            [_issue(draft.content) for draft in decided], is_bug, encoder=self._encoder
+        )
 
     def _keep(self, said: Sequence[Said], content: Content, confidence: float) -> int | None:
         db, opener = self._workspace.db, said[0]

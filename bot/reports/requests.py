@@ -8,7 +8,7 @@ import numpy as np
 from bot.reports.writing import part_of
 from bot.workspace import Workspace
 from labeling.dialogs.title import choose_title
-from labeling.encoder import load_encoder
+from labeling.encoder.english import english_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.masking import mask
 from labeling.patterns.grouping import group_requests
@@ -24,13 +24,13 @@ _REMEMBERED = 1_000
 class RequestDrafter:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._encoder = MemoEncoder(load_encoder())
+        self._encoder = MemoEncoder(english_encoder(workspace.config.encoder))
         known = drafts.latest(workspace.db, "request", _REMEMBERED)
         filed, dismissed = (
             [sentence for draft in known if draft.action == action for sentence in _asked(draft)]
             for action in (FILE, DISMISS)
         )
-        self._detector = RequestDetector.shipped().learn(filed, dismissed)
+        self._detector = RequestDetector.shipped(self._encoder).learn(filed, dismissed)
 
     def draft(self, said: Sequence[Said]) -> int:
         """Returns how many drafts are new."""

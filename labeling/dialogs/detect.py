@@ -13,6 +13,7 @@ from labeling.dialogs.cleanup import clean
 from labeling.dialogs.cues import cues
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import Block, Probe, middle_layers
+from labeling.encoder.int8 import Int8Encoder
 from labeling.progress import track
 from labeling.sentences import split_sentences
 
@@ -40,6 +41,7 @@ class Said(NamedTuple):
 @dataclass(frozen=True)
 class Detector:
     probe: Probe
+    encoder: Int8Encoder | None = None
 
     @classmethod
     def fit(cls, dialogs: Sequence[Dialog], is_bug: Sequence[bool], seed: int = 0) -> "Detector":
@@ -50,7 +52,7 @@ class Detector:
         """A dialog in which the reporter says nothing has probability 0."""
         chances = [np.empty(0)]
         for batch in batched(track(dialogs, "Detecting"), _BATCH):
-            blocks = describe(batch)
+            blocks = describe(batch, self.encoder)
             speaks = ~np.isnan(blocks["reporter"][0][:, 0])
             chances.append(self.probe.probabilities(list(blocks.values()))[:, 1] * speaks)
         return np.concatenate(chances)
@@ -59,8 +61,8 @@ class Detector:
         self.probe.save(path, _KIND)
 
     @classmethod
-    def load(cls, path: Path = SHIPPED) -> "Detector":
-        return cls(Probe.load(path, _KIND))
+    def load(cls, path: Path = SHIPPED, encoder: Int8Encoder | None = None) -> "Detector":
+        return cls(Probe.load(path, _KIND), encoder)
 
 
 def sentences_of(dialog: Dialog) -> list[Said]:
@@ -74,8 +76,8 @@ def sentences_of(dialog: Dialog) -> list[Said]:
     ]
 
 
-def describe(dialogs: Sequence[Dialog]) -> dict[str, Block]:
-    talks = Talks([sentences_of(dialog) for dialog in dialogs])
+def describe(dialogs: Sequence[Dialog], encoder: Int8Encoder | None = None) -> dict[str, Block]:
+    talks = Talks([sentences_of(dialog) for dialog in dialogs], encoder)
     reporter, others = talks.cues(lambda s: s.by_reporter), talks.cues(lambda s: not s.by_reporter)
     return {
         "reporter": (talks.mean(lambda s: s.by_reporter), 1),
@@ -90,9 +92,9 @@ def describe(dialogs: Sequence[Dialog]) -> dict[str, Block]:
 class Talks:
     """Dialogs' sentences with their vectors. Each method gives a row for each dialog."""
 
-    def __init__(self, talks: Sequence[list[Said]]) -> None:
+    def __init__(self, talks: Sequence[list[Said]], encoder: Int8Encoder | None) -> None:
         self.talks = talks
-        vectors = middle_layers([said.text for talk in talks for said in talk])
+        vectors = middle_layers([said.text for talk in talks for said in talk], encoder)
         self.vectors = np.split(vectors, np.cumsum([len(talk) for talk in talks])[:-1])
         self._nothing = np.full(vectors.shape[1], np.nan, dtype=np.float32)
 

@@ -11,6 +11,7 @@ from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.cleanup import clean
 from labeling.dialogs.probe import Probe, middle_layers
+from labeling.encoder.int8 import Int8Encoder
 
 PARTS = ("observed", "expected", "steps", "description")
 
@@ -34,6 +35,7 @@ _KIND = "sentence sorter"
 @dataclass(frozen=True)
 class Sorter:
     probe: Probe
+    encoder: Int8Encoder | None = None
 
     @classmethod
     def fit(cls, sentences: Sequence[str], parts: Sequence[str], seed: int = 0) -> "Sorter":
@@ -45,7 +47,8 @@ class Sorter:
         """(sentences, PARTS)"""
         texts = [clean(sentence) for sentence in sentences]
         learned = (
-            self.probe.probabilities([(middle_layers(b), 1)]) for b in batched(texts, _BATCH)
+            self.probe.probabilities([(middle_layers(b, self.encoder), 1)])
+            for b in batched(texts, _BATCH)
         )
         chances = np.vstack([np.empty((0, len(PARTS))), *learned])
         for part, pattern in _OUTRIGHT.items():
@@ -57,5 +60,5 @@ class Sorter:
         self.probe.save(path, _KIND)
 
     @classmethod
-    def load(cls, path: Path = SHIPPED) -> "Sorter":
-        return cls(Probe.load(path, _KIND))
+    def load(cls, path: Path = SHIPPED, encoder: Int8Encoder | None = None) -> "Sorter":
+        return cls(Probe.load(path, _KIND), encoder)

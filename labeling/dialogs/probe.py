@@ -7,12 +7,11 @@ tells of a failure, states a goal or asks a question lies in the form, which the
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
 from labeling import saved
-from labeling.encoder import load_encoder
+from labeling.encoder.english import english_encoder
 from labeling.encoder.int8 import Int8Encoder
 from labeling.folds import assign_folds, out_of_fold
 from labeling.linear import Linear, fit_logistic
@@ -26,9 +25,9 @@ _PENALTY = 0.75
 _VERSION = 2
 
 
-def middle_layers(cleaned: Sequence[str]) -> np.ndarray:
+def middle_layers(cleaned: Sequence[str], encoder: Int8Encoder | None = None) -> np.ndarray:
     """(sentences, features)"""
-    layers = cast(Int8Encoder, load_encoder()).encode_layers(
+    layers = (encoder or english_encoder()).encode_layers(
         [text[:_CHARACTERS_READ] for text in cleaned]
     )
     return np.hstack([layers[:, number] for number in _MIDDLE_LAYERS])

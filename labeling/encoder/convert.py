@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +24,10 @@ _CALIBRATION_TEXTS = 16
 
 
 def convert(source: str, folder: Path) -> None:
-    """The folder appears whole or not at all, also when several processes race to make it."""
+    """The folder appears whole or not at all, also when several processes race to make it.
+
+    Where there is one already, each of its files is replaced.
+    """
     try:
         files = _converted(source)
     except (KeyError, ValueError, TypeError, SafetensorError) as error:
@@ -40,6 +44,8 @@ def convert(source: str, folder: Path) -> None:
         except OSError:
             if not folder.is_dir():
                 raise
+            for name in files:
+                (draft / name).replace(folder / name)
 
 
 def _converted(source: str) -> dict[str, bytes]:
@@ -50,7 +56,7 @@ def _converted(source: str) -> dict[str, bytes]:
     tokenizer_file = model_file(source, "tokenizer.json")
     weights_file = model_file(source, "model.safetensors")
 
-    tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    tokenizer = Tokenizer.from_buffer(tokenizer_file.read_bytes())
     tokenizer.no_padding()
     tokenizer.enable_truncation(max_tokens)
     weights = {n: w.astype(np.float32, copy=False) for n, w in load_file(weights_file).items()}
@@ -64,13 +70,15 @@ def _converted(source: str) -> dict[str, bytes]:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     np.save(saved_words := BytesIO(), words)
     facts = {"digest": digest.hexdigest()[:16], "max_tokens": max_tokens}
-    return {
-        "facts.json": json.dumps(facts).encode(),
+    files = {
         "tokenizer.json": tokenizer.to_str().encode(),
         "words.npy": saved_words.getvalue(),
         "probe.onnx": probe_graph(),
         "model.onnx": int8_graph(bert, _ranges(bert, words, tokenizer, max_tokens)),
     }
+    checksums = {name: zlib.crc32(content) for name, content in files.items()}
+    checksums["facts"] = zlib.crc32(json.dumps(facts).encode())
+    return files | {"facts.json": json.dumps(facts | {"crc32": checksums}).encode()}
 
 
 def _settings(source: str, name: str) -> Any:

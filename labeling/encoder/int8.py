@@ -2,16 +2,19 @@
 
 import json
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from labeling.atomic import checksum
 from labeling.batches import batched
 from labeling.cores import usable_cores
 from labeling.encoder.distinct import encode_distinct, to_unit_length
@@ -39,22 +42,25 @@ class Int8Encoder:
     def __init__(self, name: str, source: str) -> None:
         self.name = name
         folder = cache_path(source).with_suffix(f".int8-{_FILES_VERSION}")
-        if not folder.is_dir():
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # our threads do that
+        try:
+            self._open(folder)
+        except Exception:  # tokenizers and onnxruntime raise nothing narrower
+            # It is not converted yet, or the files are damaged.
             from labeling.encoder.convert import convert
 
             convert(source, folder)
-        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # our threads do that
-        try:
-            facts = json.loads((folder / "facts.json").read_bytes())
-            self.identity = f"int8-{_VECTORS_VERSION}-{facts['digest']}"
-            self._max_tokens = facts["max_tokens"]
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            # Mapped, so that only the rows of tokens that occur take memory.
-            self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
-            widen = overflows(str(folder / "probe.onnx"))
-            self._session = open_session(str(folder / "model.onnx"), widen)
-        except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
-            raise InputError(f"{folder}: a damaged encoder; delete the folder ({error})") from None
+            self._open(folder)
+
+    def _open(self, folder: Path) -> None:
+        facts = _checked_facts(folder)
+        self.identity = f"int8-{_VECTORS_VERSION}-{facts['digest']}"
+        self._max_tokens = facts["max_tokens"]
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # Mapped, so that only the rows of tokens that occur take memory.
+        self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
+        widen = overflows(str(folder / "probe.onnx"))
+        self._session = open_session(str(folder / "model.onnx"), widen)
         self._layers = [output.name for output in self._session.get_outputs()]
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
@@ -85,6 +91,18 @@ class Int8Encoder:
 
     def _tokenise(self, texts: list[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
+
+
+def _checked_facts(folder: Path) -> dict[str, Any]:
+    """A changed byte among the weights would load, and give wrong vectors."""
+    facts = json.loads((folder / "facts.json").read_bytes())
+    # A conversion by the first release has none, and its model may be out of reach by now.
+    for name, expected in facts.pop("crc32", {}).items():
+        is_file = name != "facts"
+        found = checksum(folder / name) if is_file else zlib.crc32(json.dumps(facts).encode())
+        if found != expected:
+            raise InputError(f"{folder}: {name} has changed since it was written")
+    return facts
 
 
 def _equal_length_batches(ids: Sequence[Sequence[int]]) -> Iterator[list[int]]:

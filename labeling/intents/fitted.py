@@ -9,7 +9,6 @@ from scipy import sparse
 
 from labeling import saved
 from labeling.entities import EntityFinder
-from labeling.errors import InputError
 from labeling.intents.kinds import RULE_CLASSES
 from labeling.intents.panel import Panel
 from labeling.intents.pruner import Graded
@@ -30,7 +29,8 @@ from labeling.votes import ABSTAIN, Record, from_labels
 from labeling.with_snorkel import PythonFunction, python_functions
 from labeling.word_classifiers import NearestTexts, Trees, WordClassifier
 
-_FILE, _KIND, _VERSION = "labeler.safetensors", "labeler", 3
+FILE = "labeler.safetensors"
+_KIND, _VERSION = "labeler", 3
 
 
 @dataclass(frozen=True)
@@ -113,17 +113,17 @@ def save(fitted: Fitted, folder: Path) -> None:
         panel=replace(fitted.panel, functions=functions),
     )
     arrays: dict[str, np.ndarray] = {}
-    saved.save(folder / _FILE, _KIND, _VERSION, pack(without_code, arrays), arrays)
+    saved.save(folder / FILE, _KIND, _VERSION, pack(without_code, arrays), arrays)
 
 
 def load(folder: Path, python_file: Path | None) -> Fitted:
-    path = folder / _FILE
+    path = folder / FILE
     facts, arrays = saved.load(path, _KIND, _VERSION)
     try:
         fitted = unpack(facts, arrays, _CLASSES)
         rules = replace(fitted.rules, python_file=python_file)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: a damaged labeler ({error!r})") from None
+        raise saved.Unusable(f"{path}: a damaged labeler ({error!r})") from None
     code = {f.name: f for f in python_functions(python_file)} if python_file else {}
     functions = tuple(code.get(f.name, f) for f in fitted.panel.functions)
     return replace(fitted, rules=rules, panel=replace(fitted.panel, functions=functions))

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from labeling.encoder import Encoder, load_encoder
-from labeling.errors import InputError
 from labeling.examples import TrainingData
 from labeling.intents import combining, fitted, fitting
 from labeling.intents.feedback import Feedback
@@ -22,6 +21,7 @@ from labeling.intents.reports import Report
 from labeling.intents.rules import Rules
 from labeling.intents.sources.model import SOURCES
 from labeling.queries import Entities, Queries
+from labeling.saved import Unusable
 from labeling.votes import ABSTAIN, Record, winners
 from labeling.with_snorkel import as_snorkel
 
@@ -80,7 +80,7 @@ class Labeler:
         loaded = fitted.load(Path(folder), python_file)
         encoder = encoder or load_encoder(loaded.encoder)
         if encoder.identity != loaded.encoder_identity:
-            raise InputError(
+            raise Unusable(
                 f"{folder}: was fitted on other vectors than {encoder.name} gives now; fit it again"
             )
         return cls(loaded, encoder)

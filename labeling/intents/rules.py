@@ -8,7 +8,7 @@ from typing import Any
 from labeling import votes
 from labeling.entities import EntityFinder
 from labeling.examples import TrainingData
-from labeling.functions import Rule
+from labeling.functions import Rule, WordRule
 from labeling.intents.kinds import rule_from_json, rule_to_json
 from labeling.queries import Queries
 
@@ -48,3 +48,10 @@ def matches(rule: Rule, texts: Sequence[str], data: TrainingData | None = None) 
     """The positions of the texts that the rule fires on. `data` defines the entities."""
     queries = Queries(texts, None, EntityFinder.of(data or TrainingData()))
     return votes.apply([rule], queries, [rule.intent]).nonzero()[0].tolist()
+
+
+def holds_words(rule: Rule, texts: Sequence[str]) -> bool:
+    """Whether some text has the rule's words, whatever entities the rule also asks for."""
+    if isinstance(rule, WordRule):
+        return not rule.words or bool(matches(replace(rule, entities=()), texts))
+    return bool(matches(rule, texts))

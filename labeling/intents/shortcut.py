@@ -1,6 +1,5 @@
 """Bulk labelling with less encoding: answers kept from fitting, and easy texts by wording."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -10,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from labeling import saved
+from labeling.atomic import checksum
 from labeling.encoder import Encoder
 from labeling.errors import InputError
+from labeling.intents import fitted
 from labeling.intents.labeler import Labeler
 from labeling.intents.labels import Status
 from labeling.intents.student import Student
@@ -78,7 +79,7 @@ class Shortcut:
     def save(self, folder: Path) -> None:
         """Beside the labeler that it was fitted for, which is saved first."""
         arrays: dict[str, np.ndarray] = {}
-        facts = {"labeler": _checksum(folder), "shortcut": pack(self, arrays)}
+        facts = {"labeler": checksum(folder / fitted.FILE), "shortcut": pack(self, arrays)}
         saved.save(folder / _FILE, _KIND, _VERSION, facts, arrays)
 
     @classmethod
@@ -88,7 +89,7 @@ class Shortcut:
             return None
         facts, arrays = saved.load(folder / _FILE, _KIND, _VERSION)
         try:
-            if facts["labeler"] != _checksum(folder):
+            if facts["labeler"] != checksum(folder / fitted.FILE):
                 return None
             return unpack(facts["shortcut"], arrays, (cls, Student, Linear))
         except (KeyError, TypeError, ValueError) as error:
@@ -119,7 +120,3 @@ class BulkLabeler:
 def _hashes(texts: Sequence[str]) -> np.ndarray:
     digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(digests), dtype="<u8")
-
-
-def _checksum(folder: Path) -> int:
-    return zlib.crc32((folder / "labeler.safetensors").read_bytes())

@@ -11,7 +11,8 @@ from scipy import sparse
 from labeling import saved
 from labeling.dialogs import hashing
 from labeling.dialogs.cleanup import clean
-from labeling.encoder import DEFAULT_ENCODER, Encoder, load_encoder
+from labeling.encoder import Encoder
+from labeling.encoder.english import english_encoder, is_default
 from labeling.linear import Linear
 from labeling.patterns.corpus import match
 from labeling.patterns.parser import parse
@@ -88,8 +89,8 @@ class FeedbackModel:
     @classmethod
     def load(cls, encoder: Encoder | None = None) -> "FeedbackModel":
         """The weights belong to the default encoder, so `encoder` is used only if it is that."""
-        if encoder is None or encoder.name != DEFAULT_ENCODER:
-            encoder = load_encoder()
+        if encoder is None or not is_default(encoder):
+            encoder = english_encoder()
         arrays = saved.load(WEIGHTS, _KIND, _VERSION)[1]
         weights, bias, mean = (arrays[k].astype(np.float32) for k in ("weights", "bias", "mean"))
         return cls(encoder, Linear(weights, bias), mean)

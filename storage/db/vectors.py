@@ -11,7 +11,8 @@ _DROPPED_AT_ONCE = 1_000
 
 def fetch(db: Database, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
     rows = db.rows(
-        f"SELECT key, vector FROM vectors WHERE key {IN_LIST} AND encoder = ?",
+        f"SELECT key, CAST(vector AS BLOB) AS vector FROM vectors "
+        f"WHERE key {IN_LIST} AND encoder = ?",
         [as_list(keys), encoder],
     )
     return {row["key"]: row["vector"] for row in rows}
@@ -20,7 +21,7 @@ def fetch(db: Database, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
 def keep(db: Database, encoder: str, vectors: Mapping[str, bytes]) -> None:
     """Only vectors of stored texts are kept, so one whose text was erased meanwhile is not."""
     db.write_many(
-        """INSERT OR IGNORE INTO vectors SELECT :encoder, :key, :vector
+        """INSERT OR REPLACE INTO vectors SELECT :encoder, :key, :vector
         WHERE EXISTS (SELECT 1 FROM texts WHERE key = :key)
             OR EXISTS (SELECT 1 FROM examples WHERE key = :key)""",
         ({"encoder": encoder, "key": key, "vector": vector} for key, vector in vectors.items()),

@@ -116,9 +116,7 @@ def test_the_database_the_disk_the_jobs_and_a_damaged_model(install, monkeypatch
     assert "chmod go=" in found["Database"]
     assert "make room" in found["Disk"]
     assert "label (out of luck)" in found["Jobs"]
-    assert "delete that file" in found["Model"]
-    model.unlink()
-    assert "Model" not in faults()
+    assert "Model" not in found and model.read_bytes() != b"torn"
 
 
 @pytest.mark.parametrize(

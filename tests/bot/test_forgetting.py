@@ -7,10 +7,13 @@ from random import Random
 
 import pytest
 
+from bot import teacher
+from bot.curation import rulebook
 from bot.jobs import runner
 from bot.nlu.embedded import EmbeddedNLU
 from bot.review.saving import decide
 from bot.training import read_training
+from bot.workspace import Workspace
 from labeling.intents import Labeler
 from storage.db import Database, answers, erasing, functions, messages, traces, vectors
 from storage.db.decisions import APPROVE, KEEP, Decision
@@ -133,6 +136,47 @@ def test_a_purge_outwaits_a_job_that_read_the_text_before_it(bot, monkeypatch, j
         running.result()
     assert traces_of(bot, WORD) == set()
     assert bot.workspace.nlu.serving() == serving
+
+
+def test_answers_suggestions_and_rules_go_on_while_a_message_is_erased(bot, monkeypatch):
+    answers.put(bot.db, "refund", "Five days.", bot.maintainer.id)
+    sent = bot.ask(WAITING[0], "please reimburse my taxi")
+    seen, fit = [], Labeler.fit
+
+    def look():
+        started_now = Workspace(bot.workspace.folder)
+        [label] = teacher.current(started_now).label(["refund my order"])
+        seen.append((label.intent, functions.count(bot.db, []) > 0))
+
+    monkeypatch.setattr(Labeler, "fit", lambda *a, **named: look() or fit(*a, **named))
+    bot.slack.member.delete(sent[0])
+    runner.run_now(bot.workspace, "forget")
+    look()
+    assert traces_of(bot, WORD) == set()
+    bot.work()
+    assert seen == [("refund", True)] * 2
+    assert bot.db.column("SELECT intent FROM suggestions") == ["refund"]
+
+
+@pytest.mark.parametrize("fault", ["the fit", "the training file", "the functions file"])
+def test_nothing_is_left_when_the_labeler_cannot_be_fitted_again(bot, monkeypatch, fault):
+    live_a_week(bot)
+    own = next(f for f in functions.page(bot.db, ["card"], 0, 9) if f.rule)
+    functions.choose(bot.db, replace(own, origin="pinned", maintainer=bot.maintainer.id))
+    (teacher.folder(bot.workspace) / ".labeler.safetensors.killed.tmp").write_text(WORD)
+    with monkeypatch.context() as broken:
+        if fault == "the fit":
+            broken.setattr(Labeler, "fit", lambda *_, **__: 1 / 0)
+        elif fault == "the training file":
+            bot.workspace.train.write_text('{"text": "half sa')
+        else:
+            broken.setattr(rulebook, "python_file", lambda workspace: workspace.folder / "gone.py")
+        purge(bot)
+    assert traces_of(bot, WORD, "kennel") == set()
+    assert [function.id for function in functions.chosen(bot.db)] == [own.id]
+    write_jsonl(bot.workspace.train, example_rows())
+    bot.work()
+    assert teacher.current(Workspace(bot.workspace.folder)).intents
 
 
 def test_a_purge_lists_the_training_lines_and_their_copies_go_when_they_do(bot):

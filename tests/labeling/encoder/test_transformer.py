@@ -7,7 +7,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from labeling.encoder import DEFAULT_ENCODER, INT8, hub, load_encoder
+from labeling.encoder.english import is_default
 from labeling.errors import InputError
+from tests.damage import DAMAGE
 
 pytestmark = pytest.mark.xdist_group("torch")
 
@@ -87,9 +89,32 @@ def test_int8_refuses_a_model_that_it_would_get_wrong(folder):
         load_afresh(f"{INT8}{folder}")
 
 
-def test_a_damaged_conversion_is_named(folder, tmp_path):
+@pytest.mark.parametrize("name", ["model.onnx", "words.npy", "tokenizer.json", "facts.json"])
+def test_a_damaged_conversion_is_made_again(folder, tmp_path, name):
     load_afresh(f"{INT8}{folder}")
-    (graph,) = tmp_path.glob("cache/autolf/*/model.onnx")
-    graph.write_bytes(b"cut")
-    with pytest.raises(InputError, match=f"{graph.parent}: a damaged encoder; delete the folder"):
+    (path,) = tmp_path.glob(f"cache/autolf/*/{name}")
+    whole = path.read_bytes()
+    for harm in (DAMAGE["flipped"], DAMAGE["truncated"], DAMAGE["missing"]):
+        harm(path)
         load_afresh(f"{INT8}{folder}")
+        assert path.read_bytes() == whole
+
+
+def test_a_conversion_without_checksums_is_used_as_it_is(folder, tmp_path, monkeypatch):
+    expected = load_afresh(f"{INT8}{folder}").encode(TEXTS)
+    (facts,) = tmp_path.glob("cache/autolf/*/facts.json")
+    edit(facts, lambda content: content.pop("crc32"))
+    monkeypatch.delattr("labeling.encoder.convert.convert")
+    assert np.array_equal(load_afresh(f"{INT8}{folder}").encode(TEXTS), expected)
+
+
+def test_a_damaged_tokenizer_in_the_models_own_folder_is_named(folder):
+    DAMAGE["truncated"](folder / "tokenizer.json")
+    with pytest.raises(InputError, match="its files are damaged"):
+        load_afresh(f"{INT8}{folder}")
+
+
+def test_the_default_model_is_known_after_saving_it_again(folder, tmp_path):
+    load_encoder(NAME)._model.save(str(tmp_path / "saved"))
+    assert is_default(load_afresh(f"{INT8}{tmp_path / 'saved'}"))
+    assert not is_default(load_afresh(f"{INT8}{folder}"))
