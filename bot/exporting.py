@@ -32,7 +32,7 @@ def export(workspace: Workspace, what: str, output: Path | None) -> None:
         return
 
     data = read_training(workspace).data
-    approvals = [a for a in decisions.approvals(workspace.db) if not (a.undone or a.held)]
+    approvals = [a for a in decisions.approvals(workspace.db) if a.stands]
     if output and is_for_rasa:
         only_approved = replace(data, examples=tuple(approval.example for approval in approvals))
         _write_rasa(data if what == "training" else only_approved, output)

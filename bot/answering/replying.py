@@ -13,7 +13,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.labels import Label
 from labeling.prediction import Prediction
-from storage.db import Database, answers, examples, replies, suspects
+from storage.db import Database, answers, examples, renames, replies, training_data
 from storage.db.predictions import Unparsed
 from storage.db.values import key_of
 
@@ -38,7 +38,7 @@ def draft(
     }
     if config.rasa or not asked or not (known := answers.by_intent(db)):
         return {}
-    names, labels = answers.current_names(db), _labels(workspace, list(asked))
+    names, labels = renames.current_names(db), _labels(workspace, list(asked))
     shrug = _shrug(db, known)
     known.pop(examples.out_of_scope_intent(db) or "", None)
 
@@ -73,7 +73,7 @@ def after_choosing(db: Database, intent: str | None) -> Notice:
 
 def _confirmed_intent(db: Database, text: str) -> str | None:
     """What a person said of these very words holds at once, before any retraining."""
-    intents = {e.intent for e in suspects.as_it_stands(db, key_of(text)) if e.read}
+    intents = {e.intent for e in training_data.with_key(db, key_of(text)) if e.read}
     return intents.pop() if len(intents) == 1 else None
 
 

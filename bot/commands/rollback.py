@@ -4,7 +4,7 @@ import click
 @click.command()
 @click.option("--yes", is_flag=True, help="Even if that erases conversations kept in memory.")
 def command(yes: bool) -> None:
-    """Return to the model before, holding back the approvals that were new."""
+    """Return to the model before, holding back the decisions that were new."""
     from bot.jobs.rollback import model_to_leave
     from bot.jobs.terminal import run_and_print
     from bot.workspace import Workspace
@@ -13,6 +13,6 @@ def command(yes: bool) -> None:
     workspace = Workspace()
     if (leaving := model_to_leave(workspace)) is None:
         raise InputError("there is no earlier model to return to")
-    if not yes and (cost := workspace.nlu.question_before_deploying()):
+    if not yes and (cost := workspace.nlu.cost_of_swapping()):
         click.confirm(f"Note that {cost}. Roll back?", abort=True, err=True)
     run_and_print(workspace, "rollback", model=leaving.id)

@@ -2,7 +2,7 @@
 
 from bot.review.saving import request_refit
 from labeling.examples import Example
-from storage.db import Database, decisions, suspects
+from storage.db import Database, decisions, suspects, training_data
 from storage.db.decisions import MOVE, REMOVE, Decision, Verdict
 from storage.db.values import key_of
 
@@ -11,7 +11,7 @@ def example_of(db: Database, key: str, intent: str) -> Example | None:
     """The example, unless it has left this intent or a maintainer has confirmed it there."""
     if suspects.is_confirmed(db, key, intent):
         return None
-    return next((e for e in suspects.as_it_stands(db, key) if e.intent == intent), None)
+    return next((e for e in training_data.with_key(db, key) if e.intent == intent), None)
 
 
 def correction(example: Example, action: str, intent: str | None) -> Decision:
@@ -27,7 +27,7 @@ def correct(
     with db.transaction():
         if (example := example_of(db, key, intent)) is None:
             return None
-        others = [e.intent for e in suspects.as_it_stands(db, key) if e.intent != intent]
+        others = [e.intent for e in training_data.with_key(db, key) if e.intent != intent]
         # A removal takes every line with this text, and the one under another intent must stay.
         if action == REMOVE and others:
             action, new_intent = MOVE, others[0]

@@ -9,7 +9,7 @@ from bot.review.presenting import as_example
 from bot.review.saving import decide, request_refit
 from bot.workspace import Workspace
 from labeling.examples import Example
-from storage.db import decisions, history, suspects, topics
+from storage.db import decisions, examples, history, topics
 from storage.db.decisions import APPROVE, MOVE, Decision, Verdict
 from storage.db.history import Scope
 from storage.db.topics import Size, Unexplained
@@ -82,7 +82,7 @@ def _member(workspace: Workspace, logged: Unexplained) -> Member:
     db = workspace.db
     approvals = history.page(db, Scope(subject=logged.key), 0, 1)
     written_as = approvals[0].text_key if approvals and not approvals[0].undone else logged.key
-    if lines := suspects.in_files(db, written_as):
+    if lines := examples.in_files(db, written_as):
         return Member(logged.text_id, logged.key, lines[0].text, [], lines[0])
     shown = as_example(workspace, logged.text)
     masked = [shown.text[span.start : span.end] for span in shown.spans]

@@ -12,7 +12,8 @@ LANES = {
     "reports": ("reports", "draft"),
     "tracker": ("file",),
     "forget": ("forget",),
-    "slow": ("retrain", "deploy", "rollback", "summary", "expire"),
+    "rollback": ("rollback",),
+    "slow": ("retrain", "deploy", "summary", "expire"),
 }
 """Jobs in one lane run one after another in one process, so a long one delays only its own lane."""
 

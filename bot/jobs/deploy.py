@@ -7,14 +7,23 @@ from contextlib import suppress
 from bot.nlu.interface import Deployment, Model, NLUUnavailable
 from bot.slack import notices
 from bot.slack.blocks import retraining
-from bot.training import Training, read_training, write_training
+from bot.training import read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import facts, jobs, models
+from storage.db.examples import last_read
 from storage.db.values import key_of
+
+LOCK = "deployment"
+"""Held by whatever changes the serving model or the training files, but never during a training."""
 
 
 def run(workspace: Workspace, model: str) -> str:
+    with workspace.lock(LOCK):
+        return deploy(workspace, model)
+
+
+def deploy(workspace: Workspace, model: str) -> str:
     notice = _deploy(workspace, model)
     with workspace.db.transaction():
         facts.put(workspace.db, "deploying", None)
@@ -24,14 +33,14 @@ def run(workspace: Workspace, model: str) -> str:
 def finish_interrupted(workspace: Workspace) -> None:
     """Else a kill could leave a model serving that nobody was told of."""
     if model := facts.get(workspace.db, "deploying"):
-        run(workspace, model)
+        deploy(workspace, model)
 
 
 def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     db, nlu = workspace.db, workspace.nlu
     training = read_training(workspace)
     with suppress(NLUUnavailable):
-        follow_the_server(workspace, training)
+        follow_the_server(workspace)
     serving = models.latest(db, "serving")
     is_half_done = serving is not None and serving.id == model == facts.get(db, "deploying")
     offered = serving if is_half_done else models.latest(db, "offered")
@@ -56,10 +65,8 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
         record_serving(workspace, model)
     # Lines that people added since the training stay; approvals made since wait for the next.
     due = learnt | _labels(training.files.examples)
-    examples = training.with_lines_that_wait(
-        [e for e in ready if (key_of(e.text), e.intent) in due]
-    )
-    files = write_training(workspace, examples, offered.report)
+    wanted = training.with_lines_that_wait([e for e in ready if (key_of(e.text), e.intent) in due])
+    files = write_training(workspace, training, wanted, offered.report)
     _delete_old_models(workspace)
     notice = retraining.deployed(offered.report, deployment, files)
     if can_roll_back:
@@ -67,14 +74,13 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     return notice
 
 
-def follow_the_server(workspace: Workspace, training: Training) -> None:
+def follow_the_server(workspace: Workspace) -> None:
     """People deploy models too. One that they trained is taken to know the files."""
     db = workspace.db
     if found := workspace.nlu.keep_serving():
         with db.transaction():
             if found.id not in {model.id for model in models.history(db)}:
-                known = training.files.examples
-                offer(workspace, found, known, "Not trained by autolf.", earlier=known)
+                offer(workspace, found, last_read(db), "Not trained by autolf.")
             serving = models.latest(db, "serving")
             if serving is None or serving.id != found.id:
                 models.serve(db, found.id)
@@ -86,10 +92,10 @@ def offer(
     examples: Sequence[Example],
     report: str,
     accuracy: float | None = None,
-    earlier: Sequence[Example] = (),
+    new_decisions: Sequence[int] = (),
 ) -> None:
     path = os.path.relpath(model.path, workspace.folder)
-    models.offer(workspace.db, model.id, path, examples, earlier, accuracy, report)
+    models.offer(workspace.db, model.id, path, examples, new_decisions, accuracy, report)
 
 
 def record_serving(workspace: Workspace, model: str) -> None:

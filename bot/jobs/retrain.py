@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from bot.jobs import deploy
+from bot.jobs import deploy, rollback
 from bot.jobs.deploy import announce
 from bot.nlu.interface import NLUUnavailable, TrainingFailed
 from bot.slack import notices
@@ -12,26 +12,22 @@ from bot.training import Training, read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.gate import compare
-from storage.db import decisions, intent_scores, models
+from storage.db import decisions, facts, intent_scores, models, training_data
 from storage.db.values import key_of
 
 
 def run(workspace: Workspace, asked_by: str | None = None) -> str:
-    deploy.finish_interrupted(workspace)
-    nlu = workspace.nlu
-    training = read_training(workspace)
-    old = _served_examples(workspace, training)
-    new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
-    if waiting := sorted(set(training.data.intents) - {example.intent for example in new}):
-        notices.tell(workspace, retraining.unanswered(waiting))
-    if not new or _contents(old) == _contents(new):
-        cause = "the examples have not changed." if new else "there are no examples."
-        # The files may still lag: lines were taken back, or people's edits were in the way.
-        files = write_training(workspace, new, "These examples serve already.") if new else ""
-        outcome = f"Nothing to retrain on: {cause} {files}".strip()
-        if asked_by:
-            notices.tell(workspace, outcome, to=asked_by)
-        return outcome
+    db, nlu = workspace.db, workspace.nlu
+    with workspace.lock(deploy.LOCK):
+        rollback.finish_interrupted(workspace)
+        deploy.finish_interrupted(workspace)
+        training = read_training(workspace)
+        old = _served_examples(workspace, training)
+        new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
+        _tell_what_is_left_out(workspace, training, old, new)
+        if not new or _contents(old) == _contents(new):
+            return _skip(workspace, training, new, asked_by)
+        rollbacks = rollback.count(db)
 
     try:
         with closing(nlu):
@@ -44,14 +40,20 @@ def run(workspace: Workspace, asked_by: str | None = None) -> str:
     except TrainingFailed as error:
         return announce(workspace, retraining.failed(str(error)))
 
-    questions = list(filter(None, [comparison.reason, nlu.question_before_deploying()]))
-    with workspace.db.transaction():
-        deploy.offer(workspace, model, new, report, comparison.after, earlier=old)
-        scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
-        intent_scores.keep(workspace.db, model.id, scores)
-        if questions:
-            return announce(workspace, retraining.asking(report, "; ".join(questions), model.id))
-    return deploy.run(workspace, model.id)
+    with workspace.lock(deploy.LOCK):
+        questions = list(filter(None, [comparison.reason, nlu.question_before_deploying()]))
+        learnt = training_data.new_decisions(training.entries, old, new)
+        with db.transaction():
+            deploy.offer(workspace, model, new, report, comparison.after, learnt)
+            scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
+            intent_scores.keep(db, model.id, scores)
+            if rollback.count(db) != rollbacks:
+                models.withdraw_offer(db)
+                return announce(workspace, retraining.overtaken_by_rollback())
+            if questions:
+                asking = retraining.asking(report, "; ".join(questions), model.id)
+                return announce(workspace, asking)
+        return deploy.deploy(workspace, model.id)
 
 
 def train_first_model(workspace: Workspace, examples: Sequence[Example]) -> None:
@@ -64,10 +66,35 @@ def train_first_model(workspace: Workspace, examples: Sequence[Example]) -> None
         deploy.record_serving(workspace, model.id)
 
 
+def _tell_what_is_left_out(
+    workspace: Workspace, training: Training, old: Sequence[Example], new: Sequence[Example]
+) -> None:
+    if waiting := sorted(set(training.data.intents) - {example.intent for example in new}):
+        notices.tell(workspace, retraining.unanswered(waiting))
+    known = {key_of(example.text) for example in old}
+    # Those that the serving model lacks were left out before, and named then.
+    if missing := [approval.id for approval in training.missing if approval.text_key in known]:
+        with workspace.db.transaction():
+            facts.put(workspace.db, "missing_lines", missing)
+            notices.tell(workspace, retraining.missing_lines(len(missing)))
+
+
+def _skip(
+    workspace: Workspace, training: Training, new: Sequence[Example], asked_by: str | None
+) -> str:
+    cause = "the examples have not changed." if new else "there are no examples."
+    # The files may still lag: lines were taken back, or people's edits were in the way.
+    files = write_training(workspace, training, new, "These examples serve already.") if new else ""
+    outcome = f"Nothing to retrain on: {cause} {files}".strip()
+    if asked_by:
+        notices.tell(workspace, outcome, to=asked_by)
+    return outcome
+
+
 def _served_examples(workspace: Workspace, training: Training) -> list[Example]:
     """What the serving model learnt from: the files, unless more is known."""
     try:
-        deploy.follow_the_server(workspace, training)
+        deploy.follow_the_server(workspace)
         serving = workspace.nlu.serving()
     except NLUUnavailable:
         # A model could not be deployed now, so the job is tried again later.

@@ -1,15 +1,15 @@
-"""Return to the model before, and hold back the approvals that were new in this one."""
+"""Return to the model before, and hold back the decisions that were new in this one."""
 
 from contextlib import suppress
 
-from bot.jobs.deploy import announce, follow_the_server, record_serving
+from bot.jobs import deploy
 from bot.nlu.interface import Deployment, Model, NLUUnavailable
 from bot.slack.blocks import retraining
 from bot.training import read_training, write_training
 from bot.workspace import Workspace
-from storage.db import decisions, jobs, models
+from labeling.errors import InputError
+from storage.db import Database, decisions, facts, jobs, models
 from storage.db.models import TrainedModel
-from storage.db.values import key_of
 
 
 def model_to_leave(workspace: Workspace) -> TrainedModel | None:
@@ -20,30 +20,52 @@ def model_to_leave(workspace: Workspace) -> TrainedModel | None:
     return models.latest(db, "serving") if models.latest(db, "retired") else None
 
 
-def run(workspace: Workspace, model: str) -> str:
+def run(workspace: Workspace, model: str | None = None) -> str:
     """`model` is the one to leave. Naming it makes a second press, or a second try, harmless."""
+    with workspace.lock(deploy.LOCK):
+        outcome = finish_interrupted(workspace)
+        if model and _begin(workspace, model):
+            outcome = finish_interrupted(workspace)
+    return outcome or (f"Model {model} no longer serves." if model else "nothing was left to do")
+
+
+def count(db: Database) -> int:
+    """Grows with each rollback, so that a retraining can tell that it was overtaken."""
+    return facts.get(db, "rollbacks", 0)
+
+
+def finish_interrupted(workspace: Workspace) -> str | None:
+    db = workspace.db
+    if not (begun := facts.get(db, "rolling_back")):
+        return None
+    left, previous = begun
+    deployment = _return_to(workspace, models.find(db, previous))
+    held = models.decisions_new_in(db, left)
+    files = _take_out_of_files(workspace, set(held), left)
+    with db.transaction():
+        facts.remove(db, "rolling_back")
+        return deploy.announce(workspace, retraining.rolled_back(deployment, files, len(held)))
+
+
+def _begin(workspace: Workspace, model: str) -> bool:
     db = workspace.db
     with suppress(NLUUnavailable):
-        follow_the_server(workspace, read_training(workspace))
+        deploy.follow_the_server(workspace)
     leaving = model_to_leave(workspace)
     if leaving is None or leaving.id != model:
-        return announce(workspace, f"Model {model} no longer serves.")
-
-    new_in_it = models.keys_new_in(db, model)
-    held = [a.id for a in decisions.approvals(db) if a.text_key in new_in_it and not a.undone]
+        if (named := models.find(db, model)) and named.state == "retired":
+            deploy.announce(workspace, f"Nothing was rolled back: a newer model replaced {model}.")
+        return False
     previous = models.latest(db, "serving" if leaving.state == "offered" else "retired")
     with db.transaction():
-        decisions.set_fate(db, held, held=True)
+        decisions.set_fate(db, models.decisions_new_in(db, model), held=True)
         models.withdraw_offer(db)
+        facts.put(db, "rolling_back", [model, previous and previous.id])
+        facts.put(db, "rollbacks", count(db) + 1)
         jobs.request(db, "label")
-    deployment = _return_to(workspace, previous)
-
-    # The files lose the held lines and nothing else: not people's edits, and no later approval.
-    training = read_training(workspace)
-    held_keys = new_in_it - {key_of(example.text) for example in training.data.examples}
-    staying = [e for e in training.files.examples if key_of(e.text) not in held_keys]
-    files = write_training(workspace, staying, f"Take back the examples that were new in {model}.")
-    return announce(workspace, retraining.rolled_back(deployment, files, len(held)))
+        # In case this process is killed.
+        jobs.request(db, "rollback")
+    return True
 
 
 def _return_to(workspace: Workspace, previous: TrainedModel | None) -> Deployment:
@@ -52,5 +74,20 @@ def _return_to(workspace: Workspace, previous: TrainedModel | None) -> Deploymen
     model = Model(previous.id, workspace.folder / previous.path)
     deployment = workspace.nlu.deploy(model, rolling_back=True)
     if deployment.serving:
-        record_serving(workspace, previous.id)
+        deploy.record_serving(workspace, previous.id)
     return deployment
+
+
+def _take_out_of_files(workspace: Workspace, held: set[int], model: str) -> str:
+    """Nothing else changes there: not people's edits, and no later approval."""
+    try:
+        training = read_training(workspace)
+        wanted = [
+            example
+            for entry in training.entries.values()
+            for example in (entry.examples if held & {d.id for d in entry.due} else entry.in_files)
+        ]
+        report = f"Take back the changes that were new in {model}."
+        return write_training(workspace, training, wanted, report)
+    except InputError as error:
+        return f"The next retraining updates the training files, which cannot be read now: {error}"

@@ -7,7 +7,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents import Labeler
 from labeling.prediction import Prediction
-from storage.db import examples, suspects
+from storage.db import examples, training_data
 from storage.db.values import key_of
 
 
@@ -18,7 +18,7 @@ def run(workspace: Workspace, view_id: str, text: str) -> str:
 
 def _explain(workspace: Workspace, text: str) -> Explanation:
     db, nlu = workspace.db, _parse(workspace, text)
-    in_training = [example.intent for example in suspects.as_it_stands(db, key_of(text))]
+    in_training = [example.intent for example in training_data.with_key(db, key_of(text))]
     labeler = teacher.current(workspace)
     if labeler is None or not labeler.intents:
         return Explanation(text, in_training, nlu, workspace.config.threshold)

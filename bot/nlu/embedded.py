@@ -63,6 +63,9 @@ class EmbeddedNLU:
     def keep_serving(self) -> Model | None:
         return None
 
+    def cost_of_swapping(self) -> str | None:
+        return None
+
     def question_before_deploying(self) -> str | None:
         return None
 

@@ -70,6 +70,9 @@ class NLU(Protocol):
     def keep_serving(self) -> Model | None:
         """A copy of the serving model where people may have deployed it, to roll back to."""
 
+    def cost_of_swapping(self) -> str | None:
+        """What any change of model costs. It asks no server, so a screen can show it."""
+
     def question_before_deploying(self) -> str | None:
         """What a maintainer must agree to first, if deploying would cost something."""
 

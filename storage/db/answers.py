@@ -1,52 +1,28 @@
 """What the bot says to each intent."""
 
 import time
-from collections.abc import Mapping
 
-from storage.db import Database, examples
+from storage.db import Database, examples, renames
+
+# An intent that was merged with others passes no answer on: it would not fit their questions.
+_CURRENT_NAME = """coalesce(
+    (SELECT new FROM renamed_intents WHERE old = intent AND NOT is_merged), intent)"""
 
 
 def by_intent(db: Database) -> dict[str, str]:
     """An answer whose intent is gone is left out, and comes back with the intent."""
-    rows = db.rows(
-        """SELECT intent, text FROM answers a
-        WHERE EXISTS (SELECT 1 FROM examples WHERE intent = a.intent)
-            OR intent IN (SELECT name FROM new_intents)"""
-    )
-    return {row["intent"]: row["text"] for row in rows}
+    rows = db.rows(f"SELECT {_CURRENT_NAME}, text FROM answers ORDER BY at")
+    return {intent: text for intent, text in rows if examples.has_intent(db, intent)}
 
 
 def put(db: Database, intent: str, text: str, maintainer: str) -> None:
-    sql = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)"
-    db.write(sql, [intent, text, maintainer, time.time()])
+    with db.transaction():
+        remove(db, intent)
+        db.insert("answers", intent=intent, text=text, maintainer=maintainer, at=time.time())
 
 
 def remove(db: Database, intent: str) -> None:
-    db.write("DELETE FROM answers WHERE intent = ?", [intent])
-
-
-def follow_renames(db: Database, names: Mapping[str, str]) -> None:
-    """Call it before the new examples are stored. `names` gives each vanished intent's heir.
-
-    An intent that was merged with others passes no answer on: it would not fit their questions.
-    """
-    with db.transaction():
-        known, heirs = set(examples.intents(db)), list(names.values())
-        for old, new in names.items():
-            if new not in known and heirs.count(new) == 1:
-                db.write("UPDATE OR REPLACE answers SET intent = ? WHERE intent = ?", [new, old])
-            db.write("UPDATE replies SET chosen = ? WHERE chosen = ?", [new, old])
-            db.write("UPDATE renamed_intents SET new = ? WHERE new = ?", [new, old])
-            db.write("INSERT OR REPLACE INTO renamed_intents VALUES (?, ?)", [old, new])
-
-
-def current_names(db: Database) -> dict[str, str]:
-    """By its old name, what each renamed intent is called now."""
-    rows = db.rows(
-        """SELECT old, new FROM renamed_intents
-        WHERE NOT EXISTS (SELECT 1 FROM examples WHERE intent = old)"""
-    )
-    return {row["old"]: row["new"] for row in rows}
+    db.write(f"DELETE FROM answers WHERE {_CURRENT_NAME} = ?", [intent])
 
 
 def learnt(db: Database) -> set[str]:
@@ -55,7 +31,7 @@ def learnt(db: Database) -> set[str]:
         """SELECT DISTINCT intent FROM model_examples
         WHERE model = (SELECT id FROM models WHERE state = 'serving')"""
     )
-    renamed = current_names(db)
+    renamed = renames.current_names(db)
     return {renamed.get(name, name) for name in names} if len(names) > 1 else set()
 
 

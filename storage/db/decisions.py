@@ -39,7 +39,15 @@ class Verdict(Decision):
     text_key: str
     undone: bool
     written: bool
+    """autolf has carried it into the training files."""
     held: bool
+    """A rollback holds it back."""
+    proposed: bool = False
+    """autolf set out to write it, so the files may come to show it."""
+
+    @property
+    def stands(self) -> bool:
+        return not (self.undone or self.held)
 
     @property
     def example(self) -> Example:
@@ -128,7 +136,7 @@ def count_read_after(db: Database, decision_id: int) -> int:
 
 
 def set_fate(db: Database, ids: Sequence[int], **fate: object) -> None:
-    """Set `intent`, `written` or `held`."""
+    """Set `written`, `proposed` or `held`."""
     for name, value in fate.items():
         db.write(
             f"""INSERT INTO fates (decision_id, {name}) SELECT id, ? FROM decisions
@@ -151,7 +159,7 @@ def select(db: Database, condition: str, parameters: Sequence[object]) -> list[V
 
 
 def _load(row: sqlite3.Row) -> Verdict:
-    flags = {name: bool(row[name]) for name in ("read", "undone", "written", "held")}
+    flags = {name: bool(row[name]) for name in ("read", "undone", "written", "proposed", "held")}
     return Verdict(**{**row, **flags, "entities": load_entities(row["entities"])})
 
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from labeling.examples import Example
 from labeling.text import words
-from storage.db import Database
+from storage.db import Database, renames
 from storage.db.values import dump_entities, key_of, load_example
 
 _OUT_OF_SCOPE = ("outofscope", "oos")
+_NAMED_IN_SLACK = "SELECT name FROM new_intents WHERE name NOT IN (SELECT old FROM renamed_intents)"
 
 
 def last_read(db: Database) -> list[Example]:
@@ -17,22 +18,46 @@ def last_read(db: Database) -> list[Example]:
     ]
 
 
+def in_files(db: Database, key: str) -> list[Example]:
+    """More than one where the files hold a text twice."""
+    rows = db.rows("SELECT *, 1 AS read FROM examples WHERE key = ? ORDER BY rowid", [key])
+    return [load_example(row) for row in rows]
+
+
 def replace(db: Database, examples: Sequence[Example]) -> None:
     rows = [(key_of(e.text), e.text, e.intent, dump_entities(e.entities)) for e in examples]
     with db.transaction():
+        renames.follow(db, ((key, intent) for key, _, intent, _ in rows))
         db.write("DELETE FROM examples")
         db.write_many("INSERT INTO examples VALUES (?, ?, ?, ?)", rows)
         db.write(
             """UPDATE suggestions SET waiting = 0
             WHERE text_id IN (SELECT t.id FROM examples JOIN texts t USING (key))"""
         )
-        # From here on the files say whether the intent exists.
-        db.write("DELETE FROM new_intents WHERE name IN (SELECT intent FROM examples)")
+
+
+def leave_intents_to_the_files(db: Database) -> None:
+    """Once autolf has written an intent's lines, the files say whether it exists."""
+    with db.transaction():
+        db.write(
+            """DELETE FROM new_intents WHERE name IN (SELECT intent FROM examples)
+            AND name IN (SELECT intent FROM verdicts WHERE written)"""
+        )
+        # A rollback may take an intent's last lines, and their release needs the intent.
+        for intent, maintainer in db.rows(
+            "SELECT intent, maintainer FROM verdicts WHERE held AND NOT undone AND intent NOT NULL"
+        ):
+            add_intent(db, intent, maintainer)
 
 
 def intents(db: Database) -> list[str]:
     """The intents that a message can be approved under."""
-    return db.column("SELECT intent FROM examples UNION SELECT name FROM new_intents")
+    return db.column(f"SELECT intent FROM examples UNION {_NAMED_IN_SLACK}")
+
+
+def has_intent(db: Database, name: str) -> bool:
+    sql = f"SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it) OR :it IN ({_NAMED_IN_SLACK})"
+    return bool(db.value(sql, {"it": name}))
 
 
 def out_of_scope_intent(db: Database) -> str | None:
@@ -44,11 +69,11 @@ def out_of_scope_intent(db: Database) -> str | None:
 
 
 def add_intent(db: Database, name: str, maintainer: str) -> None:
-    db.write(
-        """INSERT OR IGNORE INTO new_intents SELECT ?, ?, ?
-        WHERE NOT EXISTS (SELECT 1 FROM examples WHERE intent = ?)""",
-        [name, maintainer, time.time(), name],
-    )
+    with db.transaction():
+        if not has_intent(db, name):
+            renames.forget(db, name)
+            sql = "INSERT OR IGNORE INTO new_intents VALUES (?, ?, ?)"
+            db.write(sql, [name, maintainer, time.time()])
 
 
 def confirmed(db: Database, key: str) -> Example | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from labeling.examples import Example
 from storage.db import Database
-from storage.db.values import dump_entities, key_of, load_example
+from storage.db.values import IN_LIST, as_list, dump_entities, key_of, load_example
 
 _KEPT = 5
 
@@ -28,15 +28,14 @@ def offer(
     model_id: str,
     path: str,
     examples: Sequence[Example],
-    earlier: Sequence[Example],
+    new_decisions: Sequence[int],
     accuracy: float | None,
     report: str,
 ) -> None:
     """Record a model that has yet to be deployed. It replaces any earlier offer."""
-    known = {key_of(example.text) for example in earlier}
     rows = [
-        (model_id, key, e.text, e.intent, dump_entities(e.entities), e.read, key not in known)
-        for key, e in ((key_of(example.text), example) for example in examples)
+        (model_id, key_of(e.text), e.text, e.intent, dump_entities(e.entities), e.read)
+        for e in examples
     ]
     with db.transaction():
         withdraw_offer(db)
@@ -49,7 +48,11 @@ def offer(
             accuracy=accuracy,
             report=report,
         )
-        db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?)", rows)
+        db.write(
+            f"INSERT INTO model_decisions SELECT ?, id FROM decisions WHERE id {IN_LIST}",
+            [model_id, as_list(new_decisions)],
+        )
 
 
 def withdraw_offer(db: Database) -> None:
@@ -73,6 +76,11 @@ def latest(db: Database, state: str) -> TrainedModel | None:
     return TrainedModel(*row) if row else None
 
 
+def find(db: Database, model_id: str | None) -> TrainedModel | None:
+    row = db.row("SELECT * FROM models WHERE id = ?", [model_id])
+    return TrainedModel(*row) if row else None
+
+
 def history(db: Database) -> list[TrainedModel]:
     return [TrainedModel(*row) for row in db.rows("SELECT * FROM models ORDER BY number")]
 
@@ -82,8 +90,13 @@ def examples_of(db: Database, model_id: str) -> list[Example]:
     return [load_example(row) for row in rows]
 
 
-def keys_new_in(db: Database, model_id: str) -> set[str]:
-    return set(db.column("SELECT key FROM model_examples WHERE model = ? AND is_new", [model_id]))
+def decisions_new_in(db: Database, model_id: str) -> list[int]:
+    """Those that it was the first to learn, unless they were taken back."""
+    return db.column(
+        """SELECT id FROM model_decisions JOIN verdicts ON id = decision_id
+        WHERE model = ? AND NOT undone""",
+        [model_id],
+    )
 
 
 def let_go_of_old(db: Database) -> list[str]:

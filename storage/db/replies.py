@@ -45,8 +45,9 @@ def choose(db: Database, message_id: int, intent: str | None) -> None:
 def hints(db: Database) -> dict[str, str]:
     """For each undecided text, the intent that most of its askers chose."""
     rows = db.rows(
-        """SELECT t.text, chosen FROM replies INDEXED BY replies_chosen
+        """SELECT t.text, coalesce(r.new, chosen) AS chosen FROM replies INDEXED BY replies_chosen
         CROSS JOIN open_texts t ON t.id = replies.text_id CROSS JOIN messages m ON m.id = message_id
+        LEFT JOIN renamed_intents r ON r.old = chosen
         WHERE chosen IS NOT NULL GROUP BY t.id, chosen
         ORDER BY t.id, count(DISTINCT m.user), max(message_id)"""
     )

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
-from labeling.examples import Example
 from storage.db import Database
-from storage.db.values import load_example
 
 # Still an example of that intent, which no maintainer has confirmed or changed since.
 _OPEN = """suspects s WHERE (
@@ -70,24 +68,3 @@ def is_confirmed(db: Database, key: str, intent: str) -> bool:
     sql = """SELECT 1 FROM verdicts
         WHERE subject = ? AND kind = 'example' AND intent = ? AND NOT undone"""
     return db.row(sql, [key, intent]) is not None
-
-
-def in_files(db: Database, key: str) -> list[Example]:
-    """More than one where the files hold a text twice."""
-    rows = db.rows("SELECT *, 1 AS read FROM examples WHERE key = ?", [key])
-    return [load_example(row) for row in rows]
-
-
-def as_it_stands(db: Database, key: str) -> list[Example]:
-    """The examples with this key in the training data, after every decision."""
-    correction = db.row(
-        """SELECT * FROM verdicts WHERE subject = ? AND kind = 'example' AND action != 'keep'
-            AND NOT undone AND NOT written ORDER BY id DESC""",
-        [key],
-    )
-    if correction:
-        return [load_example(correction)] if correction["intent"] else []
-    approvals = db.rows(
-        "SELECT * FROM verdicts WHERE text_key = ? AND action = 'approve' AND NOT undone", [key]
-    )
-    return in_files(db, key) or [load_example(row) for row in approvals]

@@ -3,10 +3,13 @@ from random import Random
 
 import pytest
 
+from bot.curation.correcting import correct
+from bot.jobs import runner
 from bot.review.saving import decide
+from bot.slack import courier
 from bot.training import read_training
-from storage.db import decisions, models, suggestions
-from storage.db.decisions import APPROVE, Decision
+from storage.db import answers, decisions, models, suggestions
+from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
 from tests.running import EXAMPLES, example_rows
 from tests.support import autolf, write_jsonl
@@ -151,13 +154,76 @@ def test_approvals_follow_a_renamed_intent_and_wait_when_it_is_gone(bot):
     assert "no example is left of printer" in bot.run("retrain")
 
 
-def test_a_line_that_people_delete_from_the_files_never_comes_back(bot):
-    [approval] = approve(bot, [("who handles the toner", "printer")])
-    rows = example_rows(texts(OLD_FORMS))
-    write_jsonl(bot.workspace.train, [*rows, {"text": approval.text, "intent": "printer"}])
-    read_training(bot.workspace)
+def test_a_copy_of_an_approval_that_comes_and_goes_in_the_files_leaves_it_as_it_was(bot):
+    [approval] = approve(bot, [("who handles the toner", "printer")], read=False)
+    before, rows = read_training(bot.workspace).data, example_rows(texts(OLD_FORMS))
+    write_jsonl(bot.workspace.train, [*rows, {"text": approval.text, "intent": "vpn"}])
+    assert read_training(bot.workspace).data.examples[-1].intent == "vpn"
     write_jsonl(bot.workspace.train, rows)
-    bot.ask(approval.text)
-    assert approval.text not in [e.text for e in read_training(bot.workspace).data.examples]
-    assert suggestions.count_waiting(bot.db) == 0
-    bot.maintainer.wait_message("1 approved line left the training files")
+    assert read_training(bot.workspace).data == before
+    assert decisions.approvals(bot.db) == [approval]
+
+
+@pytest.fixture
+def answering(make_bot):
+    bot = make_bot(texts(OLD_FORMS), threshold=0.3)
+    for intent in TOPICS:
+        answers.put(bot.db, intent, f"About {intent}.", bot.maintainer.id)
+    return bot
+
+
+def reply_to(bot, text):
+    """Only the job that replies runs, so the labeler is as the last refit left it."""
+    member = bot.slack.member
+    member.say(member.dm, text)
+    runner.run_now(bot.workspace, "parse")
+    courier.deliver(bot.workspace, bot.client)
+    return bot.slack.calls[-1].arguments["text"]
+
+
+@pytest.mark.parametrize("slip", ["approval", "move", "removal"])
+def test_after_a_rollback_members_get_the_earlier_reply(answering, slip):
+    bot, text = answering, "help with my printer" if slip == "approval" else "help with the printer"
+    bot.run("label")
+    assert reply_to(bot, text) == "About printer."
+    if slip == "approval":
+        approve(bot, [(text, "payroll")])
+    else:
+        action, intent = (MOVE, "payroll") if slip == "move" else (REMOVE, None)
+        correct(bot.db, key_of(text), "printer", action, intent, bot.maintainer.id)
+    assert bot.run("retrain").startswith("Deployed.")
+    assert slip == "removal" or reply_to(bot, text) == "About payroll."
+
+    bot.maintainer.command("/autolf rollback")
+    bot.maintainer.wait_message("holds back 1 decision").press("Roll back")
+    bot.work()
+    assert reply_to(bot, text) == "About printer."
+    assert "have not changed" in bot.run("retrain")
+
+
+def test_a_rollback_does_not_wait_for_a_retraining_whose_model_is_then_left(bot, monkeypatch):
+    monkeypatch.chdir(bot.workspace.folder)
+    first = bot.workspace.nlu.serving()
+    approve(bot, honest()[::2])
+    bot.run("retrain")
+    approve(bot, honest()[1::2])
+    train = bot.workspace.nlu.train
+
+    def roll_back_meanwhile(examples):
+        assert "Rolled back." in autolf("rollback").stdout
+        assert bot.workspace.nlu.serving() == first
+        return train(examples)
+
+    monkeypatch.setattr(bot.workspace.nlu, "train", roll_back_meanwhile)
+    assert "rolled back meanwhile" in bot.run("retrain")
+    assert (bot.workspace.nlu.serving(), decisions.count_held(bot.db)) == (first, 50)
+
+
+def test_a_broken_training_file_does_not_stop_a_rollback(bot, monkeypatch):
+    monkeypatch.chdir(bot.workspace.folder)
+    first = bot.workspace.nlu.serving()
+    approve(bot, honest())
+    bot.run("retrain")
+    bot.workspace.train.write_text('{"text": "half sav')
+    assert "Rolled back." in autolf("rollback").stdout
+    assert bot.workspace.nlu.serving() == first

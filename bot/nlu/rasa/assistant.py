@@ -56,7 +56,6 @@ class RasaNLU:
     def read_project(self) -> TrainingData:
         with self._source.current() as project:
             self._last_read = read_rasa(project)
-            self._answers.forget_those_in(project)
         return self._last_read
 
     def serving(self) -> str | None:
@@ -116,11 +115,15 @@ class RasaNLU:
         model_id = self.serving()
         return self._models.find(model_id, [*published, *trained]) if model_id else None
 
-    def question_before_deploying(self) -> str | None:
-        settings, costs = self._settings, []
+    def cost_of_swapping(self) -> str | None:
+        settings = self._settings
         is_in_memory = not settings.tracker_store and read_endpoints(self._project).forgets_on_swap
         if settings.deploy == "swap" and is_in_memory:
-            costs.append("a swap erases the server's conversations, which it keeps in memory")
+            return "a swap erases the server's conversations, which it keeps in memory"
+        return None
+
+    def question_before_deploying(self) -> str | None:
+        settings, costs = self._settings, list(filter(None, [self.cost_of_swapping()]))
         with suppress(NLUUnavailable):
             if self._settings.deploys_itself and self.serving() and not self.keep_serving():
                 costs.append(
@@ -155,6 +158,8 @@ class RasaNLU:
             skipped.extend(writer.change(project, add, remove).skipped)
 
         try:
+            with self._source.current() as project:
+                self._answers.forget_those_in(project)
             if isinstance(self._source, Upstream):
                 return Writing(propose(self._source, self._settings, change, report), skipped)
             if not (add or remove):
@@ -162,6 +167,7 @@ class RasaNLU:
             if edited := self._source.peoples_edits():
                 return Writing(f"The files are left alone: {describe_edits(edited)}.")
             self._source.edit(change)
+            self._answers.forget_those_in(self._project)
         except (InputError, OSError) as error:
             return Writing(f"The project is not updated: {error}")
         return Writing("The project's files are updated, for you to commit.", skipped)

@@ -65,9 +65,9 @@ def history_view(
 ) -> Block:
     blocks = list(above)
     if held:
-        question = f"The next retraining will learn from {count(held, 'approval')} again."
+        question = f"The next retraining will learn from {count(held, 'decision')} again."
         blocks += [
-            kit.section(f"A rollback holds back {count(held, 'approval')}."),
+            kit.section(f"A rollback holds back {count(held, 'decision')}."),
             kit.actions(
                 kit.button("Look at them", "history_list", [scope_value(Scope(held=True)), 0]),
                 kit.button("Release them", "release", confirm=question),

@@ -79,10 +79,11 @@ def deployed(report: str, deployment: Deployment, files: str) -> Notice:
 
 
 def with_way_back(notice: Notice, model: str, cost: str | None) -> Notice:
-    question = "This returns to the model before, and holds back this one's new approvals."
+    question = "This returns to the model before, and holds back the decisions new in this one."
     question += f" Note that {cost}." if cost else ""
     button = kit.button("Roll back", "rollback", model, None, question)
-    return Notice(notice.text, [*notice.blocks, kit.actions(button)])
+    blocks = notice.blocks or [kit.section(notice.text)]
+    return Notice(notice.text, [*blocks, kit.actions(button)])
 
 
 def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
@@ -90,8 +91,24 @@ def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
     title = f"{outcome} {deployment.detail} {files}".strip()
     if not held:
         return Notice(title)
-    detail = f"Held back until a maintainer releases them: {count(held, 'approval')}."
+    detail = f"Held back until a maintainer releases them: {count(held, 'decision')}."
     return _notice(title, detail, kit.button("Release them", "release"))
+
+
+def overtaken_by_rollback() -> Notice:
+    title = "The model that was being trained is not deployed."
+    cause = "A maintainer rolled back meanwhile, and it had learnt what was rolled back."
+    return _notice(title, cause, _retrain_button())
+
+
+def missing_lines(number: int) -> Notice:
+    title = f"The training files lack {count(number, 'approved line')} that autolf wrote there."
+    detail = (
+        "This retraining leaves them out, and the approvals stay on record. If you removed the "
+        "lines on purpose, there is nothing to do. If they are in a git stash or on another "
+        "branch, they count again as soon as they are back."
+    )
+    return _notice(title, detail, kit.button("Write them again", "write_again"))
 
 
 def unanswered(intents: list[str]) -> Notice:

@@ -3,12 +3,13 @@
 from bot.jobs.rollback import model_to_leave
 from bot.review.saving import request_refit
 from bot.slack.blocks.kit import count
-from bot.slack.blocks.retraining import answer_form
+from bot.slack.blocks.retraining import answer_form, with_way_back
 from bot.slack.dispatch import STALE
 from bot.slack.interaction import Interaction, Reply
+from bot.slack.notices import Notice
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import decisions, jobs, models
+from storage.db import decisions, facts, jobs, models
 from storage.db.models import TrainedModel
 
 
@@ -16,7 +17,9 @@ def register(routes: Routes) -> None:
     routes.command("retrain", retrain, "Retrain now instead of at the weekly time")
     routes.action("retrain", retrain)
     routes.action("deploy", deploy)
+    routes.command("rollback", offer_rollback, "Return to the model before")
     routes.action("rollback", roll_back)
+    routes.action("write_again", write_again)
     routes.action("release", release)
     routes.action("rasa_answer", lambda interaction: answer_form(interaction.value))
     routes.submit("rasa_answer", add_answer)
@@ -32,9 +35,29 @@ def deploy(interaction: Interaction) -> Reply:
     return _request(interaction, "deploy", offered, "Deploying. The result will be posted.")
 
 
+def offer_rollback(interaction: Interaction) -> Reply:
+    if (leaving := model_to_leave(interaction.workspace)) is None:
+        return "There is no earlier model to return to."
+    new = count(len(models.decisions_new_in(interaction.db, leaving.id)), "decision")
+    notice = Notice(f"Rolling back leaves model {leaving.id}, and holds back {new} new in it.")
+    return with_way_back(notice, leaving.id, interaction.workspace.nlu.cost_of_swapping())
+
+
 def roll_back(interaction: Interaction) -> Reply:
+    model = models.find(interaction.db, interaction.value)
+    if model and model.state == "rolled_back":
+        return f"Model {model.id} is rolled back."
     leaving = model_to_leave(interaction.workspace)
     return _request(interaction, "rollback", leaving, "Rolling back. The result will be posted.")
+
+
+def write_again(interaction: Interaction) -> Reply:
+    db = interaction.db
+    with db.transaction():
+        missing = facts.get(db, "missing_lines", [])
+        decisions.set_fate(db, missing, written=False, proposed=True)
+        request_refit(db)
+    return f"The next retraining learns and writes {count(len(missing), 'line')} again."
 
 
 def add_answer(interaction: Interaction) -> Reply:
@@ -54,7 +77,7 @@ def release(interaction: Interaction) -> Reply:
     if not (released := decisions.release_held(interaction.db)):
         return STALE
     request_refit(interaction.db)
-    return f"{count(released, 'approval')} released for the next retraining."
+    return f"{count(released, 'decision')} released for the next retraining."
 
 
 def _request(interaction: Interaction, job: str, model: TrainedModel | None, reply: str) -> Reply:

@@ -8,7 +8,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.history import show_decisions
 from bot.slack.listeners.review import render
 from bot.slack.routes import Routes
-from storage.db import history, picked, queue, suspects
+from storage.db import history, picked, queue, training_data
 from storage.db.history import Scope
 from storage.db.messages import slack_origin
 from storage.db.picked import Picked
@@ -51,7 +51,7 @@ def _settled(interaction: Interaction, text: Picked) -> Reply:
     if history.standing(interaction.db, scope):
         advice = "This text is decided already. To label it anew, take that back first."
         return show_decisions(interaction, scope, above=remark(advice))
-    intents = ", ".join(short(e.intent) for e in suspects.as_it_stands(interaction.db, text.key))
+    intents = ", ".join(short(e.intent) for e in training_data.with_key(interaction.db, text.key))
     reason = (
         f"This text is in the training data already, under {intents}."
         if intents

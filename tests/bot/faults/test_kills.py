@@ -30,8 +30,9 @@ from tests.rasa import TOKEN, copy_office
 
 pytestmark = pytest.mark.faults
 
-KILLS = int(os.environ.get("KILLS", "20"))
+KILLS = int(os.environ.get("KILLS", "24"))
 PATIENCE = 180
+SERVED = ("serving", "retired")
 FORMS = {
     "printer_help": "the printer on floor {} is jammed",
     "book_room": "book a meeting room for {} people",
@@ -105,6 +106,27 @@ class Ordeal:
             jobs.request(self.db, "deploy", model=offered.id)
             self.finish("deploy")
 
+    def rollback(self):
+        self.retraining()
+        [*_, earlier, left] = (m for m in models.history(self.db) if m.state in SERVED)
+        self.rolled_back = left.id, earlier.id
+        jobs.request(self.db, "rollback", model=left.id)
+        self.finish("rollback")
+
+    def check_rollback(self):
+        """After a restart it is whole: the model, the decisions, the files and the report."""
+        left, earlier = self.rolled_back
+        assert self.finish("rollback")
+        assert self.workspace.nlu.serving() == models.latest(self.db, "serving").id == earlier
+        training = read_training(self.workspace)
+        known = {example.text for example in models.examples_of(self.db, earlier)}
+        assert {example.text for example in training.data.examples} >= known
+        held = {a.text for a in decisions.approvals(self.db) if a.held}
+        assert held == {example.text for example in models.examples_of(self.db, left)} - known
+        assert not held & {example.text for example in training.files.examples}
+        assert "Rolled back." in everything_stored(self) + str(self.slack.calls)
+        decisions.release_held(self.db)
+
     def check(self):
         assert upkeep.damage(self.db) is None
         assert self.db.rows("PRAGMA foreign_key_check") == []
@@ -144,12 +166,14 @@ EMBEDDED = [
     ("bot.jobs.label.run", Ordeal.labelling, ["live", "labeler"]),
     ("bot.slack.listeners.review.save_and_go_on", Ordeal.approval, ["live", "labeler"]),
     ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.deploy.run", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.deploy.deploy", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.rollback.run", Ordeal.rollback, ["slow", "rollback"]),
 ]
 RASA = [
     ("bot.jobs.parse.run", Ordeal.traffic, ["live"]),
     ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.deploy.run", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.deploy.deploy", Ordeal.retraining, ["slow"]),
+    ("bot.jobs.rollback.run", Ordeal.rollback, ["slow", "rollback"]),
     *[("bot.nlu.rasa.working_tree:WorkingTree.edit", Ordeal.retraining, ["slow"])] * 2,
 ]
 
@@ -184,6 +208,9 @@ def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
         with ordeal.running(lanes, fuse):
             activity(ordeal)
         ordeal.check()
+        if activity is Ordeal.rollback:
+            with ordeal.running(["rollback"], Fuse()):
+                ordeal.check_rollback()
         assert fuse.burnt.value, (function, jobs.record_of(ordeal.db, "retrain").outcome)
         if 0 < fuse.steps <= fuse.burnt.value:
             struck[function] += 1

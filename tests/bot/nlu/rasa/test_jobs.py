@@ -10,6 +10,7 @@ from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.workshop import Workshop
 from bot.review.saving import decide
+from bot.training import read_training
 from storage.db import decisions, examples, models, predictions
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
@@ -187,6 +188,66 @@ def test_moves_and_removals_reach_the_files_and_can_be_undone(start, project):
     decisions.undo(bot.db, [moved.id, removed.id], "U1")
     bot.run("retrain")
     assert set(bot.workspace.nlu.read_project().examples) == before
+
+
+def test_a_stash_changes_no_approval_and_its_lines_count_again_when_they_are_back(start, project):
+    bot = start("offer")
+    bot.ask(ROOM.text)
+    wanted = Decision("query", key_of(ROOM.text), APPROVE, ROOM.text, ROOM.intent, read=False)
+    decide(bot.db, [wanted], "U1")
+    correct(bot.db, key_of("hello"), "greet", REMOVE, None, "U1")
+    bot.run("retrain")
+    recorded, data = bot.db.rows("SELECT * FROM verdicts"), read_training(bot.workspace).data
+    git(project, "stash")
+    bot.run("label")
+    assert ROOM.text not in [e.text for e in read_training(bot.workspace).data.examples]
+    bot.run("retrain")
+    assert changed_lines(project) == []
+    git(project, "stash", "pop")
+    assert read_training(bot.workspace).data == data
+    assert bot.db.rows("SELECT * FROM verdicts") == recorded
+    assert ROOM.text in autolf("purge", bot.slack.member.id).output
+
+
+def test_lines_that_people_delete_stay_out_until_a_maintainer_asks_for_them(start, project):
+    bot = start()
+    approve(bot, ROOM)
+    bot.run("retrain")
+    git(project, "checkout", ".")
+    assert "0 examples added, 1 removed" in bot.run("retrain")
+    assert changed_lines(project) == []
+    press(bot, "lack 1 approved line", "Write them again")
+    bot.run("retrain")
+    assert changed_lines(project) == [f"+{ROOM.text}"]
+
+
+def test_a_line_that_is_taken_back_while_it_is_stashed_goes_when_it_returns(start, project):
+    bot = start("offer")
+    [room] = approve(bot, ROOM)
+    bot.run("retrain")
+    git(project, "stash")
+    decisions.undo(bot.db, [room.id], "U1")
+    bot.run("retrain")
+    git(project, "stash", "pop")
+    bot.run("retrain")
+    assert changed_lines(project) == []
+
+
+def test_a_rollback_unmakes_the_moves_and_removals_of_that_week_alone(start, project):
+    bot = start()
+    approve(bot, ROOM)
+    bot.run("retrain")
+    week_one = set(bot.workspace.nlu.read_project().examples)
+    correct(bot.db, key_of(ROOM.text), ROOM.intent, MOVE, "greet", "U1")
+    correct(bot.db, key_of("hello"), "greet", REMOVE, None, "U1")
+    bot.run("retrain")
+    week_two = set(bot.workspace.nlu.read_project().examples)
+    assert "releases them: 2 decisions" in autolf("rollback").stdout
+    assert set(bot.workspace.nlu.read_project().examples) == week_one != week_two
+    assert "have not changed" in bot.run("retrain")
+    decisions.release_held(bot.db)
+    bot.run("retrain")
+    assert set(bot.workspace.nlu.read_project().examples) == week_two
 
 
 def test_a_line_stays_until_the_intent_that_it_moves_to_has_an_answer(start, project):
