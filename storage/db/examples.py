@@ -9,7 +9,6 @@ from storage.db import Database, renames
 from storage.db.values import dump_entities, key_of, load_example
 
 _OUT_OF_SCOPE = ("outofscope", "oos")
-_NAMED_IN_SLACK = "SELECT name FROM new_intents WHERE name NOT IN (SELECT old FROM renamed_intents)"
 
 
 def last_read(db: Database) -> list[Example]:
@@ -52,11 +51,12 @@ def leave_intents_to_the_files(db: Database) -> None:
 
 def intents(db: Database) -> list[str]:
     """The intents that a message can be approved under."""
-    return db.column(f"SELECT intent FROM examples UNION {_NAMED_IN_SLACK}")
+    return db.column("SELECT intent FROM examples UNION SELECT name FROM new_intents")
 
 
 def has_intent(db: Database, name: str) -> bool:
-    sql = f"SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it) OR :it IN ({_NAMED_IN_SLACK})"
+    sql = """SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it)
+        OR :it IN (SELECT name FROM new_intents)"""
     return bool(db.value(sql, {"it": name}))
 
 

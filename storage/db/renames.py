@@ -22,7 +22,7 @@ class _Vanished:
 
 def follow(db: Database, lines: Iterable[tuple[str, str]]) -> None:
     """Call it with each line's (key, intent) before these replace the examples as last read."""
-    intent_of, present = {}, set()
+    intent_of, present = {}, set(db.column("SELECT name FROM new_intents"))
     for key, intent in lines:
         intent_of[key] = intent
         present.add(intent)
