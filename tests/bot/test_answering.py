@@ -95,7 +95,9 @@ def test_a_foreign_question_and_an_intent_without_an_answer_get_no_answer(bot, s
 
 def test_an_example_that_a_maintainer_moved_gets_its_new_intents_answer(bot, slack):
     text = "stop all payments on my card"
-    move = decisions.Decision("example", key_of(text), decisions.MOVE, text, "refund")
+    move = decisions.Decision(
+        "example", key_of(text), decisions.MOVE, text, "refund", suggested="freeze_card"
+    )
     decisions.record(bot.db, [move], bot.maintainer.id)
     answering(bot).ask(text)
     assert [reply.text for reply in said(slack)] == ["Refunds take five days."]

@@ -110,7 +110,7 @@ def test_history_is_paged_and_releases_what_a_rollback_held(bot):
     assert "11–11 of 11" in last_page.text
     assert "text 0" in press(bot, last_page, "Look at them").text
     assert "text 0" not in intents_by_text(bot)
-    assert "1 approval released" in press(bot, bot.open("/autolf history"), "Release them").text
+    assert "1 decision released" in press(bot, bot.open("/autolf history"), "Release them").text
     assert "text 0" in intents_by_text(bot)
 
 
