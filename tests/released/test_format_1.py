@@ -1,0 +1,82 @@
+"""What the first release stored still opens, whole.
+
+format-1.tar.xz was made by commit 46127a4 from model-written texts. It holds a workspace with three
+models, a renamed intent, approvals, a move, an answer, a written rule and a waiting job; a backup
+of that; a labeler of each recipe; and what that release exported, parsed and labelled.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from bot import teacher
+from bot.jobs import runner
+from bot.training import read_training
+from bot.workspace import Workspace
+from storage.db import answers, functions, models, upkeep
+from tests.support import autolf, parse_jsonl
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as opened:
+        opened.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture
+def released(tmp_path):
+    return unpack(Path(__file__).with_name("format-1.tar.xz"), tmp_path)
+
+
+@pytest.fixture(params=["workspace", "backup"])
+def workspace(request, released, monkeypatch):
+    if request.param == "backup":
+        unpack(released / "backup.tar.gz", released / "backup")
+    monkeypatch.chdir(released / request.param)
+    return Workspace()
+
+
+def by_text(rows):
+    return sorted(rows, key=lambda row: row["text"])
+
+
+def test_it_exports_and_parses_as_it_did(workspace, released):
+    assert upkeep.damage(workspace.db) is None
+    for what in ("training", "approvals", "queries"):
+        exported = parse_jsonl(autolf("export", "--what", what).stdout)
+        assert by_text(exported) == by_text(parse_jsonl((released / f"{what}.jsonl").read_text()))
+    parsed = json.loads((released / "parsed.json").read_text())
+    assert [[p.intent, p.confidence] for p in workspace.nlu.parse(list(parsed))] == [
+        [intent, pytest.approx(confidence, abs=1e-3)] for intent, confidence in parsed.values()
+    ]
+    assert answers.by_intent(workspace.db) == {"payroll": "Ask the payroll team."}
+    assert [rule.name for rule in functions.chosen(workspace.db)] == ["word:toner->printer"]
+
+
+def test_its_waiting_job_runs(workspace):
+    assert runner.run_requested(workspace, "slow")
+    assert "Nothing to retrain on" in autolf("status").stdout
+
+
+def test_it_rolls_back_with_the_approvals_and_the_move_of_its_last_week(workspace):
+    earlier = models.latest(workspace.db, "retired")
+    assert "releases them: 14 decisions" in autolf("rollback").stdout
+    assert workspace.nlu.serving() == earlier.id
+    examples = read_training(workspace).data.examples
+    assert set(examples) == set(models.examples_of(workspace.db, earlier.id))
+
+
+def test_the_labeler_of_its_workspace_needs_no_new_fit(released):
+    labeler = teacher.current(Workspace(released / "workspace"))
+    assert labeler.label(["the toner ran out"])[0].intent == "printer"
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_a_saved_labeler_labels_as_it_did(released, recipe):
+    labelled = autolf("label", released / "unseen.txt", "--model", released / recipe).stdout
+    assert parse_jsonl(labelled) == [
+        row | {"confidence": pytest.approx(row["confidence"], abs=2e-3)}
+        for row in parse_jsonl((released / f"{recipe}.jsonl").read_text())
+    ]
