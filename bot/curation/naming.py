@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.curation.correcting import correction
+from bot.review import new_intents
 from bot.review.annotating import proposals
 from bot.review.presenting import as_example
 from bot.review.saving import decide, request_refit
@@ -63,7 +64,7 @@ def approve(
     """One press, which supersedes any "fits no intent" and closes their topics."""
     db = workspace.db
     logged = [member for member in members if member.line is None]
-    with db.transaction():
+    with new_intents.adding(db, [intent], maintainer):
         earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
         decisions.undo(db, earlier, maintainer)
         wanted = [

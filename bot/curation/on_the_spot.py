@@ -1,6 +1,6 @@
 """A review screen for one message that a maintainer picked."""
 
-from bot.review.dealing import item_of
+from bot.review.dealing import as_left, item_of
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.prediction import Prediction
@@ -20,8 +20,8 @@ def claim(workspace: Workspace, maintainer: str, origin: str) -> Screen:
         if not queue.unclaimed(db, [text.text_id]):
             raise InputError("Another maintainer has that message open in a review.")
         dossier = queue.dossiers(db, [text.text_id]).get(text.text_id) or _without_suggestion(text)
-        item = item_of(workspace, dossier, examples.intents(db))
-        return screens.create(db, maintainer, [item], only_intent=None, remaining=0, group_id=None)
+        items = as_left(db, maintainer, [item_of(workspace, dossier, examples.intents(db))])
+        return screens.create(db, maintainer, items, only_intent=None, remaining=0, group_id=None)
 
 
 def _without_suggestion(text: Picked) -> Dossier:

@@ -1,7 +1,7 @@
 """The maintainers' choices about labeling functions, and the list that they choose from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from bot.slack.blocks.kit import token
@@ -15,7 +15,7 @@ from labeling.intents.rules import holds_words
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
 from labeling.patterns.parser import PatternError
-from storage.db import Database, erasing, facts, functions, jobs
+from storage.db import Database, erasing, facts, functions, jobs, replaced
 from storage.db.functions import Function
 from storage.db.values import key_of
 
@@ -117,6 +117,27 @@ def change(db: Database, function: Function, what: str, maintainer: str) -> bool
         case _:
             return False
     return True
+
+
+def keep_for_undo(db: Database, before: Function, maintainer: str) -> int:
+    """Call it after `change`. Returns the id that `undo` takes."""
+    content = [asdict(replace(before, record=None)), _choice_about(db, before.id)]
+    return replaced.keep(db, maintainer, content, is_from_log=before.origin != "written")
+
+
+def undo(db: Database, replaced_id: int, maintainer: str) -> Function | None:
+    """None when the rule has been changed again since."""
+    with db.transaction():
+        before, after = replaced.take(db, replaced_id) or (None, None)
+        if before is None or _choice_about(db, before["id"]) != after:
+            return None
+        _choose(db, function := Function(**before), maintainer)
+        return function
+
+
+def _choice_about(db: Database, function_id: str) -> list[str | bool]:
+    function = functions.find(db, function_id)
+    return [function.origin, function.off] if function else ["generated", False]
 
 
 def _choose(db: Database, function: Function, maintainer: str) -> None:

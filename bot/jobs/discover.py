@@ -35,10 +35,11 @@ def run(workspace: Workspace) -> str:
             if _was_dismissed(text_ids, dismissed):
                 # So it stays dismissed after its first texts have expired.
                 topics.dismiss(db, text_ids)
+                found.append((", ".join(named), text_ids))
             elif fresh := [text_id for text_id in text_ids if text_id not in dismissed]:
                 found.append((", ".join(named), fresh))
         topics.replace(db, found)
-    return f"{len(found):,} possible new intents among {len(pool):,} texts"
+    return f"{len(topics.still_open(db)):,} possible new intents among {len(pool):,} texts"
 
 
 def _masked_phrases(

@@ -12,26 +12,35 @@ from bot.workspace import Workspace
 from labeling.examples import Entity, TrainingData
 from storage.db import Database, examples, facts
 from storage.db.screens import Item
-from storage.rasa.assistant import read_assistant
+from storage.rasa.assistant import Assistant, read_assistant
 from storage.rasa.proposals import EntityProposer
 
 _ANY_INTENT = ""
 
 
 def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
-    project = workspace.train if workspace.config.rasa else None
+    assistant = read_assistant(workspace.train) if workspace.config.rasa else Assistant()
     definitions = {
         "regexes": data.regexes,
         "lookups": data.lookups,
         "synonyms": data.synonyms,
-        "excluded": sorted(read_assistant(project).duckling_entities) if project else [],
+        "excluded": sorted(assistant.duckling_entities),
     }
+    declared = sorted(assistant.declared_entities)
+    if facts.get(workspace.db, "declared_entities", []) != declared:
+        facts.put(workspace.db, "declared_entities", declared)
     annotated = [example for example in examples.last_read(workspace.db) if example.entities]
     version = hashlib.sha256(repr((definitions, annotated)).encode()).hexdigest()
     if facts.get(workspace.db, "entity_version") != (version if annotated else None):
         with workspace.db.transaction():
             facts.put(workspace.db, "entity_definitions", definitions)
             facts.put(workspace.db, "entity_version", version if annotated else None)
+
+
+def entity_names(db: Database) -> set[str]:
+    """Those that the training files annotate, or a Rasa project's domain lists."""
+    annotated = {entity.entity for example in examples.last_read(db) for entity in example.entities}
+    return annotated | set(facts.get(db, "declared_entities", []))
 
 
 def with_proposals(db: Database, item: Item, predicted: tuple[Entity, ...] = ()) -> Item:

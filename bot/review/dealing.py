@@ -1,12 +1,12 @@
 """Dealing a maintainer the next screen of messages."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from bot.review.annotating import with_proposals
 from bot.review.presenting import as_example
 from bot.workspace import Workspace
-from storage.db import examples, groups, queue, screens, suggestions
+from storage.db import Database, examples, groups, queue, screens, skips, suggestions
 from storage.db.decisions import APPROVE, NO_INTENT
 from storage.db.queue import Dossier
 from storage.db.screens import Item, Screen
@@ -16,12 +16,14 @@ WITHOUT_INTENT = ""
 """Narrows a review to the messages that seem to fit no intent."""
 
 _HARD_BELOW = 0.6
+_THE_GUESS = ("suggested", "confidence", "alternatives", "is_hard")
 
 
 @dataclass(frozen=True)
 class Sitting:
     messages: int
     only_intent: str | None = None
+    of_skipped: bool = False
 
 
 def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | None:
@@ -30,11 +32,11 @@ def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | No
     size = min(SCREEN_SIZE, sitting.messages)
     with db.transaction():
         screens.release(db, maintainer)
-        group = groups.current(db) if sitting.only_intent is None else None
+        group = groups.current(db) if sitting == Sitting(sitting.messages) else None
         sample = {text.text_id: text for text in group.sample if text.is_open} if group else {}
         text_ids = queue.unclaimed(db, list(sample))[:size]
         group_id = group.id if group and text_ids else None
-        text_ids = text_ids or _most_useful(workspace, sitting.only_intent, size)
+        text_ids = text_ids or _most_useful(db, maintainer, sitting, size)
         intents = set(examples.intents(db))
         items = [
             # A sample tests the guesses that its group was made with.
@@ -46,10 +48,11 @@ def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | No
         return screens.create(
             db,
             maintainer,
-            sorted(items, key=_place),
+            sorted(as_left(db, maintainer, items), key=_place),
             only_intent=sitting.only_intent,
             remaining=sitting.messages - len(items),
             group_id=group_id,
+            of_skipped=sitting.of_skipped,
         )
 
 
@@ -77,16 +80,32 @@ def item_of(
     return with_proposals(workspace.db, item, dossier.nlu.entities * (shown.text == dossier.text))
 
 
+def as_left(db: Database, maintainer: str, items: Iterable[Item]) -> list[Item]:
+    """With the choices that this maintainer made on an earlier screen, and did not save."""
+    choices, intents = screens.unsaved_choices(db, maintainer), set(examples.intents(db))
+
+    def restored(item: Item) -> Item:
+        left = choices.get(item.text_id, item)
+        if left.action == APPROVE and left.intent not in intents:
+            left = replace(left, action=item.action, intent=item.intent) if left.is_edited else item
+        # The guess is today's: a sample is judged by it.
+        guess = {name: getattr(item, name) for name in _THE_GUESS}
+        return replace(left, **guess)
+
+    return [restored(item) for item in items]
+
+
 def _place(item: Item) -> tuple[bool, str, float]:
     """Hard cases come first: Slack's Save button is in reach without scrolling."""
     return not item.is_hard, item.suggested or "", -item.confidence
 
 
-def _most_useful(workspace: Workspace, only_intent: str | None, size: int) -> list[int]:
-    db = workspace.db
-    if only_intent is not None:
-        return queue.waiting_under(db, only_intent or None, size)
-    text_ids = dict.fromkeys(queue.planned(db, size))
+def _most_useful(db: Database, maintainer: str, sitting: Sitting, size: int) -> list[int]:
+    if sitting.of_skipped:
+        return queue.unclaimed(db, skips.text_ids(db))[:size]
+    if sitting.only_intent is not None:
+        return queue.waiting_under(db, sitting.only_intent or None, size)
+    text_ids = dict.fromkeys([*queue.left_unsaved(db, maintainer), *queue.planned(db, size)])
     for intent in suggestions.waiting_by_intent(db):
         if len(text_ids) >= size:
             break

@@ -1,19 +1,37 @@
-"""Intents that maintainers name in Slack."""
+"""Intents that maintainers name in Slack. One is stored only with its first example."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import examples
+from storage.db import Database, examples, history
+from storage.db.screens import Screen
 
 
-def add_intent(workspace: Workspace, typed: str, maintainer: str) -> str:
-    """Returns the name as stored. One that exists already, in any letter case, is that one."""
+def intent_name(typed: str, intents: Iterable[str]) -> str:
+    """A name that is among the intents already, in any letter case, is that one."""
     name = "_".join(typed.split())
-    known = {intent.casefold(): intent for intent in examples.intents(workspace.db)}
+    known = {intent.casefold(): intent for intent in intents}
     if existing := known.get(typed.strip().casefold()) or known.get(name.casefold()):
         return existing
     if not re.fullmatch(r"[^\W\d][\w-]*", name):
         raise InputError("Use letters, digits, _ and -, and begin with a letter.")
-    examples.add_intent(workspace.db, name, maintainer)
     return name
+
+
+def named_on(screen: Screen | None) -> list[str]:
+    """The intents that exist only on this screen, until it is saved."""
+    items = screen.items if screen else []
+    return list(dict.fromkeys(item.intent for item in items if item.is_new_intent and item.intent))
+
+
+@contextmanager
+def adding(db: Database, names: Iterable[str], maintainer: str) -> Iterator[None]:
+    """Add these intents, and keep those under which the block approves something."""
+    with db.transaction():
+        new = list(set(names) - set(examples.intents(db)))
+        for name in new:
+            examples.add_intent(db, name, maintainer)
+        yield
+        history.drop_unused_new_intents(db, new)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.curation.naming import TEXTS_SHOWN
 from bot.workspace import Workspace
-from storage.db import Database, drafts, examples, groups, suggestions, suspects, topics
+from storage.db import Database, drafts, examples, groups, skips, suggestions, suspects, topics
 from storage.db.topics import Size
 
 SITTING = 50
@@ -38,6 +38,7 @@ class Overview:
     has_intents: bool = True
     largest_topic: Size | None = None
     other_tasks: tuple[Task, ...] = ()
+    skipped: int = 0
 
     @property
     def total(self) -> int:
@@ -67,6 +68,7 @@ def overview(workspace: Workspace) -> Overview:
         has_intents=bool(examples.intents(db)),
         largest_topic=largest,
         other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores), _filing(db)),
+        skipped=len(skips.text_ids(db)),
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.review import new_intents
 from bot.workspace import Workspace
 from labeling.intents.selection import Guess, judge_sample
-from storage.db import Database, decisions, examples, facts, groups, jobs, queue, screens
+from storage.db import Database, decisions, examples, facts, groups, jobs, screens, skips
 from storage.db.decisions import APPROVE, DUPLICATE, Decision, Verdict
 from storage.db.screens import Item, Screen
 from storage.db.values import key_of
@@ -19,6 +20,7 @@ _REFIT_WITHIN_SECONDS = 20
 
 @dataclass(frozen=True)
 class Saved:
+    screen_id: int
     verdicts: list[Verdict]
     skipped: int
     overtaken: int
@@ -43,16 +45,18 @@ def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:
     db = workspace.db
     skipped = [item.text_id for item in screen.items if item.action == SKIP]
     answered = [item for item in screen.items if item.action != SKIP]
-    with db.transaction():
+    with new_intents.adding(db, new_intents.named_on(screen), maintainer):
         screens.release(db, maintainer)
-        queue.skip(db, skipped)
+        screens.forget_choices(db, maintainer, [item.text_id for item in screen.items])
+        skips.remove(db, [item.text_id for item in answered])
+        skips.add(db, skipped, screen.id)
         verdicts = decide(db, [_decision_of(item) for item in answered], maintainer)
         overtaken = len(answered) - len(verdicts)
         outcome, unread = _judge(db, screen.group_id)
         batch = verdicts[0].batch if verdicts else None
         verdicts += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
         request_refit(db)
-    return Saved(verdicts, len(skipped), overtaken, outcome)
+    return Saved(screen.id, verdicts, len(skipped), overtaken, outcome)
 
 
 def decide(

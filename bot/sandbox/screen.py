@@ -150,6 +150,8 @@ class Screen:
                 if element.block["type"] == "input"
             }
             view.errors = {block_id: text for block_id, text in complaints.items() if text}
+            if self.is_current:
+                self.data = view.as_json()  # so that a second press sends what was typed, too
         if view.errors and self.is_current:
             return None
         delivery = self._interactions.submit(view, self.data)

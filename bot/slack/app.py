@@ -44,7 +44,7 @@ def build_app(workspace: Workspace, client: WebClient, identity: Identity) -> Ap
     def dispatch(ack: Ack, body: dict[str, Any]) -> None:
         dispatcher.handle(Interaction(workspace, identity, body), ack)
 
-    for listen in (app.command, app.action, app.view, app.options, app.shortcut):
+    for listen in (app.command, app.action, app.view, app.view_closed, app.options, app.shortcut):
         listen(_ANY)(dispatch)
     app.event("app_home_opened")(dispatch)
     return app

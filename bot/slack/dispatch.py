@@ -13,8 +13,9 @@ from slack_sdk.webhook import WebhookClient
 from bot.slack import acks, notices
 from bot.slack.blocks import kit
 from bot.slack.courier import error_name
-from bot.slack.interaction import Errand, Errors, Interaction, Pending, Reply
+from bot.slack.interaction import Errand, Errors, Interaction, Pending, Pushed, Reply
 from bot.slack.notices import Notice
+from bot.slack.repeats import Repeats
 from bot.slack.routes import Routes
 from labeling.errors import InputError
 from storage.db import jobs
@@ -29,12 +30,13 @@ class Dispatcher:
     def __init__(self, routes: Routes, client: WebClient) -> None:
         self._routes = routes
         self._client = client
+        self._repeats = Repeats()
         # One person's presses take effect, and are shown, in their order.
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def handle(self, interaction: Interaction, ack: Callable[..., Any]) -> None:
         """Listeners only read and write the database, so they run before the ack."""
-        if interaction.body.get("type") == "block_suggestion":
+        if interaction.kind == "block_suggestion":
             options = self._listen(interaction)
             ack(**acks.with_options(options if isinstance(options, list) else []))
             return
@@ -52,18 +54,22 @@ class Dispatcher:
         self, interaction: Interaction, reply: Reply, ack: Callable[..., Any]
     ) -> str | None:
         """Returns the id of the view that shows the reply, if one does."""
-        if interaction.body.get("type") == "view_submission":
+        if interaction.kind == "view_submission":
             self._answer_submission(interaction, reply, ack)
             return interaction.body["view"]["id"]
         ack()
         reply = reply.view if isinstance(reply, Pending | Errand) else reply
         if isinstance(reply, Notice):
             self._tell(interaction, reply)
-        return self._show(interaction, reply) if isinstance(reply, dict) else None
+        return self._show(interaction, reply) if isinstance(reply, dict | Pushed) else None
 
     def _answer_submission(
         self, interaction: Interaction, reply: Reply, ack: Callable[..., Any]
     ) -> None:
+        if isinstance(reply, dict) and interaction.view_below:
+            # First, so that the ack uncovers no screen that is out of date.
+            self._show(interaction, reply)
+            reply = None
         reply = _as_modal(reply) if isinstance(reply, Notice) else reply
         if isinstance(reply, Errors):
             ack(**acks.with_errors(reply.by_block))
@@ -91,34 +97,36 @@ class Dispatcher:
         if not (route.is_public or interaction.is_maintainer):
             return REFUSAL
         try:
-            return route.listener(interaction)
+            return self._repeats.once(interaction, route.listener)
         except InputError as error:
             return str(error)
         except Exception:
             logger.exception("%s failed", route.listener.__name__)
             return "Something went wrong, and autolf's log says what. Please try again."
 
-    def _show(self, interaction: Interaction, view: kit.Block) -> str | None:
+    def _show(self, interaction: Interaction, view: kit.Block | Pushed) -> str | None:
+        body = interaction.body
         try:
-            if view["type"] == "home":
+            if isinstance(view, Pushed):
+                shown = self._client.views_push(trigger_id=body["trigger_id"], view=view.view)
+            elif view["type"] == "home":
                 shown = self._client.views_publish(user_id=interaction.user, view=view)
-            elif _is_in_modal(interaction):
-                shown = self._client.views_update(view_id=interaction.body["view"]["id"], view=view)
+            elif interaction.is_in_modal:
+                view_id = interaction.view_below or body["view"]["id"]
+                shown = self._client.views_update(view_id=view_id, view=view)
             else:
-                shown = self._client.views_open(
-                    trigger_id=interaction.body["trigger_id"], view=view
-                )
+                shown = self._client.views_open(trigger_id=body["trigger_id"], view=view)
         except (SlackApiError, OSError) as error:
             cause = error_name(error)
             logger.warning("Slack did not show a screen: %s", cause)
-            if cause != "not_found":  # they closed it meanwhile
+            if cause != "not_found" and interaction.kind != "view_closed":  # nobody waits
                 text = f"Slack did not show the screen ({cause}). Please try again."
                 self._tell_privately(interaction, Notice(text))
             return None
         return shown["view"]["id"]
 
     def _tell(self, interaction: Interaction, notice: Notice) -> None:
-        if _is_in_modal(interaction):
+        if interaction.is_in_modal:
             self._show(interaction, _as_modal(notice))
         else:
             self._tell_privately(interaction, notice)
@@ -129,10 +137,6 @@ class Dispatcher:
             if WebhookClient(url).send_dict(notice.as_arguments() | private).status_code == 200:
                 return
         notices.tell(interaction.workspace, notice, to=interaction.user)
-
-
-def _is_in_modal(interaction: Interaction) -> bool:
-    return interaction.body.get("view", {}).get("type") == "modal"
 
 
 def _as_modal(notice: Notice) -> kit.Block:

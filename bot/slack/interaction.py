@@ -38,7 +38,14 @@ class Errand:
     run: Callable[[WebClient, str], None]
 
 
-Reply = Block | Pending | Errand | Notice | str | Errors | list[Block] | None
+@dataclass(frozen=True)
+class Pushed:
+    """A form laid over the modal. Closing it returns there; its listener's reply is shown there."""
+
+    view: Block
+
+
+Reply = Block | Pushed | Pending | Errand | Notice | str | Errors | list[Block] | None
 """A view to show, something to tell the person alone, what is wrong with a form, or options."""
 
 
@@ -56,6 +63,19 @@ class Interaction:
     def user(self) -> str:
         body = self.body
         return body.get("user_id") or body.get("event", {}).get("user") or body["user"]["id"]
+
+    @property
+    def kind(self) -> str:
+        return self.body.get("type", "command")
+
+    @property
+    def is_in_modal(self) -> bool:
+        return self.body.get("view", {}).get("type") == "modal"
+
+    @property
+    def view_below(self) -> str | None:
+        """The id of the modal over which this one was pushed."""
+        return self.body.get("view", {}).get("previous_view_id")
 
     @property
     def is_outsider(self) -> bool:

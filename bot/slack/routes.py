@@ -40,6 +40,10 @@ class Routes:
     def home(self, listener: Listener) -> None:
         self.table["event_callback", "app_home_opened"] = Route(listener, is_public=True)
 
+    def closed(self, listener: Listener) -> None:
+        """For the closing of any modal."""
+        self.table["view_closed", ""] = Route(listener, is_public=True)
+
     @property
     def commands(self) -> list[Route]:
         return [route for (kind, _), route in self.table.items() if kind == "command"]
@@ -48,6 +52,8 @@ class Routes:
         if "command" in body:
             word = next(iter(body.get("text", "").lower().split()), "")
             return self.table.get(("command", word)) or self.table["command", "help"]
+        if body["type"] == "view_closed":
+            return self.table["view_closed", ""]
         name = (
             body.get("actions", [body])[0].get("action_id")
             or body.get("callback_id")

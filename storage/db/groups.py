@@ -1,11 +1,9 @@
 """Groups of texts that a sample stands for. One is open at a time."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from storage.db import Database, decisions
-from storage.db.suggestions import SKIP_SECONDS
+from storage.db import Database, decisions, skips
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ def current(db: Database) -> OpenGroup | None:
                 AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = t.id AND at > ?),
             (SELECT intent FROM verdicts WHERE subject = t.key AND kind = 'query' AND NOT undone)
         FROM group_texts g JOIN texts t ON t.id = g.text_id WHERE group_id = ?""",
-        [time.time() - SKIP_SECONDS, group_id],
+        [skips.since(), group_id],
     )
     texts = [Progress(*row) for row in rows]
     return OpenGroup(

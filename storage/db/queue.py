@@ -1,19 +1,17 @@
 """Which waiting texts come next, and all that a maintainer is shown about one."""
 
 import json
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeling.prediction import Prediction
-from storage.db import Database, predictions
-from storage.db.suggestions import SKIP_SECONDS
+from storage.db import Database, predictions, skips
 from storage.db.values import IN_LIST, as_list
 
 # Open, on nobody's screen, not skipped lately, and not kept for a group's sample.
-_IS_FREE = f"""EXISTS (SELECT 1 FROM open_texts WHERE id = s.text_id)
+_IS_FREE = """EXISTS (SELECT 1 FROM open_texts WHERE id = s.text_id)
     AND NOT EXISTS (SELECT 1 FROM screen_items WHERE text_id = s.text_id)
-    AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = s.text_id AND at > :now - {SKIP_SECONDS})
+    AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = s.text_id AND at > :since)
     AND NOT EXISTS (SELECT 1 FROM group_texts WHERE text_id = s.text_id AND in_sample)"""
 
 
@@ -40,7 +38,7 @@ def planned(db: Database, limit: int) -> list[int]:
     return db.column(
         f"""SELECT s.text_id FROM readings r JOIN suggestions s USING (text_id)
         WHERE {_IS_FREE} ORDER BY position LIMIT :limit""",
-        {"now": time.time(), "limit": limit},
+        {"since": skips.since(), "limit": limit},
     )
 
 
@@ -49,7 +47,16 @@ def waiting_under(db: Database, intent: str | None, limit: int) -> list[int]:
     return db.column(
         f"""SELECT s.text_id FROM suggestions s INDEXED BY suggestions_waiting
         WHERE waiting AND intent IS :intent AND {_IS_FREE} ORDER BY confidence DESC LIMIT :limit""",
-        {"now": time.time(), "intent": intent, "limit": limit},
+        {"since": skips.since(), "intent": intent, "limit": limit},
+    )
+
+
+def left_unsaved(db: Database, maintainer: str) -> list[int]:
+    """Texts on which this maintainer made a choice, and closed the screen."""
+    return db.column(
+        f"""SELECT s.text_id FROM unsaved_choices c CROSS JOIN suggestions s USING (text_id)
+        WHERE maintainer = :maintainer AND {_IS_FREE} ORDER BY c.rowid""",
+        {"since": skips.since(), "maintainer": maintainer},
     )
 
 
@@ -88,10 +95,3 @@ def dossiers(db: Database, text_ids: Sequence[int]) -> dict[int, Dossier]:
         )
         for row in rows
     }
-
-
-def skip(db: Database, text_ids: Sequence[int]) -> None:
-    db.write(
-        f"INSERT OR REPLACE INTO skips (text_id, at) SELECT id, ? FROM texts WHERE id {IN_LIST}",
-        [time.time(), as_list(text_ids)],
-    )

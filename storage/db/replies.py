@@ -37,6 +37,12 @@ def asker_to_choose(db: Database, message_id: int) -> str | None:
     )
 
 
+def has_chosen(db: Database, message_id: int, user: str, intent: str | None) -> bool:
+    sql = """SELECT 1 FROM replies JOIN messages ON id = message_id
+        WHERE message_id = ? AND user = ? AND NOT awaits_choice AND chosen IS ?"""
+    return db.row(sql, [message_id, user, intent]) is not None
+
+
 def choose(db: Database, message_id: int, intent: str | None) -> None:
     sql = "UPDATE replies SET awaits_choice = 0, chosen = ? WHERE message_id = ?"
     db.write(sql, [intent, message_id])

@@ -3,10 +3,11 @@
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from labeling.examples import Entity
 from storage.db import Database
+from storage.db.values import IN_LIST, as_list
 
 _CLAIM_SECONDS = 30 * 60
 
@@ -33,6 +34,8 @@ class Item:
     is_checked: bool = False
     """The maintainer has pressed something on it, or was asked to look again."""
     is_edited: bool = False
+    is_new_intent: bool = False
+    """The intent was named on this screen, and does not exist yet."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Screen:
     remaining: int
     group_id: int | None
     items: list[Item]
+    of_skipped: bool = False
 
 
 def release(db: Database, maintainer: str) -> None:
@@ -52,6 +56,10 @@ def release(db: Database, maintainer: str) -> None:
     )
 
 
+def close(db: Database, screen_id: int, maintainer: str) -> None:
+    db.write("DELETE FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+
+
 def create(
     db: Database,
     maintainer: str,
@@ -60,6 +68,7 @@ def create(
     only_intent: str | None,
     remaining: int,
     group_id: int | None,
+    of_skipped: bool = False,
 ) -> Screen:
     with db.transaction():
         screen_id = db.insert(
@@ -69,12 +78,13 @@ def create(
             only_intent=only_intent,
             remaining=remaining,
             group_id=group_id,
+            of_skipped=of_skipped,
         )
         db.write_many(
             "INSERT INTO screen_items VALUES (?, ?, ?)",
             ((screen_id, item.text_id, json.dumps(asdict(item))) for item in items),
         )
-    return Screen(screen_id, only_intent, remaining, group_id, list(items))
+    return Screen(screen_id, only_intent, remaining, group_id, list(items), of_skipped)
 
 
 def find(db: Database, screen_id: int, maintainer: str) -> Screen | None:
@@ -85,7 +95,14 @@ def find(db: Database, screen_id: int, maintainer: str) -> Screen | None:
         "SELECT item FROM screen_items WHERE screen_id = ? ORDER BY rowid", [screen_id]
     )
     items = [_load_item(item) for item in stored]
-    return Screen(screen_id, row["only_intent"], row["remaining"], row["group_id"], items)
+    return Screen(
+        screen_id,
+        row["only_intent"],
+        row["remaining"],
+        row["group_id"],
+        items,
+        bool(row["of_skipped"]),
+    )
 
 
 def update(db: Database, screen_id: int, item: Item) -> None:
@@ -95,6 +112,31 @@ def update(db: Database, screen_id: int, item: Item) -> None:
             "UPDATE screen_items SET item = ? WHERE screen_id = ? AND text_id = ?",
             [json.dumps(asdict(item)), screen_id, item.text_id],
         )
+
+
+def choose(db: Database, screen_id: int, maintainer: str, item: Item) -> None:
+    """Update the screen, and keep the choice beyond it, all but a new intent's name."""
+    kept = replace(item, intent=None, is_new_intent=False) if item.is_new_intent else item
+    with db.transaction():
+        update(db, screen_id, item)
+        forget_choices(db, maintainer, [item.text_id])
+        if item.is_edited or not item.is_new_intent:
+            db.write(
+                "INSERT INTO unsaved_choices SELECT id, ?, ? FROM open_texts WHERE id = ?",
+                [maintainer, json.dumps(asdict(kept)), item.text_id],
+            )
+
+
+def unsaved_choices(db: Database, maintainer: str) -> dict[int, Item]:
+    stored = db.column("SELECT item FROM unsaved_choices WHERE maintainer = ?", [maintainer])
+    return {item.text_id: item for item in map(_load_item, stored)}
+
+
+def forget_choices(db: Database, maintainer: str, text_ids: Sequence[int]) -> None:
+    db.write(
+        f"DELETE FROM unsaved_choices WHERE maintainer = ? AND text_id {IN_LIST}",
+        [maintainer, as_list(text_ids)],
+    )
 
 
 def _load_item(stored: str) -> Item:

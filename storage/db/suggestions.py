@@ -2,18 +2,14 @@
 
 import json
 import sqlite3
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from labeling.intents.labels import Label
 from labeling.prediction import Prediction
-from storage.db import Database, predictions
+from storage.db import Database, predictions, skips
 from storage.db.predictions import LoggedText
 from storage.db.values import key_of
-
-SKIP_SECONDS = 6 * 24 * 3600
-"""A skipped message comes back at next week's review."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +82,15 @@ def plan_readings(db: Database, text_ids: Sequence[int]) -> None:
 
 
 def waiting_by_intent(db: Database) -> dict[str | None, int]:
-    """Largest first. None counts the texts that seem to fit no intent."""
-    rows = db.rows("SELECT * FROM waiting_counts WHERE texts > 0 ORDER BY texts DESC, intent")
+    """Largest first, without the skipped. None counts the texts that seem to fit no intent."""
+    rows = db.rows(
+        """SELECT intent, sum(texts) AS texts FROM (
+            SELECT intent, texts FROM waiting_counts
+            UNION ALL SELECT coalesce(intent, ''), -1
+            FROM skips CROSS JOIN suggestions USING (text_id) WHERE waiting AND at > ?
+        ) GROUP BY intent HAVING sum(texts) > 0 ORDER BY 2 DESC, intent""",
+        [skips.since()],
+    )
     return {row["intent"] or None: row["texts"] for row in rows}
 
 
@@ -96,9 +99,7 @@ def count_waiting(db: Database) -> int:
 
 
 def _select(db: Database, rest: str, **parameters: int) -> list[OpenText]:
-    rows = db.rows(
-        f"{_OPEN_TEXTS} {rest}", {**parameters, "skipped_after": time.time() - SKIP_SECONDS}
-    )
+    rows = db.rows(f"{_OPEN_TEXTS} {rest}", {**parameters, "skipped_after": skips.since()})
     return [_load(row) for row in rows]
 
 

@@ -67,14 +67,17 @@ def replace(db: Database, found: Sequence[tuple[str, Sequence[int]]]) -> None:
                 db.write("UPDATE topics SET phrases = '' WHERE id = ?", [topic_id])
 
 
-def still_open(db: Database) -> list[int]:
+def still_open(db: Database, *, dismissed: bool = False) -> list[int]:
     """The topics that decisions have not emptied since they were found, the most asked first."""
     return db.column(
         f"""SELECT id FROM topics WHERE EXISTS (
             SELECT 1 FROM {_MEMBERS} WHERE m.topic_id = topics.id LIMIT 1 OFFSET ?)
         AND NOT EXISTS (SELECT 1 FROM verdicts WHERE batch = topics.batch AND NOT undone)
+        AND ? = EXISTS (
+            SELECT 1 FROM topic_texts CROSS JOIN dismissed_texts USING (text_id)
+            WHERE topic_id = topics.id)
         ORDER BY id""",
-        [examples.out_of_scope_intent(db), _FEWEST_TEXTS - 1],
+        [examples.out_of_scope_intent(db), _FEWEST_TEXTS - 1, dismissed],
     )
 
 
@@ -119,17 +122,17 @@ def mark_named(db: Database, text_ids: Sequence[int], batch: int) -> None:
     )
 
 
-def close(db: Database, topic_id: int) -> list[int]:
-    """Take the topic off the list, and return its texts."""
-    with db.transaction():
-        text_ids = db.column("SELECT text_id FROM topic_texts WHERE topic_id = ?", [topic_id])
-        db.write("DELETE FROM topics WHERE id = ?", [topic_id])
-        return text_ids
+def texts_of(db: Database, topic_id: int) -> list[int]:
+    return db.column("SELECT text_id FROM topic_texts WHERE topic_id = ?", [topic_id])
 
 
 def dismiss(db: Database, text_ids: Sequence[int]) -> None:
     sql = f"INSERT OR IGNORE INTO dismissed_texts SELECT id FROM texts WHERE id {IN_LIST}"
     db.write(sql, [as_list(text_ids)])
+
+
+def bring_back(db: Database, text_ids: Sequence[int]) -> None:
+    db.write(f"DELETE FROM dismissed_texts WHERE text_id {IN_LIST}", [as_list(text_ids)])
 
 
 def dismissed(db: Database) -> set[int]:

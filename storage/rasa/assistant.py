@@ -36,6 +36,7 @@ class Assistant:
     dialogue_intents: frozenset[str] = frozenset()
     """Those that a rule or story names; of `faq/ask_hours`, `faq`."""
     responses: frozenset[str] = frozenset()
+    declared_entities: frozenset[str] = frozenset()
     pretrained_entities: frozenset[str] = frozenset()
     """The types that Duckling or spaCy finds without annotations."""
     duckling_entities: frozenset[str] = frozenset()
@@ -77,6 +78,7 @@ def read_assistant(path: Path) -> Assistant:
         declared_intents=_names(domains, "intents"),
         dialogue_intents=frozenset(i for d in dialogues for i in _intents_in(d.get("steps"))),
         responses=_names(domains + data, "responses"),
+        declared_entities=_names(domains, "entities"),
         pretrained_entities=frozenset(_found_by(config, PRETRAINED_EXTRACTORS)),
         duckling_entities=frozenset(_found_by(config, ["DucklingEntityExtractor"])),
         free_text_slots=_free_text_slots(domains),

@@ -17,6 +17,7 @@ ROUTES = listeners.routes().table
 PUBLIC = {
     ("command", "help"),
     ("event_callback", "app_home_opened"),
+    ("view_closed", ""),
     ("block_actions", "meant"),
     ("block_actions", "forget_me"),
 }

@@ -55,7 +55,7 @@ def test_queries_and_two_approvals_of_one_item_arrive_while_labelling_writes(bot
         _, *deliveries = [each.result() for each in work]
     assert (sent.acked, messages.count(bot.db)) == (20, 21)
     assert bot.db.column("SELECT text FROM decisions") == ["give me a refund now"]
-    assert sorted("out of date" in str(delivery.reply) for delivery in deliveries) == [False, True]
+    assert all("Saved: 1 approved" in str(delivery.reply) for delivery in deliveries)
 
 
 @pytest.fixture

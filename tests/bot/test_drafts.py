@@ -127,9 +127,10 @@ def test_a_report_is_filed_once_on_a_press_masked_and_with_a_reply_in_its_thread
     screen.press(FILE_IT)
     after(bot.maintainer, screen)
     finish(bot, "Filed: ")
+    filed = bot.maintainer.modal
     screen.press(FILE_IT)
-    bot.maintainer.wait_modal("out of date")
-    bot.work()
+    after(bot.maintainer, filed)
+    finish(bot, "Filed: ")
 
     [issue] = hub.issues
     assert "zephyrine export crashes" in issue.body

@@ -4,7 +4,7 @@ from bot.sandbox import simulation_maintainer
 from bot.sandbox.simulation_maintainer import after, choose, is_review, shown_texts
 from bot.training import read_training
 from storage.db import decisions, suggestions
-from tests.bot.curating import submit
+from tests.bot.curating import press, submit
 from tests.running import EXAMPLES
 
 REFUND, GREETING, FREEZE = "give me a refund now", "hello friend", "please block my card now"
@@ -138,10 +138,13 @@ def test_undo_takes_the_batch_back_once(bot):
     bot.ask(REFUND)
     saved = save(bot, bot.open("/autolf review 5"))
     saved.press("Undo")
-    assert "1 message waits" in after(bot.maintainer, saved).text
+    overview = after(bot.maintainer, saved)
+    assert "1 message waits" in overview.text
     assert trained(bot) == {}
+    save(bot, press(bot, overview, "Review 1 message"))
     saved.press("Undo")
     bot.maintainer.wait_modal("out of date")
+    assert trained(bot) == {REFUND: "refund"}
 
 
 def test_two_maintainers_get_different_messages(make_bot, slack):

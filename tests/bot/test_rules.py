@@ -2,6 +2,7 @@ import pytest
 
 from bot import teacher
 from bot.jobs import runner
+from bot.sandbox.simulation_maintainer import after
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import erasing, functions, jobs
@@ -34,7 +35,7 @@ def test_a_rule_is_described_and_stays_off_or_pinned_through_regeneration(bot):
 
     switched = press(bot, listing, "Switch off")
     listing.press(listing.find_all("Switch off")[0])
-    bot.maintainer.wait_modal("out of date")
+    assert after(bot.maintainer, switched).text == switched.text
     approve(bot, {"hello friend": "greet"})
     bot.work()
     assert CARD not in votes(bot, "my card")

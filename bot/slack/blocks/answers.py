@@ -31,9 +31,10 @@ def listing(
     unlearnt: Collection[str],
     page: int,
     remark: str = "",
+    undo: Block | None = None,
 ) -> Block:
     """`unlearnt` are intents that the serving model cannot tell from others."""
-    blocks = remarks.remark(remark) if remark else []
+    blocks = remarks.remark(remark, undo) if remark else []
     blocks.append(kit.section(f"{len(answers):,} of {count(len(intents), 'intent')} answered."))
     if not answers:
         blocks.append(kit.note("The bot stays silent until you write the first."))

@@ -154,13 +154,15 @@ def modal(
     *,
     submit: tuple[str, str] | None = None,
     value: Any = None,
+    close: str = "Close",
 ) -> Block:
     """`submit` is the button's label and its route, which gets `value`."""
     return _without_none(
         type="modal",
         title=plain(title, 24),
         blocks=list(blocks),
-        close=plain("Close"),
+        close=plain(close, 24),
+        notify_on_close=True,
         submit=submit and plain(submit[0], 24),
         callback_id=submit and submit[1],
         private_metadata=_dump(value),

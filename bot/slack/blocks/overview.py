@@ -37,6 +37,10 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
         blocks += [_intent_row(*row) for row in list(overview.by_intent.items())[:_INTENTS_SHOWN]]
     if (more := len(overview.by_intent) - _INTENTS_SHOWN) > 0:
         blocks.append(kit.note(f"{more:,} more: type /autolf review INTENT"))
+    if overview.skipped:
+        text = f"{count(overview.skipped, 'skipped message comes', 'skipped messages come')} back"
+        review = kit.button("Review now", "review_skipped")
+        blocks += [kit.DIVIDER, kit.section(f"{text} within six days.", review)]
     elsewhere = kit.actions(kit.button("History", "history"), kit.button("Rules", "rules"))
     return kit.modal("Review", [*blocks, kit.DIVIDER, elsewhere])
 

@@ -1,5 +1,6 @@
 """A screen of messages to approve, correct or reject."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from itertools import groupby
 
 from bot.review.saving import SKIP, Saved
 from bot.slack.blocks import kit
+from bot.slack.blocks.intents import new_intent_fields
 from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.remarks import chance, remark
 from labeling.examples import Example
@@ -53,6 +55,8 @@ def screen_view(
 
 def shown_above(view: Block, screen_id: int) -> list[Block]:
     """What stands above this screen's messages. Were it to go, they would jump under the finger."""
+    if view.get("callback_id") != "review_save":
+        return json.loads(view["private_metadata"])[-1]
     ids = [block.get("block_id") for block in view["blocks"]]
     return view["blocks"][: ids.index(_guide_id(screen_id))] if _guide_id(screen_id) in ids else []
 
@@ -70,7 +74,8 @@ def saved_blocks(saved: Saved) -> list[Block]:
         "not saved, as they had changed meanwhile": saved.overtaken,
     }
     text = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
-    undo = kit.button("Undo", "review_undo", saved.verdicts[0].batch) if saved.verdicts else None
+    batch = saved.verdicts[0].batch if saved.verdicts else None
+    undo = undo_button(batch, saved.screen_id) if batch or saved.skipped else None
     remarks = [
         f"Not added: “{kit.clip(v.text, 80)}” is in the training data already, "
         f"under {kit.clip(v.intent or '', 80)}."
@@ -85,6 +90,17 @@ def saved_blocks(saved: Saved) -> list[Block]:
     return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
 
 
+def undo_button(batch: int | None, screen_id: int | None = None) -> Block:
+    """For one press's decisions, and for what was skipped on its screen."""
+    return kit.button("Undo", "review_undo", [batch, screen_id])
+
+
+def undone(decided: int, skipped: int) -> list[Block]:
+    parts = [f"{count(decided, 'decision')} taken back"] if decided else []
+    parts += [f"{count(skipped, 'skipped message')} brought back"] if skipped else []
+    return remark(f"Undone: {', '.join(parts)}.")
+
+
 def not_saved_yet(hard: int) -> list[Block]:
     return remark(
         f"⚠ Not saved yet. This screen has {hard} hard cases, where the guess is often wrong. "
@@ -92,30 +108,31 @@ def not_saved_yet(hard: int) -> list[Block]:
     )
 
 
-def edit_form(screen_id: int, item: Item) -> Block:
+def edit_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
     # Written out, any brackets in a user's text cannot be taken for an annotation.
     line = annotated(example_as_written(Example(item.text, "", item.entities)))
     box = kit.text_box(line, multiline=True)
     hint = "Annotate an entity like [Oak](room). Addresses, numbers and secrets stay masked."
-    blocks = [kit.field("Text", f"text#{item.text_id}", box, hint), _back(screen_id)]
-    return kit.modal(
-        "Edit the text", blocks, submit=("Use it", "review_edit"), value=[screen_id, item.text_id]
-    )
+    blocks = [kit.field("Text", f"text#{item.text_id}", box, hint)]
+    return _form("Edit the text", blocks, "review_edit", [screen_id, item.text_id], above)
 
 
-def new_intent_form(screen_id: int, item: Item, fields: Sequence[Block]) -> Block:
-    blocks = [kit.section(item.text), *fields, _back(screen_id)]
-    return kit.modal(
-        "New intent", blocks, submit=("Add it", "review_new"), value=[screen_id, item.text_id]
-    )
+def new_intent_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+    when = kit.note("The intent is added when you save the review.")
+    blocks = [kit.section(item.text), *new_intent_fields(item.text_id), when]
+    return _form("New intent", blocks, "review_new", [screen_id, item.text_id], above)
+
+
+def _form(
+    title: str, blocks: Sequence[Block], route: str, place: list[int], above: Sequence[Block]
+) -> Block:
+    """It lies over the review, and carries the line with the last Undo back there."""
+    carried = [*above[:1], *above[1:][-1:]]
+    return kit.modal(title, blocks, submit=("Use it", route), value=[*place, carried], close="Back")
 
 
 def _guide_id(screen_id: int) -> str:
     return f"guide:{screen_id}"
-
-
-def _back(screen_id: int) -> Block:
-    return kit.actions(kit.button("Back", "review_back", screen_id))
 
 
 def _sample_banner(sample: Sample) -> Block:
@@ -178,6 +195,8 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
     lines = []
     if item.is_edited:
         lines.append("Edited. Any reasons below are for the text as it was asked.")
+    if item.is_new_intent:
+        lines.append(f"Saving adds {kit.clip(item.intent or '', 100)} as a new intent.")
     if len(item.text) > kit.MAX_TEXT:
         lines.append(f"{len(item.text):,} characters; the middle is not shown.")
     if item.masked:

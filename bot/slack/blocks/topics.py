@@ -9,6 +9,7 @@ from bot.slack.blocks.intents import new_intent_fields
 from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import quoted, remark, short
+from bot.slack.blocks.review import undo_button
 from storage.db.decisions import DUPLICATE, Verdict
 from storage.db.topics import Size
 
@@ -29,7 +30,11 @@ def who_asked(size: Size, what: str = "this") -> str:
 
 
 def topics_view(
-    topics: Sequence[Topic], page: Page, is_searching: bool, above: Sequence[Block] = ()
+    topics: Sequence[Topic],
+    page: Page,
+    is_searching: bool,
+    above: Sequence[Block] = (),
+    dismissed: int = 0,
 ) -> Block:
     blocks = list(above)
     if not topics:
@@ -39,23 +44,29 @@ def topics_view(
         ]
     for topic in topics:
         anchor = topic.members[0].text_id
-        question = "It will not be offered again. Its messages can still come up for review."
-        blocks += [
-            kit.header(_heading(topic.phrases)),
-            kit.section(who_asked(topic.size)),
-            kit.note(
-                "\n".join(quoted(m.text) + " (masked)" * bool(m.masked) for m in topic.members)
-            ),
-            kit.actions(
-                kit.button("Name it", "topic", anchor, "primary"),
-                kit.button("Dismiss", "topic_dismiss", anchor, confirm=question),
-            ),
-            kit.DIVIDER,
-        ]
+        name = kit.button("Name it", "topic", anchor, "primary")
+        blocks += _topic_blocks(topic, name, kit.button("Dismiss", "topic_dismiss", anchor))
     blocks += pager(page, "topics")
+    if dismissed:
+        text = f"{count(dismissed, 'topic was', 'topics were')} dismissed."
+        blocks.append(kit.section(text, kit.button("Look", "topics_dismissed")))
     if is_searching:
         blocks.append(kit.note("autolf is looking through newer messages; look again in a minute."))
     return kit.modal("New intents", [*blocks, kit.actions(kit.button("Back to review", "review"))])
+
+
+def dismissed_view(topics: Sequence[Topic], page: Page) -> Block:
+    blocks = [] if topics else [kit.section("No topic is dismissed.")]
+    for topic in topics:
+        back = kit.button("Bring it back", "topic_restore", topic.members[0].text_id)
+        blocks += _topic_blocks(topic, back)
+    blocks += [*pager(page, "topics_dismissed"), kit.actions(kit.button("Back", "topics"))]
+    return kit.modal("Dismissed topics", blocks)
+
+
+def just_dismissed(anchor: int) -> list[Block]:
+    text = "Dismissed. Its messages can still come up for review."
+    return remark(text, kit.button("Undo", "topic_restore", anchor))
 
 
 def topic_form(topic: Topic) -> Block:
@@ -85,7 +96,17 @@ def approved(verdicts: Sequence[Verdict], intent: str, overtaken: int) -> list[B
     )
     if annotations := ", ".join(dict.fromkeys(marked)):
         text += f"\nAnnotated: {annotations}."
-    return remark(text, kit.button("Undo", "review_undo", verdicts[0].batch))
+    return remark(text, undo_button(verdicts[0].batch))
+
+
+def _topic_blocks(topic: Topic, *buttons: Block) -> list[Block]:
+    return [
+        kit.header(_heading(topic.phrases)),
+        kit.section(who_asked(topic.size)),
+        kit.note("\n".join(quoted(m.text) + " (masked)" * bool(m.masked) for m in topic.members)),
+        kit.actions(*buttons),
+        kit.DIVIDER,
+    ]
 
 
 def _heading(phrases: str) -> str:

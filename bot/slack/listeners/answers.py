@@ -4,12 +4,13 @@ from bot.answering import markup
 from bot.answering.replying import after_choosing
 from bot.slack.blocks import answers as screens
 from bot.slack.blocks import kit
+from bot.slack.blocks.kit import Block
 from bot.slack.blocks.remarks import short
 from bot.slack.dispatch import STALE
 from bot.slack.interaction import Errors, Interaction, Reply
 from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
-from storage.db import answers, examples, jobs, outbox, replies, suggestions
+from storage.db import answers, examples, jobs, outbox, replaced, replies, suggestions
 
 _RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 _GONE = "That intent no longer exists, so nothing was changed."
@@ -24,6 +25,7 @@ def register(routes: Routes) -> None:
     routes.action("answer_edit", lambda interaction: _form(interaction, *interaction.value))
     routes.submit("answer_save", lambda interaction: _save(interaction, *interaction.value))
     routes.action("answer_remove", remove)
+    routes.action("answer_undo", undo)
     routes.shortcut("adopt_answer", offer_adoption)
     routes.submit("answer_adopt", adopt)
     routes.action("meant", choose, public=True)
@@ -36,8 +38,19 @@ def remove(interaction: Interaction) -> Reply:
         intent = kit.name_of(token, known)
         if intent is None or kit.token(known[intent]) != version:
             return _listing(interaction, page, STALE)
-        answers.remove(interaction.db, intent)
-    return _listing(interaction, page, f"Removed the answer to {short(intent)}.")
+        button = _replace(interaction, intent, known[intent], "", page)
+    return _listing(interaction, page, f"Removed the answer to {short(intent)}.", button)
+
+
+def undo(interaction: Interaction) -> Reply:
+    db = interaction.db
+    replaced_id, page = interaction.value
+    with db.transaction():
+        intent, before, after = replaced.take(db, replaced_id) or (None, "", "")
+        if intent not in examples.intents(db) or answers.by_intent(db).get(intent, "") != after:
+            return _listing(interaction, page, STALE)
+        _put(interaction, intent, before)
+    return _listing(interaction, page, f"Undone: the answer to {short(intent)} is as it was.")
 
 
 def offer_adoption(interaction: Interaction) -> Reply:
@@ -59,6 +72,8 @@ def choose(interaction: Interaction) -> Reply:
     message_id, token = interaction.value
     with db.transaction():
         asker, intent = replies.asker_to_choose(db, message_id), _intent(interaction, token)
+        if asker is None and replies.has_chosen(db, message_id, interaction.user, intent):
+            return None
         if asker is None or (token and intent is None):
             return STALE
         if asker != interaction.user:
@@ -71,7 +86,9 @@ def choose(interaction: Interaction) -> Reply:
     return None
 
 
-def _listing(interaction: Interaction, page: int = 0, remark: str = "") -> Reply:
+def _listing(
+    interaction: Interaction, page: int = 0, remark: str = "", undo: Block | None = None
+) -> Reply:
     db = interaction.db
     if interaction.workspace.config.rasa:
         return _RASA
@@ -79,7 +96,7 @@ def _listing(interaction: Interaction, page: int = 0, remark: str = "") -> Reply
         return screens.no_intents()
     known, waiting = answers.by_intent(db), suggestions.waiting_by_intent(db)
     intents.sort(key=lambda intent: (intent in known, -waiting.get(intent, 0)))
-    return screens.listing(intents, known, set(known) - answers.learnt(db), page, remark)
+    return screens.listing(intents, known, set(known) - answers.learnt(db), page, remark, undo)
 
 
 def _form(interaction: Interaction, token: str, page: int, proposed: str | None = None) -> Reply:
@@ -100,8 +117,22 @@ def _save(interaction: Interaction, token: str, version: str, page: int) -> Repl
         saved = answers.by_intent(db).get(intent, "")
         if kit.token(saved) != version and saved != text:
             return _form(interaction, token, page, text)
-        answers.put(db, intent, text, interaction.user)
-    return _listing(interaction, page, f"Saved the answer to {short(intent)}.")
+        button = _replace(interaction, intent, saved, text, page) if saved != text else None
+    return _listing(interaction, page, f"Saved the answer to {short(intent)}.", button)
+
+
+def _replace(interaction: Interaction, intent: str, before: str, after: str, page: int) -> Block:
+    """Returns the button that undoes it."""
+    _put(interaction, intent, after)
+    replaced_id = replaced.keep(interaction.db, interaction.user, [intent, before, after])
+    return kit.button("Undo", "answer_undo", [replaced_id, page])
+
+
+def _put(interaction: Interaction, intent: str, text: str) -> None:
+    if text:
+        answers.put(interaction.db, intent, text, interaction.user)
+    else:
+        answers.remove(interaction.db, intent)
 
 
 def _fault_in(interaction: Interaction, text: str) -> Errors | None:

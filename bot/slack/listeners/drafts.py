@@ -29,7 +29,7 @@ def register(routes: Routes) -> None:
     routes.submit("bug_save", _if_unchanged(save))
     routes.action("bug_ask", _if_unchanged(ask))
     routes.action("bug_dismiss", _if_unchanged(dismiss))
-    routes.action("bug_reopen", undismiss)
+    routes.action("bug_reopen", undo)
     routes.action("bug_file", _if_unchanged(file))
     routes.action("bug_file_public", _if_unchanged(file_in_public))
     routes.submit("bug_done", _if_unchanged(filed_by_hand))
@@ -73,10 +73,11 @@ def dismiss(interaction: Interaction, draft: StoredDraft) -> Reply:
     return show_list(interaction, above=remark(f"Dismissed {quoted(draft.content.title)}.", undo))
 
 
-def undismiss(interaction: Interaction) -> Reply:
+def undo(interaction: Interaction) -> Reply:
+    """Of a dismissal, or of "filed by hand". An issue that autolf filed cannot be taken back."""
     with interaction.db.transaction():
         draft = drafts.find(interaction.db, interaction.value)
-        if draft is None or draft.action != DISMISS:
+        if draft is None or draft.action is None or draft.url:
             return _show(interaction, interaction.value, stale())
         reopen(interaction.db, draft, interaction.user)
     return _show(interaction, draft.id)
@@ -96,7 +97,8 @@ def file_in_public(interaction: Interaction, draft: StoredDraft) -> Reply:
 
 def filed_by_hand(interaction: Interaction, draft: StoredDraft) -> Reply:
     decide(interaction.db, draft, FILE, interaction.user)
-    return show_list(interaction, above=remark(f"Marked as filed: {quoted(draft.content.title)}."))
+    text = f"Marked as filed: {quoted(draft.content.title)}."
+    return show_list(interaction, above=remark(text, kit.button("Undo", "bug_reopen", draft.id)))
 
 
 def _if_unchanged(act: Callable[[Interaction, StoredDraft], Reply]) -> Listener:

@@ -5,6 +5,7 @@ from bot.review.overview import overview
 from bot.slack.blocks import home
 from bot.slack.blocks.kit import Block, count
 from bot.slack.interaction import Interaction, Reply
+from bot.slack.listeners.review import put_aside
 from bot.slack.routes import Routes
 from bot.trend import read_trend
 from storage.db import answers, erasing, examples, watched
@@ -12,11 +13,21 @@ from storage.db import answers, erasing, examples, watched
 
 def register(routes: Routes) -> None:
     routes.home(opened)
+    routes.closed(modal_closed)
     routes.action("forget_me", forget, public=True)
 
 
 def opened(interaction: Interaction) -> Reply:
     return _home(interaction) if interaction.body["event"].get("tab") == "home" else None
+
+
+def modal_closed(interaction: Interaction) -> Reply:
+    """Slack does not say that the tab is in sight again, so it is brought up to date now."""
+    is_last = interaction.body.get("is_cleared") or not interaction.view_below
+    if not (is_last and interaction.is_maintainer):
+        return None
+    put_aside(interaction)
+    return _home(interaction)
 
 
 def forget(interaction: Interaction) -> Reply:

@@ -9,11 +9,18 @@ from bot.review.saving import hold_back_once, save
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block
 from bot.slack.blocks.overview import first_screen
-from bot.slack.blocks.remarks import remark, stale
-from bot.slack.blocks.review import Reasons, Sample, not_saved_yet, saved_blocks, screen_view
+from bot.slack.blocks.remarks import stale
+from bot.slack.blocks.review import (
+    Reasons,
+    Sample,
+    not_saved_yet,
+    saved_blocks,
+    screen_view,
+    undone,
+)
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
-from storage.db import examples, groups, history, queue, screens
+from storage.db import examples, groups, history, queue, screens, skips
 from storage.db.history import Scope
 from storage.db.queue import Dossier
 from storage.db.screens import Screen
@@ -24,6 +31,7 @@ def register(routes: Routes) -> None:
     routes.command("review [INTENT or NUMBER]", command, "Approve or correct what waits")
     routes.action("review", show_overview)
     routes.action("review_start", start)
+    routes.action("review_skipped", start_on_skipped)
     routes.submit("review_save", save_and_go_on)
     routes.action("review_undo", undo)
 
@@ -45,12 +53,21 @@ def command(interaction: Interaction) -> Reply:
 
 
 def show_overview(interaction: Interaction, above: Sequence[Block] = ()) -> Block:
+    if left := len(queue.left_unsaved(interaction.db, interaction.user)):
+        text = f"Your unsaved choices on {kit.count(left, 'message')} are kept for the next review."
+        above = [*above, kit.note(text)]
     return first_screen(overview(interaction.workspace), above)
 
 
 def start(interaction: Interaction) -> Reply:
     names = [*examples.intents(interaction.db), WITHOUT_INTENT]
     return next_screen(interaction, Sitting(SITTING, kit.name_of(interaction.value, names)))
+
+
+def start_on_skipped(interaction: Interaction) -> Reply:
+    """No more than there are, so that one that is skipped again does not come round again."""
+    skipped = queue.unclaimed(interaction.db, skips.text_ids(interaction.db))
+    return next_screen(interaction, Sitting(min(len(skipped), SITTING), of_skipped=True))
 
 
 def save_and_go_on(interaction: Interaction) -> Reply:
@@ -61,30 +78,38 @@ def save_and_go_on(interaction: Interaction) -> Reply:
         if hard := hold_back_once(interaction.db, screen):
             return render(interaction, screen, not_saved_yet(hard))
         saved = save(interaction.workspace, interaction.user, screen)
-    sitting = Sitting(screen.remaining, screen.only_intent)
+    sitting = Sitting(screen.remaining, screen.only_intent, screen.of_skipped)
     return next_screen(interaction, sitting, saved_blocks(saved))
 
 
 def undo(interaction: Interaction) -> Reply:
     db = interaction.db
+    batch, screen_id = interaction.value
     with db.transaction():
-        reach = reach_of(db, history.standing(db, Scope(batch=interaction.value)))
-        if not reach.total:
+        reach = reach_of(db, history.standing(db, Scope(batch=batch)) if batch else [])
+        skipped = skips.undo(db, screen_id)
+        if not (reach.total or skipped):
             return out_of_date(interaction)
         take_back(db, reach, interaction.user)
         screens.release(db, interaction.user)
-    text = f"Undone: {kit.count(reach.total, 'decision')} taken back."
-    return show_overview(interaction, remark(text))
+    return show_overview(interaction, undone(reach.total, skipped))
+
+
+def put_aside(interaction: Interaction) -> None:
+    """A closed screen's messages are free for the other maintainers. Its choices are kept."""
+    if interaction.body["view"].get("callback_id") == "review_save":
+        screens.close(interaction.db, interaction.value, interaction.user)
 
 
 def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
     screen = deal(interaction.workspace, interaction.user, sitting)
+    if screen and any(item.is_checked for item in screen.items):
+        above = [*above, kit.note("The choices that you had not saved are as you left them.")]
     if screen:
         return render(interaction, screen, above)
     if sitting.messages and overview(interaction.workspace).total:
         text = (
-            "Nothing more of that kind can be reviewed now. Skipped messages come back next week, "
-            "and other maintainers may have some open."
+            "Nothing more of that kind can be reviewed now. Other maintainers may have some open."
         )
         above = [*above, kit.note(text)]
     return show_overview(interaction, above)

@@ -4,31 +4,27 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.review.annotating import with_proposals
-from bot.review.new_intents import add_intent
-from bot.review.presenting import as_example
+from bot.review.editing import edited
+from bot.review.new_intents import intent_name, named_on
 from bot.slack.blocks import kit
-from bot.slack.blocks.intents import intent_options, new_intent_fields
+from bot.slack.blocks.intents import intent_options
 from bot.slack.blocks.review import edit_form, new_intent_form, shown_above
-from bot.slack.interaction import Interaction, Reply
+from bot.slack.interaction import Interaction, Pushed, Reply
 from bot.slack.listeners.review import out_of_date, render
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from labeling.examples import Example
-from labeling.masking import mask_example
 from storage.db import examples, screens
 from storage.db.decisions import APPROVE
 from storage.db.screens import Item
-from storage.rasa.markup import example_as_written, parse_annotated
 
 
 def register(routes: Routes) -> None:
     routes.action("review_choose", choose)
-    routes.options("review_pick", search_intents)
+    routes.options("review_pick", search_on_screen)
     routes.action("review_pick", pick)
     routes.action("review_menu", menu)
     routes.submit("review_edit", edit)
     routes.submit("review_new", name_new_intent)
-    routes.action("review_back", lambda interaction: _show(interaction, interaction.value))
 
 
 def choose(interaction: Interaction) -> Reply:
@@ -37,6 +33,11 @@ def choose(interaction: Interaction) -> Reply:
 
 def search_intents(interaction: Interaction) -> Reply:
     return intent_options(examples.intents(interaction.db), interaction.query)
+
+
+def search_on_screen(interaction: Interaction) -> Reply:
+    screen_id = int(interaction.block_id.partition(":")[0])
+    return intent_options(_intents(interaction, screen_id), interaction.query)
 
 
 def pick(interaction: Interaction) -> Reply:
@@ -50,60 +51,56 @@ def menu(interaction: Interaction) -> Reply:
         return _choose(interaction, screen_id, text_id, action, None)
     if (item := _find(interaction, screen_id, text_id)) is None:
         return _show(interaction, screen_id)
-    if action == "edit":
-        if len(item.text) > kit.MAX_TEXT // 2:
-            return _show(interaction, screen_id, "That text is too long to edit in Slack.")
-        return edit_form(screen_id, item)
-    return new_intent_form(screen_id, item, new_intent_fields(text_id))
+    if action == "edit" and len(item.text) > kit.MAX_TEXT // 2:
+        return _show(interaction, screen_id, "That text is too long to edit in Slack.")
+    form = edit_form if action == "edit" else new_intent_form
+    return Pushed(form(screen_id, item, shown_above(interaction.body["view"], screen_id)))
 
 
 def edit(interaction: Interaction) -> Reply:
+    screen_id, text_id, _ = interaction.value
+    line = interaction.inputs["text"] or ""
     try:
-        typed, entities = parse_annotated(interaction.inputs["text"] or "")
-    except ValueError as error:
-        return interaction.error("text", str(error))
-    shown = as_example(interaction.workspace, typed)
-    if not shown.text:
-        return interaction.error("text", "An example needs some text.")
-    example = Example(typed, "", entities)
-    if entities:
-        example = mask_example(
-            example_as_written(example), interaction.workspace.config.privacy.mask
+        return _change(
+            interaction, screen_id, text_id, lambda item: edited(interaction.workspace, item, line)
         )
-
-    def edited(item: Item) -> Item:
-        text = example.text if entities else shown.text
-        stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
-        masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]
-        item = replace(item, text=text, masked=masked, entities=example.entities, unannotated=[])
-        return replace(item, is_edited=True)
-
-    screen_id, text_id = interaction.value
-    return _change(interaction, screen_id, text_id, edited)
+    except InputError as error:
+        return interaction.error("text", kit.clip(str(error), 1_000))
 
 
 def name_new_intent(interaction: Interaction) -> Reply:
-    screen_id, text_id = interaction.value
-    if _find(interaction, screen_id, text_id) is None:
-        return _show(interaction, screen_id)
+    screen_id, text_id, _ = interaction.value
     try:
-        name = add_intent(interaction.workspace, interaction.inputs["name"], interaction.user)
+        name = intent_name(interaction.inputs["name"], _intents(interaction, screen_id))
     except InputError as error:
         return interaction.error("name", str(error))
-    return _choose(interaction, screen_id, text_id, APPROVE, kit.token(name))
+    return _set(interaction, screen_id, text_id, APPROVE, name)
+
+
+def _intents(interaction: Interaction, screen_id: int) -> list[str]:
+    named = named_on(screens.find(interaction.db, screen_id, interaction.user))
+    return list(dict.fromkeys([*named, *examples.intents(interaction.db)]))
 
 
 def _choose(
     interaction: Interaction, screen_id: int, text_id: int, action: str, token: str | None
 ) -> Reply:
-    intent = kit.name_of(token, examples.intents(interaction.db)) if token else None
+    intent = kit.name_of(token, _intents(interaction, screen_id)) if token else None
     if action == APPROVE and intent is None:
         return _show(interaction, screen_id, "That intent no longer exists.")
+    return _set(interaction, screen_id, text_id, action, intent)
+
+
+def _set(
+    interaction: Interaction, screen_id: int, text_id: int, action: str, intent: str | None
+) -> Reply:
+    is_new = intent not in (None, *examples.intents(interaction.db))
 
     def chosen(item: Item) -> Item:
+        changed = replace(item, action=action, intent=intent, is_new_intent=is_new)
         if intent == item.intent or (item.is_edited and item.entities):
-            return replace(item, action=action, intent=intent)
-        return with_proposals(interaction.db, replace(item, action=action, intent=intent))
+            return changed
+        return with_proposals(interaction.db, changed)
 
     return _change(interaction, screen_id, text_id, chosen)
 
@@ -112,7 +109,8 @@ def _change(
     interaction: Interaction, screen_id: int, text_id: int, change: Callable[[Item], Item]
 ) -> Reply:
     if item := _find(interaction, screen_id, text_id):
-        screens.update(interaction.db, screen_id, replace(change(item), is_checked=True))
+        item = replace(change(item), is_checked=True)
+        screens.choose(interaction.db, screen_id, interaction.user, item)
     return _show(interaction, screen_id)
 
 

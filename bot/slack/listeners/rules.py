@@ -26,6 +26,7 @@ _DONE = {
     "unpin": "Unpinned",
     "delete": "Deleted",
     "write": "Saved",
+    "undo": "As it was before",
 }
 
 
@@ -34,6 +35,7 @@ def register(routes: Routes) -> None:
     routes.action("rules", lambda interaction: _list(interaction.db, *interaction.value or ()))
     routes.submit("rules_search", lambda i: _list(i.db, i.inputs["query"] or ""))
     routes.action("rule", change)
+    routes.action("rule_undo", undo)
     routes.action("rule_new", lambda interaction: rule_form())
     routes.submit("rule_save", preview_or_save)
 
@@ -47,9 +49,18 @@ def change(interaction: Interaction) -> Reply:
     query, number, function_id, what = interaction.value
     with db.transaction():
         function = functions.find(db, function_id)
-        is_done = function and rulebook.change(db, function, what, interaction.user)
-    above = _done(what, function.description) if function and is_done else stale()
-    return _list(db, query, number, above)
+        if not (function and rulebook.change(db, function, what, interaction.user)):
+            return _list(db, query, number, stale())
+        replaced_id = rulebook.keep_for_undo(db, function, interaction.user)
+    button = kit.button("Undo", "rule_undo", [query, number, replaced_id])
+    return _list(db, query, number, _done(what, function.description, button))
+
+
+def undo(interaction: Interaction) -> Reply:
+    query, number, replaced_id = interaction.value
+    function = rulebook.undo(interaction.db, replaced_id, interaction.user)
+    above = _done("undo", function.description) if function else stale()
+    return _list(interaction.db, query, number, above)
 
 
 def preview_or_save(interaction: Interaction) -> Reply:
@@ -67,8 +78,8 @@ def preview_or_save(interaction: Interaction) -> Reply:
     return _list(db, above=_done("write", rule.description))
 
 
-def _done(what: str, description: str) -> list[Block]:
-    return remark(f"{_DONE[what]}: {kit.clip(description, 300)}. Suggestions follow shortly.")
+def _done(what: str, description: str, undo: Block | None = None) -> list[Block]:
+    return remark(f"{_DONE[what]}: {kit.clip(description, 300)}. Suggestions follow shortly.", undo)
 
 
 def _list(db: Database, query: str = "", number: int = 0, above: Sequence[Block] = ()) -> Block:

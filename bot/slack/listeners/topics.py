@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.curation import naming
 from bot.curation.due import has_news_for_discovery
-from bot.review.new_intents import add_intent
+from bot.curation.naming import Topic
+from bot.review.new_intents import intent_name
 from bot.slack.blocks import kit
 from bot.slack.blocks import topics as views
 from bot.slack.blocks.kit import Block
@@ -25,6 +26,8 @@ def register(routes: Routes) -> None:
     routes.options("intent", search_intents)
     routes.submit("topic_save", save)
     routes.action("topic_dismiss", dismiss)
+    routes.action("topics_dismissed", list_dismissed)
+    routes.action("topic_restore", bring_back)
 
 
 def command(interaction: Interaction) -> Reply:
@@ -54,7 +57,7 @@ def save(interaction: Interaction) -> Reply:
         if not members or not (intent or inputs["name"]):
             return _list(interaction, above=stale())
         try:
-            intent = intent or add_intent(interaction.workspace, inputs["name"], interaction.user)
+            intent = intent or intent_name(inputs["name"], examples.intents(db))
         except InputError as error:
             return interaction.error("name", str(error))
         verdicts = naming.approve(interaction.workspace, members, intent, interaction.user)
@@ -65,19 +68,37 @@ def dismiss(interaction: Interaction) -> Reply:
     db = interaction.db
     with db.transaction():
         if topic_id := _open_topic(interaction):
-            topics.dismiss(db, topics.close(db, topic_id))
-    return _list(interaction, above=remark("Dismissed.") if topic_id else stale())
+            topics.dismiss(db, topics.texts_of(db, topic_id))
+    above = views.just_dismissed(interaction.value) if topic_id else stale()
+    return _list(interaction, above=above)
 
 
-def _open_topic(interaction: Interaction) -> int | None:
+def bring_back(interaction: Interaction) -> Reply:
+    db = interaction.db
+    with db.transaction():
+        if topic_id := _open_topic(interaction, dismissed=True):
+            topics.bring_back(db, topics.texts_of(db, topic_id))
+    return _list(interaction, above=remark("The topic is back.") if topic_id else stale())
+
+
+def list_dismissed(interaction: Interaction) -> Reply:
+    found = topics.still_open(interaction.db, dismissed=True)
+    return views.dismissed_view(*_page(interaction, found, interaction.value or 0))
+
+
+def _open_topic(interaction: Interaction, dismissed: bool = False) -> int | None:
     topic_id = topics.holding(interaction.db, interaction.value)
-    return topic_id if topic_id in topics.still_open(interaction.db) else None
+    return topic_id if topic_id in topics.still_open(interaction.db, dismissed=dismissed) else None
 
 
 def _list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()) -> Block:
     db = interaction.db
-    found = topics.still_open(db)
+    shown, page = _page(interaction, topics.still_open(db), number)
+    dismissed = len(topics.still_open(db, dismissed=True))
+    return views.topics_view(shown, page, jobs.is_requested(db, ["discover"]), above, dismissed)
+
+
+def _page(interaction: Interaction, found: list[int], number: int) -> tuple[list[Topic], Page]:
     page = Page(number, views.PAGE_SIZE, len(found))
     shown = [naming.topic(interaction.workspace, i, views.TEXTS_IN_LIST) for i in found[page.rows]]
-    is_searching = jobs.is_requested(db, ["discover"])
-    return views.topics_view([topic for topic in shown if topic.members], page, is_searching, above)
+    return [topic for topic in shown if topic.members], page
