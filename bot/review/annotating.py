@@ -19,7 +19,8 @@ _ANY_INTENT = ""
 
 
 def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
-    assistant = read_assistant(workspace.train) if workspace.config.rasa else Assistant()
+    project = workspace.train if workspace.config.rasa else None
+    assistant = read_assistant(project) if project else Assistant()
     definitions = {
         "regexes": data.regexes,
         "lookups": data.lookups,

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from labeling.errors import InputError
 from storage.db import Database, examples, history
-from storage.db.screens import Screen
+from storage.db.screens import Item
 
 
 def intent_name(typed: str, intents: Iterable[str]) -> str:
@@ -20,10 +21,16 @@ def intent_name(typed: str, intents: Iterable[str]) -> str:
     return name
 
 
-def named_on(screen: Screen | None) -> list[str]:
-    """The intents that exist only on this screen, until it is saved."""
-    items = screen.items if screen else []
+def named_in(items: Iterable[Item]) -> list[str]:
+    """The intents that exist only on these items' screen, until it is saved."""
     return list(dict.fromkeys(item.intent for item in items if item.is_new_intent and item.intent))
+
+
+def respelt(db: Database, item: Item) -> Item:
+    """Somebody may have added the item's new intent meanwhile, in another letter case."""
+    if not (item.is_new_intent and item.intent):
+        return item
+    return replace(item, intent=intent_name(item.intent, examples.intents(db)))
 
 
 @contextmanager

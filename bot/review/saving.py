@@ -44,8 +44,8 @@ def hold_back_once(db: Database, screen: Screen) -> int:
 def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:
     db = workspace.db
     skipped = [item.text_id for item in screen.items if item.action == SKIP]
-    answered = [item for item in screen.items if item.action != SKIP]
-    with new_intents.adding(db, new_intents.named_on(screen), maintainer):
+    answered = [new_intents.respelt(db, item) for item in screen.items if item.action != SKIP]
+    with new_intents.adding(db, new_intents.named_in(answered), maintainer):
         screens.release(db, maintainer)
         screens.forget_choices(db, maintainer, [item.text_id for item in screen.items])
         skips.remove(db, [item.text_id for item in answered])

@@ -30,11 +30,11 @@ def press_twice(bot, screen, label):
     return twice(bot, screen, lambda: screen.press(screen.find_all(label)[0]))
 
 
-def from_menu(bot, screen, text, label, user=None):
+def from_menu(bot, screen, text, label):
     text_id = id_of(bot, text)
     [menu] = [m for m in screen.find_all("review_menu") if f",{text_id}," in m.options[0]["value"]]
     screen.choose(menu, label)
-    return after(user or bot.maintainer, screen)
+    return after(bot.maintainer, screen)
 
 
 def fill_in(bot, form, text):
@@ -190,6 +190,15 @@ def test_a_new_intent_can_be_picked_for_other_messages_of_its_screen(bot):
     assert trained(bot) == {BIKE: "bikes", RACK: "bikes"}
     press(bot, saved, "Undo")
     assert "bikes" not in examples.intents(bot.db)
+
+
+def test_a_new_intent_joins_one_that_was_added_meanwhile_in_another_case(bot):
+    bot.ask(BIKE)
+    form = from_menu(bot, bot.open("/autolf review 5"), BIKE, "New intent…")
+    screen = fill_in(bot, form, "Bikes")
+    examples.add_intent(bot.db, "bikes", "UOTHER")
+    save(bot, screen)
+    assert trained(bot) == {BIKE: "bikes"}
 
 
 @pytest.mark.parametrize("others", [[], [GREETING]])

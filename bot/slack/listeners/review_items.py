@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.review.annotating import with_proposals
 from bot.review.editing import edited
-from bot.review.new_intents import intent_name, named_on
+from bot.review.new_intents import intent_name, named_in
 from bot.slack.blocks import kit
 from bot.slack.blocks.intents import intent_options
 from bot.slack.blocks.review import edit_form, new_intent_form, shown_above
@@ -78,7 +78,8 @@ def name_new_intent(interaction: Interaction) -> Reply:
 
 
 def _intents(interaction: Interaction, screen_id: int) -> list[str]:
-    named = named_on(screens.find(interaction.db, screen_id, interaction.user))
+    screen = screens.find(interaction.db, screen_id, interaction.user)
+    named = named_in(screen.items if screen else [])
     return list(dict.fromkeys([*named, *examples.intents(interaction.db)]))
 
 

@@ -9,12 +9,13 @@ from random import Random
 import pytest
 
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
-from bot.sandbox.simulation_maintainer import after, answer_screen, is_review
+from bot.sandbox.simulation_maintainer import answer_screen, is_review
 from storage.db import messages
 from storage.db.values import key_of
 from storage.rasa import writer
 from storage.rasa.reader import read_rasa
 from tests.bot.nlu.rasa.edits import changed_lines
+from tests.bot.test_screens_keep_work import fill_in, from_menu
 from tests.rasa import TOKEN, commit, copy_office, git, run_rasa
 from tests.support import autolf
 
@@ -36,10 +37,13 @@ def bot_for(make_bot, rasa_command, monkeypatch):
     return make
 
 
-def review(bot, intents):
+def review(bot, intents, new_intent=None):
     """Read all that waits, answering from `intents`. Returns the text of the screens."""
     answers = {key_of(text): intent for text, intent in intents.items()}
     screen, shown = bot.open("/autolf review 100"), ""
+    if new_intent:
+        text = next(text for text, intent in intents.items() if intent == new_intent)
+        screen = fill_in(bot, from_menu(bot, screen, text, "New intent…"), new_intent)
     while is_review(screen):
         shown += screen.text
         _, screen = answer_screen(bot.db, bot.maintainer, screen, answers)
@@ -70,8 +74,7 @@ def test_a_week_on_a_real_server(office_model, bot_for, tmp_path):
         assert messages.count(bot.db) == 8
         assert rasa.say(never_seen) == fell_back
 
-        name_intent(bot, "parking")
-        review(bot, in_slack | elsewhere | parking)
+        review(bot, in_slack | elsewhere | parking, new_intent="parking")
         bot.workspace.nlu.add_answer("parking", "Park behind the building.")
         bot.maintainer.command("/autolf retrain")
         bot.work()
@@ -99,15 +102,6 @@ def test_a_week_on_a_real_server(office_model, bot_for, tmp_path):
         assert rasa.model_id() == first
         assert rasa.say(never_seen) == fell_back
         assert not added & set(changed_lines(project))
-
-
-def name_intent(bot, name):
-    screen = bot.open("/autolf review 1")
-    screen.choose("review_menu", "New intent…")
-    form = after(bot.maintainer, screen)
-    form.fill("value", name)
-    form.submit()
-    after(bot.maintainer, form).close()
 
 
 def helpdesk_without_its_servers(shared, folder):
