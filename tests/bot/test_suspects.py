@@ -35,7 +35,7 @@ def test_a_suspect_is_decided_once_and_the_decision_can_be_undone(misfiled, labe
     assert "Under greet, but reads like refund" in listing.text
     done = press(bot, listing, label)
     assert intents_by_text(bot).get(STRAY) == intent
-    listing.press("Remove")
+    listing.press("Keep" if label == "Remove" else "Remove")
     bot.maintainer.wait_modal("out of date")
     assert len(decisions.of_kind(bot.db, "example")) == 1
     done.press("Undo")
