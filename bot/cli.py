@@ -3,6 +3,7 @@
 import importlib
 import os
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -14,6 +15,15 @@ from labeling.errors import InputError
 
 class _Commands(click.Group):
     """A command for each module of `bot.commands`, imported when it is called."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Before any command is imported: they need what Windows lacks, such as process groups.
+        if sys.platform == "win32":
+            sys.exit(
+                "autolf needs Linux, macOS or WSL. On Windows, run `wsl --install`, "
+                "then install autolf inside WSL."
+            )
+        return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(self._modules())

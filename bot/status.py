@@ -1,14 +1,17 @@
-"""How the bot is doing, from the database alone."""
+"""How the bot is doing, from the database and the jobs' locks."""
 
 import time
 from datetime import datetime
 from typing import Any
 
-from bot.jobs import LANE_OF
+from filelock import Timeout
+
+from bot.jobs import LANES
 from bot.jobs.schedule import next_run
 from bot.slack.blocks.kit import count
 from bot.workspace import Workspace
 from storage.db import decisions, jobs, messages, models, predictions, suggestions
+from storage.db.jobs import JobRecord
 
 
 def read_status(workspace: Workspace) -> dict[str, Any]:
@@ -19,7 +22,6 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
         return datetime.fromtimestamp(seconds, zone).isoformat(" ", "seconds") if seconds else None
 
     serving, offered = models.latest(db, "serving"), models.latest(db, "offered")
-    records = [jobs.record_of(db, job) for job in LANE_OF]
     return {
         "queries": messages.count(db),
         "waiting": suggestions.count_waiting(db),
@@ -36,10 +38,34 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
                 "last_success": moment(record.succeeded_at),
                 "failures": record.failures,
                 "outcome": record.outcome,
+                "under_way": is_under_way,
+                "cut_short": _is_unfinished(record) and not is_under_way,
             }
-            for record in records
+            for lane in LANES
+            for record, is_under_way in _runs(workspace, lane)
         },
     }
+
+
+def _runs(workspace: Workspace, lane: str) -> list[tuple[JobRecord, bool]]:
+    """Each job's record, and whether it runs now. A killed run leaves its lane's lock free."""
+
+    def read() -> list[JobRecord]:
+        return [jobs.record_of(workspace.db, job) for job in LANES[lane]]
+
+    records = read()
+    latest = max(records, key=lambda record: record.started_at or 0)
+    if not _is_unfinished(latest):
+        return [(record, False) for record in records]
+    try:
+        with workspace.lock(lane).acquire(blocking=False):
+            return [(record, False) for record in read()]  # it may have ended just now
+    except Timeout:
+        return [(record, record is latest) for record in records]
+
+
+def _is_unfinished(record: JobRecord) -> bool:
+    return (record.started_at or 0) > (record.finished_at or 0)
 
 
 def describe(status: dict[str, Any]) -> str:
@@ -56,9 +82,17 @@ def describe(status: dict[str, Any]) -> str:
         *([f"On offer: {status['offered_model']}"] if status["offered_model"] else []),
         f"Next retraining: {status['next_retraining']}",
     ]
-    for name, job in status["jobs"].items():
-        if job["last_run"]:
-            failed = "FAILED, " if job["failures"] else ""
-            outcome = (job["outcome"] or "under way").splitlines()[0]
-            lines.append(f"{name}: {job['last_run']}, {failed}{outcome}")
+    lines += [
+        f"{name}: {_last_run(job)}" for name, job in status["jobs"].items() if job["last_run"]
+    ]
     return "\n".join(lines)
+
+
+def _last_run(job: dict[str, Any]) -> str:
+    if job["under_way"]:
+        return f"Under way since {job['last_run']}"
+    if job["cut_short"]:
+        return f"{job['last_run']}, stopped before it finished"
+    failed = "FAILED, " if job["failures"] else ""
+    outcome = (job["outcome"] or "done").splitlines()[0]
+    return f"{job['last_run']}, {failed}{outcome}"

@@ -132,6 +132,7 @@ def make_bot(tmp_path, slack):
 
         yield make
         assert slack.refusals == []
+        assert slack.stale_inputs == []
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@
 
 import time
 
-from storage.db import Database, facts, jobs, topics
+from storage.db import Database, decisions, facts, jobs, topics
 
 _QUIET_SECONDS = 3600
 _FEWEST_MESSAGES = 12
@@ -15,6 +15,17 @@ _GROWTH_WORTH_A_SEARCH = 1.2
 def note_run(db: Database, job: str) -> None:
     """Call it as the job begins, so that a change during the run leads to another."""
     facts.put(db, f"{job}_saw", _state(db))
+
+
+def note_audit(db: Database) -> None:
+    note_run(db, "audit")
+    facts.put(db, "audit_saw_decision", decisions.last_id(db))
+
+
+def has_news_for_audit(db: Database) -> bool:
+    """A decision counts at once, before the labeler has been fitted on it."""
+    seen = facts.get(db, "audit_saw", {}).get("labeler"), facts.get(db, "audit_saw_decision")
+    return seen != (_state(db)["labeler"], decisions.last_id(db))
 
 
 def has_news_for_discovery(db: Database) -> bool:

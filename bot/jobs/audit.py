@@ -1,6 +1,6 @@
 """Look for examples under the wrong intent, and for intents that overlap."""
 
-from bot.curation.due import note_run
+from bot.curation.due import note_audit
 from bot.training import read_training
 from bot.workspace import Workspace
 from labeling.intents.audit import audit
@@ -11,7 +11,7 @@ from storage.db.values import key_of
 
 def run(workspace: Workspace) -> str:
     db = workspace.db
-    note_run(db, "audit")
+    note_audit(db)
     found_after = decisions.last_id(db)
     result = audit(read_training(workspace).data.examples, workspace.encoder)
     found = dict.fromkeys(

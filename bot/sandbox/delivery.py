@@ -187,7 +187,7 @@ class Courier:
             self.workspace.record(Refusal("invalid_ticket"), "Socket Mode")
             raise web.HTTPUnauthorized
         self._tickets.remove(ticket)
-        socket = web.WebSocketResponse(compress=False, timeout=0.1)
+        socket = web.WebSocketResponse(compress=False, timeout=0.1, max_msg_size=0)
         await socket.prepare(request)
         hello = {"num_connections": len(self.sockets) + 1, "connection_info": {"app_id": APP_ID}}
         await socket.send_json({"type": "hello", **hello})
@@ -201,9 +201,7 @@ class Courier:
                 if frame.type is not aiohttp.WSMsgType.TEXT:
                     continue
                 if (size := len(frame.data.encode())) > _MAX_FRAME_BYTES:
-                    refusal = Refusal("message_too_big", f"{size:,} bytes in one frame")
-                    self.workspace.record(refusal, "Socket Mode")
-                    await socket.close(code=aiohttp.WSCloseCode.MESSAGE_TOO_BIG)
+                    await self._hang_up_on(socket, frame.json(), size)
                     break
                 self._take_ack(frame.json())
         finally:
@@ -213,9 +211,21 @@ class Courier:
                     ack.set_exception(ConnectionError())
         return socket
 
-    def _take_ack(self, frame: Json) -> None:
+    async def _hang_up_on(self, socket: web.WebSocketResponse, frame: Json, size: int) -> None:
+        self._retire(socket)
+        refusal = Refusal("message_too_big", f"{size:,} bytes in one frame")
+        if ack := self._awaiting(frame):
+            ack.set_exception(refusal)
+        else:
+            self.workspace.record(refusal, "Socket Mode")
+        await socket.close(code=aiohttp.WSCloseCode.MESSAGE_TOO_BIG)
+
+    def _awaiting(self, frame: Json) -> asyncio.Future[Json] | None:
         _, ack = self._awaited.get(frame.get("envelope_id", ""), (None, None))
-        if ack and not ack.done():
+        return ack if ack and not ack.done() else None
+
+    def _take_ack(self, frame: Json) -> None:
+        if ack := self._awaiting(frame):
             ack.set_result(frame.get("payload") or {})
 
     def _retire(self, socket: web.WebSocketResponse) -> None:

@@ -5,7 +5,15 @@ import time
 
 from bot.sandbox.blockkit.elements import Json
 from bot.sandbox.delivery import Courier, Delivery
-from bot.sandbox.workspace import APP_ID, BOT_USER_ID, TEAM_ID, Channel, Message, Workspace
+from bot.sandbox.workspace import (
+    APP_ID,
+    BOT_USER_ID,
+    OUTSIDE_TEAM_ID,
+    TEAM_ID,
+    Channel,
+    Message,
+    Workspace,
+)
 
 _SUBSCRIPTIONS = {"channel": "message.channels", "group": "message.groups", "im": "message.im"}
 _SCOPES = {
@@ -33,17 +41,21 @@ class Events:
 
     def send(self, event: Json, retry: int = 0, **envelope: object) -> Delivery:
         channel = self._workspace.channels.get(event.get("channel", ""))
-        installation = {"enterprise_id": None, "team_id": TEAM_ID, "user_id": BOT_USER_ID}
+        is_shared, grid = bool(channel and channel.shared), self._workspace.enterprise_id
+        installation = {"enterprise_id": grid, "team_id": TEAM_ID, "user_id": BOT_USER_ID}
+        # In Slack Connect, the envelope of a message names its author's workspace.
+        team = event.get("team", TEAM_ID) if is_shared and event["type"] == "message" else TEAM_ID
         payload = {
             "type": "event_callback",
-            "team_id": TEAM_ID,
+            "team_id": team,
+            **({"enterprise_id": grid} if grid and team != OUTSIDE_TEAM_ID else {}),
             "api_app_id": APP_ID,
             "event": event,
             # Random, so that a database outlives the sandbox that filled it.
             "event_id": f"Ev{secrets.token_hex(8).upper()}",
             "event_time": int(time.time()),
             "authorizations": [installation | {"is_bot": True, "is_enterprise_install": False}],
-            "is_ext_shared_channel": bool(channel and channel.shared),
+            "is_ext_shared_channel": is_shared,
             **envelope,
         }
         return self._courier.send("events_api", payload, retry=retry)

@@ -118,7 +118,7 @@ class Interactions:
             "api_app_id": APP_ID,
             "team": {"id": TEAM_ID, "domain": "sandbox"},
             "user": user | {"team_id": self.person.team_id},
-            "enterprise": None,
+            "enterprise": {"id": grid} if (grid := self.workspace.enterprise_id) else None,
             "is_enterprise_install": False,
         }
         courier = self._backend.courier

@@ -66,6 +66,9 @@ class Modals:
         person.modals.append(View(self._workspace.new_id("V"), person.id, definition, below))
         return person.modals[-1]
 
+    def update(self, view: View, definition: Json) -> None:
+        self._workspace.stale_inputs += view.update_and_find_stale(definition)
+
     def answer_submission(self, person: Person, view: View, reply: Json) -> None:
         """Do what the ack of a `view_submission` asks for."""
         self.unanswered.discard(view)
@@ -78,7 +81,7 @@ class Modals:
                 person.modals.clear()
             case "update":
                 self.check(reply.get("view", {}), "modal", view)
-                view.update(reply["view"])
+                self.update(view, reply["view"])
             case "push":
                 self.check(reply.get("view", {}), "modal")
                 self.push(person, reply["view"])

@@ -15,9 +15,12 @@ from bot.review.saving import is_worth_a_refit
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.simulation_maintainer import answer_screen, is_review
+from bot.slack import courier
+from bot.slack.client import web_client
 from bot.training import read_training
 from bot.workspace import Workspace
 from labeling.batches import batched
+from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
 from storage.db import decisions, messages, models
@@ -68,6 +71,8 @@ def simulate(
             screens = _review(workspace, slack, lane, answers, reads)
             read = sum(track(screens, "Reviewing", -(-reads // SCREEN_SIZE)))
             _retrain(workspace, slack)
+            courier.deliver(workspace, web_client(workspace.config, slack.bot_token))
+        _stop_if_refused(slack)
 
         if test:
             scores["accuracy_after"] = _accuracy(workspace, test)
@@ -115,6 +120,7 @@ def _review(
             break
         while is_review(screen):
             shown, screen = answer_screen(workspace.db, maintainer, screen, answers)
+            _stop_if_refused(slack)
             reads -= shown
             yield shown
             if reads and is_worth_a_refit(workspace.db):
@@ -129,6 +135,11 @@ def _retrain(workspace: Workspace, slack: Sandbox) -> None:
     if models.latest(workspace.db, "offered"):
         maintainer.wait_message("trained but not deployed", maintainer.dm).press("Deploy it")
         wait_for_jobs(workspace, ["deploy"])
+
+
+def _stop_if_refused(slack: Sandbox) -> None:
+    if slack.refusals:
+        raise InputError(f"Slack would refuse what autolf sent: {slack.refusals[0]}")
 
 
 def _accuracy(workspace: Workspace, test: Sequence[Example]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.sandbox.screen import Screen
 from bot.sandbox.user import User
 from bot.slack.blocks import kit
+from labeling.errors import InputError
 from storage.db import Database, queue
 
 _PATIENCE_SECONDS = 60
@@ -32,7 +33,8 @@ def answer_screen(
 
 def save(maintainer: User, screen: Screen) -> Screen:
     """Save, and insist if the bot asks about hard cases that were left as they were."""
-    screen.submit()
+    if (delivery := screen.submit()) and delivery.error:
+        raise InputError(f"Slack would refuse autolf's answer to Save: {delivery.error}")
     shown = after(maintainer, screen)
     return save(maintainer, shown) if "⚠ Not saved yet" in str(shown.data["blocks"][0]) else shown
 

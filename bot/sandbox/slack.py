@@ -79,6 +79,7 @@ class Sandbox(LoopbackServer):
         self.api_url = f"{self.url}/api/"
         self.calls = WebApi(self._backend, self.app).calls
         self.refusals = self.workspace.refusals
+        self.stale_inputs = self.workspace.stale_inputs
         self.scopes = self.workspace.scopes
         self.faults = self._backend.faults
         self.users: dict[str, User] = {}
@@ -98,6 +99,13 @@ class Sandbox(LoopbackServer):
             self.workspace.channels[dm.id] = dm
             self.users[id] = User(self._backend, person)
         return self.users[id]
+
+    def add_sibling(self, name: str) -> User:
+        """A member of another workspace on Enterprise Grid. Call it before the app starts."""
+        user = self.add_user(name)
+        self.workspace.enterprise_id = facts.ENTERPRISE_ID
+        user.team_id = self.workspace.people[user.id].team_id = facts.SIBLING_TEAM_ID
+        return user
 
     def add_channel(
         self,

@@ -69,6 +69,21 @@ class View(Surface):
         self.hash = f"{self.revision}.{secrets.token_hex(4)}"
         self.errors: dict[str, str] = {}
 
+    def update_and_find_stale(self, definition: Json) -> list[str]:
+        """Names the inputs that now hold a value meant for the form before."""
+        before = self._initial_values()
+        is_same_form = all(
+            definition.get(name) == self.definition.get(name)
+            for name in ("callback_id", "private_metadata")
+        )
+        self.update(definition)
+        held = self.inputs(self.user_id)
+        return [
+            f"{key} holds {held[key]!r}, not {initial!r}"
+            for key, initial in self._initial_values().items()
+            if held[key] != initial and not (is_same_form and before[key] == initial)
+        ]
+
     def as_json(self) -> Json:
         return {
             "private_metadata": "",

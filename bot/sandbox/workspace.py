@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from bot.sandbox.delivery import Delivery
 
 TEAM_ID = "TSANDBOX"
+ENTERPRISE_ID = "ESANDBOX"
+SIBLING_TEAM_ID = "TSIBLING"
 OUTSIDE_TEAM_ID = "TPARTNER"
 APP_ID = "AAUTOLF"
 BOT_ID = "BAUTOLF"
@@ -51,13 +53,13 @@ class Channel:
     has_bot: bool = True
     shared: bool = False
     members: set[str] | None = None
-    """None: the whole workspace, and outsiders too if it is shared."""
+    """None: the whole organisation, and outsiders too if it is shared."""
     topic: str = ""
     messages: dict[str, "Message"] = field(default_factory=dict, repr=False)
 
     def includes(self, person: Person) -> bool:
         if self.members is None:
-            return self.shared or person.team_id == TEAM_ID
+            return self.shared or person.team_id != OUTSIDE_TEAM_ID
         return person.id in self.members
 
     def in_order(self) -> list["Message"]:
@@ -133,6 +135,9 @@ class Workspace:
         self.channels: dict[str, Channel] = {}
         self.files: dict[str, File] = {}
         self.refusals: list[Refusal] = []
+        self.stale_inputs: list[str] = []
+        """Inputs that kept their value when their view became another form."""
+        self.enterprise_id: str | None = None
         self.lock = threading.Condition()
         self.version = 0
         self._numbers = itertools.count(1)

@@ -36,7 +36,7 @@ def build_app(workspace: Workspace, client: WebClient, identity: Identity) -> Ap
     def store_before_acking(body: dict[str, Any], next: Callable[[], None]) -> BoltResponse | None:
         # Bolt acks an event before its listener runs. An error here gives a 500, and Slack retries.
         if body.get("event", {}).get("type") in ("message", "app_mention"):
-            events.store(workspace, identity, body["event"])
+            events.receive(workspace, identity, body)
             return BoltResponse(status=200)
         next()
         return None

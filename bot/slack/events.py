@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.forgetting import after_erasing
 from bot.reports.listening import hear
+from bot.slack import grid
 from bot.slack.client import Identity
 from bot.workspace import Workspace
 from labeling.text import well_formed
@@ -19,6 +20,12 @@ logger = logging.getLogger(__name__)
 Event = dict[str, Any]
 
 _WRITTEN_BY_PEOPLE = (None, "thread_broadcast", "file_share")
+_SLACKBOT = "USLACKBOT"  # its reminders carry no bot id
+
+
+def receive(workspace: Workspace, identity: Identity, envelope: dict[str, Any]) -> None:
+    grid.note_workspace(workspace.db, identity, envelope)
+    store(workspace, identity, envelope["event"])
 
 
 def store(workspace: Workspace, identity: Identity, event: Event) -> None:
@@ -44,9 +51,9 @@ def is_loggable_author(workspace: Workspace, identity: Identity, message: Event)
     user = message.get("user")
     if message.get("subtype") not in _WRITTEN_BY_PEOPLE or message.get("bot_id"):
         return False
-    is_outsider = not identity.is_own(message.get("user_team") or message.get("team"))
-    return user not in (None, identity.user_id) and (
-        workspace.config.slack.log_outsiders or not is_outsider
+    return user not in (None, identity.user_id, _SLACKBOT) and (
+        workspace.config.slack.log_outsiders
+        or not grid.is_from_outsider(workspace.db, identity, message)
     )
 
 
@@ -71,6 +78,8 @@ def _log(
     if not is_known and (kind is None or _is_flooding(workspace, message)):
         return
     text = plain_text(message.get("text", ""), bot_user_id=identity.user_id)
+    if not text and kind in ("dm", "mention", "shortcut"):
+        text = plain_text(_forwarded(message), bot_user_id=identity.user_id)
     logged = Message(
         origin,
         kind or "channel",
@@ -85,6 +94,11 @@ def _log(
     with db.transaction():
         if messages.log(db, logged):
             jobs.request(db, "parse")
+
+
+def _forwarded(message: Event) -> str:
+    shared = (each for each in message.get("attachments", []) if each.get("is_share"))
+    return "\n".join(each.get("text", "") for each in shared)
 
 
 def _is_flooding(workspace: Workspace, message: Event) -> bool:

@@ -32,6 +32,7 @@ texts = st.builds(
     st.sampled_from([1, 3, 18, 1300]),
 )
 amounts = st.sampled_from([1, 7, 150, 5_000])
+never = suspects.Check(None, True)
 few = settings(max_examples=25)
 
 
@@ -91,7 +92,7 @@ def test_suspects_and_overlaps_fit(text, name, action):
     overlaps = [Overlap(name, f"{text}{n}", 0.5, "k", "l") for n in range(suspects.OVERLAPS_A_PAGE)]
     pairs = [(overlap, [(side, text) for side in overlap.sides]) for overlap in overlaps]
     check(
-        suspects.suspects_view(shown, middle_page(suspects.PAGE_SIZE), 3, above),
+        suspects.suspects_view(shown, middle_page(suspects.PAGE_SIZE), 3, never, above),
         suspects.overlaps_view(pairs, middle_page(suspects.OVERLAPS_A_PAGE), above),
     )
 

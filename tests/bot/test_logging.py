@@ -1,10 +1,11 @@
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bot.sandbox import Post
-from storage.db import messages
+from storage.db import answers, messages
 
 
 def logged(bot):
@@ -76,6 +77,37 @@ def test_bots_posts_and_their_link_previews_are_not_logged(bot, slack, author):
     preview = {"type": "message", "subtype": "message_changed", "message": post, "ts": "8.0"}
     assert slack.send_event(preview | where).acked
     assert logged(bot) == []
+
+
+def test_a_reminder_from_slackbot_is_not_logged(bot, slack):
+    reminder = {"type": "app_mention", "channel": slack.general.id, "ts": "7.0"}
+    text = f"Reminder: {slack.mention} post the rota."
+    assert slack.send_event(reminder | {"user": "USLACKBOT", "text": text}).acked
+    assert logged(bot) == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "attachment", "texts"),
+    [
+        ("", {"is_share": True}, ["freeze my card"]),
+        ("refund this", {"is_share": True}, ["refund this"]),
+        ("", {"from_url": "https://example.org"}, []),
+    ],
+)
+def test_a_forwarded_message_is_the_question_unless_there_is_a_comment(
+    bot, slack, comment, attachment, texts
+):
+    answers.put(bot.db, "freeze_card", "It is frozen.", bot.maintainer.id)
+    member = slack.member
+    where = {"type": "message", "channel": member.dm.id, "channel_type": "im", "user": member.id}
+    attachments = [attachment | {"text": "*freeze* my card"}]
+    slack.send_event(
+        where | {"ts": f"{time.time():.6f}", "text": comment, "attachments": attachments}
+    )
+    bot.work()
+    assert logged(bot) == texts
+    is_answered = any("It is frozen." in message.text for message in member.messages())
+    assert is_answered == (texts == ["freeze my card"])
 
 
 def test_outsiders_are_not_logged(bot, slack):

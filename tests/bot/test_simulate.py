@@ -1,5 +1,7 @@
 import json
 
+from bot.slack import acks
+from labeling.encoder import DEFAULT_ENCODER
 from tests.bot.test_retraining import NEW_FORMS, OLD_FORMS, texts
 from tests.running import example_rows
 from tests.support import autolf, parse_jsonl, write_jsonl
@@ -31,6 +33,30 @@ def test_a_test_file_that_shares_no_intent_with_the_examples_is_named(tmp_path):
     result = autolf("simulate", seed, "--train", seed, "--test", test, "--reads", 1)
     assert result.exit_code == 1
     assert f"{test}: no row has an intent of the examples" in result.stderr
+
+
+def simulate_in_japanese(tmp_path):
+    topics = ["カードを止めてください", "返金をお願いします", "残高を教えて", "住所を変えたい"]
+    # Each message asks for everything, so that the NLU is unsure of it.
+    rows = [
+        {"text": f"{chr(0x4E00 + number) * 9}{''.join(topics) * 6}", "intent": topics[number % 4]}
+        for number in range(30)
+    ]
+    traffic = write_jsonl(tmp_path / "traffic.jsonl", rows)
+    examples = {topic: [topic, f"{topic}ね"] for topic in topics}
+    seed = write_jsonl(tmp_path / "seed.jsonl", example_rows(examples))
+    return autolf("simulate", traffic, "--train", seed, "--reads", 20, "--encoder", DEFAULT_ENCODER)
+
+
+def test_screens_too_large_for_an_ack_are_reviewed_to_the_end(tmp_path):
+    assert parse_jsonl(simulate_in_japanese(tmp_path).stdout)[-1]["read"] == 20
+
+
+def test_simulate_fails_when_slack_refuses_something(tmp_path, monkeypatch):
+    monkeypatch.setattr(acks, "fits", lambda payload: True)
+    result = simulate_in_japanese(tmp_path)
+    assert result.exit_code == 1
+    assert "Slack would refuse" in result.stderr and "message_too_big" in result.stderr
 
 
 def test_on_real_traffic_reviewing_improves_the_nlu(shared, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.jobs import runner
-from storage.db import decisions, erasing
+from storage.db import decisions, erasing, jobs
 from tests.bot.curating import approve, everything_stored, intents_by_text, log, pick, press
 from tests.running import EXAMPLES
 
@@ -16,6 +16,7 @@ PLENTY = {
 
 
 def audited(bot):
+    bot.work()
     runner.run_now(bot.workspace, "audit")
     return bot.open("/autolf audit")
 
@@ -64,3 +65,20 @@ def test_overlapping_intents_are_shown_with_an_example_of_each(make_bot):
     assert "money_back and refund" in pairs.text
     press(bot, pairs, "Move to refund")
     assert sum(intent == "money_back" for intent in intents_by_text(bot).values()) == 3
+
+
+def test_the_audit_says_as_of_when_and_checks_again_after_an_approval(make_bot):
+    bot = make_bot(PLENTY)
+    assert "have not been checked yet" in bot.open("/autolf audit").text
+    clean = audited(bot)
+    assert "last checked on" in clean.text and "No example looks wrongly labelled" in clean.text
+    assert not jobs.is_requested(bot.db, ["audit"])
+
+    log(bot, [STRAY])
+    approve(bot, {STRAY: "greet"})
+    checking = bot.open("/autolf audit")
+    assert "checking them now" in checking.text and "No example" not in checking.text
+    bot.work()
+    found = press(bot, checking, "Refresh")
+    assert STRAY in found.text and "checking them now" not in found.text
+    assert "checking them now" in press(bot, found, "Check now").text

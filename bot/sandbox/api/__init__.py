@@ -22,7 +22,7 @@ def _auth_test(backend: Backend, arguments: Json) -> Json:
         "user_id": BOT_USER_ID,
         "bot_id": BOT_ID,
         "is_enterprise_install": False,
-    }
+    } | ({"enterprise_id": grid} if (grid := backend.workspace.enterprise_id) else {})
 
 
 def _open_connection(backend: Backend, arguments: Json) -> Json:
@@ -81,7 +81,7 @@ class WebApi:
         token = request.headers.get("Authorization", token).removeprefix("Bearer ")
         with workspace.changing():
             self.calls.append(Call(name, arguments))
-            if fault := self._backend.faults.take(name):
+            if fault := self._backend.faults.take(name, arguments):
                 body = {"ok": False, "error": fault.error}
                 return web.json_response(body, status=fault.status, headers=fault.headers)
             try:

@@ -46,5 +46,5 @@ def _replace(backend: Backend, view: View, arguments: Json) -> Json:
     backend.modals.check(arguments["view"], view.definition["type"], view)
     if arguments.get("hash") not in (None, view.hash):
         raise Refusal("hash_conflict")
-    view.update(arguments["view"])
+    backend.modals.update(view, arguments["view"])
     return {"view": view.as_json()}

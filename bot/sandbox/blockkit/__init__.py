@@ -30,6 +30,8 @@ def validate_view(view: Any) -> None:
 def validate_suggestions(reply: Any) -> None:
     """Raise `Refusal` unless Slack would list these options under an external select."""
     _refuse("invalid_options", _misfits(schema.Suggestions, reply))
+    if reply.keys() >= {"options", "option_groups"}:
+        raise Refusal("invalid_options", "must define only one of `options` and `option_groups`")
 
 
 def _refuse(error: str, problems: Iterable[str]) -> None:

@@ -10,10 +10,10 @@ def _length(most: int, least: int = 1) -> Any:
 
 
 def _text_of(most: int) -> Any:
-    """Each place has its own limit for the text objects in it."""
+    """Each place has its own limit for the text objects in it. An emoji may count twice."""
 
     def check(value: "PlainText | Mrkdwn") -> "PlainText | Mrkdwn":
-        if len(value.text) > most:
+        if len(value.text.encode("utf-16-le")) > 2 * most:
             raise ValueError(f"must be less than {most + 1} characters")
         return value
 
@@ -257,7 +257,7 @@ class Block(Part):
 
 class Section(Block):
     type: Literal["section"]
-    text: Text | None = None
+    text: Annotated[Text, _text_of(3000)] | None = None
     fields: Annotated[list[Annotated[Text, _text_of(2000)]], _length(10)] | None = None
     accessory: Annotated[Button | Overflow | Picker | MultiSelect | Image, BY_TYPE] | None = None
     expand: bool = False

@@ -1,6 +1,8 @@
 """Examples that may have the wrong intent, and intents that overlap."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
 from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
@@ -16,11 +18,21 @@ Shown = tuple[Suspect, str]
 """A suspect with its text."""
 
 
+@dataclass(frozen=True)
+class Check:
+    """When the examples were last checked, and whether that is being done again."""
+
+    at: datetime | None
+    is_under_way: bool
+
+
 def suspects_view(
-    shown: Sequence[Shown], page: Page, overlaps: int, above: Sequence[Block] = ()
+    shown: Sequence[Shown], page: Page, overlaps: int, check: Check, above: Sequence[Block] = ()
 ) -> Block:
     lead = f"{count(page.total, 'example')} in the training data may have the wrong intent."
-    blocks = [*above, kit.section(lead if shown else "No example looks wrongly labelled.")]
+    blocks = [*above, _as_of(check)]
+    if shown or (check.at and not check.is_under_way):
+        blocks.append(kit.section(lead if shown else "No example looks wrongly labelled."))
     for suspect, text in shown:
         facts = (
             f"Under {short(suspect.intent)}, but reads like {short(suspect.suggested)} · "
@@ -67,6 +79,16 @@ def corrected(verdict: Verdict, listing: str, page: int) -> list[Block]:
         REMOVE: f"{text} is removed.",
     }[verdict.action]
     return remark(sentence, kit.button("Undo", "suspect_undo", [listing, page, verdict.id]))
+
+
+def _as_of(check: Check) -> Block:
+    text = "The examples have not been checked yet."
+    if check.at:
+        text = f"The examples were last checked on {check.at:%Y-%m-%d at %H:%M %Z}."
+    if check.is_under_way:
+        text += " autolf is checking them now. Press Refresh in a moment to see the result."
+        return kit.section(text, kit.button("Refresh", "suspects"))
+    return kit.section(text, kit.button("Check now", "suspects_check"))
 
 
 def _choices(suspect: Suspect, listing: str, page: Page) -> Block:

@@ -1,8 +1,10 @@
 """`/autolf audit`: keeping, moving and removing suspect examples."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from bot.curation.correcting import correct, example_of
+from bot.curation.due import has_news_for_audit
 from bot.review.saving import request_refit
 from bot.slack.blocks import kit
 from bot.slack.blocks import suspects as views
@@ -12,22 +14,35 @@ from bot.slack.blocks.remarks import remark, stale
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
-from storage.db import Database, decisions, examples, suspects
+from bot.workspace import Workspace
+from storage.db import Database, decisions, examples, jobs, suspects
 from storage.db.decisions import KEEP, MOVE, REMOVE
 from storage.db.suspects import Suspect
 
 
 def register(routes: Routes) -> None:
     def turn_page(listing: str, interaction: Interaction) -> Reply:
-        return _LISTINGS[listing](interaction.db, interaction.value or 0, ())
+        return _LISTINGS[listing](interaction.workspace, interaction.value or 0, ())
 
-    routes.command("audit", lambda i: turn_page("suspects", i), "Check examples that look wrong")
+    routes.command("audit", command, "Check examples that look wrong")
+    routes.action("suspects_check", check_now)
     routes.action("suspects", lambda interaction: turn_page("suspects", interaction))
     routes.action("overlaps", lambda interaction: turn_page("overlaps", interaction))
     routes.action("suspect", lambda interaction: _decide(interaction, *interaction.value))
     routes.options("suspect_move", search_intents)
     routes.action("suspect_move", move)
     routes.action("suspect_undo", undo)
+
+
+def command(interaction: Interaction) -> Reply:
+    if has_news_for_audit(interaction.db):
+        return check_now(interaction)
+    return _suspects(interaction.workspace, 0, ())
+
+
+def check_now(interaction: Interaction) -> Reply:
+    jobs.request(interaction.db, "audit")
+    return _suspects(interaction.workspace, 0, ())
 
 
 def move(interaction: Interaction) -> Reply:
@@ -42,7 +57,9 @@ def undo(interaction: Interaction) -> Reply:
     with db.transaction():
         if undone := decisions.undo(db, [decision_id], interaction.user):
             request_refit(db)
-    return _LISTINGS[listing](db, number, remark("Undone.") if undone else stale())
+    return _LISTINGS[listing](
+        interaction.workspace, number, remark("Undone.") if undone else stale()
+    )
 
 
 def _decide(
@@ -61,21 +78,31 @@ def _decide(
         if intent and (new or action == REMOVE):
             verdict = correct(db, key, intent, action, new, interaction.user)
     above = views.corrected(verdict, listing, number) if verdict else stale()
-    return _LISTINGS[listing](db, number, above)
+    return _LISTINGS[listing](interaction.workspace, number, above)
 
 
-def _suspects(db: Database, number: int, above: Sequence[Block]) -> Block:
+def _suspects(workspace: Workspace, number: int, above: Sequence[Block]) -> Block:
+    db = workspace.db
+    check = _last_check(workspace)  # first, so that the findings are at least as new as it says
     found = suspects.still_open(db)
     page = Page(number, views.PAGE_SIZE, len(found))
     shown = _with_texts(db, found[page.rows])
-    return views.suspects_view(shown, page, len(suspects.overlaps(db)), above)
+    return views.suspects_view(shown, page, len(suspects.overlaps(db)), check, above)
 
 
-def _overlaps(db: Database, number: int, above: Sequence[Block]) -> Block:
+def _overlaps(workspace: Workspace, number: int, above: Sequence[Block]) -> Block:
+    db = workspace.db
     found = suspects.overlaps(db)
     page = Page(number, views.OVERLAPS_A_PAGE, len(found))
     pairs = [(overlap, _with_texts(db, overlap.sides)) for overlap in found[page.rows]]
     return views.overlaps_view(pairs, page, above)
+
+
+def _last_check(workspace: Workspace) -> views.Check:
+    is_under_way = jobs.is_requested(workspace.db, ["audit"])
+    seconds = jobs.record_of(workspace.db, "audit").succeeded_at
+    at = datetime.fromtimestamp(seconds, workspace.config.schedule.time_zone) if seconds else None
+    return views.Check(at, is_under_way)
 
 
 def _with_texts(db: Database, found: Iterable[Suspect]) -> list[views.Shown]:

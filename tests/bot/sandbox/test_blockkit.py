@@ -22,6 +22,8 @@ def menu(kind, count=0, **more):
 LIMITS = {
     "blocks": (50, lambda n: [{"type": "divider"}] * n),
     "section text": (3000, lambda n: [section("x" * n)]),
+    "section emoji": (1500, lambda n: [section("😀" * n)]),
+    "button emoji": (37, lambda n: [actions(button("😀" * n, "a"))]),
     "fields": (10, lambda n: [{"type": "section", "fields": [plain("x")] * n}]),
     "field text": (2000, lambda n: [{"type": "section", "fields": [plain("x" * n)]}]),
     "header": (150, lambda n: [{"type": "header", "text": plain("x" * n)}]),

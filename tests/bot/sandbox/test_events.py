@@ -74,7 +74,8 @@ def test_an_outsider_speaks_only_in_shared_channels_and_is_marked(slack, heard):
     slack.outsider.say(slack.add_channel("partners", shared=True), "hi")
     [event] = heard
     assert event["body"]["is_ext_shared_channel"]
-    assert event["user_team"] != event["body"]["team_id"] == slack.team_id
+    assert event["user_team"] == event["body"]["team_id"] != slack.team_id
+    assert event["body"]["authorizations"][0]["team_id"] == slack.team_id
 
 
 def test_a_redelivery_keeps_the_event_id_and_counts_up(slack, heard):

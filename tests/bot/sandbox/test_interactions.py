@@ -214,3 +214,25 @@ def test_a_frame_over_the_limit_closes_the_socket_and_its_ack_is_lost(slack, app
     assert slack.member.command("/autolf").acked == is_taken
     assert len(slack.member.ephemerals()) == is_taken
     assert [refusal.error for refusal in slack.refusals] == ["message_too_big"] * (not is_taken)
+
+
+@pytest.mark.parametrize(
+    ("initial", "row", "block_id", "is_stale"),
+    [
+        ("a", "1", "text", False),
+        ("b", "1", "text", True),
+        ("a", "2", "text", True),
+        ("b", "2", "next", False),
+    ],
+)
+def test_an_input_that_outlives_its_form_is_noted(
+    slack, me, client, initial, row, block_id, is_stale
+):
+    def form(initial, row, block_id):
+        box = control("plain_text_input", "box", initial_value=initial)
+        return modal(field("Text", box, block_id=block_id), private_metadata=row)
+
+    view_id = client.views_open(trigger_id=trigger(me), view=form("a", "1", "text"))["view"]["id"]
+    me.modal.fill("Text", "typed")
+    client.views_update(view_id=view_id, view=form(initial, row, block_id))
+    assert bool(slack.stale_inputs) == is_stale

@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import httpx
 import pytest
 from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
-from bot.sandbox import Sandbox
+from bot.sandbox import Sandbox, rate_limits
 from labeling.errors import InputError
 from tests.bot.sandbox.bolt import client_of, refused, section
 
@@ -140,3 +142,18 @@ def test_other_sites_are_refused(slack, headers):
 def test_a_port_in_use_is_a_clear_error(slack):
     with pytest.raises(InputError, match="already in use"):
         Sandbox(port=httpx.URL(slack.url).port)
+
+
+def test_with_rate_limits_on_a_burst_is_told_how_long_to_wait(slack, client, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(rate_limits, "time", clock)
+    slack.faults.limits_rates = True
+    for _ in range(3):
+        client.chat_postMessage(channel=slack.general.id, text="hello")
+    with pytest.raises(SlackApiError) as caught:
+        client.chat_postMessage(channel=slack.general.id, text="hello")
+    response = caught.value.response
+    assert (response.status_code, response.headers["Retry-After"]) == (429, "3")
+    client.chat_postMessage(channel=slack.member.id, text="elsewhere")
+    clock.monotonic = lambda: 3.0
+    client.chat_postMessage(channel=slack.general.id, text="hello")
