@@ -86,8 +86,12 @@ class Screen:
 
     def search(self, target: Target, query: str, block: str | None = None) -> list[Json]:
         """Type into an external select; gives the options that `choose` then takes."""
+        return options_in(self.suggestions(target, query, block))
+
+    def suggestions(self, target: Target, query: str, block: str | None = None) -> Json:
+        """The app's whole answer to a search, with any groups."""
         menu = self._of_type(target, block, "external_select")
-        return options_in(self._interactions.search(self.surface, self.data, menu, query))
+        return self._interactions.search(self.surface, self.data, menu, query)
 
     def choose(self, target: Target, choice: str, block: str | None = None) -> Delivery | None:
         """An option's value or label; a user id in a users select; a date in a date picker."""

@@ -61,9 +61,9 @@ class Page:
             return web.json_response({"error": str(error)}, status=400)
         if isinstance(result, Delivery) and result.error:
             return web.json_response({"error": f"The app did not answer ({result.error})."})
-        return web.json_response({"options": result} if isinstance(result, list) else {})
+        return web.json_response(result if isinstance(result, dict) else {})
 
-    def _do(self, action: Json) -> Delivery | list[Json] | None:
+    def _do(self, action: Json) -> Delivery | Json | None:
         user = self._users[action["user"]]
         match action["do"]:
             case "say":
@@ -104,7 +104,7 @@ class Page:
             del self._drawn[old]
 
 
-def _operate(screen: Screen, action: Json) -> Delivery | list[Json] | None:
+def _operate(screen: Screen, action: Json) -> Delivery | Json | None:
     if action["do"] == "submit":
         return screen.submit(wait=False)
     if action["do"] == "close":
@@ -123,5 +123,5 @@ def _operate(screen: Screen, action: Json) -> Delivery | list[Json] | None:
         case "fill":
             return screen.fill(element, action["text"], enter=action["enter"])
         case "search":
-            return screen.search(element, action["query"])
+            return screen.suggestions(element, action["query"])
     raise LookupError(f"Unknown action {action['do']}")

@@ -38,12 +38,15 @@ async function entriesOf({ element, ids }, query, pick) {
   if (element.type.endsWith("external_select")) {
     const least = element.min_query_length ?? 3;
     if (query.length < least) return [{ label: `Type at least ${least} characters` }];
-    const { options = [] } = await act({ ...ids, do: "search", query });
-    return options.map((option) => choice(option, pick));
+    return grouped(await act({ ...ids, do: "search", query }), "", pick);
   }
-  return (element.option_groups ?? [element]).flatMap((group) => {
+  return grouped(element, query, pick);
+}
+
+function grouped(menu, query, pick) {
+  return (menu.option_groups ?? [menu]).flatMap((group) => {
     const entries = matching(
-      group.options.map((option) => choice(option, pick)),
+      (group.options ?? []).map((option) => choice(option, pick)),
       query,
     );
     return group.label && entries.length ? [{ label: plain(group.label) }, ...entries] : entries;
