@@ -53,7 +53,7 @@ def test_a_review_screen_fits_and_pings_nobody(pairs, text):
         **{"id": 1, "batch": 1, "maintainer": "U1", "at": 0, "text_key": "k"},
         **dict.fromkeys(("undone", "written", "held"), False),
     )
-    above = saved_blocks(Saved([duplicate] * 10, 1, 1, "split"))
+    above = saved_blocks(Saved(1, [duplicate] * 10, 1, 1, "split"))
     view = screen_view(screen, reasons, Sample(20, 10, 500), "out_of_scope", above)
     validate_view(view)
     assert not any(PING in source for source in marked_up(view))

@@ -59,7 +59,11 @@ def test_everybody_else_sees_what_the_config_logs_and_nothing_of_the_queue(make_
     assert "secret order" not in screen.text
     assert [element.label for element in screen.elements] == ["Forget my messages"]
     screen.press("Forget my messages")
+    erased = slack.member.wait_home("Erased 1 message")
     screen.press("Forget my messages")
+    slack.member.wait_change(erased)
+    assert slack.member.home.text == erased.text
+    slack.member.home.press("Forget my messages")
     slack.member.wait_home("nothing to erase")
 
 
