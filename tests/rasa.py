@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 from filelock import FileLock
 
 from tests.support import ROOT
@@ -50,6 +51,21 @@ def copy_office(folder, model=None):
         (project / "models").mkdir()
         shutil.copy(model, project / "models")
     return project
+
+
+def move_domain_into_data(project):
+    """Lay the office assistant out by topic, each folder of `data/` with its part of the domain."""
+    domain = yaml.safe_load((project / "domain.yml").read_text())
+    (project / "domain.yml").unlink()
+    domain["intents"].remove("report_fault")
+    faults = {"version": "3.1", "intents": ["report_fault"]}
+    faults |= {key: domain.pop(key) for key in ("entities", "slots", "forms")}
+    for topic, part in (("desk", domain), ("faults", faults)):
+        (project / "data" / topic).mkdir()
+        (project / "data" / topic / "domain.yml").write_text(yaml.safe_dump(part, sort_keys=False))
+    for name in ("nlu.yml", "rules.yml"):
+        (project / "data" / name).rename(project / "data/desk" / name)
+    commit(project)
 
 
 def git(repository, *arguments):

@@ -19,6 +19,11 @@ _COLUMNS = ("text", "intent", "written", "skipped")
     metavar="PROJECT",
     help="A Rasa project, its data folder, or one training file.",
 )
+@click.option(
+    "--domain",
+    type=click.Path(path_type=Path),
+    help="The domain's file or folder, if autolf does not find it by itself.",
+)
 @click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
 @click.option(
     "--mask/--no-mask",
@@ -49,6 +54,7 @@ _COLUMNS = ("text", "intent", "written", "skipped")
 def command(
     rows: Path,
     project: Path,
+    domain: Path | None,
     dry_run: bool,
     mask: bool,
     patterns: tuple[str, ...],
@@ -61,14 +67,25 @@ def command(
     from storage.formats.output import check_output, write_rows
     from storage.formats.terminal import printable
     from storage.rasa.adding import add_rows
+    from storage.rasa.layout import project_of, typed_path
 
     check_output(output, rows, project)
     if patterns and not mask:
         raise click.UsageError("--mask-pattern has no effect with --no-mask")
-    if mask and Path(CONFIG_NAME).exists():
-        patterns += load_config(Path(CONFIG_NAME)).privacy.mask
+    root = project_of(project) or project
+    domain = domain and typed_path(domain, root)
+    if Path(CONFIG_NAME).exists():
+        config = load_config(Path(CONFIG_NAME))
+        patterns += config.privacy.mask
+        if config.rasa and config.train and config.train.resolve() == root.resolve():
+            domain = domain or config.rasa.domain_in(root)
     results, rewrites = add_rows(
-        rows, project, patterns=patterns if mask else None, annotate=annotate, dry_run=dry_run
+        rows,
+        project,
+        patterns=patterns if mask else None,
+        annotate=annotate,
+        dry_run=dry_run,
+        domain=domain,
     )
     added = "Would add" if dry_run else "Added"
     lines = [

@@ -15,10 +15,19 @@ from bot import options
     metavar="ID",
     help="A Slack member id; repeatable.",
 )
+@click.option(
+    "--domain",
+    type=click.Path(path_type=Path),
+    help="A Rasa project's domain, if autolf does not find it by itself.",
+)
 @click.option("--language", help="Of the queries, such as de, where the project does not say.")
 @options.encoder
 def command(
-    train: Path | None, maintainers: tuple[str, ...], language: str | None, encoder: str | None
+    train: Path | None,
+    maintainers: tuple[str, ...],
+    domain: Path | None,
+    language: str | None,
+    encoder: str | None,
 ) -> None:
     """Write the config and create the database in the current folder."""
     from bot.config import CONFIG_NAME, parse_config
@@ -50,7 +59,9 @@ def command(
     if train and is_rasa_project(train):
         from bot.nlu.rasa.setup import ask_settings
 
-        settings["rasa"] = ask_settings(train).model_dump(mode="json", exclude_none=True)
+        settings["rasa"] = ask_settings(train, domain).model_dump(mode="json", exclude_none=True)
+    elif domain:
+        raise click.UsageError("--domain needs --train with a Rasa project")
 
     workspace = create_workspace(Path(), train, **settings)
     train_first_model(workspace, read_training(workspace).data.examples)

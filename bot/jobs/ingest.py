@@ -50,7 +50,9 @@ def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:
 
 
 def _batches(workspace: Workspace, store: TrackerStore) -> Iterator[Batch]:
-    forms = read_assistant(workspace.train).free_text_slots if workspace.train else {}
+    project, rasa = workspace.train, workspace.config.rasa
+    domain = rasa.domain_in(project) if rasa and project else None
+    forms = read_assistant(project, domain).free_text_slots if project else {}
     free_text_slots = {slot for slots in forms.values() for slot in slots}
     cursor, more = Cursor(**facts.get(workspace.db, f"cursor {store.name}", {})), True
     while more:

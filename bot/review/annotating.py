@@ -9,18 +9,18 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.workspace import Workspace
+from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
 from storage.db import Database, examples, facts
 from storage.db.screens import Item
-from storage.rasa.assistant import Assistant, read_assistant
+from storage.rasa.assistant import Assistant, duckling_entities, read_assistant
 from storage.rasa.proposals import EntityProposer
 
 _ANY_INTENT = ""
 
 
 def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
-    project = workspace.train if workspace.config.rasa else None
-    assistant = read_assistant(project) if project else Assistant()
+    assistant = _assistant_of(workspace)
     definitions = {
         "regexes": data.regexes,
         "lookups": data.lookups,
@@ -42,6 +42,17 @@ def entity_names(db: Database) -> set[str]:
     """Those that the training files annotate, or a Rasa project's domain lists."""
     annotated = {entity.entity for example in examples.last_read(db) for entity in example.entities}
     return annotated | set(facts.get(db, "declared_entities", []))
+
+
+def _assistant_of(workspace: Workspace) -> Assistant:
+    project, rasa = workspace.train, workspace.config.rasa
+    if not (project and rasa):
+        return Assistant()
+    try:
+        return read_assistant(project, rasa.domain_in(project))
+    except InputError:
+        # Reviewing goes on without the domain. Retraining and `doctor` say what is wrong with it.
+        return Assistant(duckling_entities=duckling_entities(project))
 
 
 def with_proposals(db: Database, item: Item, predicted: tuple[Entity, ...] = ()) -> Item:

@@ -31,7 +31,13 @@ class RowResult:
 
 
 def add_rows(
-    rows: Path, project: Path, *, patterns: Sequence[str] | None, annotate: bool, dry_run: bool
+    rows: Path,
+    project: Path,
+    *,
+    patterns: Sequence[str] | None,
+    annotate: bool,
+    dry_run: bool,
+    domain: Path | None = None,
 ) -> tuple[list[RowResult], list[Rewrite]]:
     """Every row is read before anything is written. With `patterns=None` nothing is masked."""
     for pattern in patterns or ():
@@ -39,7 +45,9 @@ def add_rows(
     if not _is_for_training_data(project):
         raise InputError(f"{project}: not a Rasa project, and holds no Rasa training data")
     read = list(_read(rows))
-    data, assistant = read_rasa(layout.project_of(project) or project), read_assistant(project)
+    assistant = read_assistant(project, domain)
+    domain = assistant.domain and assistant.domain.absolute()
+    data = read_rasa(layout.project_of(project) or project)
     proposer, known = EntityProposer(data, assistant.duckling_entities), set(data.intents)
     held = {text_key(example.text) for example in data.examples}
 
@@ -57,7 +65,7 @@ def add_rows(
             example = replace(example, entities=proposer.propose(example.text, example.intent))
         offered.append((result, example))
 
-    outcome = change(project, [example for _, example in offered], dry_run=dry_run)
+    outcome = change(project, [example for _, example in offered], domain=domain, dry_run=dry_run)
     for (result, _), (example, reason) in zip(offered, outcome.verdicts, strict=True):
         result.skipped = reason
         if reason:

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
+from labeling.errors import InputError
 from storage.rasa import layout
+from storage.rasa.domain import domain_files, find_domain
 from storage.rasa.nlu_yaml import parse_training_yaml
 from storage.rasa.source import Source
-from storage.rasa.yaml_tree import Node, parse_yaml
+from storage.rasa.yaml_tree import Node, YamlFile, parse_yaml
 
-_DOMAIN_KEYS = {"intents", "entities", "slots", "responses", "actions", "forms", "session_config"}
 _DIALOGUE_KEYS = ("rules", "stories", "responses")
 # What each finds when the config names no `dimensions`.
 PRETRAINED_EXTRACTORS = {
@@ -21,22 +21,20 @@ PRETRAINED_EXTRACTORS = {
 }
 
 
-class YamlFile(NamedTuple):
-    source: Source
-    root: Node
-
-
 @dataclass(frozen=True)
 class Assistant:
     """A project, apart from its examples. The default is one that only classifies."""
 
+    domain: Path | None = None
+    """Its file or folder."""
     has_dialogue: bool = False
-    """It has a domain and a rule or story, so Rasa trains it to answer."""
+    """It has a rule or story, so Rasa trains it to answer."""
     declared_intents: frozenset[str] = frozenset()
     dialogue_intents: frozenset[str] = frozenset()
     """Those that a rule or story names; of `faq/ask_hours`, `faq`."""
     responses: frozenset[str] = frozenset()
     declared_entities: frozenset[str] = frozenset()
+    declared_actions: frozenset[str] = frozenset()
     pretrained_entities: frozenset[str] = frozenset()
     """The types that Duckling or spaCy finds without annotations."""
     duckling_entities: frozenset[str] = frozenset()
@@ -62,44 +60,76 @@ class Assistant:
         return None if intent in self.declared_intents else f"the domain does not list `{intent}`"
 
 
-def read_assistant(path: Path) -> Assistant:
-    """The assistant of the project that this path is, or belongs to."""
-    project = layout.project_of(path)
-    if project is None:
-        return Assistant()
-    domains = [file.root for file in domain_files(project)]
-    data = [file.root for file in dialogue_files(project)]
+def read_assistant(path: Path, domain: Path | None = None) -> Assistant:
+    """The assistant of the project that this path is, or belongs to.
+
+    `domain` starts at the project, and is searched for if not given. Raises `InputError` for a
+    project that autolf could harm: one of flows, or with rules or stories but no domain.
+    """
+    project, data_path = _project_and_data(path)
+    refuse_flows(data_path)
+    data = [file.root for file in dialogue_files(data_path)]
     dialogues = [d for root in data for key in ("rules", "stories") for d in root.get(key).each()]
-    config_file = layout.config_path(project)
-    config = parse_yaml(Source.read(config_file)) if config_file else Node("null", 0, 0)
+    used = frozenset(intent for d in dialogues for intent in _intents_in(d.get("steps")))
+    domain = find_domain(project, domain, used if dialogues else None)
+    domains = [file.root for file in domain_files(domain)]
+    config = _config_of(project)
     policies = [policy.get("name").text for policy in config.get("policies").each()]
     return Assistant(
-        has_dialogue=bool(domains and dialogues),
+        domain=domain,
+        has_dialogue=bool(dialogues),
         declared_intents=_names(domains, "intents"),
-        dialogue_intents=frozenset(i for d in dialogues for i in _intents_in(d.get("steps"))),
+        dialogue_intents=used,
         responses=_names(domains + data, "responses"),
         declared_entities=_names(domains, "entities"),
+        declared_actions=_names(domains, "actions"),
         pretrained_entities=frozenset(_found_by(config, PRETRAINED_EXTRACTORS)),
-        duckling_entities=frozenset(_found_by(config, ["DucklingEntityExtractor"])),
+        duckling_entities=duckling_entities(project),
         free_text_slots=_free_text_slots(domains),
         follows_rules=not policies or any(name.endswith("RulePolicy") for name in policies),
     )
 
 
-def domain_files(project: Path) -> list[YamlFile]:
-    domain = layout.domain_path(project)
-    paths = layout.files_under(domain, layout.YAML_SUFFIXES) if domain else []
-    files = (YamlFile(source, parse_yaml(source)) for source in map(Source.read, paths))
-    return [file for file in files if _DOMAIN_KEYS & file.root.pairs().keys()]
+def duckling_entities(project: Path) -> frozenset[str]:
+    return frozenset(_found_by(_config_of(project), ["DucklingEntityExtractor"]))
 
 
-def dialogue_files(project: Path) -> list[YamlFile]:
-    """The files under `data/` with rules, stories or responses."""
+def dialogue_files(data: Path) -> list[YamlFile]:
+    """The files in a project's data that have rules, stories or responses."""
     files = []
-    for source in map(Source.read, layout.files_under(project / "data", layout.YAML_SUFFIXES)):
-        if layout.mentions_key(source, *_DIALOGUE_KEYS) and (root := parse_training_yaml(source)):
+    for source in _sources_with(data, *_DIALOGUE_KEYS):
+        if root := parse_training_yaml(source):
             files.append(YamlFile(source, root))
     return files
+
+
+def refuse_flows(data: Path) -> None:
+    for source in _sources_with(data, "flows"):
+        if parse_yaml(source).get("flows").items:
+            raise InputError(
+                f"{source.path}: this assistant uses CALM flows, which autolf does not support. "
+                "It works with intents, rules and stories, and would take users' answers to a "
+                "flow's questions for queries."
+            )
+
+
+def _project_and_data(path: Path) -> tuple[Path, Path]:
+    """Data with no config beside it may still have rules, and they count."""
+    if project := layout.project_of(path):
+        return project, project / "data"
+    folder = (path if path.is_dir() else path.parent).absolute()
+    return (folder.parent, folder) if folder.name == "data" else (folder, path)
+
+
+def _sources_with(data: Path, *keys: str) -> Iterator[Source]:
+    paths = layout.files_under(data, layout.YAML_SUFFIXES)
+    sources = (Source.read(path) for path in paths if path.suffix in layout.YAML_SUFFIXES)
+    return (source for source in sources if layout.mentions_key(source, *keys))
+
+
+def _config_of(project: Path) -> Node:
+    file = layout.config_path(project) if layout.is_rasa_project(project) else None
+    return parse_yaml(Source.read(file)) if file else Node("null", 0, 0)
 
 
 def _names(roots: Sequence[Node], key: str) -> frozenset[str]:

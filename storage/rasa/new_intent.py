@@ -8,17 +8,18 @@ from pathlib import Path
 from labeling.errors import InputError
 from storage.rasa import layout
 from storage.rasa.admission import name_fault
-from storage.rasa.assistant import Assistant, YamlFile, dialogue_files, domain_files, read_assistant
+from storage.rasa.assistant import Assistant, dialogue_files, read_assistant
+from storage.rasa.domain import domain_files
 from storage.rasa.markup import printable
 from storage.rasa.saving import Rewrite, editing, save
 from storage.rasa.source import Source, Splice
 from storage.rasa.yaml_edit import append, can_append, scalar
-from storage.rasa.yaml_tree import parse_yaml
+from storage.rasa.yaml_tree import YamlFile, parse_yaml
 
 _NAME = re.compile(r"[\w-]+(/[\w-]+)?")
 
 
-def add_intent(project: Path, intent: str, response: str) -> list[Path]:
+def add_intent(project: Path, intent: str, response: str, domain: Path | None = None) -> list[Path]:
     """Add whichever of the three the project lacks, and return the files changed.
 
     A project that only classifies is left alone: one rule would make it an assistant that is
@@ -27,20 +28,20 @@ def add_intent(project: Path, intent: str, response: str) -> list[Path]:
     check_answer(intent, response)
     base = intent.partition("/")[0]
     with editing(project):
-        assistant = read_assistant(project)
+        assistant = read_assistant(project, domain)
         if assistant.answers(intent):
             return []
         _check_fit(assistant, intent)
         edits = _Edits()
-        domain, data = domain_files(project), dialogue_files(project)
+        parts, data = domain_files(assistant.domain), dialogue_files(layout.data_path(project))
         if base == intent and intent not in assistant.declared_intents:
-            edits.add(domain, "intents", [f"- {scalar(intent)}"], scalar(intent))
+            edits.add(parts, "intents", [f"- {scalar(intent)}"], scalar(intent))
         needs_rule = base not in assistant.dialogue_intents
         if f"utter_{intent}" not in assistant.responses and (needs_rule or base != intent):
             name, text = f"utter_{intent}", _quoted_response(response)
-            siblings = [file for file in domain + data if _answers_family(file, base)]
+            siblings = [file for file in parts + data if _answers_family(file, base)]
             lines = [f"{name}:", f"- text: {text}"]
-            edits.add(siblings or domain, "responses", lines, f"{name}: [{{text: {text}}}]")
+            edits.add(siblings or parts, "responses", lines, f"{name}: [{{text: {text}}}]")
         if needs_rule:
             _add_rule(edits, project, data, intent, assistant)
         rewrites = edits.rewrites()

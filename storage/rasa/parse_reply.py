@@ -10,11 +10,11 @@ from storage.rasa.assistant import PRETRAINED_EXTRACTORS
 
 FALLBACK_INTENT = "nlu_fallback"
 
-_PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?( ?\{.*\})?", re.DOTALL)
+_PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?( ?\{.*\})?|/\w+\([^=()]+=.*\)", re.DOTALL)
 
 
 def is_payload(text: str) -> bool:
-    """Whether the text names its own intent, as a button's `/book_room{"size": 4}` does."""
+    """Whether the text is a button's command: `/book_room{"size": 4}`, `/SetSlots(city=Rome)`."""
     return _PAYLOAD.fullmatch(text.strip()) is not None
 
 

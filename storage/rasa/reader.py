@@ -8,6 +8,7 @@ from pathlib import Path
 from labeling.errors import InputError
 from labeling.examples import TrainingData
 from storage.rasa import layout
+from storage.rasa.assistant import refuse_flows
 from storage.rasa.layout import is_rasa_project
 from storage.rasa.nlu_file import NluFile
 from storage.rasa.nlu_json import read_json_file
@@ -24,6 +25,8 @@ def read_rasa(path: Path) -> TrainingData:
     """The training data of a project, a folder of data, or one YAML or JSON file."""
     files = read_nlu_files(path)
     examples = tuple(dict.fromkeys(entry.example for file in files for entry in file.entries))
+    if not examples and path.is_dir():
+        refuse_flows(layout.data_path(path))
     inline_synonyms = (
         {entity.value: [words]}
         for example in examples

@@ -10,7 +10,7 @@ from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from storage.rasa import layout
 from storage.rasa.admission import Admission, Verdict
-from storage.rasa.assistant import read_assistant
+from storage.rasa.assistant import Assistant, read_assistant
 from storage.rasa.export import render
 from storage.rasa.markup import as_written, text_key
 from storage.rasa.nlu_file import NluFile
@@ -50,23 +50,28 @@ def change(
     add: Iterable[Example] = (),
     remove: Iterable[Example] = (),
     *,
+    domain: Path | None = None,
     dry_run: bool = False,
 ) -> Outcome:
     """Add and remove examples in a project, a folder of data or one file.
 
     Removing takes the exact text and intent. Removing a text and adding it under another intent
     moves it, with its annotations; if it cannot go there it stays. Raises `InputError`, with
-    nothing written, if a file is unreadable or was edited meanwhile.
+    nothing written, if a file is unreadable or was edited meanwhile, or if examples are to be
+    added and `read_assistant` refuses the project. Outside a project, only `domain` guards new
+    intents.
     """
     with editing(project):
-        return _change(project, read_nlu_files(project), list(add), remove, dry_run)
+        return _change(project, read_nlu_files(project), list(add), remove, domain, dry_run)
 
 
 def move(project: Path, example: Example, intent: str) -> Outcome:
     return change(project, [Example(example.text, intent)], [example])
 
 
-def sync(project: Path, examples: Iterable[Example], *, dry_run: bool = False) -> Outcome:
+def sync(
+    project: Path, examples: Iterable[Example], *, domain: Path | None = None, dry_run: bool = False
+) -> Outcome:
     """Make the project hold these examples and no others, apart from those it skips.
 
     A line that differs from its example only in case, spacing or annotations stays as it is.
@@ -77,18 +82,26 @@ def sync(project: Path, examples: Iterable[Example], *, dry_run: bool = False) -
         held = [((text_key(e.text), e.intent), e) for e in _examples(files)]
         present = {key for key, _ in held}
         add = [example for key, example in wanted.items() if key not in present]
-        return _change(project, files, add, (e for key, e in held if key not in wanted), dry_run)
+        remove = (example for key, example in held if key not in wanted)
+        return _change(project, files, add, remove, domain, dry_run)
 
 
 def _change(
-    path: Path, files: list[NluFile], add: list[Example], remove: Iterable[Example], dry_run: bool
+    path: Path,
+    files: list[NluFile],
+    add: list[Example],
+    remove: Iterable[Example],
+    domain: Path | None,
+    dry_run: bool,
 ) -> Outcome:
     unwanted = {(text, e.intent) for e in remove for text in (e.text, as_written(e.text))}
     removed = [e for e in dict.fromkeys(_examples(files)) if (e.text, e.intent) in unwanted]
     verdicts = []
     if add:
         held = _examples(files + _rest_of_project(path, files))
-        admission = Admission(held, removed, read_assistant(path))
+        is_guarded = domain or layout.project_of(path)
+        assistant = read_assistant(path, domain) if is_guarded else Assistant()
+        admission = Admission(held, removed, assistant)
         verdicts = [admission.judge(example) for example in add]
         removed = [example for example in removed if not admission.stranded(example)]
 

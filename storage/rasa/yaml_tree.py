@@ -6,7 +6,7 @@ is ever constructed.
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
@@ -76,6 +76,11 @@ class Node:
             for item in self.each()
             for name in (item.pairs() if item.kind == "mapping" else [item.text])
         ]
+
+
+class YamlFile(NamedTuple):
+    source: Source
+    root: Node
 
 
 def is_plain_text(scalar: str) -> bool:

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from labeling.atomic import replacing
+from labeling.errors import InputError
 from storage.rasa.assistant import read_assistant
 from storage.rasa.new_intent import add_intent
 
@@ -25,16 +27,17 @@ class WaitingAnswers:
         with self._lock:
             self._keep(self.by_intent() | {intent: response})
 
-    def write_into(self, project: Path, intents: Collection[str]) -> None:
+    def write_into(self, project: Path, domain: Path | None, intents: Collection[str]) -> None:
         for intent, response in self.by_intent().items():
             if intent in intents:
-                add_intent(project, intent, response)
+                add_intent(project, intent, response, domain)
 
-    def forget_those_in(self, project: Path) -> None:
+    def forget_those_in(self, project: Path, domain: Path | None) -> None:
         """From then on the files decide: an answer that people delete stays deleted."""
-        with self._lock:
+        # While the domain cannot be read, they go on waiting.
+        with self._lock, suppress(InputError):
             if waiting := self.by_intent():
-                assistant = read_assistant(project)
+                assistant = read_assistant(project, domain)
                 self._keep({k: v for k, v in waiting.items() if not assistant.answers(k)})
 
     def _keep(self, answers: dict[str, str]) -> None:

@@ -18,13 +18,18 @@ class Archive:
     model_id: str
     has_dialogue: bool
     """False for an NLU-only model, which parses but never answers."""
+    intents: frozenset[str]
+    """Those that its domain lists."""
 
 
 def read_archive(path: Path) -> Archive:
     try:
         with tarfile.open(path) as archive:
             metadata = json.load(archive.extractfile("metadata.json"))  # type: ignore[arg-type]
-        return Archive(metadata["model_id"], metadata["core_target"] is not None)
+        # An intent with options is a mapping from its name to those.
+        listed = metadata["domain"].get("intents") or ()
+        intents = frozenset(next(iter(i)) if isinstance(i, dict) else str(i) for i in listed)
+        return Archive(metadata["model_id"], metadata["core_target"] is not None, intents)
     except (OSError, EOFError, KeyError, ValueError, tarfile.TarError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read as a Rasa 3 model ({error})") from None
 

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -23,8 +23,8 @@ from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.gate import Trial
 from labeling.prediction import Prediction
-from storage.rasa import writer
-from storage.rasa.assistant import read_assistant
+from storage.rasa import layout, writer
+from storage.rasa.assistant import read_assistant, refuse_flows
 from storage.rasa.new_intent import check_answer
 from storage.rasa.reader import read_rasa
 
@@ -34,14 +34,15 @@ _ENOUGH_HELD_OUT = 150
 class RasaNLU:
     def __init__(self, settings: RasaSettings, project: Path, folder: Path) -> None:
         """`folder` is for autolf's own files: models, the scratch copy and Rasa's logs."""
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._settings = settings
         self._project = project.resolve()
         self._folder = folder.resolve()
+        self._domain = settings.domain_in(self._project)
         self._source = (
             Upstream(self._project, settings, self._folder)
             if settings.deploy == "pull-request"
-            else WorkingTree(self._project, settings.config, self._folder)
+            else WorkingTree(self._project, settings.config, self._folder, self._domain)
         )
         self._answers = WaitingAnswers(self._folder)
         self._models = KeptModels(self._folder)
@@ -55,6 +56,7 @@ class RasaNLU:
 
     def read_project(self) -> TrainingData:
         with self._source.current() as project:
+            refuse_flows(layout.data_path(project))
             self._last_read = read_rasa(project)
         return self._last_read
 
@@ -86,12 +88,12 @@ class RasaNLU:
         accepted = {*self._known.intents, *self._answers.by_intent()}
         if new := {example.intent for example in examples} - accepted:
             with self._source.current() as project:
-                accepted.update(filter(read_assistant(project).answers, new))
+                accepted.update(filter(read_assistant(project, self._domain).answers, new))
         return [example for example in examples if example.intent in accepted]
 
     def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
         with self._workshop_for(examples) as workshop:
-            self._add_examples(workshop.copy, examples)
+            self._add_examples(workshop, examples)
             has_dialogue = read_archive(workshop.train()).has_dialogue
             server = workshop.serve()
             stories = checks.passed_stories(server, workshop.copy) if has_dialogue else frozenset()
@@ -99,14 +101,22 @@ class RasaNLU:
 
     def train(self, examples: Sequence[Example]) -> Model:
         with self._workshop_for(examples) as workshop:
-            fingerprint = fingerprint_of(workshop.copy, Path("config.yml"))
-            self._add_examples(workshop.copy, examples)
+            fingerprint = fingerprint_of(workshop.copy, Path("config.yml"), workshop.domain)
+            self._add_examples(workshop, examples)
             path = workshop.train()
             archive = read_archive(path)
             checks.smoke_test(workshop.serve(), examples, archive.has_dialogue)
             model = self._models.keep(archive.model_id, path)
         self._models.note_trained(model, fingerprint)
         return model
+
+    def check_training(self) -> None:
+        """Have Rasa load all that a training needs. Raises `InputError` with Rasa's reason."""
+        # In a folder of its own, so as not to wait for a retraining.
+        with closing(Workshop(self._settings, self._folder / "check")) as workshop:
+            with self._source.current() as project:
+                workshop.copy_project(project, self._project)
+            workshop.dry_run()
 
     def keep_serving(self) -> Model | None:
         settings = self._settings
@@ -154,12 +164,12 @@ class RasaNLU:
         skipped: list[tuple[Example, str]] = []
 
         def change(project: Path) -> None:
-            self._answers.write_into(project, {example.intent for example in examples})
-            skipped.extend(writer.change(project, add, remove).skipped)
+            self._answers.write_into(project, self._domain, {e.intent for e in examples})
+            skipped.extend(writer.change(project, add, remove, domain=self._domain).skipped)
 
         try:
             with self._source.current() as project:
-                self._answers.forget_those_in(project)
+                self._answers.forget_those_in(project, self._domain)
             if isinstance(self._source, Upstream):
                 return Writing(propose(self._source, self._settings, change, report), skipped)
             if not (add or remove):
@@ -167,7 +177,7 @@ class RasaNLU:
             if edited := self._source.peoples_edits():
                 return Writing(f"The files are left alone: {describe_edits(edited)}.")
             self._source.edit(change)
-            self._answers.forget_those_in(self._project)
+            self._answers.forget_those_in(self._project, self._domain)
         except (InputError, OSError) as error:
             return Writing(f"The project is not updated: {error}")
         return Writing("The project's files are updated, for you to commit.", skipped)
@@ -188,21 +198,23 @@ class RasaNLU:
                 # Half-finished work must not reach the people who rely on the assistant.
                 if self._settings.deploys_itself and (edited := self._source.peoples_edits()):
                     raise TrainingFailed(f"Commit first: {describe_edits(edited)}.")
-                self._workshop.copy_project(project)
+                self._workshop.copy_project(project, self._project)
             yield self._workshop
         except (InputError, OSError) as error:
             self.close()
             raise TrainingFailed(_without_texts(str(error), examples)) from None
 
-    def _add_examples(self, copy: Path, examples: Sequence[Example]) -> None:
-        self._answers.write_into(copy, {example.intent for example in examples})
-        writer.sync(copy, examples)
+    def _add_examples(self, workshop: Workshop, examples: Sequence[Example]) -> None:
+        self._answers.write_into(workshop.copy, workshop.domain, {e.intent for e in examples})
+        writer.sync(workshop.copy, examples, domain=workshop.domain)
 
     def _check_fit(self, model: Model) -> None:
-        if self._models.is_outdated(model, fingerprint_of(self._project, self._settings.config)):
+        fingerprint = fingerprint_of(self._project, self._settings.config, self._domain)
+        if self._models.is_outdated(model, fingerprint):
             raise InputError("The domain, rules, stories or config changed after its training.")
-        is_silent = not read_archive(model.path).has_dialogue
-        if self._server.model_id() and is_silent and self._server.has_dialogue():
+        archive = read_archive(model.path)
+        checks.has_intents(archive)
+        if self._server.model_id() and not archive.has_dialogue and self._server.has_dialogue():
             raise InputError("The model is NLU-only, and would silence the assistant.")
 
 

@@ -1,17 +1,42 @@
-"""Trying a newly trained model, on a server of its own."""
+"""Checking a newly trained model: its file, and its answers on a server of its own."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from bot.nlu.interface import TrainingFailed
+from bot.nlu.rasa.archive import Archive
 from bot.nlu.rasa.server import RasaServer
 from labeling.examples import Example
 from storage.rasa import layout
+from storage.rasa.assistant import Assistant
 from storage.rasa.source import Source
 from storage.rasa.yaml_tree import Node, parse_yaml
 
 _NO_ANSWER = ("action_listen", "action_default_fallback")
+
+
+def is_whole(archive: Archive, assistant: Assistant) -> None:
+    """Rasa only warns of a domain or rules that it could not load, and trains without them."""
+    if assistant.has_dialogue and not archive.has_dialogue:
+        raise TrainingFailed(
+            "Rasa built an NLU-only model, which would silence the assistant. "
+            "Check that it finds the domain, the rules and the stories."
+        )
+    has_intents(archive)
+    if archive.has_dialogue and (lost := sorted(assistant.declared_intents - archive.intents)):
+        raise TrainingFailed(
+            f"The new model's domain lacks the intents {', '.join(lost[:5])}. "
+            "Run `autolf doctor` to see whether Rasa loads the domain."
+        )
+
+
+def has_intents(archive: Archive) -> None:
+    if archive.has_dialogue and not archive.intents:
+        raise TrainingFailed(
+            "The model's domain has no intents. Check domain under [rasa], and run "
+            "`autolf doctor` to see whether Rasa loads it."
+        )
 
 
 def passed_stories(server: RasaServer, project: Path) -> frozenset[str]:

@@ -23,6 +23,7 @@ def faults(settings: RasaSettings, project: Path, folder: Path) -> Iterator[tupl
     checks: dict[str, Callable[[], object]] = {
         "Rasa project": nlu.read_project,
         "rasa command": lambda: _run_command(settings.command, folder),
+        "Rasa loads the project": nlu.check_training,
     }
     if settings.server:
         checks["Rasa server"] = lambda: nlu.parse(["hello"])
@@ -60,6 +61,8 @@ def _check_deployment(settings: RasaSettings, project: Path, folder: Path) -> No
     if settings.deploy == "swap" and read_endpoints(project).pulls_models:
         raise InputError('endpoints.yml has `models: url:`, so swaps are ignored; use "publish"')
     # With `offer`, edits hold up no training, but no line is written unless git can list them.
-    edited = WorkingTree(project, settings.config, folder).peoples_edits()
+    edited = WorkingTree(
+        project, settings.config, folder, settings.domain_in(project)
+    ).peoples_edits()
     if edited and settings.deploys_itself:
         raise InputError(f"{describe_edits(edited)}; retraining waits until they are committed")

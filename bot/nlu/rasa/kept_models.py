@@ -8,7 +8,8 @@ from pathlib import Path
 from bot.nlu.interface import Model
 from bot.nlu.rasa.archive import copy_model, find_archive
 from labeling.atomic import replacing
-from storage.rasa.assistant import dialogue_files, domain_files
+from storage.rasa.assistant import dialogue_files, read_assistant
+from storage.rasa.domain import domain_files
 
 
 class KeptModels:
@@ -39,8 +40,9 @@ class KeptModels:
         return self._folder / f"{model_id}.tar.gz"
 
 
-def fingerprint_of(project: Path, config: Path) -> str:
+def fingerprint_of(project: Path, config: Path, domain: Path | None) -> str:
     """Changes with all that a model learns beside the examples."""
-    files = [*domain_files(project), *dialogue_files(project)]
+    parts = domain_files(read_assistant(project, domain).domain)
+    files = [*parts, *dialogue_files(project / "data")]
     contents = repr([(project / config).read_bytes(), *(file.source.text for file in files)])
     return hashlib.sha256(contents.encode()).hexdigest()

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +12,15 @@ from tempfile import TemporaryDirectory
 
 _GRACE_SECONDS = 5
 _CAUSE_LENGTH = 600
-_OUR_SECRETS = ("AUTOLF_", "SLACK_", "GITHUB_TOKEN", "GITLAB_TOKEN", "PGPASSWORD")
+OUR_SECRETS = ("AUTOLF_", "SLACK_", "GITHUB_TOKEN", "GITLAB_TOKEN", "PGPASSWORD")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ERROR = re.compile(
     r"^(?:.* ERROR .*? - |(?=[\w.]+(?:Exception|Error|Invalid\w+|InvalidRule): ))", re.M
 )
+_WARNING = re.compile(r"UserWarning: (.*(?:\n(?![/\d]|Project validation).*)*)")
+_HARMLESS = re.compile("is not used in any|is not found in the NLU")
+_DOMAIN_REJECTED = "Using empty domain"
+_INVALID = "Project validation completed with errors."
 
 # The first line ends the whole group when autolf's end of the pipe closes, even by SIGKILL.
 _SCRIPT = f"""exec 3<&0 0</dev/null
@@ -29,18 +33,33 @@ class Running:
     process: subprocess.Popen[bytes]
     log: Path
 
-    def cause_of_failure(self) -> str:
-        """Rasa's last error, which may be followed by much else."""
-        output = _COLOUR.sub("", self.log.read_text(encoding="utf-8", errors="replace")).strip()
-        errors = list(_ERROR.finditer(output))
-        cause = output[errors[-1].end() :][:_CAUSE_LENGTH] if errors else output[-_CAUSE_LENGTH:]
-        return cause or "it printed nothing"
+    def output(self) -> str:
+        return _COLOUR.sub("", self.log.read_text(encoding="utf-8", errors="replace")).strip()
+
+    def cause_of_failure(self, scrub: Callable[[str], str] = str) -> str:
+        """Rasa's last error, which may be followed by much else. `scrub` sees it uncut."""
+        output = scrub(self.output())
+        warnings = [" ".join(found.split()) for found in _WARNING.findall(output)]
+        if rejected := [warning for warning in warnings if _DOMAIN_REJECTED in warning]:
+            cause = rejected[0]
+        elif errors := list(_ERROR.finditer(output)):
+            cause = output[errors[-1].end() :]
+        elif _INVALID in output:
+            # It gives its reasons as warnings, among harmless ones.
+            cause = " ".join([_INVALID, *(w for w in warnings if not _HARMLESS.search(w))])
+        else:
+            cause = output[-_CAUSE_LENGTH:]
+        return cause[:_CAUSE_LENGTH] or "it printed nothing"
+
+    def rejected_domain(self) -> bool:
+        """Rasa only warns of this, and may go on with an empty domain."""
+        return _DOMAIN_REJECTED in self.output()
 
 
 @contextmanager
 def running(command: str, arguments: Sequence[str], cwd: Path, log: Path) -> Iterator[Running]:
     """The shell expands `command`, for the sake of `-v "$PWD":/app`, but not the arguments."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(_OUR_SECRETS)}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(OUR_SECRETS)}
     with TemporaryDirectory(prefix="autolf-") as temporary, log.open("wb") as output:
         # Rasa leaves unpacked models and training data in its temporary folder.
         environment |= {"RASA_TELEMETRY_ENABLED": "false", "TMPDIR": temporary}

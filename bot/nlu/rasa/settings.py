@@ -1,5 +1,7 @@
 """The `[rasa]` table of autolf.toml."""
 
+import os
+from argparse import ArgumentError, ArgumentParser
 from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import parse_qs, urlsplit
@@ -19,6 +21,8 @@ class RasaSettings(BaseModel):
     command: str = Field("rasa", min_length=1)
     """Run by the shell in a scratch copy of the project, with Rasa's arguments appended."""
     config: Path = Path("config.yml")
+    domain: Path | None = None
+    """The domain's file or folder. If not given here or in `train_options`, it is searched for."""
     train_options: tuple[str, ...] = ()
     train_minutes: float = Field(120, gt=0)
     gate_folds: int | None = Field(None, ge=1)
@@ -50,6 +54,15 @@ class RasaSettings(BaseModel):
     @property
     def deploys_itself(self) -> bool:
         return self.deploy in ("swap", "publish")
+
+    def domain_in(self, project: Path) -> Path | None:
+        """The domain that is named, relative to the project so that it fits a copy of it too."""
+        named = self.domain or _split_off_domain(self.train_options)[0]
+        return named and Path(os.path.relpath(project / named, project))
+
+    @property
+    def options_beside_domain(self) -> list[str]:
+        return _split_off_domain(self.train_options)[1]
 
     @field_validator("server", "tracker_store", "api_url")
     @classmethod
@@ -86,4 +99,17 @@ class RasaSettings(BaseModel):
             raise ValueError('deploy = "pull-request" needs api_url and repository')
         if self.relay and not self.server:
             raise ValueError("relay needs server")
+        in_options = _split_off_domain(self.train_options)[0]
+        if self.domain and in_options and self.domain != in_options:
+            raise ValueError("domain, and --domain in train_options, differ; keep one of them")
         return self
+
+
+def _split_off_domain(options: tuple[str, ...]) -> tuple[Path | None, list[str]]:
+    parser = ArgumentParser(add_help=False, exit_on_error=False)
+    parser.add_argument("-d", "--domain", type=Path)
+    try:
+        known, others = parser.parse_known_args(options)
+    except ArgumentError as error:
+        raise ValueError(f"train_options: {error}") from None
+    return known.domain, others

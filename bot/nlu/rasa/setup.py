@@ -16,6 +16,7 @@ from bot.nlu.rasa.endpoints import Endpoints, read_endpoints
 from bot.nlu.rasa.git import GitFailed, git
 from bot.nlu.rasa.settings import Deploy, RasaSettings
 from storage.rasa import layout
+from storage.rasa.assistant import read_assistant
 
 _NONE = "none"
 _USUAL_SERVER = "http://localhost:5005"
@@ -27,13 +28,16 @@ _WAYS = """What shall become of a model that passes the gate?
   pull-request  propose the new examples, for your own pipeline to train and deploy"""
 
 
-def ask_settings(project: Path) -> RasaSettings:
+def ask_settings(project: Path, domain: Path | None = None) -> RasaSettings:
     """When there is nobody to answer, no server is named and nothing is ever deployed."""
+    domain = domain and Path(os.path.relpath(layout.typed_path(domain, project), project))
+    read_assistant(project, domain)  # refuses a project before any question is asked
     endpoints = read_endpoints(project)
     config = layout.config_path(project)
     answers: dict[str, Any] = {
         "command": _find_rasa(project),
         "config": Path(config.name if config else "config.yml"),
+        "domain": domain,
         "tracker_store": endpoints.tracker_url,
     }
     try:

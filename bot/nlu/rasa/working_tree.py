@@ -7,6 +7,7 @@ own. It remembers those, to tell them from people's edits.
 import difflib
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,15 +17,18 @@ from filelock import FileLock
 from bot.nlu.rasa.git import GitFailed, git
 from labeling.atomic import replacing
 from storage.rasa import layout
+from storage.rasa.assistant import read_assistant
+from storage.rasa.domain import domain_files
 from storage.rasa.saving import Rewrite, announcing
 
 _SUFFIXES = (*layout.YAML_SUFFIXES, ".json")
 
 
 class WorkingTree:
-    def __init__(self, project: Path, config: Path, folder: Path) -> None:
+    def __init__(self, project: Path, config: Path, folder: Path, domain: Path | None) -> None:
         self._project = project
         self._config = project / config
+        self._domain = domain
         self._ledger = folder / "written-lines.json"
         self._lock = FileLock(folder / "project.lock")
 
@@ -51,23 +55,30 @@ class WorkingTree:
             change(self._project)
 
     def _watched(self) -> list[Path]:
-        domain = layout.domain_path(self._project)
-        return [layout.data_path(self._project), self._config, *filter(None, [domain])]
+        domain = read_assistant(self._project, self._domain).domain
+        parts = [file.source.path for file in domain_files(domain)]
+        # A folder also shows a part that was deleted, but the whole project holds much else.
+        if domain and not self._project.is_relative_to(os.path.normpath(domain)):
+            parts = [domain]
+        watched = [layout.data_path(self._project), self._config, *parts]
+        return [Path(os.path.normpath(path)) for path in watched]
 
     def _changed(self) -> list[str]:
-        if not any((folder / ".git").exists() for folder in (self._project / "_").parents):
+        top = next((f for f in (self._project / "_").parents if (f / ".git").exists()), None)
+        if top is None:
             return []
+        inside = [str(path) for path in self._watched() if path.is_relative_to(top)]
 
         def listed(*arguments: str) -> list[str]:
-            inside = [str(path) for path in self._watched() if path.is_relative_to(self._project)]
             names = git(self._project, *arguments, "-z", "--", *inside).split("\0")
-            return [name for name in names if name.endswith(_SUFFIXES)]
+            return [os.path.relpath(top / n, self._project) for n in names if n.endswith(_SUFFIXES)]
 
         # A project that merely lies inside some repository is not under version control.
         if not listed("ls-files") or not git(self._project, "rev-list", "--all", "-1"):
             return []
-        modified = listed("diff", "HEAD", "--name-only", "--relative", "--no-renames")
-        return sorted({*modified, *listed("ls-files", "--others", "--exclude-standard")})
+        modified = listed("diff", "HEAD", "--name-only", "--no-relative", "--no-renames")
+        new = listed("ls-files", "--full-name", "--others", "--exclude-standard")
+        return sorted({*modified, *new})
 
     def _differs_only_by(self, name: str, ours: set[str]) -> bool:
         try:

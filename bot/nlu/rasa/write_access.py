@@ -8,7 +8,8 @@ from bot.nlu.rasa.upstream import Upstream
 from labeling.atomic import check_writable
 from labeling.errors import InputError
 from storage.rasa import layout
-from storage.rasa.assistant import domain_files
+from storage.rasa.assistant import read_assistant
+from storage.rasa.domain import domain_files
 
 
 def check_write_access(settings: RasaSettings, project: Path, folder: Path) -> None:
@@ -17,7 +18,8 @@ def check_write_access(settings: RasaSettings, project: Path, folder: Path) -> N
     else:
         data = layout.data_path(project)
         files = layout.files_under(data, layout.YAML_SUFFIXES)
-        files += [file.source.path for file in domain_files(project)]
+        domain = read_assistant(project, settings.domain_in(project)).domain
+        files += [file.source.path for file in domain_files(domain)]
         # A file is replaced by a move, which writes to its folder.
         folders = [data, *(file.resolve().parent for file in files)]
     if settings.deploy == "swap":

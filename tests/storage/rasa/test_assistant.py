@@ -33,9 +33,9 @@ def test_an_intent_is_answered_when_the_domain_and_a_dialogue_name_it(tmp_path):
     assert list(filter(assistant.answers, intents)) == ["greet", "book", "faq/hours"]
 
 
-@pytest.mark.parametrize("files", [{"config": ""}, {"domain": DOMAIN, "data__rules": "rules:"}])
+@pytest.mark.parametrize("files", [{"config": ""}, {"domain": DOMAIN}])
 def test_a_project_that_only_classifies_takes_any_intent_and_gains_no_rule(tmp_path, files):
-    before = snapshot(project(tmp_path, **files))
+    before = snapshot(project(tmp_path, data__rules="rules:", **files))
     assert read_assistant(tmp_path).answers("anything")
     assert add_intent(tmp_path, "anything", "Yes") == []
     assert snapshot(tmp_path) == before
@@ -68,6 +68,8 @@ def test_what_a_config_or_mapping_leaves_unsaid_means_everything(tmp_path):
         {"domain": DOMAIN.replace("\n", "\r\n").rstrip(), "data__rules": RULES.rstrip()},
         {"domain": "intents:\n    - greet  # first\n\n# nothing else yet\n"},
         {"domain": "intents:\nresponses:\nslots: {}\n"},
+        {"config": "", "data__a__domain": "intents:\n- greet\n", "data__b__domain": RESPONSES},
+        {"config": "", "settings__bot": DOMAIN},
         {"domain__a": "intents:\n- greet\n", "domain__b": RESPONSES},
         {
             "domain": DOMAIN,

@@ -178,8 +178,10 @@ def test_a_question_belongs_to_its_own_conversation_and_session(sqlite):
 def test_payloads_and_triggered_intents_are_skipped(sqlite):
     triggered = user("EXTERNAL: remind", metadata={"is_external": True})
     sqlite.save(user('/book_room{"size": 4}'), user(" /greet@0.4"), triggered, user(None))
-    sqlite.save(user("/etc/hosts is broken"))
-    assert sqlite.new_texts() == ["/etc/hosts is broken"]
+    sqlite.save(user("/SetSlots(city=New York)"), user("/SetSlots(to=Elm (north), size = 4)"))
+    typed = ["/etc/hosts is broken", "/sum(a, b) fails", "what is /SetSlots(city=Rome)"]
+    sqlite.save(*map(user, typed))
+    assert sqlite.new_texts() == typed
 
 
 @pytest.mark.parametrize("sender", ["U12AB", "U12AB_C34", "U12AB_C34_1700000000.000100"])

@@ -14,10 +14,11 @@ from bot.nlu.rasa.archive import read_archive
 from tests.rasa import TOKEN
 
 
-def model_file(path, model_id, *, like=None, has_dialogue=True):
+def model_file(path, model_id, *, like=None, has_dialogue=True, intents=("greet",)):
     """With `like`, a real model under another id; otherwise only the metadata."""
     path.parent.mkdir(parents=True, exist_ok=True)
     metadata = {"core_target": "select_prediction" if has_dialogue else None}
+    metadata["domain"] = {"intents": list(intents)}
     with tarfile.open(path, "w:gz") as archive:
         if like:
             with tarfile.open(like) as original:

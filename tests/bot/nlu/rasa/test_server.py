@@ -1,9 +1,15 @@
 import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bot.jobs import runner
 from bot.nlu.interface import NLUUnavailable
 from bot.nlu.rasa.server import RasaServer
+from bot.nlu.rasa.settings import TOKEN_VARIABLE
+from storage.db import jobs, messages, predictions
+from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import TOKEN, unused_port
 
 
@@ -31,8 +37,8 @@ def test_predictions_are_never_put_down_to_the_wrong_model(server):
 
 def test_one_text_that_breaks_rasa_holds_up_no_other(server):
     server.on_parse = lambda text: 500 if text == "bad" else 200
-    predictions = RasaServer(server.url, TOKEN).parse(["bad", "good"])
-    assert [prediction.intent for prediction in predictions] == [None, "greet"]
+    parsed = RasaServer(server.url, TOKEN).parse(["bad", "good"])
+    assert [prediction.intent for prediction in parsed] == [None, "greet"]
 
 
 def test_texts_wait_while_rasa_fails_on_all_of_them(server):
@@ -43,3 +49,45 @@ def test_texts_wait_while_rasa_fails_on_all_of_them(server):
 
 def test_with_no_server_every_text_is_unsure(connect):
     assert connect().parse(["hi"])[0].is_unsure(threshold=0.1)
+
+
+def test_a_query_that_arrives_while_a_swap_stalls_is_logged_once(
+    make_bot, project, server, connect, tmp_path, monkeypatch
+):
+    """Loading blocks the whole server, for longer than autolf waits for a parse."""
+    stalling, loaded = threading.Event(), threading.Event()
+    answer = server.answer
+
+    def answer_once_loaded(path, body):
+        if path == "/model":
+            stalling.set()
+        if stalling.is_set():
+            loaded.wait(120)
+        return answer(path, body)
+
+    server.answer = answer_once_loaded
+    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
+    bot = make_bot(project, rasa={"server": server.url})
+    deploying = connect(server=server.url, deploy="swap")
+    with ThreadPoolExecutor() as pool:
+        swap = pool.submit(deploying.deploy, model_file(tmp_path / "new.tar.gz", "new"))
+        try:
+            assert stalling.wait(120)
+            assert bot.slack.member.say(bot.slack.member.dm, "is anyone there").acked
+            with monkeypatch.context() as scaled_down:
+                impatient = RasaServer(server.url, TOKEN, timeout=0.05)
+                scaled_down.setattr(bot.workspace.nlu, "_server", impatient)
+                for _ in range(2):
+                    jobs.hurry(bot.db, ["parse"])
+                    assert runner.run_requested(bot.workspace, "live")
+            assert jobs.record_of(bot.db, "parse").failures == 2
+            assert predictions.count_unparsed(bot.db) == 1
+        finally:
+            loaded.set()
+        assert swap.result().serving
+
+    bot.work()
+    assert messages.count(bot.db) == 1
+    logged = bot.db.rows("SELECT text, intent FROM queries")
+    assert list(map(tuple, logged)) == [("is anyone there", "greet")]
+    assert bot.db.column("SELECT model FROM predictions") == ["new"]

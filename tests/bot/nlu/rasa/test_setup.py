@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.setup import ask_settings
 from tests.rasa import git
+from tests.support import autolf
 
 
 def ask(project, *typed):
@@ -61,3 +62,14 @@ def test_a_password_in_the_config_is_refused_and_not_repeated():
     with pytest.raises(ValidationError, match="PGPASSWORD") as refusal:
         RasaSettings(tracker_store="postgresql://rasa:hunter2@db/rasa")
     assert "hunter2" not in str(refusal.value)
+
+
+def test_init_refuses_rules_with_no_domain_and_remembers_a_named_one(
+    project, tmp_path, monkeypatch
+):
+    (project / "domain.yml").rename(tmp_path / "shared.yml")
+    monkeypatch.chdir(tmp_path)
+    assert "no domain was found" in autolf("init", "--train", project).stderr
+    assert not (tmp_path / "autolf.toml").exists()
+    assert autolf("init", "--train", project, "--domain", "shared.yml").exit_code == 0
+    assert 'domain = "../shared.yml"' in (tmp_path / "autolf.toml").read_text()

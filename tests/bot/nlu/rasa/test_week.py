@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from bot.nlu.rasa.archive import read_archive
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.sandbox.simulation_maintainer import answer_screen, is_review
 from storage.db import messages
@@ -16,7 +17,7 @@ from storage.rasa import writer
 from storage.rasa.reader import read_rasa
 from tests.bot.nlu.rasa.edits import changed_lines
 from tests.bot.test_screens_keep_work import fill_in, from_menu
-from tests.rasa import TOKEN, commit, copy_office, git, run_rasa
+from tests.rasa import TOKEN, commit, copy_office, git, move_domain_into_data, run_rasa
 from tests.support import autolf
 
 pytestmark = pytest.mark.rasa
@@ -50,7 +51,7 @@ def review(bot, intents, new_intent=None):
     return shown
 
 
-def test_a_week_on_a_real_server(office_model, bot_for, tmp_path):
+def test_a_week_on_a_real_server_with_the_domain_split_under_data(office_model, bot_for, tmp_path):
     in_slack = dict.fromkeys(
         ["the toner ran out", "we are out of toner", "toner is low"], "printer_help"
     )
@@ -60,6 +61,7 @@ def test_a_week_on_a_real_server(office_model, bot_for, tmp_path):
     )
     never_seen, fell_back = "the toner has run out", ["I did not understand that."]
     project = copy_office(tmp_path / "office", office_model)
+    move_domain_into_data(project)
     (project / "endpoints.yml").write_text(SQLITE)
 
     with run_rasa(project) as rasa:
@@ -87,18 +89,21 @@ def test_a_week_on_a_real_server(office_model, bot_for, tmp_path):
         assert rasa.model_id() in report.text
         assert rasa.model_id() != first
         added = {f"+{text}" for text in in_slack | elsewhere | parking}
-        assert set(changed_lines(project, "data/nlu.yml")) == added | {
+        assert set(changed_lines(project, "data/desk/nlu.yml")) == added | {
             "+intent: parking",
             "+examples: |",
         }
+        assert "+parking" in changed_lines(project, "data/desk/domain.yml")
         assert git(project, "diff", "config.yml") == ""
+        [deployed] = (project / "models").glob("autolf-*.tar.gz")
+        assert {"greet", "report_fault", "parking"} <= read_archive(deployed).intents
         assert rasa.say(never_seen) == ["Switch the printer off and on."]
         assert rasa.say("where can I park") == ["Park behind the building."]
         assert rasa.say("hello") == ["Hello, this is the office desk."]
 
         report.press("Roll back")
         bot.work()
-        assert "8 approvals" in autolf_has("Rolled back.").text
+        assert "8 decisions" in autolf_has("Rolled back.").text
         assert rasa.model_id() == first
         assert rasa.say(never_seen) == fell_back
         assert not added & set(changed_lines(project))
