@@ -14,6 +14,7 @@ from storage.rasa.yaml_tree import YamlFile, parse_yaml
 # Training data may hold `responses` too, so that key alone does not show where the domain is.
 _OWN_KEYS = ("intents", "entities", "slots", "actions", "e2e_actions", "forms", "session_config")
 _KEYS = (*_OWN_KEYS, "responses")
+_BUILT_IN_INTENTS = {"nlu_fallback", "restart", "back", "session_start", "out_of_scope"}
 _HOW_TO_NAME = "Give its file or folder with --domain, or as domain under [rasa] in autolf.toml."
 
 
@@ -32,7 +33,7 @@ def find_domain(project: Path, named: Path | None, needed: Set[str] | None) -> P
     usual = next((path for path in layout.usual_domains(project) if domain_files(path)), None)
     if needed is None:
         return usual
-    lacking = needed - _intents(domain_files(usual))
+    lacking = needed - _BUILT_IN_INTENTS - _intents(domain_files(usual))
     if usual and not lacking:
         return usual
     parts = [file for file in _parts_in(project) if file.root.pairs().keys() & set(_OWN_KEYS)]

@@ -31,6 +31,14 @@ def add(tmp_path):
     [
         ({"domain": DOMAIN}, "domain.yml"),
         ({"domain": DOMAIN, "old__domain": DOMAIN, "data__copy": DOMAIN}, "domain.yml"),
+        (
+            {
+                "domain": DOMAIN,
+                "data__fallback": RULES.replace("greet", "nlu_fallback"),
+                "old__domain": "intents:\n- nlu_fallback\n",
+            },
+            "domain.yml",
+        ),
         ({"domains__a": INTENTS, "domains__b": RESPONSES}, "domains"),
         ({"data__a__domain": INTENTS, "data__b__domain": RESPONSES}, "data"),
         ({"data__domain": DOMAIN, "old__domain": DOMAIN}, "data"),
