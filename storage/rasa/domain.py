@@ -75,7 +75,7 @@ def _parts_in(project: Path) -> list[YamlFile]:
         # Other programs' files may be anything, and need not parse.
         with suppress(InputError):
             source = Source.read(path)
-        if source and re.search(rf"^(?:{'|'.join(_OWN_KEYS)}):", source.text, re.MULTILINE):
+        if source and re.search(rf"(?:^|\r)(?:{'|'.join(_OWN_KEYS)}):", source.text, re.MULTILINE):
             parts.append(YamlFile(source, parse_yaml(source)))
     return parts
 

@@ -39,6 +39,7 @@ def add(tmp_path):
             },
             "domain.yml",
         ),
+        ({"data__domain": DOMAIN.replace("\n", "\r").replace("intents", "#\rintents")}, "data"),
         ({"domains__a": INTENTS, "domains__b": RESPONSES}, "domains"),
         ({"data__a__domain": INTENTS, "data__b__domain": RESPONSES}, "data"),
         ({"data__domain": DOMAIN, "old__domain": DOMAIN}, "data"),
