@@ -112,6 +112,21 @@ def test_the_plain_form_of_an_annotated_example_is_not_added(rasa_bot, project):
     assert changed_lines(project) == []
 
 
+def test_an_entity_that_only_the_domain_lists_can_be_annotated(rasa_bot, project):
+    domain = project / "domain.yml"
+    domain.write_text(domain.read_text().replace("entities:\n", "entities:\n  - floor\n", 1))
+    rasa_bot.ask("any room on the third floor")
+    screen = rasa_bot.open("/autolf review 5")
+    screen.choose("review_menu", "Edit the text")
+    form = after(rasa_bot.maintainer, screen)
+    form.fill("value", "any room on the [third](storey) floor")
+    form.submit()
+    assert "The entities are floor, room." in str(form.errors)
+    form.fill("value", "any room on the [third](floor) floor")
+    form.submit()
+    assert "“third” as floor" in after(rasa_bot.maintainer, form).text
+
+
 def test_a_payload_in_a_backlog_is_never_logged(rasa_bot, monkeypatch, tmp_path):
     monkeypatch.chdir(rasa_bot.workspace.folder)
     (tmp_path / "log.txt").write_text('/book_room{"size": 4}\nany room free at three\n')

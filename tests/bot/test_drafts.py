@@ -212,7 +212,11 @@ def test_the_shortcut_drafts_a_whole_thread_that_the_detector_would_pass_over(ma
     form = press(bot, screen, "Get the Markdown")
     assert "12 euros" in form.value("value")
     form.submit()
-    assert "Marked as filed" in after(bot.maintainer, form).text
+    marked = after(bot.maintainer, form)
+    assert "Marked as filed" in marked.text
+    assert open_drafts(bot) == []
+    press(bot, marked, "Undo")
+    assert len(open_drafts(bot)) == 1
 
 
 def test_the_reporter_is_asked_once_and_the_answer_joins_the_draft(bot, slack):
