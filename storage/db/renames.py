@@ -32,14 +32,14 @@ def follow(db: Database, lines: Iterable[tuple[str, str]]) -> None:
     for key, intent in db.rows("SELECT key, intent FROM examples"):
         earlier[intent].keys.add(key)
 
-    vanished = {name: intent for name, intent in earlier.items() if name not in present}
-    orphans = [intent for intent in vanished.values() if intent.heir is None and intent.keys]
-    for intent in orphans:
-        [(intent.heir, _)] = Counter(map(intent_of.get, sorted(intent.keys))).most_common(1)
-    heirs = Counter(intent.heir for intent in orphans)
-    for intent in orphans:
-        had_others = intent.heir in earlier and not earlier[intent.heir or ""].keys & intent.keys
-        intent.is_merged = heirs[intent.heir] > 1 or had_others
+    vanished = {name: gone for name, gone in earlier.items() if name not in present}
+    orphans = [gone for gone in vanished.values() if gone.heir is None and gone.keys]
+    for gone in orphans:
+        [(gone.heir, _)] = Counter(map(intent_of.get, sorted(gone.keys))).most_common(1)
+    heirs = Counter(gone.heir for gone in orphans)
+    for gone in orphans:
+        had_others = gone.heir in earlier and not earlier[gone.heir or ""].keys & gone.keys
+        gone.is_merged = heirs[gone.heir] > 1 or had_others
     _store(db, vanished, present)
 
 

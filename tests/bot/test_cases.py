@@ -79,7 +79,8 @@ def rasa_bot(make_bot, project, monkeypatch):
 def approve_and_write(bot, screen):
     screen.submit()
     after(bot.maintainer, screen)
-    write_training(bot.workspace, read_training(bot.workspace).data.examples, "")
+    training = read_training(bot.workspace)
+    write_training(bot.workspace, training, training.data.examples, "")
 
 
 def test_only_full_retrieval_names_are_offered_and_written(rasa_bot, project):
