@@ -18,8 +18,8 @@ from labeling.encoder.memo import MemoEncoder
 from labeling.examples import Example
 from labeling.intents import Label, Labeler
 from labeling.prediction import Prediction
-from storage.formats.examples import read_examples
 from storage.formats.rows import read_rows
+from storage.rasa.datasets import read_examples
 
 _THRESHOLD = Config().threshold
 _COLUMNS = ("right", "right after a press", "wrong", "foreign answered", "foreign asked back")

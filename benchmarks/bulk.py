@@ -16,7 +16,7 @@ from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
 from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
 from labeling.text import normalize
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 
 _POOL, _HELD_OUT = 6000, 3000
 

@@ -10,7 +10,7 @@ from benchmarks.link_scores import conversation_of, conversation_scores, link_f1
 from labeling.dialogs.messages import Message
 from labeling.dialogs.untangle.model import SHIPPED, Untangler
 from labeling.dialogs.untangle.quiet import LinkedLog
-from storage.chat import messages_of
+from storage.formats.chat import messages_of
 from storage.formats.rows import read_rows
 
 GAPS_IN_MINUTES = (2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240)

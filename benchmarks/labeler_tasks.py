@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from labeling.examples import Example, TrainingData
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 
 OUT_OF_SCOPE = "out_of_scope"
 PAPER_SETS = ("askgit", "msa", "askubuntu-paper", "stackoverflow-paper")

@@ -26,9 +26,9 @@ from labeling.patterns.features import Features
 from labeling.patterns.feedback import cues
 from labeling.patterns.reader import Reader
 from labeling.patterns.search import search
-from storage.formats.examples import read_examples
 from storage.formats.rows import read_rows
-from storage.gazetteer import read_gazetteer
+from storage.rasa.datasets import read_examples
+from storage.rasa.gazetteer import read_gazetteer
 
 CUES = {"defect": "defect", "improvement": "request"}
 INTENT_SETS = (

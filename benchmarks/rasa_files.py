@@ -14,11 +14,11 @@ import click
 
 from labeling.examples import Example, TrainingData
 from labeling.masking import mask
-from storage.formats.examples import read_examples
 from storage.rasa.assistant import read_assistant
+from storage.rasa.datasets import read_examples
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_rasa
-from storage.rasa.writer import change, render, sync
+from storage.rasa.writer import change, render_nlu, sync
 
 ANNOTATED = (
     "intents/askgit/nlu.yml",
@@ -47,7 +47,7 @@ def _timed(name: str, work: Callable[[], object]) -> None:
 def _files(data: TrainingData) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "nlu.yml")
-        path.write_text(render(data), encoding="utf-8")
+        path.write_text(render_nlu(data), encoding="utf-8")
         examples = read_rasa(path).examples
         _timed(f"read {len(examples):,} examples", lambda: read_rasa(path))
         if RASA_PYTHON.exists():

@@ -16,7 +16,7 @@ from labeling.intents import Labeler
 from labeling.intents.study.protocol import split
 from labeling.intents.study.scores import Scores, score
 from labeling.progress import track
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 
 SETS = ("askgit", "msa", "askubuntu-paper", "stackoverflow-paper")
 ARMS = ("none", "autolf", "random", "true")

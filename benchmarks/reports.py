@@ -19,7 +19,7 @@ from labeling.dialogs.probe import Block, Probe, middle_layers
 from labeling.dialogs.untangle.model import Untangler
 from labeling.encoder import load_encoder
 from labeling.folds import assign_folds, out_of_fold
-from storage.chat import read_labelled_dialogs, read_logs, read_sentences
+from storage.formats.chat import read_labelled_dialogs, read_logs, read_sentences
 from storage.formats.rows import read_rows
 from storage.formats.slack_markup import plain_text
 

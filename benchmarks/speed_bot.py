@@ -20,13 +20,13 @@ from benchmarks.timing import Bench, Measure, megabytes, peak_megabytes, seconds
 from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
-from bot.sandbox.screen import Screen
-from bot.sandbox.simulation_maintainer import save
+from bot.sandbox.simulation import save
+from bot.sandbox.slack.screen import Screen
 from bot.training import read_training
 from bot.workspace import Workspace
-from storage.db import jobs, messages, suggestions
+from storage.db import job_queue, messages, suggestions
 from storage.db.messages import Message
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 
 _OPENINGS = ["", "hi, ", "quick question: ", "hello there, "]
 _ENDINGS = ["", " please", " thanks", " when you can"]
@@ -191,7 +191,7 @@ def _retraining(workspace: Workspace) -> Iterator[None]:
 
     def keep_asking() -> None:
         while not done.wait(0.5):
-            jobs.request(workspace.db, "retrain")
+            job_queue.request(workspace.db, "retrain")
 
     threading.Thread(target=keep_asking, daemon=True).start()
     time.sleep(3)

@@ -19,9 +19,9 @@ from labeling.examples import Example
 from labeling.functions import WordRule
 from labeling.queries import Queries, plain_words
 from labeling.text import normalize
-from storage.formats.examples import read_examples
 from storage.formats.output import write_rows
 from storage.formats.rows import read_rows
+from storage.rasa.datasets import read_examples
 
 _QUERIES = 15_000
 _PEER = "sentence-transformers + logistic regression"

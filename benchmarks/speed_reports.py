@@ -12,7 +12,7 @@ from benchmarks.timing import Bench, Measure, megabytes
 from bot.sandbox import Post, Sandbox
 from bot.sandbox.hosting import sandbox_workspace, serve_process
 from labeling.batches import batched
-from storage.db import drafts, jobs, watched
+from storage.db import chat, drafts, job_queue
 from storage.formats.rows import read_rows
 
 
@@ -21,7 +21,7 @@ def replay(bench: Bench) -> Iterator[Measure]:
     (folder := bench.scratch / "replay").mkdir()
     with Sandbox() as slack:
         workspace = sandbox_workspace(folder, slack, None)
-        watched.add(workspace.db, slack.general.id, slack.maintainer.id, since=0)
+        chat.watch(workspace.db, slack.general.id, slack.maintainer.id, since=0)
         people = {name: slack.add_user(name) for name in {row["author"] for row in rows}}
         posts = []
         for row in rows:
@@ -37,9 +37,9 @@ def replay(bench: Bench) -> Iterator[Measure]:
             start, peak = time.perf_counter(), 0.0
             for some in batched(posts, 1_000):
                 slack.say_all(some)
-            jobs.hurry(workspace.db, ["reports"])
-            while jobs.is_requested(workspace.db, ["reports"]):
-                if (record := jobs.record_of(workspace.db, "reports")).failures:
+            job_queue.hurry(workspace.db, ["reports"])
+            while job_queue.is_requested(workspace.db, ["reports"]):
+                if (record := job_queue.record_of(workspace.db, "reports")).failures:
                     raise RuntimeError(record.outcome)
                 peak = max(peak, megabytes(psutil.Process(process.pid)))
                 time.sleep(0.2)

@@ -8,7 +8,7 @@ from bot.kept_encoder import KeptEncoder
 from labeling.encoder import load_encoder
 from storage.db import Database, messages
 from storage.db.messages import Message
-from storage.formats.pool import read_pool
+from storage.rasa.datasets import read_pool
 
 
 def database_growth(bench: Bench) -> Iterator[Measure]:

@@ -15,7 +15,7 @@ from labeling.dialogs.triage.classifiers import CLASSIFIERS, TextClassifier
 from labeling.dialogs.triage.features import Texts, read
 from labeling.encoder import load_encoder
 from labeling.folds import assign_folds, out_of_fold
-from storage.chat import read_labelled_issues
+from storage.formats.chat import read_labelled_issues
 from storage.formats.rows import read_rows
 
 PERIODS = 5

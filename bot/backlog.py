@@ -8,10 +8,10 @@ from pathlib import Path
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.progress import track
-from storage.db import jobs, messages
+from storage.db import job_queue, messages
 from storage.db.messages import Message, slack_origin
-from storage.formats.pool import read_pool
 from storage.formats.slack_export import is_slack_export, read_slack_export
+from storage.rasa.datasets import read_pool
 from storage.rasa.parse_reply import is_payload
 
 _BATCH = 500
@@ -32,7 +32,7 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> t
     new = 0
     for batch in track(batched(read(), _BATCH), "Logging", -(-total // _BATCH)):
         new += messages.log_all(workspace.db, batch)
-    jobs.request(workspace.db, "parse")
+    job_queue.request(workspace.db, "parse")
     return total, new
 
 

@@ -11,7 +11,7 @@ from bot.workspace import DATABASE_NAME, STATE_FOLDER, Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import models, upkeep
+from storage.db import maintenance, models
 
 
 def back_up(workspace: Workspace, destination: Path) -> None:
@@ -24,8 +24,8 @@ def back_up(workspace: Workspace, destination: Path) -> None:
         TemporaryDirectory(dir=destination.resolve().parent, prefix=f"{DATABASE_NAME}.") as scratch,
         tarfile.open(fileobj=file, mode="w:gz", compresslevel=1, dereference=True) as archive,
     ):
-        with closing(upkeep.snapshot(workspace.db, Path(scratch) / DATABASE_NAME)) as copy:
-            if damage := upkeep.damage(copy):
+        with closing(maintenance.snapshot(workspace.db, Path(scratch) / DATABASE_NAME)) as copy:
+            if damage := maintenance.damage(copy):
                 raise InputError(f"{workspace.db.path} is damaged ({damage}); nothing was written")
             kept = [workspace.folder / model.path for model in models.history(copy)]
         archive.add(copy.path, DATABASE_NAME)

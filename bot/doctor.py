@@ -16,7 +16,7 @@ from bot.slack.courier import error_name
 from bot.trackers import connect
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import jobs, models, upkeep
+from storage.db import job_queue, maintenance, models
 
 Finding = tuple[str, str | None]
 """What was checked, and its fault or None."""
@@ -56,7 +56,7 @@ def _maintainers(workspace: Workspace) -> None:
 
 def _database(workspace: Workspace) -> None:
     path = workspace.db.path
-    if damage := upkeep.damage(workspace.db):
+    if damage := maintenance.damage(workspace.db):
         raise InputError(f"{path} is damaged ({damage}); restore it from a backup")
     for private in (path, workspace.state):
         if private.stat().st_mode & 0o077:
@@ -73,7 +73,7 @@ def _disk(workspace: Workspace) -> None:
 
 
 def _jobs(workspace: Workspace) -> None:
-    records = (jobs.record_of(workspace.db, job) for job in LANE_OF)
+    records = (job_queue.record_of(workspace.db, job) for job in LANE_OF)
     if failed := [f"{record.name} ({record.outcome})" for record in records if record.failures]:
         raise InputError(f"last run failed: {'; '.join(failed)}. Mend it, and `serve` tries again")
 

@@ -9,7 +9,7 @@ from bot.workspace import Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
-from storage.db import decisions, exports
+from storage.db import decisions, messages
 from storage.formats.output import check_output, write_rows
 
 _EXAMPLE_COLUMNS = ["text", "intent", "entities", "read"]
@@ -26,7 +26,8 @@ def export(workspace: Workspace, what: str, output: Path | None) -> None:
         if is_for_rasa:
             raise InputError("the log is not training data; export it as .jsonl or .csv")
         rows = (
-            {**row, "sent_at": _moment(row["sent_at"])} for row in exports.queries(workspace.db)
+            {**row, "sent_at": _moment(row["sent_at"])}
+            for row in messages.all_queries(workspace.db)
         )
         write_rows(rows, output, _QUERY_COLUMNS)
         return
@@ -57,11 +58,11 @@ def _refuse_training_file(train: Path, output: Path, is_for_rasa: bool) -> None:
 
 
 def _write_rasa(data: TrainingData, output: Path) -> None:
-    from storage.rasa.export import render
+    from storage.rasa.writer import render_nlu
 
     check_writable(output)
     with replacing(output) as file:
-        file.write(render(data).encode())
+        file.write(render_nlu(data).encode())
 
 
 def _example_row(example: Example) -> dict[str, object]:

@@ -15,7 +15,7 @@ from bot.jobs.runner import FAILURES_BEFORE_TELLING
 from bot.status import read_status
 from bot.workspace import Workspace
 from bot.wsgi import answer, serving
-from storage.db import jobs, outbox
+from storage.db import job_queue, outbox
 
 logger = logging.getLogger(__name__)
 
@@ -96,8 +96,8 @@ class Health(Collector):
             if record.failures >= FAILURES_BEFORE_TELLING:
                 yield f"the {record.name} job keeps failing"
 
-    def _records(self) -> list[jobs.JobRecord]:
-        return [jobs.record_of(self._workspace.db, job) for job in LANE_OF]
+    def _records(self) -> list[job_queue.JobRecord]:
+        return [job_queue.record_of(self._workspace.db, job) for job in LANE_OF]
 
     def _free_bytes(self) -> int:
         return shutil.disk_usage(self._workspace.folder).free

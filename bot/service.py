@@ -21,7 +21,7 @@ from bot.slack.client import Identity, asking_slack, identify, secret, web_clien
 from bot.workspace import Workspace
 from bot.wsgi import serving
 from labeling.errors import InputError
-from storage.db import jobs
+from storage.db import job_queue
 
 logger = logging.getLogger(__name__)
 
@@ -48,8 +48,8 @@ def running(workspace: Workspace, secrets: Secrets) -> Iterator[None]:
     identity = identify(client)
     supervisor, catch_up = Supervisor(workspace), CatchUp(workspace, client, identity)
     # Either may have been cut short, and the config or the files may have changed since.
-    jobs.request(workspace.db, "parse")
-    jobs.request(workspace.db, "label")
+    job_queue.request(workspace.db, "parse")
+    job_queue.request(workspace.db, "label")
     with ExitStack() as stack:
         stack.callback(supervisor.stop)
         if workspace.config.slack.mode == "http":

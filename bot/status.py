@@ -10,8 +10,8 @@ from bot.jobs import LANES
 from bot.jobs.schedule import next_run
 from bot.slack.blocks.kit import count
 from bot.workspace import Workspace
-from storage.db import decisions, jobs, messages, models, predictions, suggestions
-from storage.db.jobs import JobRecord
+from storage.db import decisions, job_queue, messages, models, predictions, suggestions
+from storage.db.job_queue import JobRecord
 
 
 def read_status(workspace: Workspace) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def _runs(workspace: Workspace, lane: str) -> list[tuple[JobRecord, bool]]:
     """Each job's record, and whether it runs now. A killed run leaves its lane's lock free."""
 
     def read() -> list[JobRecord]:
-        return [jobs.record_of(workspace.db, job) for job in LANES[lane]]
+        return [job_queue.record_of(workspace.db, job) for job in LANES[lane]]
 
     records = read()
     latest = max(records, key=lambda record: record.started_at or 0)

@@ -18,7 +18,7 @@ from labeling.examples import Entity, Example, TrainingData
 from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
 from labeling.intents.fitted import FILE
 from labeling.saved import Unusable
-from storage.db import decisions, erasing, facts, functions, jobs, replies, suggestions
+from storage.db import decisions, erasing, facts, functions, job_queue, replies, suggestions
 from storage.db.suggestions import OpenText
 
 logger = logging.getLogger(__name__)
@@ -136,7 +136,7 @@ def shed_erased_text(workspace: Workspace, *, regardless: bool) -> None:
         elif (folder(workspace) / FILE).exists():
             generate(workspace, gather(workspace))
             is_clean = True
-            jobs.request(db, "label")
+            job_queue.request(db, "label")
     except Exception as error:
         # The `generate` job meets the same fault, and reports it.
         logger.warning("The labeler could not be fitted again (%s)", type(error).__name__)
@@ -199,7 +199,7 @@ def _load(workspace: Workspace) -> Labeler | None:
             labeler = Labeler.load(folder(workspace), workspace.encoder, python_file)
         except Unusable as error:
             logger.warning("The labeler will be fitted again: %s", error)
-            jobs.request(workspace.db, "generate")
+            job_queue.request(workspace.db, "generate")
             return None
         _in_memory[workspace] = state, labeler
     return _in_memory[workspace][1]
@@ -227,7 +227,7 @@ def _discard(workspace: Workspace) -> None:
     with db.transaction():
         functions.replace(db, [])
         facts.put(db, "pattern_terms", {})
-        jobs.request(db, "generate")
+        job_queue.request(db, "generate")
 
 
 def _answers(workspace: Workspace) -> tuple[Answer, ...]:

@@ -7,7 +7,7 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.examples import Example, TrainingData
 from storage.db import Database, decisions, examples, training_data
-from storage.db.decisions import Verdict
+from storage.db.decisions import RecordedDecision
 from storage.db.training_data import Entry
 from storage.db.values import key_of
 
@@ -24,7 +24,7 @@ class Training:
     entries: Mapping[str, Entry]
 
     @property
-    def missing(self) -> list[Verdict]:
+    def missing(self) -> list[RecordedDecision]:
         """Approvals whose lines autolf wrote, and the files no longer have."""
         return [approval for entry in self.entries.values() for approval in entry.missing]
 
@@ -75,7 +75,7 @@ def write_training(
     return writing.detail
 
 
-def _take_back(db: Database, approval: Verdict) -> None:
+def _take_back(db: Database, approval: RecordedDecision) -> None:
     decisions.undo(db, [approval.id], TRAINING_FILES)
     # Otherwise it would come up for review again.
     rejection = replace(approval, action=decisions.REJECT, intent=None, read=False)

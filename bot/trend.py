@@ -6,10 +6,9 @@ from datetime import datetime
 
 from bot.jobs.schedule import next_run
 from bot.workspace import Workspace
-from storage.db import intent_scores, models, weeks
-from storage.db.intent_scores import Score
-from storage.db.models import TrainedModel
-from storage.db.weeks import Week
+from storage.db import messages, models
+from storage.db.messages import Week
+from storage.db.models import IntentScore, TrainedModel
 
 WEAKEST = 5
 
@@ -23,7 +22,7 @@ class Trend:
     threshold: float
     models: list[TrainedModel]
     """Newest first."""
-    weakest: list[Score]
+    weakest: list[IntentScore]
     next_retraining: datetime
 
 
@@ -31,9 +30,9 @@ def read_trend(workspace: Workspace) -> Trend:
     db = workspace.db
     newest_first = enumerate(reversed(models.history(db)))
     return Trend(
-        weeks.latest(db, _WEEKS),
+        messages.latest_weeks(db, _WEEKS),
         workspace.config.threshold,
         [model for age, model in newest_first if age < _MODELS or model.state == "serving"],
-        intent_scores.weakest(db, WEAKEST),
+        models.weakest_intents(db, WEAKEST),
         next_run(workspace, "retrain", time.time()),
     )

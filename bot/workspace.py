@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from bot.config import CONFIG_NAME, load_config
 from labeling.errors import InputError
-from storage.db import Database, watched
+from storage.db import Database, chat
 
 if TYPE_CHECKING:
     from bot.kept_encoder import KeptEncoder
@@ -49,7 +49,9 @@ class Workspace:
     @property
     def followed_channels(self) -> list[str]:
         """Those whose every message the bot reads."""
-        return list(dict.fromkeys([*self.config.slack.logged_channels, *watched.channels(self.db)]))
+        return list(
+            dict.fromkeys([*self.config.slack.logged_channels, *chat.watched_channels(self.db)])
+        )
 
     @cached_property
     def encoder(self) -> "KeptEncoder":

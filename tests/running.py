@@ -14,7 +14,7 @@ from bot.slack import courier
 from bot.slack.client import identify, web_client
 from bot.training import read_training
 from bot.workspace import Workspace
-from storage.db import jobs
+from storage.db import job_queue
 from tests.support import write_jsonl
 
 EXAMPLES = {
@@ -80,11 +80,13 @@ class Bot:
     def work(self):
         """Run every requested job, and deliver what they post."""
         names = [job for lane in LANES.values() for job in lane]
-        while jobs.is_requested(self.db, names):
-            jobs.hurry(self.db, names)
+        while job_queue.is_requested(self.db, names):
+            job_queue.hurry(self.db, names)
             for lane in LANES:
                 runner.run_requested(self.workspace, lane)
-            failed = [record for job in names if (record := jobs.record_of(self.db, job)).failures]
+            failed = [
+                record for job in names if (record := job_queue.record_of(self.db, job)).failures
+            ]
             assert not failed
         courier.deliver(self.workspace, self.client)
 

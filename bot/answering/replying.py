@@ -13,7 +13,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.labels import Label
 from labeling.prediction import Prediction
-from storage.db import Database, answers, examples, renames, replies, training_data
+from storage.db import Database, answers, examples, replies, training_data
 from storage.db.predictions import Unparsed
 from storage.db.values import key_of
 
@@ -38,7 +38,7 @@ def draft(
     }
     if config.rasa or not asked or not (known := answers.by_intent(db)):
         return {}
-    names, labels = renames.current_names(db), _labels(workspace, list(asked))
+    names, labels = examples.renamed_intents(db), _labels(workspace, list(asked))
     shrug = _shrug(db, known)
     known.pop(examples.out_of_scope_intent(db) or "", None)
 

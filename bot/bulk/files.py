@@ -14,10 +14,9 @@ from labeling.errors import InputError
 from labeling.intents import Labeler, Recipe, Rules
 from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
 from labeling.progress import track
-from storage.formats.examples import read_examples
 from storage.formats.functions import read_rules
 from storage.formats.output import write_rows
-from storage.formats.pool import read_pool
+from storage.rasa.datasets import read_examples, read_pool
 
 _SIZE_TO_FIT_ON = 100_000_000
 """About 200,000 short texts. The rest of a longer pool is only labelled."""

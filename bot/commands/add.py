@@ -64,8 +64,7 @@ def command(
 ) -> None:
     """Write labelled ROWS into a Rasa project, changing no other line."""
     from bot.config import CONFIG_NAME, load_config
-    from storage.formats.output import check_output, write_rows
-    from storage.formats.terminal import printable
+    from storage.formats.output import check_output, printable, write_rows
     from storage.rasa.adding import add_rows
     from storage.rasa.layout import project_of, typed_path
 

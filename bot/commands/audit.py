@@ -30,9 +30,8 @@ def command(
     """
     from labeling.encoder import encoder_for, load_encoder
     from labeling.intents.audit import audit
-    from storage.formats.examples import read_examples
-    from storage.formats.output import check_output, write_rows
-    from storage.formats.terminal import printable
+    from storage.formats.output import check_output, printable, write_rows
+    from storage.rasa.datasets import read_examples
 
     check_output(output, data)
     check_output(overlaps, data)

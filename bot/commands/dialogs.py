@@ -16,7 +16,7 @@ def command(logs: Path, output: Path | None, seed: int) -> None:
     text, time (seconds, HH:MM or an ISO date) and, where a link is known, reply_to.
     """
     from labeling.dialogs.untangle.model import Untangler
-    from storage.chat import read_logs
+    from storage.formats.chat import read_logs
     from storage.formats.output import check_output, write_rows
 
     check_output(output, logs)

@@ -42,10 +42,8 @@ def command(
     from labeling.encoder import encoder_for, load_encoder
     from labeling.examples import TrainingData
     from labeling.intents.discovery import discover
-    from storage.formats.examples import read_examples
-    from storage.formats.output import check_output, write_rows
-    from storage.formats.pool import read_pool
-    from storage.formats.terminal import printable
+    from storage.formats.output import check_output, printable, write_rows
+    from storage.rasa.datasets import read_examples, read_pool
 
     check_output(output, pool, train)
     data = read_examples(train) if train else TrainingData()

@@ -8,7 +8,7 @@ def command() -> None:
     """Check tokens, scopes, NLU, files and model, and say how to fix each fault."""
     from bot.doctor import examine
     from bot.redaction import redacted
-    from storage.formats.terminal import printable
+    from storage.formats.output import printable
 
     faults = 0
     for name, fault in examine(Path()):

@@ -48,8 +48,8 @@ def command(
     from labeling.intents import RECIPES
     from labeling.intents.study.protocol import FEWEST_TEXTS, MEASURES, study
     from labeling.text import normalize
-    from storage.formats.examples import read_examples
     from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_examples
 
     check_output(output, data)
     beside = output if output and output.suffix else Path(data.resolve().name)

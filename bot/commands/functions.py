@@ -48,10 +48,9 @@ def command(
     """
     from labeling.encoder import encoder_for, load_encoder
     from labeling.intents import Labeler, Rules
-    from storage.formats.examples import read_examples
     from storage.formats.functions import read_rules
     from storage.formats.output import check_output, write_rows
-    from storage.formats.pool import read_pool
+    from storage.rasa.datasets import read_examples, read_pool
 
     check_output(output, train, pool, rules)
     data = read_examples(train)

@@ -38,7 +38,7 @@ def command(
     from labeling.encoder import encoder_for, load_encoder
     from labeling.errors import InputError
     from labeling.examples import TrainingData
-    from storage.formats.examples import read_examples
+    from storage.rasa.datasets import read_examples
     from storage.rasa.reader import is_rasa_project
 
     if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():

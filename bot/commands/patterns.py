@@ -58,8 +58,8 @@ def command(
     from labeling.patterns.gazetteer import from_training_data
     from labeling.patterns.reader import Reader
     from storage.formats.output import check_output, write_rows
-    from storage.formats.pool import read_pool
-    from storage.gazetteer import read_gazetteer
+    from storage.rasa.datasets import read_pool
+    from storage.rasa.gazetteer import read_gazetteer
 
     check_output(output, pool, train, gazetteer)
     examples, labels, data = _read_labelled(train, field)
@@ -76,8 +76,8 @@ def command(
 
 
 def _read_labelled(path: Path, field: str) -> tuple[list[str], list[bool], TrainingData]:
-    from storage.formats.examples import is_rasa_source, read_examples
     from storage.formats.rows import read_rows
+    from storage.rasa.datasets import is_rasa_source, read_examples
 
     if is_rasa_source(path):
         data = read_examples(path)
@@ -110,7 +110,7 @@ def _rows(classifier: "PatternClassifier", texts: Iterable[str]) -> Iterator[dic
 
 
 def _print_patterns(group: "Group", texts: Sequence[str], labels: Sequence[bool]) -> None:
-    from storage.formats.terminal import printable
+    from storage.formats.output import printable
 
     def measures(fired: Any) -> str:
         right = sum(compress(labels, fired))

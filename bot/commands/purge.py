@@ -12,9 +12,9 @@ def command(user: str) -> None:
     from bot.slack.blocks.kit import count
     from bot.workspace import Workspace
     from labeling.errors import InputError
-    from storage.db import erasing, traces
+    from storage.db import erasing
     from storage.db.values import key_of
-    from storage.formats.terminal import printable
+    from storage.formats.output import printable
 
     if not (user := user.strip()):
         raise InputError("--user is empty; give a Slack member id or a sender id")
@@ -33,7 +33,7 @@ def command(user: str) -> None:
     click.echo("What this user has sent until now will not be logged again.")
     if erased.shared:
         click.echo(f"Kept, as others sent the same words: {count(erased.shared, 'text')}.")
-    if lines := traces.lines_in_files(db, [key_of(e.text) for e in erased.approvals]):
+    if lines := erasing.lines_in_files(db, [key_of(e.text) for e in erased.approvals]):
         click.echo(f"These lines in {workspace.train} came from them; remove what should not stay:")
         for line in lines:
             click.echo(printable(f"  {line.intent}: {line.text}"))

@@ -34,7 +34,7 @@ def command(
     from labeling.dialogs.detect import BUG, Detector
     from labeling.dialogs.draft import draft_reports
     from labeling.dialogs.parts import Sorter
-    from storage.chat import read_dialogs, read_labelled_dialogs, read_sentences
+    from storage.formats.chat import read_dialogs, read_labelled_dialogs, read_sentences
     from storage.formats.output import check_output, write_rows
 
     check_output(output, dialogs, train, sentences)

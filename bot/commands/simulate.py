@@ -31,8 +31,8 @@ def command(
 
     from bot.sandbox.simulation import simulate
     from labeling.encoder import encoder_for
-    from storage.formats.examples import read_examples
     from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_examples
 
     check_output(output, traffic, train, test)
     data = read_examples(train)

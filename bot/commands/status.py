@@ -9,7 +9,7 @@ def command(as_json: bool) -> None:
     """Show the counts, the serving model and each job's last run."""
     from bot.status import describe, read_status
     from bot.workspace import Workspace
-    from storage.formats.terminal import printable
+    from storage.formats.output import printable
 
     status = read_status(Workspace())
     if as_json:

@@ -32,7 +32,7 @@ def command(issues: Path, train: Path, classifier: str, output: Path | None, see
     prior_pulls and days_present.
     """
     from labeling.dialogs.triage import Triage
-    from storage.chat import read_issues, read_labelled_issues
+    from storage.formats.chat import read_issues, read_labelled_issues
     from storage.formats.output import check_output, write_rows
 
     check_output(output, issues, train)

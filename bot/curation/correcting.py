@@ -3,7 +3,7 @@
 from bot.review.saving import request_refit
 from labeling.examples import Example
 from storage.db import Database, decisions, suspects, training_data
-from storage.db.decisions import MOVE, REMOVE, Decision, Verdict
+from storage.db.decisions import MOVE, REMOVE, Decision, RecordedDecision
 from storage.db.values import key_of
 
 
@@ -22,7 +22,7 @@ def correction(example: Example, action: str, intent: str | None) -> Decision:
 
 def correct(
     db: Database, key: str, intent: str, action: str, new_intent: str | None, maintainer: str
-) -> Verdict | None:
+) -> RecordedDecision | None:
     """None when the example is no longer as it was shown."""
     with db.transaction():
         if (example := example_of(db, key, intent)) is None:

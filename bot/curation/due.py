@@ -5,7 +5,7 @@
 
 import time
 
-from storage.db import Database, decisions, facts, jobs, topics
+from storage.db import Database, decisions, facts, job_queue, topics
 
 _QUIET_SECONDS = 3600
 _FEWEST_MESSAGES = 12
@@ -57,4 +57,4 @@ def _state(db: Database) -> dict:
 
 
 def _has_rested(db: Database, job: str) -> bool:
-    return time.time() - (jobs.record_of(db, job).started_at or 0) >= _QUIET_SECONDS
+    return time.time() - (job_queue.record_of(db, job).started_at or 0) >= _QUIET_SECONDS

@@ -11,7 +11,7 @@ from bot.review.saving import decide, request_refit
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import decisions, examples, history, topics
-from storage.db.decisions import APPROVE, MOVE, Decision, Verdict
+from storage.db.decisions import APPROVE, MOVE, Decision, RecordedDecision
 from storage.db.history import Scope
 from storage.db.topics import Size, Unexplained
 from storage.db.values import key_of
@@ -60,7 +60,7 @@ def still_open(workspace: Workspace, text_ids: Sequence[int]) -> list[Member]:
 
 def approve(
     workspace: Workspace, members: Sequence[Member], intent: str, maintainer: str
-) -> list[Verdict]:
+) -> list[RecordedDecision]:
     """One press, which supersedes any "fits no intent" and closes their topics."""
     db = workspace.db
     logged = [member for member in members if member.line is None]

@@ -15,7 +15,7 @@ from labeling.intents.rules import holds_words
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
 from labeling.patterns.parser import PatternError
-from storage.db import Database, erasing, facts, functions, jobs, replaced
+from storage.db import Database, erasing, facts, functions, job_queue, replaced
 from storage.db.functions import Function
 from storage.db.values import key_of
 
@@ -143,7 +143,7 @@ def _choice_about(db: Database, function_id: str) -> list[str | bool]:
 def _choose(db: Database, function: Function, maintainer: str) -> None:
     with db.transaction():
         functions.choose(db, replace(function, maintainer=maintainer))
-        jobs.request(db, "generate", delay=_REGENERATE_WITHIN_SECONDS)
+        job_queue.request(db, "generate", delay=_REGENERATE_WITHIN_SECONDS)
 
 
 def _function_of(report: Report) -> Function:

@@ -10,7 +10,7 @@ from bot.slack.blocks import retraining
 from bot.training import read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
-from storage.db import facts, jobs, models
+from storage.db import facts, job_queue, models
 from storage.db.examples import last_read
 from storage.db.values import key_of
 
@@ -103,7 +103,7 @@ def record_serving(workspace: Workspace, model: str) -> None:
     with db.transaction():
         models.serve(db, model)
         facts.put(db, "parse_again", [model, 0])
-        jobs.request(db, "parse")
+        job_queue.request(db, "parse")
 
 
 def announce(workspace: Workspace, notice: notices.Notice | str) -> str:

@@ -4,7 +4,7 @@ import time
 
 from bot.workspace import Workspace
 from labeling.atomic import remove_abandoned
-from storage.db import erasing, facts, jobs, traces, vectors
+from storage.db import erasing, facts, job_queue, vectors
 
 _CHUNK = 1_000
 
@@ -15,11 +15,11 @@ def run(workspace: Workspace) -> str:
     erasures = erasing.count_of_erasures(db)
     expired = sum(iter(lambda: erasing.expire(db, logged_before, _CHUNK), 0))
     if erasing.count_of_erasures(db) != erasures:
-        jobs.request(db, "generate")
-    traces.drop_copies_of_examples(db)
+        job_queue.request(db, "generate")
+    erasing.drop_copies_of_examples(db)
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
     encoder = facts.get(db, "labeler", {}).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0
-    traces.wipe(db)
+    erasing.wipe(db)
     remove_abandoned(workspace.state)
     return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"

@@ -13,14 +13,14 @@ from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.progress import track
-from storage.db import chat, decisions, examples, jobs, outbox, suggestions, traces
+from storage.db import chat, decisions, erasing, examples, job_queue, outbox, suggestions
 
 _LINES_A_MESSAGE = 10
 
 
 def run(workspace: Workspace, at_any_cost: bool = False) -> str:
     db = workspace.db
-    erased_examples = traces.erased_examples(db)
+    erased_examples = erasing.erased_examples(db)
     try:
         # First, since a retraining may keep the rest waiting for an hour.
         with workspace.lock(LANE_OF["generate"]):
@@ -31,12 +31,12 @@ def run(workspace: Workspace, at_any_cost: bool = False) -> str:
         (workspace.state / "rasa" / "train.log").unlink(missing_ok=True)
         _drop_choices_about_erased_words(workspace)
         with db.transaction():
-            lines = traces.settle(db, erased_examples)
+            lines = erasing.settle_erased_examples(db, erased_examples)
             _report(workspace, lines)
             if chat.unjudged_dialogs(db):  # drafts that quoted it are made again without it
-                jobs.request(db, "reports")
+                job_queue.request(db, "reports")
     finally:
-        traces.wipe(db, at_any_cost=at_any_cost)
+        erasing.wipe(db, at_any_cost=at_any_cost)
     return f"swept; {kit.count(len(lines), 'training line')} reported"
 
 

@@ -2,7 +2,7 @@
 
 from bot import teacher
 from bot.workspace import Workspace
-from storage.db import jobs
+from storage.db import job_queue
 
 
 def run(workspace: Workspace) -> str:
@@ -10,7 +10,7 @@ def run(workspace: Workspace) -> str:
     if teacher.is_generated(workspace, material):
         return "nothing has changed since the labeling functions were written"
     labeler = teacher.generate(workspace, material)
-    jobs.request(workspace.db, "label")
+    job_queue.request(workspace.db, "label")
     return (
         f"{len(labeler.functions):,} labeling functions from {len(material.data.examples):,} "
         f"examples and {len(material.pool):,} unlabelled texts"

@@ -10,7 +10,7 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import erasing, facts, jobs, messages, predictions
+from storage.db import erasing, facts, job_queue, messages, predictions
 from storage.db.messages import Message
 from storage.rasa.assistant import read_assistant
 from storage.rasa.tracker import Batch, Cursor, TrackerStore
@@ -41,8 +41,8 @@ def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:
                 _keep_out(workspace, answer)
             facts.put(db, f"cursor {store.name}", asdict(batch.cursor))
             if batch.queries:
-                jobs.request(db, "parse")
-                jobs.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
+                job_queue.request(db, "parse")
+                job_queue.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
         read += len(batch.queries)
         if batch.unreadable:
             logger.warning("%s: skipped the damaged events %s", store.name, batch.unreadable)

@@ -8,7 +8,7 @@ from bot.jobs.relay import relay
 from bot.slack.courier import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import Database, facts, jobs, predictions, replies
+from storage.db import Database, facts, job_queue, predictions, replies
 
 _BATCH = 200
 _LABEL_WITHIN_SECONDS = 5
@@ -26,7 +26,7 @@ def run(workspace: Workspace) -> str:
             fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
             for message in filter(drafts.get, fresh):
                 replying.send(db, message, drafts[message])
-            jobs.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
+            job_queue.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
         relay(workspace, fresh)
         parsed += len(fresh)
     _parse_waiting_again(workspace)
@@ -50,4 +50,4 @@ def _parse_waiting_again(workspace: Workspace) -> None:
         with db.transaction():
             predictions.keep(db, results)
             facts.put(db, "parse_again", [model, after])
-            jobs.request(db, "label", delay=_LABEL_WITHIN_SECONDS)
+            job_queue.request(db, "label", delay=_LABEL_WITHIN_SECONDS)

@@ -9,7 +9,7 @@ from bot.slack.blocks.kit import count
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.progress import track
-from storage.db import chat, jobs
+from storage.db import chat, job_queue
 
 _DIALOGS_AT_ONCE = 200
 
@@ -21,7 +21,7 @@ def run(workspace: Workspace) -> str:
     last_spoken = chat.unjudged_dialogs(db)
     quiet = [dialog for dialog, at in last_spoken.items() if at <= quiet_before]
     if lively := [at for at in last_spoken.values() if at > quiet_before]:
-        jobs.request(db, "reports", delay=min(lively) - quiet_before)
+        job_queue.request(db, "reports", delay=min(lively) - quiet_before)
     bugs = requests = 0
     if quiet:
         bug_drafter, request_drafter = BugDrafter(workspace), RequestDrafter(workspace)

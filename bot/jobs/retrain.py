@@ -12,7 +12,7 @@ from bot.training import Training, read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.gate import compare
-from storage.db import decisions, facts, intent_scores, models, training_data
+from storage.db import decisions, facts, models, training_data
 from storage.db.values import key_of
 
 
@@ -46,7 +46,7 @@ def run(workspace: Workspace, asked_by: str | None = None) -> str:
         with db.transaction():
             deploy.offer(workspace, model, new, report, comparison.after, learnt)
             scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
-            intent_scores.keep(db, model.id, scores)
+            models.keep_intent_scores(db, model.id, scores)
             if rollback.count(db) != rollbacks:
                 models.withdraw_offer(db)
                 return announce(workspace, retraining.overtaken_by_rollback())

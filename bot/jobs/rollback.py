@@ -8,7 +8,7 @@ from bot.slack.blocks import retraining
 from bot.training import read_training, write_training
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import Database, decisions, facts, jobs, models
+from storage.db import Database, decisions, facts, job_queue, models
 from storage.db.models import TrainedModel
 
 
@@ -58,13 +58,13 @@ def _begin(workspace: Workspace, model: str) -> bool:
         return False
     previous = models.latest(db, "serving" if leaving.state == "offered" else "retired")
     with db.transaction():
-        decisions.set_fate(db, models.decisions_new_in(db, model), held=True)
+        decisions.set_state(db, models.decisions_new_in(db, model), held=True)
         models.withdraw_offer(db)
         facts.put(db, "rolling_back", [model, previous and previous.id])
         facts.put(db, "rollbacks", count(db) + 1)
-        jobs.request(db, "label")
+        job_queue.request(db, "label")
         # In case this process is killed.
-        jobs.request(db, "rollback")
+        job_queue.request(db, "rollback")
     return True
 
 

@@ -10,7 +10,7 @@ from bot.redaction import redacted
 from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import jobs
+from storage.db import job_queue
 
 logger = logging.getLogger(__name__)
 
@@ -27,13 +27,13 @@ def run_now(workspace: Workspace, job: str, **arguments: Any) -> str:
 def run_requested(workspace: Workspace, lane: str) -> bool:
     """Run the lane's next request. False when there is none."""
     db = workspace.db
-    if jobs.due(db, LANES[lane]) is None:
+    if job_queue.due(db, LANES[lane]) is None:
         return False
     with workspace.lock(lane):
         # Another process may have run it while this one waited.
-        if (request := jobs.due(db, LANES[lane])) is None:
+        if (request := job_queue.due(db, LANES[lane])) is None:
             return False
-        jobs.take(db, request)
+        job_queue.take(db, request)
         try:
             logger.info("%s: %s", request.job, _run(workspace, request.job, request.arguments))
         except Exception as error:
@@ -41,35 +41,37 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
             logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
             try_again_later(workspace, request)
         else:
-            jobs.finish(db, request)
+            job_queue.finish(db, request)
     return True
 
 
 def note_failure(workspace: Workspace, job: str, cause: str) -> None:
     db = workspace.db
     with db.transaction():
-        failures = jobs.record_of(db, job).failures + 1
-        jobs.note(db, job, finished_at=time.time(), failures=failures, outcome=cause)
+        failures = job_queue.record_of(db, job).failures + 1
+        job_queue.note(db, job, finished_at=time.time(), failures=failures, outcome=cause)
         if failures == FAILURES_BEFORE_TELLING:
             notices.tell(workspace, f"The {job} job keeps failing, and will keep trying: {cause}")
 
 
-def try_again_later(workspace: Workspace, request: jobs.Request) -> None:
-    failures = jobs.record_of(workspace.db, request.job).failures
+def try_again_later(workspace: Workspace, request: job_queue.Request) -> None:
+    failures = job_queue.record_of(workspace.db, request.job).failures
     # Users wait for the live lane, so it looks again soon.
     longest = 30 if LANE_OF[request.job] == "live" else _LONGEST_WAIT
-    jobs.postpone(workspace.db, request, min(3**failures, longest))
+    job_queue.postpone(workspace.db, request, min(3**failures, longest))
 
 
 def _run(workspace: Workspace, job: str, arguments: dict[str, Any]) -> str:
-    jobs.note(workspace.db, job, started_at=time.time())
+    job_queue.note(workspace.db, job, started_at=time.time())
     try:
         outcome = importlib.import_module(f"bot.jobs.{job}").run(workspace, **arguments)
     except Exception as error:
         note_failure(workspace, job, _cause(error))
         raise
     now = time.time()
-    jobs.note(workspace.db, job, finished_at=now, succeeded_at=now, failures=0, outcome=outcome)
+    job_queue.note(
+        workspace.db, job, finished_at=now, succeeded_at=now, failures=0, outcome=outcome
+    )
     return outcome
 
 

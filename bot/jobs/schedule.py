@@ -12,7 +12,7 @@ from apscheduler.triggers.cron import CronTrigger
 from bot.config import Config
 from bot.curation.due import is_audit_due, is_discovery_due
 from bot.workspace import Workspace
-from storage.db import jobs
+from storage.db import job_queue
 
 NextTime = Callable[[float], float]
 
@@ -53,17 +53,17 @@ def request_due(workspace: Workspace, now: float) -> None:
     db = workspace.db
     for job, next_time in timetable(workspace.config).items():
         with db.transaction():
-            last = jobs.record_of(db, job).scheduled_at
+            last = job_queue.record_of(db, job).scheduled_at
             # A day in the future means that the clock was wrong, not just corrected.
             if last is None or last > now + 86_400:
-                jobs.note(db, job, scheduled_at=now)
+                job_queue.note(db, job, scheduled_at=now)
             elif next_time(last) <= now:
-                jobs.note(db, job, scheduled_at=now)
+                job_queue.note(db, job, scheduled_at=now)
                 if job not in _ONLY_IF or _ONLY_IF[job](db):
-                    jobs.request(db, job)
+                    job_queue.request(db, job)
 
 
 def next_run(workspace: Workspace, job: str, now: float) -> datetime:
-    last = jobs.record_of(workspace.db, job).scheduled_at
+    last = job_queue.record_of(workspace.db, job).scheduled_at
     due = timetable(workspace.config)[job](last or now)
     return datetime.fromtimestamp(due, workspace.config.schedule.time_zone)

@@ -6,7 +6,7 @@ from bot.slack import later
 from bot.slack.blocks.kit import Block
 from bot.slack.blocks.review import Reasons, screen_view
 from bot.workspace import Workspace
-from storage.db import examples, picked, queue, suggestions
+from storage.db import examples, messages, review_queue, suggestions
 
 
 def run(workspace: Workspace, view_id: str, origin: str, maintainer: str) -> str:
@@ -16,11 +16,13 @@ def run(workspace: Workspace, view_id: str, origin: str, maintainer: str) -> str
 
 def _screen(workspace: Workspace, origin: str, maintainer: str) -> Block:
     db = workspace.db
-    if (text := picked.text_of(db, origin)) and (labeler := teacher.current(workspace)):
+    if (text := messages.picked_text(db, origin)) and (labeler := teacher.current(workspace)):
         suggestions.keep(db, [(text.text_id, labeler.label([text.text])[0], True)])
     screen = claim(workspace, maintainer, origin)
     reasons = {}
-    for text_id, dossier in queue.dossiers(db, [item.text_id for item in screen.items]).items():
+    for text_id, dossier in review_queue.suggestions(
+        db, [item.text_id for item in screen.items]
+    ).items():
         nearest = examples.confirmed(db, dossier.nearest_key or "")
         reasons[text_id] = Reasons(dossier, nearest.text if nearest else None, None)
     return screen_view(screen, reasons, None, examples.out_of_scope_intent(db))

@@ -8,7 +8,7 @@ from bot.slack.blocks import summary
 from bot.trend import read_trend
 from bot.workspace import Workspace
 from storage.db import outbox
-from storage.db.weeks import Week
+from storage.db.messages import Week
 
 _FRIDAY = 4
 

@@ -8,7 +8,7 @@ from bot.jobs import LANES
 from bot.jobs.runner import note_failure, try_again_later
 from bot.workspace import Workspace
 from labeling.cores import usable_cores
-from storage.db import jobs
+from storage.db import job_queue
 
 _SECONDS_TO_STOP = 10
 
@@ -26,7 +26,7 @@ class Supervisor:
             worker = self._workers.get(lane)
             if worker and worker.poll() is None:
                 continue
-            request = jobs.due(self._workspace.db, names)
+            request = job_queue.due(self._workspace.db, names)
             if worker:
                 self._workers.pop(lane).communicate()
             if request and worker and worker.returncode:

@@ -7,7 +7,7 @@ import click
 
 from bot.jobs.runner import run_now
 from bot.workspace import Workspace
-from storage.formats.terminal import printable
+from storage.formats.output import printable
 
 
 def run_and_print(workspace: Workspace, job: str, **arguments: Any) -> None:

@@ -14,7 +14,7 @@ from labeling.gate import Trial
 from labeling.prediction import Prediction
 from labeling.saved import Unusable
 from storage.db import models
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 
 
 class EmbeddedNLU:

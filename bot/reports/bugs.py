@@ -15,7 +15,7 @@ from labeling.encoder.english import english_encoder
 from labeling.encoder.memo import MemoEncoder
 from labeling.text import normalize
 from storage.db import chat, drafts
-from storage.db.chat import Said
+from storage.db.chat import ChatMessage
 from storage.db.drafts import FILE, Content
 
 _REMEMBERED = 1_000
@@ -31,7 +31,7 @@ class BugDrafter:
         self._detector, self._sorter = Detector.load(encoder=encoder), Sorter.load(encoder=encoder)
         self._encoder = MemoEncoder(encoder)
 
-    def draft_unasked(self, dialogs: Sequence[Sequence[Said]]) -> int:
+    def draft_unasked(self, dialogs: Sequence[Sequence[ChatMessage]]) -> int:
         """Returns how many drafts are new."""
         # Without its opener, somebody else would be taken for the reporter.
         whole = [said for said in dialogs if said[0].id == said[0].dialog]
@@ -46,14 +46,14 @@ class BugDrafter:
                 new += self._keep(said, content, confidence) is not None and not is_drafted
         return new
 
-    def draft_picked(self, said: Sequence[Said]) -> int | None:
+    def draft_picked(self, said: Sequence[ChatMessage]) -> int | None:
         """A maintainer asked for it, so it is drafted whatever the detector thinks."""
         drafts.forget_erased(self._workspace.db, said[0].id)
         [chance] = self._detector.probabilities([as_dialog(said)]).tolist()
         content, confidence, _ = self._draft(said, chance)
         return self._keep(said, content, confidence)
 
-    def _draft(self, said: Sequence[Said], chance: float) -> tuple[Content, float, bool]:
+    def _draft(self, said: Sequence[ChatMessage], chance: float) -> tuple[Content, float, bool]:
         config = self._workspace.config
         [draft] = draft_reports([as_dialog(said, config.privacy.mask)], self._sorter)
         is_maintainer = said[0].user in config.slack.maintainers
@@ -84,7 +84,7 @@ class BugDrafter:
             [_issue(draft.content) for draft in decided], is_bug, encoder=self._encoder
         )
 
-    def _keep(self, said: Sequence[Said], content: Content, confidence: float) -> int | None:
+    def _keep(self, said: Sequence[ChatMessage], content: Content, confidence: float) -> int | None:
         db, opener = self._workspace.db, said[0]
         similar = self._most_similar(content, opener.id)
         with db.transaction():

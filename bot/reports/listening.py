@@ -5,23 +5,23 @@ from typing import Any
 
 from bot.workspace import Workspace
 from labeling.text import MAX_TEXT_LENGTH, well_formed
-from storage.db import chat, drafts, jobs, watched
+from storage.db import chat, drafts, job_queue
 from storage.formats.slack_markup import plain_text
 
 
 def hear(workspace: Workspace, channel: str, message: dict[str, Any], where: str | None) -> None:
     """`where` is the event's `channel_type`, which messages from the history lack."""
     db, ts = workspace.db, message["ts"]
-    since = watched.channels(db).get(channel)
+    since = chat.watched_channels(db).get(channel)
     if where and since is not None:
-        watched.note_privacy(db, channel, where == "channel")
+        chat.note_privacy(db, channel, where == "channel")
     # Members were told when the watching began, so nothing from before is taken.
     is_wanted = since is not None and float(ts) >= since
     is_edit = chat.holds(db, channel, ts)
     if is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
         with db.transaction():
             if keep(workspace, channel, message, where):
-                jobs.request(db, "reports", delay=workspace.config.reports.quiet_minutes * 60)
+                job_queue.request(db, "reports", delay=workspace.config.reports.quiet_minutes * 60)
 
 
 def keep(
@@ -43,5 +43,5 @@ def keep(
     )
     # A channel that was made private sends no more events to say so.
     if is_new and not where:
-        watched.note_privacy(workspace.db, channel, False)
+        chat.note_privacy(workspace.db, channel, False)
     return is_new

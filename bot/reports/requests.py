@@ -15,7 +15,7 @@ from labeling.patterns.grouping import group_requests
 from labeling.patterns.requests import Request, RequestDetector
 from labeling.text import one_line
 from storage.db import chat, drafts
-from storage.db.chat import Said
+from storage.db.chat import ChatMessage
 from storage.db.drafts import DISMISS, FILE, Content, StoredDraft
 
 _REMEMBERED = 1_000
@@ -32,7 +32,7 @@ class RequestDrafter:
         )
         self._detector = RequestDetector.shipped(self._encoder).learn(filed, dismissed)
 
-    def draft(self, said: Sequence[Said]) -> int:
+    def draft(self, said: Sequence[ChatMessage]) -> int:
         """Returns how many drafts are new."""
         db, patterns = self._workspace.db, self._workspace.config.privacy.mask
         drafted = drafts.quoted_in_requests(db, [message.id for message in said])
@@ -61,7 +61,7 @@ class RequestDrafter:
         return [closed[group].id if group < len(closed) else None for group in groups]
 
     def _add(
-        self, draft_id: int | None, message: Said, request: Request, similar: int | None
+        self, draft_id: int | None, message: ChatMessage, request: Request, similar: int | None
     ) -> int:
         db, sentence = self._workspace.db, one_line(request.sentence)
         draft = drafts.find(db, draft_id)

@@ -8,7 +8,7 @@ from labeling.dialogs.untangle.model import CONTEXT, Untangler
 from labeling.masking import mask
 from labeling.progress import track
 from storage.db import Database, chat
-from storage.db.chat import Said
+from storage.db.chat import ChatMessage
 
 _BATCH = 2_000
 
@@ -28,7 +28,7 @@ def untangle(db: Database) -> int:
     return count
 
 
-def as_dialog(said: Sequence[Said], masking: Sequence[str] | None = None) -> Dialog:
+def as_dialog(said: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
     """`masking` are the configured patterns, where the text is to be masked."""
     position = {message.id: at for at, message in enumerate(said)}
     return [
@@ -43,7 +43,7 @@ def as_dialog(said: Sequence[Said], masking: Sequence[str] | None = None) -> Dia
     ]
 
 
-def _link_stream(db: Database, new: Sequence[Said]) -> None:
+def _link_stream(db: Database, new: Sequence[ChatMessage]) -> None:
     if not new:
         return
     stream = [*chat.before(db, new[0], CONTEXT), *new]
@@ -52,6 +52,6 @@ def _link_stream(db: Database, new: Sequence[Said]) -> None:
     chat.link(db, ((m.id, stream[parent].id) for m, parent in zip(new, parents, strict=True)))
 
 
-def _link_thread(db: Database, thread: Sequence[Said]) -> None:
+def _link_thread(db: Database, thread: Sequence[ChatMessage]) -> None:
     """Where the thread's first message is unknown, its first reply stands in."""
     chat.link(db, ((message.id, thread[0].id) for message in thread if message.dialog is None))

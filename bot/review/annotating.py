@@ -12,7 +12,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
 from storage.db import Database, examples, facts
-from storage.db.screens import Item
+from storage.db.review_batches import Item
 from storage.rasa.assistant import Assistant, duckling_entities, read_assistant
 from storage.rasa.proposals import EntityProposer
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from bot.review.annotating import with_proposals
 from bot.review.presenting import as_example
 from bot.workspace import Workspace
-from storage.db import Database, examples, groups, queue, screens, skips, suggestions
+from storage.db import Database, examples, groups, review_batches, review_queue, suggestions
 from storage.db.decisions import APPROVE, NO_INTENT
-from storage.db.queue import Dossier
-from storage.db.screens import Item, Screen
+from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_queue import Suggestion
 
 SCREEN_SIZE = 10
 WITHOUT_INTENT = ""
@@ -26,26 +26,26 @@ class Sitting:
     of_skipped: bool = False
 
 
-def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | None:
+def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> ReviewBatch | None:
     """Claim the next messages for this maintainer. None when there are no more."""
     db = workspace.db
     size = min(SCREEN_SIZE, sitting.messages)
     with db.transaction():
-        screens.release(db, maintainer)
+        review_batches.release(db, maintainer)
         group = groups.current(db) if sitting == Sitting(sitting.messages) else None
         sample = {text.text_id: text for text in group.sample if text.is_open} if group else {}
-        text_ids = queue.unclaimed(db, list(sample))[:size]
+        text_ids = review_queue.unclaimed(db, list(sample))[:size]
         group_id = group.id if group and text_ids else None
         text_ids = text_ids or _most_useful(db, maintainer, sitting, size)
         intents = set(examples.intents(db))
         items = [
             # A sample tests the guesses that its group was made with.
             item_of(workspace, dossier, intents, sample[text_id].intent if group_id else None)
-            for text_id, dossier in queue.dossiers(db, text_ids).items()
+            for text_id, dossier in review_queue.suggestions(db, text_ids).items()
         ]
         if not items:
             return None
-        return screens.create(
+        return review_batches.create(
             db,
             maintainer,
             sorted(as_left(db, maintainer, items), key=_place),
@@ -57,7 +57,7 @@ def deal(workspace: Workspace, maintainer: str, sitting: Sitting) -> Screen | No
 
 
 def item_of(
-    workspace: Workspace, dossier: Dossier, intents: Collection[str], guess: str | None = None
+    workspace: Workspace, dossier: Suggestion, intents: Collection[str], guess: str | None = None
 ) -> Item:
     likeliest = [intent for intent, _ in dossier.likeliest if intent in intents]
     chosen = guess or dossier.intent
@@ -82,7 +82,7 @@ def item_of(
 
 def as_left(db: Database, maintainer: str, items: Iterable[Item]) -> list[Item]:
     """With the choices that this maintainer made on an earlier screen, and did not save."""
-    choices, intents = screens.unsaved_choices(db, maintainer), set(examples.intents(db))
+    choices, intents = review_batches.unsaved_choices(db, maintainer), set(examples.intents(db))
 
     def restored(item: Item) -> Item:
         left = choices.get(item.text_id, item)
@@ -102,12 +102,14 @@ def _place(item: Item) -> tuple[bool, str, float]:
 
 def _most_useful(db: Database, maintainer: str, sitting: Sitting, size: int) -> list[int]:
     if sitting.of_skipped:
-        return queue.unclaimed(db, skips.text_ids(db))[:size]
+        return review_queue.unclaimed(db, review_queue.skipped(db))[:size]
     if sitting.only_intent is not None:
-        return queue.waiting_under(db, sitting.only_intent or None, size)
-    text_ids = dict.fromkeys([*queue.left_unsaved(db, maintainer), *queue.planned(db, size)])
+        return review_queue.waiting_under(db, sitting.only_intent or None, size)
+    text_ids = dict.fromkeys(
+        [*review_queue.left_unsaved(db, maintainer), *review_queue.planned(db, size)]
+    )
     for intent in suggestions.waiting_by_intent(db):
         if len(text_ids) >= size:
             break
-        text_ids |= dict.fromkeys(queue.waiting_under(db, intent, size))
+        text_ids |= dict.fromkeys(review_queue.waiting_under(db, intent, size))
     return list(text_ids)[:size]

@@ -9,7 +9,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.masking import mask_example
-from storage.db.screens import Item
+from storage.db.review_batches import Item
 from storage.rasa.markup import example_as_written, parse_annotated
 
 # The form shows a user's own brackets with a space after them, so these were typed.

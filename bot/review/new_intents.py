@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from labeling.errors import InputError
 from storage.db import Database, examples, history
-from storage.db.screens import Item
+from storage.db.review_batches import Item
 
 
 def intent_name(typed: str, intents: Iterable[str]) -> str:

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 from bot.curation.naming import TEXTS_SHOWN
 from bot.workspace import Workspace
-from storage.db import Database, drafts, examples, groups, skips, suggestions, suspects, topics
+from storage.db import (
+    Database,
+    drafts,
+    examples,
+    groups,
+    review_queue,
+    suggestions,
+    suspects,
+    topics,
+)
 from storage.db.topics import Size
 
 SITTING = 50
@@ -68,7 +77,7 @@ def overview(workspace: Workspace) -> Overview:
         has_intents=bool(examples.intents(db)),
         largest_topic=largest,
         other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores), _filing(db)),
-        skipped=len(skips.text_ids(db)),
+        skipped=len(review_queue.skipped(db)),
     )
 
 

@@ -6,9 +6,18 @@ from dataclasses import dataclass, replace
 from bot.review import new_intents
 from bot.workspace import Workspace
 from labeling.intents.selection import Guess, judge_sample
-from storage.db import Database, decisions, examples, facts, groups, jobs, screens, skips
-from storage.db.decisions import APPROVE, DUPLICATE, Decision, Verdict
-from storage.db.screens import Item, Screen
+from storage.db import (
+    Database,
+    decisions,
+    examples,
+    facts,
+    groups,
+    job_queue,
+    review_batches,
+    review_queue,
+)
+from storage.db.decisions import APPROVE, DUPLICATE, Decision, RecordedDecision
+from storage.db.review_batches import Item, ReviewBatch
 from storage.db.values import key_of
 
 SKIP = "skip"
@@ -21,14 +30,14 @@ _REFIT_WITHIN_SECONDS = 20
 @dataclass(frozen=True)
 class Saved:
     screen_id: int
-    verdicts: list[Verdict]
+    verdicts: list[RecordedDecision]
     skipped: int
     overtaken: int
     """Messages that somebody else had decided meanwhile."""
     sample_outcome: str | None
 
 
-def hold_back_once(db: Database, screen: Screen) -> int:
+def hold_back_once(db: Database, screen: ReviewBatch) -> int:
     """How many hard cases a press that looks accidental would save. The next press is trusted.
 
     Several hard cases are seldom all right, and a double press falls on the next screen's Save.
@@ -37,19 +46,19 @@ def hold_back_once(db: Database, screen: Screen) -> int:
     if len(hard) < _HARD_CASES_WORTH_ASKING or any(item.is_checked for item in screen.items):
         return 0
     for item in hard:
-        screens.update(db, screen.id, replace(item, is_checked=True))
+        review_batches.update(db, screen.id, replace(item, is_checked=True))
     return len(hard)
 
 
-def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:
+def save(workspace: Workspace, maintainer: str, screen: ReviewBatch) -> Saved:
     db = workspace.db
     skipped = [item.text_id for item in screen.items if item.action == SKIP]
     answered = [new_intents.respelt(db, item) for item in screen.items if item.action != SKIP]
     with new_intents.adding(db, new_intents.named_in(answered), maintainer):
-        screens.release(db, maintainer)
-        screens.forget_choices(db, maintainer, [item.text_id for item in screen.items])
-        skips.remove(db, [item.text_id for item in answered])
-        skips.add(db, skipped, screen.id)
+        review_batches.release(db, maintainer)
+        review_batches.forget_choices(db, maintainer, [item.text_id for item in screen.items])
+        review_queue.unskip(db, [item.text_id for item in answered])
+        review_queue.skip(db, skipped, screen.id)
         verdicts = decide(db, [_decision_of(item) for item in answered], maintainer)
         overtaken = len(answered) - len(verdicts)
         outcome, unread = _judge(db, screen.group_id)
@@ -61,9 +70,9 @@ def save(workspace: Workspace, maintainer: str, screen: Screen) -> Saved:
 
 def decide(
     db: Database, wanted: Sequence[Decision], maintainer: str, batch: int | None = None
-) -> list[Verdict]:
+) -> list[RecordedDecision]:
     """Record decisions on queries, adding no text that the training data has already."""
-    verdicts: list[Verdict] = []
+    verdicts: list[RecordedDecision] = []
     with db.transaction():
         intents = set(examples.intents(db))
         for decision in wanted:
@@ -79,7 +88,9 @@ def decide(
 
 
 def request_refit(db: Database, *, at_once: bool = False) -> None:
-    jobs.request(db, "label", delay=0 if at_once or is_worth_a_refit(db) else _REFIT_WITHIN_SECONDS)
+    job_queue.request(
+        db, "label", delay=0 if at_once or is_worth_a_refit(db) else _REFIT_WITHIN_SECONDS
+    )
 
 
 def is_worth_a_refit(db: Database) -> bool:

@@ -13,10 +13,10 @@ from bot.jobs.retrain import train_first_model
 from bot.sandbox import Post, Sandbox
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
-from bot.sandbox.user import User
+from bot.sandbox.slack.user import User
 from bot.training import read_training
 from bot.workspace import Workspace
-from storage.db import answers, jobs, watched
+from storage.db import answers, chat, job_queue
 from storage.formats.rows import Row, read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -42,12 +42,12 @@ def demo(port: int) -> Iterator[Sandbox]:
             _send_talk(workspace, slack, people, talk)
             wait_for_jobs(workspace, ["parse", "label", "reports"])
             for job in ("discover", "audit"):
-                jobs.request(workspace.db, job)
+                job_queue.request(workspace.db, job)
             wait_for_jobs(workspace, ["discover", "audit"])
             # Only now, so that the week's last questions get no late replies.
             for intent, answer in yaml.safe_load((SAMPLE / "answers.yml").read_bytes()).items():
                 answers.put(workspace.db, intent, answer, slack.maintainer.id)
-            jobs.request(workspace.db, "summary")
+            job_queue.request(workspace.db, "summary")
             wait_for_jobs(workspace, ["summary"])
             yield slack
 
@@ -68,7 +68,7 @@ def _send_talk(
     workspace: Workspace, slack: Sandbox, people: dict[str, User], rows: list[Row]
 ) -> None:
     portal = slack.add_channel("portal")
-    watched.add(workspace.db, portal.id, slack.maintainer.id, since=0)
+    chat.watch(workspace.db, portal.id, slack.maintainer.id, since=0)
     ts_of = dict(zip((row["id"] for row in rows), _timestamps(rows), strict=True))
     for row in rows:
         text = slack.typed(row["text"])

@@ -4,7 +4,7 @@ import time
 
 from aiohttp import web
 
-from bot.sandbox.blockkit.elements import Json
+from bot.sandbox.slack.server import Json
 from bot.sandbox.tracker import FakeTracker, Item, Rejection
 
 _MAX_LENGTHS = {"title": 256, "body": 65_536}

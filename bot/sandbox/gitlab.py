@@ -4,7 +4,7 @@ import re
 
 from aiohttp import web
 
-from bot.sandbox.blockkit.elements import Json
+from bot.sandbox.slack.server import Json
 from bot.sandbox.tracker import FakeTracker, Item, Rejection
 
 _MAX_LENGTHS = {"title": 255, "description": 1_048_576}

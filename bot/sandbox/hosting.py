@@ -15,7 +15,7 @@ from bot.sandbox import Sandbox
 from bot.service import Secrets, running
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import jobs
+from storage.db import job_queue
 
 
 def sandbox_workspace(
@@ -61,9 +61,9 @@ def serve_process(
 def wait_for_jobs(workspace: Workspace, names: Collection[str] = LANE_OF) -> None:
     """Have these jobs' requests run now rather than later, and wait until none is left."""
     db = workspace.db
-    while jobs.is_requested(db, names):
-        for record in (jobs.record_of(db, name) for name in names):
+    while job_queue.is_requested(db, names):
+        for record in (job_queue.record_of(db, name) for name in names):
             if record.failures:
                 raise InputError(f"the {record.name} job failed: {record.outcome}")
-        jobs.hurry(db, names)
+        job_queue.hurry(db, names)
         time.sleep(0.02)

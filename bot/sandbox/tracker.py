@@ -14,8 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from markdown_it import MarkdownIt
 
-from bot.sandbox.blockkit.elements import Json
-from bot.sandbox.server import LoopbackServer
+from bot.sandbox.slack.server import Json, LoopbackServer
 
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">

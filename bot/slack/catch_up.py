@@ -15,7 +15,7 @@ from bot.slack.client import CHANNEL_REMEDIES, Identity
 from bot.slack.courier import error_name
 from bot.slack.events import Event
 from bot.workspace import Workspace
-from storage.db import facts, watched
+from storage.db import chat, facts
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class CatchUp:
         """A new channel's past is none of the bot's business."""
         db = self._workspace.db
         with db.transaction():
-            known, since = self._progress(), watched.channels(db)
+            known, since = self._progress(), chat.watched_channels(db)
             starts = {
                 name: since.get(name, time.time()) for name in self._workspace.followed_channels
             }

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from bot.slack.blocks.summary import day
-from storage.db.weeks import Week
+from storage.db.messages import Week
 
 _PLACES = 5
 

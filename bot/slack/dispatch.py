@@ -18,7 +18,7 @@ from bot.slack.notices import Notice
 from bot.slack.repeats import Repeats
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import jobs
+from storage.db import job_queue
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Dispatcher:
             view_id = self._answer(interaction, reply, ack)
         # Only now, since Slack refuses to update a view that it has yet to open.
         if view_id and isinstance(reply, Pending):
-            jobs.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
+            job_queue.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
         elif view_id and isinstance(reply, Errand):
             reply.run(self._client, view_id)
 

@@ -10,7 +10,7 @@ from bot.slack import grid
 from bot.slack.client import Identity
 from bot.workspace import Workspace
 from labeling.text import well_formed
-from storage.db import chat_erasing, erasing, jobs, messages
+from storage.db import erasing, job_queue, messages
 from storage.db.messages import Kind, Message, slack_origin
 from storage.formats.slack_markup import plain_text
 from storage.rasa.parse_reply import is_payload
@@ -93,7 +93,7 @@ def _log(
     )
     with db.transaction():
         if messages.log(db, logged):
-            jobs.request(db, "parse")
+            job_queue.request(db, "parse")
 
 
 def _forwarded(message: Event) -> str:
@@ -112,5 +112,5 @@ def _is_flooding(workspace: Workspace, message: Event) -> bool:
 def _delete(workspace: Workspace, channel: str, ts: str) -> None:
     with workspace.db.transaction():
         erased = erasing.delete_message(workspace.db, slack_origin(channel, ts))
-        talk = chat_erasing.delete_message(workspace.db, channel, ts)
+        talk = erasing.delete_chat_message(workspace.db, channel, ts)
         after_erasing(workspace, replace(erased, messages=max(erased.messages, talk)))

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.slack.interaction import Errors, Interaction, Pushed, Reply
-from storage.db import stamps
+from storage.db import maintenance
+from storage.db.erasing import count_of_erased_rows
+from storage.db.job_queue import last_finished_at
 
 _SECONDS_KEPT = 600
 
@@ -37,16 +39,18 @@ class Repeats:
         if first and first.press == press:
             self._keep(interaction, first)
             return None if isinstance(first.reply, Pushed) else first.reply
-        writes = stamps.own_writes(db)
+        writes = maintenance.own_writes(db)
         reply = listener(interaction)
         # A press that changed nothing can simply run again.
-        has_effect = stamps.own_writes(db) > writes or isinstance(reply, Pushed)
+        has_effect = maintenance.own_writes(db) > writes or isinstance(reply, Pushed)
         if press and has_effect and _stays_in_place(interaction, reply):
-            self._keep(interaction, _Result(press, reply, time.monotonic(), stamps.erasures(db)))
+            self._keep(
+                interaction, _Result(press, reply, time.monotonic(), count_of_erased_rows(db))
+            )
         return reply
 
     def _take(self, interaction: Interaction) -> _Result | None:
-        erasures, oldest = stamps.erasures(interaction.db), time.monotonic() - _SECONDS_KEPT
+        erasures, oldest = count_of_erased_rows(interaction.db), time.monotonic() - _SECONDS_KEPT
         with self._lock:
             self._latest = {
                 user: result
@@ -70,7 +74,7 @@ def _press(interaction: Interaction) -> list[Any] | None:
         return None
     action = {name: part for name, part in body["actions"][0].items() if name != "action_ts"}
     # A button outside a modal stays for days. Once a job has run, pressing it asks anew.
-    since = None if interaction.is_in_modal else stamps.finished_jobs(interaction.db)
+    since = None if interaction.is_in_modal else last_finished_at(interaction.db)
     return [body.get("container"), view.get("hash"), action, since]
 
 

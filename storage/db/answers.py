@@ -2,7 +2,7 @@
 
 import time
 
-from storage.db import Database, examples, renames
+from storage.db import Database, examples
 
 # An intent that was merged with others passes no answer on: it would not fit their questions.
 _CURRENT_NAME = """coalesce(
@@ -31,7 +31,7 @@ def learnt(db: Database) -> set[str]:
         """SELECT DISTINCT intent FROM model_examples
         WHERE model = (SELECT id FROM models WHERE state = 'serving')"""
     )
-    renamed = renames.current_names(db)
+    renamed = examples.renamed_intents(db)
     return {renamed.get(name, name) for name in names} if len(names) > 1 else set()
 
 

@@ -4,14 +4,14 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from storage.db import Database, chat_erasing, erasing
+from storage.db import Database, erasing
 from storage.db.values import IN_LIST, as_list
 
 _COLUMNS = "id, channel, ts, thread_ts, user, text, sent_at, parent, dialog, judged"
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class ChatMessage:
     id: int
     channel: str
     ts: str
@@ -46,7 +46,7 @@ def keep(
             return True
         if known["text"] in (None, text) or edited_at <= known["edited_at"]:
             return False
-        chat_erasing.redraft(db, [known["id"]])
+        erasing.redraft(db, [known["id"]])
         db.write(
             "UPDATE chat SET text = ?, edited_at = ?, judged = 0 WHERE id = ?",
             [text, edited_at, known["id"]],
@@ -58,14 +58,14 @@ def holds(db: Database, channel: str, ts: str) -> bool:
     return db.row("SELECT 1 FROM chat WHERE channel = ? AND ts = ?", [channel, ts]) is not None
 
 
-def tangled(db: Database, limit: int) -> list[Said]:
+def tangled(db: Database, limit: int) -> list[ChatMessage]:
     """One channel's earliest messages that have no dialog yet."""
     waiting = "dialog IS NULL AND text IS NOT NULL"
     channel = db.value(f"SELECT channel FROM chat WHERE {waiting} LIMIT 1")
     return _select(db, f"{waiting} AND channel = ? ORDER BY sent_at LIMIT ?", [channel, limit])
 
 
-def before(db: Database, message: Said, limit: int) -> list[Said]:
+def before(db: Database, message: ChatMessage, limit: int) -> list[ChatMessage]:
     """The untangled messages above it in its channel, threads aside."""
     return _select(
         db,
@@ -75,7 +75,7 @@ def before(db: Database, message: Said, limit: int) -> list[Said]:
     )[::-1]
 
 
-def thread(db: Database, channel: str, root_ts: str) -> list[Said]:
+def thread(db: Database, channel: str, root_ts: str) -> list[ChatMessage]:
     return _select(
         db,
         """id IN (SELECT id FROM chat WHERE channel = :channel AND ts = :ts
@@ -105,15 +105,15 @@ def unjudged_dialogs(db: Database) -> dict[int, float]:
     return {row[0]: row[1] for row in rows}
 
 
-def dialogs(db: Database, ids: Sequence[int]) -> list[list[Said]]:
-    found: dict[int | None, list[Said]] = {}
+def dialogs(db: Database, ids: Sequence[int]) -> list[list[ChatMessage]]:
+    found: dict[int | None, list[ChatMessage]] = {}
     condition = f"dialog {IN_LIST} AND text IS NOT NULL ORDER BY dialog, sent_at"
     for message in _select(db, condition, [as_list(ids)]):
         found.setdefault(message.dialog, []).append(message)
     return list(found.values())
 
 
-def is_unchanged(db: Database, messages: Sequence[Said]) -> bool:
+def is_unchanged(db: Database, messages: Sequence[ChatMessage]) -> bool:
     """Whether none was edited or erased since it was read."""
     now = db.rows(
         f"SELECT id, text FROM chat WHERE id {IN_LIST}", [as_list(m.id for m in messages)]
@@ -121,13 +121,13 @@ def is_unchanged(db: Database, messages: Sequence[Said]) -> bool:
     return {tuple(row) for row in now} == {(message.id, message.text) for message in messages}
 
 
-def mark_judged(db: Database, messages: Iterable[Said]) -> None:
+def mark_judged(db: Database, messages: Iterable[ChatMessage]) -> None:
     db.write_many(
         "UPDATE chat SET judged = 1 WHERE id = ? AND text = ?", ((m.id, m.text) for m in messages)
     )
 
 
-def history_of(db: Database, message: Said) -> tuple[int, int, float]:
+def history_of(db: Database, message: ChatMessage) -> tuple[int, int, float]:
     """Of its author before it: filed reports, messages, and days since the first of those."""
     earlier = {"user": message.user, "at": message.sent_at}
     [(said, first)] = db.rows(
@@ -141,7 +141,29 @@ def history_of(db: Database, message: Said) -> tuple[int, int, float]:
     return reports, said, (message.sent_at - first) / 86_400 if first else 0.0
 
 
-def _select(db: Database, condition: str, parameters: Sequence[object] | dict) -> list[Said]:
+def _select(db: Database, condition: str, parameters: Sequence[object] | dict) -> list[ChatMessage]:
     return [
-        Said(*row) for row in db.rows(f"SELECT {_COLUMNS} FROM chat WHERE {condition}", parameters)
+        ChatMessage(*row)
+        for row in db.rows(f"SELECT {_COLUMNS} FROM chat WHERE {condition}", parameters)
     ]
+
+
+def watch(db: Database, channel: str, maintainer: str, since: float) -> None:
+    db.write(
+        "INSERT OR IGNORE INTO watched (channel, maintainer, since) VALUES (?, ?, ?)",
+        [channel, maintainer, since],
+    )
+
+
+def unwatch(db: Database, channel: str) -> bool:
+    return bool(db.write("DELETE FROM watched WHERE channel = ?", [channel]))
+
+
+def watched_channels(db: Database) -> dict[str, float]:
+    """Since when each is watched."""
+    return {row["channel"]: row["since"] for row in db.rows("SELECT * FROM watched ORDER BY since")}
+
+
+def note_privacy(db: Database, channel: str, is_public: bool) -> None:
+    if db.row("SELECT 1 FROM watched WHERE channel = ? AND is_public != ?", [channel, is_public]):
+        db.write("UPDATE watched SET is_public = ? WHERE channel = ?", [is_public, channel])

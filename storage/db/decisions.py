@@ -29,7 +29,7 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Verdict(Decision):
+class RecordedDecision(Decision):
     """A recorded decision, and what became of it."""
 
     id: int
@@ -56,7 +56,7 @@ class Verdict(Decision):
 
 def record(
     db: Database, decisions: Iterable[Decision], maintainer: str, batch: int | None = None
-) -> list[Verdict]:
+) -> list[RecordedDecision]:
     """Record one press, or more of the press `batch`. What is decided already stays so."""
     with db.transaction():
         first = last_id(db) + 1
@@ -85,7 +85,7 @@ def record(
         return recorded
 
 
-def undo(db: Database, ids: Sequence[int], maintainer: str) -> list[Verdict]:
+def undo(db: Database, ids: Sequence[int], maintainer: str) -> list[RecordedDecision]:
     """Take decisions back, and return those that still stood."""
     with db.transaction():
         standing = select(db, f"id {IN_LIST} AND NOT undone", [as_list(ids)])
@@ -108,12 +108,12 @@ def ids_about(db: Database, kind: str, subject: str) -> list[int]:
     return db.column("SELECT id FROM verdicts WHERE subject = ? AND kind = ?", [subject, kind])
 
 
-def of_kind(db: Database, kind: str) -> list[Verdict]:
+def of_kind(db: Database, kind: str) -> list[RecordedDecision]:
     """Oldest first, with those taken back."""
     return select(db, "kind = ?", [kind])
 
 
-def approvals(db: Database) -> list[Verdict]:
+def approvals(db: Database) -> list[RecordedDecision]:
     """Oldest first, with those taken back or held."""
     return select(db, "kind = 'query' AND action = ?", [APPROVE])
 
@@ -135,7 +135,7 @@ def count_read_after(db: Database, decision_id: int) -> int:
     return db.value(sql, [decision_id])
 
 
-def set_fate(db: Database, ids: Sequence[int], **fate: object) -> None:
+def set_state(db: Database, ids: Sequence[int], **fate: object) -> None:
     """Set `written`, `proposed` or `held`."""
     for name, value in fate.items():
         db.write(
@@ -152,15 +152,15 @@ def release_held(db: Database) -> int:
         return released
 
 
-def select(db: Database, condition: str, parameters: Sequence[object]) -> list[Verdict]:
+def select(db: Database, condition: str, parameters: Sequence[object]) -> list[RecordedDecision]:
     """For the modules of this package."""
     rows = db.rows(f"SELECT * FROM verdicts WHERE {condition} ORDER BY id", parameters)
     return [_load(row) for row in rows]
 
 
-def _load(row: sqlite3.Row) -> Verdict:
+def _load(row: sqlite3.Row) -> RecordedDecision:
     flags = {name: bool(row[name]) for name in ("read", "undone", "written", "proposed", "held")}
-    return Verdict(**{**row, **flags, "entities": load_entities(row["entities"])})
+    return RecordedDecision(**{**row, **flags, "entities": load_entities(row["entities"])})
 
 
 def _set_waiting(db: Database, keys: Sequence[str], waiting: bool) -> None:

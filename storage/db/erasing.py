@@ -5,8 +5,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import Database, chat_erasing, facts, outbox, traces
+from storage.db import Database, facts, outbox
 from storage.db.values import IN_LIST, as_list, load_example
 
 # Rasa's sender ids may add the channel and the thread to a Slack user's id.
@@ -16,6 +17,13 @@ _IS_APPROVED = """EXISTS (
     SELECT 1 FROM verdicts v
     WHERE v.subject = texts.key AND v.action = 'approve' AND (NOT v.undone OR v.written)
 )"""
+_QUOTING = f"id IN (SELECT draft_id FROM draft_messages WHERE chat_id {IN_LIST})"
+# Compacting holds up every writer, so unasked it takes a ten-thousandth of the time at most.
+_REST_PER_SECOND_OF_WORK = 10_000
+
+_GONE = """(SELECT key FROM erased_examples e
+    WHERE NOT EXISTS (SELECT 1 FROM examples WHERE key = e.key) AND NOT EXISTS (
+        SELECT 1 FROM decisions WHERE text_key = e.key AND action = 'approve'))"""
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ def purge_user(db: Database, user: str) -> Erased:
         db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [person, time.time()])
         senders = as_list(_senders(db, person))
         erased = _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
-        return replace(erased, messages=erased.messages + chat_erasing.purge_user(db, person))
+        return replace(erased, messages=erased.messages + _purge_chat(db, person))
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
@@ -58,7 +66,7 @@ def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
 
 def count_erasable(db: Database, user: str) -> int:
     """How many of this user's messages are kept, as sent or as approved examples."""
-    return chat_erasing.count_of(db, _person(user)) + db.value(
+    return _count_chat(db, _person(user)) + db.value(
         f"""SELECT count(*) FROM messages
         WHERE user {IN_LIST} AND text_id IS NOT NULL AND origin NOT LIKE 'slack:%#%'""",
         [as_list(_senders(db, user))],
@@ -79,7 +87,7 @@ def expire(db: Database, logged_before: float, limit: int) -> int:
             JOIN messages m ON m.text_id = t.id WHERE v.undone AND t.asked = 0"""
         )
         expire_messages(db, taken_back)
-        return len(ids) + chat_erasing.expire(db, logged_before, limit)
+        return len(ids) + _expire_chat(db, logged_before, limit)
 
 
 def expire_messages(db: Database, ids: Sequence[int]) -> None:
@@ -144,7 +152,7 @@ def _blank(db: Database, ids: Sequence[int]) -> list[int]:
     db.write(f"DELETE FROM replies WHERE message_id {IN_LIST}", listed)
     db.write(f"DELETE FROM outbox WHERE reply_to {IN_LIST}", listed)
     if held:
-        traces.note_erasure(db)
+        _note_erasure(db)
     return [row["text_id"] for row in held]
 
 
@@ -187,5 +195,154 @@ def _drop_texts(db: Database, keys: Sequence[str]) -> None:
     )
     db.write(f"DELETE FROM decisions WHERE kind = 'query' AND subject {IN_LIST}", listed)
     db.write(f"DELETE FROM texts WHERE key {IN_LIST}", listed)
-    traces.drop_copies_of_examples(db)
+    drop_copies_of_examples(db)
     facts.put(db, "erasures", count_of_erasures(db) + 1)
+
+
+def delete_chat_message(db: Database, channel: str, ts: str) -> int:
+    """Leaves a row even for one that has yet to arrive. Returns how many were erased."""
+    with db.transaction():
+        db.write(
+            """INSERT OR IGNORE INTO chat (channel, ts, sent_at, logged_at)
+            SELECT channel, ?, ?, ? FROM watched WHERE channel = ?""",
+            [ts, float(ts), time.time(), channel],
+        )
+        sql = "SELECT id FROM chat WHERE channel = ? AND ts = ? AND user IS NOT NULL"
+        return _erase_chat(db, db.column(sql, [channel, ts]))
+
+
+def _purge_chat(db: Database, user: str) -> int:
+    with db.transaction():
+        return _erase_chat(db, db.column("SELECT id FROM chat WHERE user = ?", [user]))
+
+
+def _count_chat(db: Database, user: str) -> int:
+    return db.value("SELECT count(*) FROM chat WHERE user = ?", [user])
+
+
+def _expire_chat(db: Database, logged_before: float, limit: int) -> int:
+    """A filed draft stays, and with it who wrote its messages, so that a purge can find it."""
+    with db.transaction():
+        ids = db.column(
+            "SELECT id FROM chat WHERE text IS NOT NULL AND logged_at < ? LIMIT ?",
+            [logged_before, limit],
+        )
+        filed = db.column(
+            f"""SELECT chat_id FROM draft_messages JOIN standing_drafts ON id = draft_id
+            WHERE chat_id {IN_LIST} AND action = 'file'""",
+            [as_list(ids)],
+        )
+        _drop_drafts(db, filed, "action IS NOT 'file'")
+        db.write(f"UPDATE chat SET text = NULL WHERE id {IN_LIST}", [as_list(filed)])
+        if filed:
+            _note_erasure(db)
+        _erase_chat(db, list(set(ids) - set(filed)))
+        return len(ids)
+
+
+def redraft(db: Database, ids: Sequence[int]) -> None:
+    """Of the drafts that quote these changed messages, drop the untouched and the dismissed ones,
+    and flag the other open ones."""
+    _drop_drafts(db, ids, "(action = 'dismiss' OR action IS NULL AND NOT pinned AND NOT asked)")
+    db.write(
+        f"""UPDATE drafts
+        SET version = version + 1, content = json_set(content, '$.outdated', json('true'))
+        WHERE id IN (SELECT id FROM standing_drafts WHERE {_QUOTING} AND action IS NULL)""",
+        [as_list(ids)],
+    )
+
+
+def _erase_chat(db: Database, ids: Sequence[int]) -> int:
+    if ids:
+        _drop_drafts(db, ids, "1")
+        db.write(f"UPDATE chat SET text = NULL, user = NULL WHERE id {IN_LIST}", [as_list(ids)])
+        _note_erasure(db)
+    return len(ids)
+
+
+def _drop_drafts(db: Database, ids: Sequence[int], condition: str) -> None:
+    """An open draft is made again from the messages that remain. A decided one is not."""
+    rows = db.rows(
+        f"SELECT id, action FROM standing_drafts WHERE {_QUOTING} AND {condition}", [as_list(ids)]
+    )
+    is_open = [as_list(row["id"] for row in rows if row["action"] is None)]
+    db.write(
+        f"""UPDATE chat SET judged = 0
+        WHERE id IN (SELECT chat_id FROM draft_messages WHERE draft_id {IN_LIST})""",
+        is_open,
+    )
+    db.write(f"DELETE FROM drafts WHERE id {IN_LIST}", is_open)
+    db.write(f"UPDATE drafts SET content = NULL WHERE id {IN_LIST}", [as_list(r[0] for r in rows)])
+    db.write(
+        f"DELETE FROM decisions WHERE kind IN ('bug', 'request') AND subject {IN_LIST}",
+        [as_list(str(row["id"]) for row in rows)],
+    )
+
+
+def drop_copies_of_examples(db: Database) -> None:
+    """Of erased approvals that no training file holds, or holds any longer."""
+    with db.transaction():
+        # The blank row tells the next retraining that the model learnt from something now gone.
+        dropped = db.write(
+            f"UPDATE model_examples SET key = '', text = '', entities = '[]' WHERE key IN {_GONE}"
+        )
+        dropped += db.write(f"DELETE FROM decisions WHERE kind = 'example' AND subject IN {_GONE}")
+        dropped += db.write(
+            f"""DELETE FROM vectors WHERE key IN {_GONE}
+            AND NOT EXISTS (SELECT 1 FROM texts WHERE key = vectors.key)"""
+        )
+        if dropped:
+            _note_erasure(db)
+
+
+def erased_examples(db: Database) -> list[str]:
+    return db.column("SELECT key FROM erased_examples")
+
+
+def settle_erased_examples(db: Database, keys: Sequence[str]) -> list[Example]:
+    """For `erased_examples` that no job holds. Returns their lines in the files, once."""
+    with db.transaction():
+        drop_copies_of_examples(db)
+        listed = [as_list(keys)]
+        new = db.column(
+            f"SELECT key FROM erased_examples WHERE key {IN_LIST} AND NOT reported", listed
+        )
+        db.write(f"UPDATE erased_examples SET reported = 1 WHERE key {IN_LIST}", listed)
+        db.write(
+            f"""DELETE FROM erased_examples
+            WHERE key {IN_LIST} AND key NOT IN (SELECT key FROM examples)""",
+            listed,
+        )
+        return lines_in_files(db, new)
+
+
+def lines_in_files(db: Database, keys: Sequence[str]) -> list[Example]:
+    sql = f"SELECT *, 1 AS read FROM examples WHERE key {IN_LIST} ORDER BY rowid"
+    return [load_example(row) for row in db.rows(sql, [as_list(keys)])]
+
+
+def _note_erasure(db: Database) -> None:
+    facts.put(db, "rows_erased", facts.get(db, "rows_erased", 0) + 1)
+
+
+def wipe(db: Database, *, at_any_cost: bool = False) -> None:
+    """Clear the write-ahead log, and now and then write the file anew.
+
+    SQLite zeroes a deleted row, but not the copies that moving rows between pages left earlier.
+    """
+    started, erased = time.time(), facts.get(db, "rows_erased", 0)
+    erased_before, rest_until = facts.get(db, "compacted", [0, 0])
+    if at_any_cost or (erased > erased_before and started >= rest_until):
+        db.rows("VACUUM")
+        rest = (time.time() - started) * _REST_PER_SECOND_OF_WORK
+        facts.put(db, "compacted", [erased, started + rest])
+    is_busy = db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    if is_busy:
+        raise InputError(
+            f"{db.path}: another program is reading it, so erased text is still in its "
+            "write-ahead log; close that program and try again"
+        )
+
+
+def count_of_erased_rows(db: Database) -> int:
+    return facts.get(db, "rows_erased", 0)

@@ -1,12 +1,15 @@
 """The training files as last read, and the intents on offer."""
 
+import json
 import time
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from labeling.examples import Example
 from labeling.text import words
-from storage.db import Database, renames
-from storage.db.values import dump_entities, key_of, load_example
+from storage.db import Database
+from storage.db.values import as_list, dump_entities, key_of, load_example
 
 _OUT_OF_SCOPE = ("outofscope", "oos")
 
@@ -26,7 +29,7 @@ def in_files(db: Database, key: str) -> list[Example]:
 def replace(db: Database, examples: Sequence[Example]) -> None:
     rows = [(key_of(e.text), e.text, e.intent, dump_entities(e.entities)) for e in examples]
     with db.transaction():
-        renames.follow(db, ((key, intent) for key, _, intent, _ in rows))
+        _follow_renames(db, ((key, intent) for key, _, intent, _ in rows))
         db.write("DELETE FROM examples")
         db.write_many("INSERT INTO examples VALUES (?, ?, ?, ?)", rows)
         db.write(
@@ -71,7 +74,7 @@ def out_of_scope_intent(db: Database) -> str | None:
 def add_intent(db: Database, name: str, maintainer: str) -> None:
     with db.transaction():
         if not has_intent(db, name):
-            renames.forget(db, name)
+            _forget_rename(db, name)
             sql = "INSERT OR IGNORE INTO new_intents VALUES (?, ?, ?)"
             db.write(sql, [name, maintainer, time.time()])
 
@@ -85,3 +88,64 @@ def confirmed(db: Database, key: str) -> Example | None:
         {"key": key},
     )
     return load_example(row) if row else None
+
+
+@dataclass
+class _Vanished:
+    keys: set[str]
+    heir: str | None = None
+    is_merged: bool = False
+
+
+def _follow_renames(db: Database, lines: Iterable[tuple[str, str]]) -> None:
+    """Call it with each line's (key, intent) before these replace the examples as last read."""
+    intent_of, present = {}, set(db.column("SELECT name FROM new_intents"))
+    for key, intent in lines:
+        intent_of[key] = intent
+        present.add(intent)
+    earlier: defaultdict[str, _Vanished] = defaultdict(lambda: _Vanished(set()))
+    for name, keys, heir, is_merged in db.rows("SELECT * FROM vanished_intents"):
+        earlier[name] = _Vanished(set(json.loads(keys)), heir, is_merged)
+    for key, intent in db.rows("SELECT key, intent FROM examples"):
+        earlier[intent].keys.add(key)
+
+    vanished = {name: gone for name, gone in earlier.items() if name not in present}
+    orphans = [gone for gone in vanished.values() if gone.heir is None and gone.keys]
+    for gone in orphans:
+        [(gone.heir, _)] = Counter(map(intent_of.get, sorted(gone.keys))).most_common(1)
+    heirs = Counter(gone.heir for gone in orphans)
+    for gone in orphans:
+        had_others = gone.heir in earlier and not earlier[gone.heir or ""].keys & gone.keys
+        gone.is_merged = heirs[gone.heir] > 1 or had_others
+    _store_renames(db, vanished, present)
+
+
+def _forget_rename(db: Database, name: str) -> None:
+    """The name is in use again."""
+    with db.transaction():
+        db.write("DELETE FROM vanished_intents WHERE name = ?", [name])
+        db.write("DELETE FROM renamed_intents WHERE old = ?", [name])
+
+
+def renamed_intents(db: Database) -> dict[str, str]:
+    """By its old name, what each renamed intent is called now."""
+    return {row["old"]: row["new"] for row in db.rows("SELECT * FROM renamed_intents")}
+
+
+def _store_renames(db: Database, vanished: Mapping[str, _Vanished], present: set[str]) -> None:
+    renamed = []
+    for old in vanished:
+        name, chain = old, {}
+        while name in vanished and name not in chain:
+            chain[name] = vanished[name].is_merged
+            name = vanished[name].heir or ""
+        if name in present:
+            renamed.append((old, name, any(chain.values())))
+    with db.transaction():
+        db.write("DELETE FROM vanished_intents")
+        db.write("DELETE FROM renamed_intents")
+        db.write_many(
+            "INSERT INTO vanished_intents VALUES (?, ?, ?, ?)",
+            ((name, as_list(v.keys), v.heir, v.is_merged) for name, v in vanished.items()),
+        )
+        db.write_many("INSERT INTO renamed_intents VALUES (?, ?, ?)", renamed)

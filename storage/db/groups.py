@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from storage.db import Database, decisions, skips
+from storage.db import Database, decisions, review_queue
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def current(db: Database) -> OpenGroup | None:
                 AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = t.id AND at > ?),
             (SELECT intent FROM verdicts WHERE subject = t.key AND kind = 'query' AND NOT undone)
         FROM group_texts g JOIN texts t ON t.id = g.text_id WHERE group_id = ?""",
-        [skips.since(), group_id],
+        [review_queue.skipped_since(), group_id],
     )
     texts = [Progress(*row) for row in rows]
     return OpenGroup(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storage.db import Database, decisions
-from storage.db.decisions import Verdict
+from storage.db.decisions import RecordedDecision
 from storage.db.values import IN_LIST, as_list
 
 _ABOUT_TRAINING = "kind IN ('query', 'example')"
@@ -83,7 +83,7 @@ def tally(db: Database, scope: Scope) -> Tally:
     )
 
 
-def page(db: Database, scope: Scope, offset: int, limit: int) -> list[Verdict]:
+def page(db: Database, scope: Scope, offset: int, limit: int) -> list[RecordedDecision]:
     """The latest press first, and within a press in the order in which it was shown."""
     condition, parameters = _where(scope)
     ids = db.column(

@@ -2,12 +2,15 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from datetime import UTC, date, datetime, timedelta
+from itertools import dropwhile
+from typing import Any, Literal
 
 from labeling.text import MAX_TEXT_LENGTH
 from storage.db import Database, erasing
+from storage.db.predictions import LoggedText
 from storage.db.values import key_of
 
 Kind = Literal["mention", "dm", "channel", "shortcut", "export", "tracker", "file"]
@@ -176,3 +179,47 @@ def _follow_edit(db: Database, known: sqlite3.Row, message: Message) -> bool:
     erasing.expire_messages(db, [earlier])
     db.write("DELETE FROM messages WHERE id = ? AND text_id IS NULL", [earlier])
     return True
+
+
+def all_queries(db: Database) -> Iterator[dict[str, Any]]:
+    last = 0
+    while page := db.rows("SELECT * FROM queries WHERE id > ? ORDER BY id LIMIT 5000", [last]):
+        yield from map(dict, page)
+        last = page[-1]["id"]
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    monday: date
+    queries: int = 0
+    unsure: int = 0
+
+    @property
+    def share(self) -> float:
+        return self.unsure / self.queries if self.queries else 0.0
+
+
+def latest_weeks(db: Database, count: int) -> list[Week]:
+    """Oldest first, from the first that had a query up to the current one. Weeks are in UTC."""
+    today = datetime.now(UTC).date()
+    mondays = [today - timedelta(today.weekday(), weeks=back) for back in reversed(range(count))]
+    rows = db.rows("SELECT * FROM weeks WHERE monday >= ?", [mondays[0].isoformat()])
+    counted = {row["monday"]: (row["queries"], row["unsure"]) for row in rows}
+    weeks = (Week(monday, *counted.get(monday.isoformat(), ())) for monday in mondays)
+    return list(dropwhile(lambda week: not week.queries, weeks))
+
+
+@dataclass(frozen=True, slots=True)
+class PickedText(LoggedText):
+    key: str
+    is_open: bool
+
+
+def picked_text(db: Database, origin: str) -> PickedText | None:
+    """None for a message that is not logged, or no longer."""
+    row = db.row(
+        """SELECT t.id, t.text, t.key, EXISTS (SELECT 1 FROM open_texts WHERE id = t.id)
+        FROM messages m JOIN texts t ON t.id = m.text_id WHERE origin = :it OR twin = :it""",
+        {"it": origin},
+    )
+    return PickedText(*row) if row else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from labeling.intents.labels import Label
 from labeling.prediction import Prediction
-from storage.db import Database, predictions, skips
+from storage.db import Database, predictions, review_queue
 from storage.db.predictions import LoggedText
 from storage.db.values import key_of
 
@@ -89,7 +89,7 @@ def waiting_by_intent(db: Database) -> dict[str | None, int]:
             UNION ALL SELECT coalesce(intent, ''), -1
             FROM skips CROSS JOIN suggestions USING (text_id) WHERE waiting AND at > ?
         ) GROUP BY intent HAVING sum(texts) > 0 ORDER BY 2 DESC, intent""",
-        [skips.since()],
+        [review_queue.skipped_since()],
     )
     return {row["intent"] or None: row["texts"] for row in rows}
 
@@ -99,7 +99,9 @@ def count_waiting(db: Database) -> int:
 
 
 def _select(db: Database, rest: str, **parameters: int) -> list[OpenText]:
-    rows = db.rows(f"{_OPEN_TEXTS} {rest}", {**parameters, "skipped_after": skips.since()})
+    rows = db.rows(
+        f"{_OPEN_TEXTS} {rest}", {**parameters, "skipped_after": review_queue.skipped_since()}
+    )
     return [_load(row) for row in rows]
 
 

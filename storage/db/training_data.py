@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from labeling.examples import Example
 from storage.db import Database, decisions, examples
-from storage.db.decisions import APPROVE, MOVE, Verdict
+from storage.db.decisions import APPROVE, MOVE, RecordedDecision
 from storage.db.values import key_of
 
 _CHANGES = "action IN ('approve', 'move', 'remove')"
@@ -21,15 +21,15 @@ class Entry:
     """One text in the training data."""
 
     in_files: list[Example] = field(default_factory=list)
-    decided: list[Verdict] = field(default_factory=list)
+    decided: list[RecordedDecision] = field(default_factory=list)
     """Its approvals, moves and removals, oldest first."""
     examples: list[Example] = field(default_factory=list)
     """What the files would hold with every decision carried out."""
-    due: list[Verdict] = field(default_factory=list)
+    due: list[RecordedDecision] = field(default_factory=list)
     """The decisions that autolf has yet to carry into the files, or out of them."""
 
     @property
-    def missing(self) -> list[Verdict]:
+    def missing(self) -> list[RecordedDecision]:
         """Approvals whose line autolf wrote, and people have since taken out."""
         standing = [decision for decision in self.decided if decision.stands]
         is_gone = standing and not (self.in_files or self.examples) and standing[-1].intent
@@ -74,7 +74,7 @@ def new_decisions(
 def note_proposed(db: Database, found: Mapping[str, Entry], wanted: Iterable[Example]) -> None:
     """Call it before writing, so that autolf knows its own lines even after a kill."""
     due = [decision for entry in _agreeing(found, wanted) for decision in entry.due]
-    decisions.set_fate(db, [decision.id for decision in due if decision.stands], proposed=True)
+    decisions.set_state(db, [decision.id for decision in due if decision.stands], proposed=True)
 
 
 def note_written(db: Database, found: Mapping[str, Entry], files: Iterable[Example]) -> None:
@@ -83,8 +83,8 @@ def note_written(db: Database, found: Mapping[str, Entry], files: Iterable[Examp
     written = [d.id for entry in settled for d in entry.due if d.stands]
     withdrawn = [d.id for entry in settled for d in entry.decided if not d.stands]
     with db.transaction():
-        decisions.set_fate(db, written, written=True, proposed=False)
-        decisions.set_fate(db, withdrawn, written=False, proposed=False)
+        decisions.set_state(db, written, written=True, proposed=False)
+        decisions.set_state(db, withdrawn, written=False, proposed=False)
 
 
 def intents_by_key(some: Iterable[Example]) -> defaultdict[str, set[str]]:
@@ -99,7 +99,7 @@ def _agreeing(found: Mapping[str, Entry], some: Iterable[Example]) -> list[Entry
     return [entry for key, entry in found.items() if _intents(entry.examples) == intents[key]]
 
 
-def _made_since(entry: Entry, intents: set[str]) -> Iterable[Verdict]:
+def _made_since(entry: Entry, intents: set[str]) -> Iterable[RecordedDecision]:
     """The standing decisions after the last that left the text under these intents."""
     latest_first = (decision for decision in reversed(entry.decided) if decision.stands)
     return takewhile(lambda decision: {decision.intent} - {None} != intents, latest_first)
@@ -128,7 +128,9 @@ def _lay_over(entry: Entry, intents: Collection[str]) -> None:
     entry.examples = lines
 
 
-def _without(decision: Verdict, lines: list[Example], decided: Sequence[Verdict]) -> list[Example]:
+def _without(
+    decision: RecordedDecision, lines: list[Example], decided: Sequence[RecordedDecision]
+) -> list[Example]:
     """The lines before this decision. One that people put under another intent is theirs."""
     if decision.action == APPROVE:
         ours = {decision.intent, *(move.intent for move in decided if move.action == MOVE)}

@@ -6,13 +6,19 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
 from labeling.atomic import check_writable, replacing
+from labeling.batches import batched
 from labeling.errors import InputError
-from storage.formats.delimited import guard
+from storage.formats.tables import guard
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -20,6 +26,9 @@ FORMATS = (".jsonl", ".csv", ".tsv", ".json", ".parquet", ".xlsx")
 
 _LEFT_RAW = re.compile(r"[\x80-\x9f\u2028\u2029]")
 """JSON allows these unescaped, but they end a line for some readers, or steer a terminal."""
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ROWS_A_TABLE = 200
+_LIST_WIDTH = 40
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
@@ -40,8 +49,6 @@ def write_rows(rows: Rows, path: Path | None, columns: Sequence[str]) -> None:
     """
     check_output(path)
     if path is None and sys.stdout.isatty():
-        from storage.formats.terminal import print_table
-
         print_table(rows, columns)
     elif path is None:
         sys.stdout.flush()
@@ -118,3 +125,29 @@ def _cells(rows: Rows, columns: Sequence[str], as_text: Callable[[str], str]) ->
         return _to_json(value) if isinstance(value, list | tuple | dict | bool) else value
 
     return ([cell(row.get(name)) for name in columns] for row in rows)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal or turn its text around."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def print_table(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    console = Console(highlight=False)
+    for batch in batched(rows, _ROWS_A_TABLE):
+        headers = (Column(Text(printable(name)), overflow="fold") for name in columns)
+        table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for row in batch:
+            table.add_row(*(Text(printable(_shown(row.get(name)))) for name in columns))
+        console.print(table)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, list | tuple):
+        items = [_shown(item) for item in value]
+        fitting = max(1, sum(width <= _LIST_WIDTH for width in accumulate(map(len, items))))
+        more = f" +{len(items) - fitting}" if len(items) > fitting else ""
+        return ", ".join(items[:fitting]) + more
+    return "" if value is None else str(value)

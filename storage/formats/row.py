@@ -10,8 +10,7 @@ from typing import Any
 
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH
-from storage.formats.json_text import parse_json
-from storage.formats.lines import line_error
+from storage.formats.text_file import line_error, parse_json
 
 ALIASES = {
     "text": ("query", "utterance", "message", "sentence", "question", "example", "phrase"),

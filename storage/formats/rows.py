@@ -1,21 +1,26 @@
 """Rows from any table or JSON file."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
 from itertools import chain
 from pathlib import Path
+from reprlib import repr as excerpt
+from typing import Any
 
 from labeling.errors import InputError
-from storage.formats.delimited import delimited_rows, has_columns
-from storage.formats.json_rows import json_lines_rows, json_list_rows
-from storage.formats.limits import MAX_FILE_SIZE, MAX_ROWS, check_size
-from storage.formats.lines import format_of, not_utf8, read_lines
+from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
+from storage.formats.tables import delimited_rows, has_columns
+from storage.formats.text_file import format_of, line_error, not_utf8, parse_json, read_lines
 
 __all__ = ["Row", "read_rows", "stream_rows"]
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
 def read_rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
@@ -77,3 +82,45 @@ def _plain_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield Row(header, [line.rstrip("\r\n")], number)
+
+
+def json_lines_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    return _object_rows(((n, parse_json(line, path, n)) for n, line in numbered), path, required)
+
+
+def json_list_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
+    buffer = StringIO()
+    for line in lines:
+        buffer.write(line)
+        check_size(path, buffer.tell(), MAX_JSON_SIZE)
+    document = buffer.getvalue()
+    items = parse_json(document, path)
+    return _object_rows(zip(_item_lines(document), items, strict=False), path, required)
+
+
+def _item_lines(document: str) -> Iterator[int]:
+    """The line on which each item of a valid JSON list starts."""
+    decoder = json.JSONDecoder()
+    line, counted, end = 1, 0, document.index("[") + 1
+    while (gap := _BETWEEN_ITEMS.match(document, end)) and document[gap.end()] != "]":
+        line += document.count("\n", counted, gap.end())
+        counted = gap.end()
+        yield line
+        _, end = decoder.raw_decode(document, counted)
+
+
+def _object_rows(
+    values: Iterable[tuple[int, Any]], path: Path, required: Sequence[str]
+) -> Iterator[Row]:
+    names: list[str] = []
+    for line, value in values:
+        if not isinstance(value, dict):
+            cause = f'expected an object such as {{"text": "..."}}, not {excerpt(value)}'
+            raise line_error(path, line, cause)
+        if not value:
+            continue
+        if list(value) != names:
+            names = list(value)
+            header = Header(names, required, path, line)
+        yield Row(header, list(value.values()), line)

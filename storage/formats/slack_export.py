@@ -12,9 +12,9 @@ from zipfile import BadZipFile, ZipFile
 
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH
-from storage.formats.json_text import parse_json
 from storage.formats.limits import MAX_EXPORT_SIZE, MAX_JSON_SIZE, check_archive, check_size
 from storage.formats.slack_markup import plain_text
+from storage.formats.text_file import parse_json
 
 _LISTINGS = ("channels.json", "groups.json", "mpims.json", "dms.json")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")

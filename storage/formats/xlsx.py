@@ -17,7 +17,7 @@ from openpyxl.utils.escape import unescape
 from labeling.errors import InputError
 from storage.formats.limits import MAX_FILE_SIZE, check_archive
 from storage.formats.row import Row
-from storage.formats.table import HEAD_LINES, Record, find_header, no_header, table_rows, width
+from storage.formats.tables import HEAD_LINES, Record, find_header, no_header, table_rows, width
 
 _SHEET_ROWS = 1_048_576
 _CELL_LENGTH = 32_767

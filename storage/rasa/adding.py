@@ -7,10 +7,10 @@ from pathlib import Path
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.masking import compile_pattern, mask_example
-from storage.formats.examples import example_of, is_rasa_source
 from storage.formats.rows import read_rows
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
+from storage.rasa.datasets import example_of, is_rasa_source
 from storage.rasa.markup import annotated, example_as_written, text_key
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_nlu_files, read_rasa

@@ -11,7 +11,7 @@ from storage.rasa.markup import annotated, as_written, example_as_written, text_
 from storage.rasa.parse_reply import FALLBACK_INTENT, is_payload
 
 
-class Verdict(NamedTuple):
+class AdmissionResult(NamedTuple):
     example: Example
     """As written if it is admitted, else as given."""
     reason: str | None
@@ -35,7 +35,7 @@ class Admission:
         for example in (example for example in held if example not in gone):
             self._held.setdefault(text_key(example.text), {})[example.intent] = example
 
-    def judge(self, given: Example) -> Verdict:
+    def judge(self, given: Example) -> AdmissionResult:
         key = text_key(given.text)
         example = example_as_written(given)
         moved = self._leaving.get(key)
@@ -46,11 +46,11 @@ class Admission:
         if reason:
             if not self.holds(example):
                 self._refused.add(key)
-            return Verdict(given, reason)
+            return AdmissionResult(given, reason)
         example = replace(example, read=True)
         self._held[key] = {example.intent: example}
         self._admitted.add(key)
-        return Verdict(example, None)
+        return AdmissionResult(example, None)
 
     def holds(self, example: Example) -> bool:
         return example.intent in self._held.get(text_key(example.text), ())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from labeling.errors import InputError
 from storage.rasa import layout
-from storage.rasa.domain import domain_files, find_domain
+from storage.rasa.layout import domain_files, find_domain
 from storage.rasa.nlu_yaml import parse_training_yaml
 from storage.rasa.source import Source
 from storage.rasa.yaml_tree import Node, YamlFile, parse_yaml

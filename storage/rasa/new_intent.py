@@ -9,12 +9,11 @@ from labeling.errors import InputError
 from storage.rasa import layout
 from storage.rasa.admission import name_fault
 from storage.rasa.assistant import Assistant, dialogue_files, read_assistant
-from storage.rasa.domain import domain_files
+from storage.rasa.layout import domain_files
 from storage.rasa.markup import printable
 from storage.rasa.saving import Rewrite, editing, save
 from storage.rasa.source import Source, Splice
-from storage.rasa.yaml_edit import append, can_append, scalar
-from storage.rasa.yaml_tree import YamlFile, parse_yaml
+from storage.rasa.yaml_tree import YamlFile, append, can_append, parse_yaml, scalar
 
 _NAME = re.compile(r"[\w-]+(/[\w-]+)?")
 

@@ -1,14 +1,16 @@
 """Reading Rasa's YAML training data, refusing what Rasa refuses."""
 
+import json
 import logging
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
 
 from labeling.examples import Example
-from storage.rasa.markup import parse_annotated
+from storage.rasa.markup import annotated, parse_annotated
 from storage.rasa.nlu_file import Block, Entry, NluFile
-from storage.rasa.source import MAX_LINES, Source
-from storage.rasa.yaml_tree import Node, parse_yaml
+from storage.rasa.source import MAX_LINES, Source, Splice
+from storage.rasa.yaml_tree import Node, append, can_append, parse_yaml, scalar
 
 _LOG = logging.getLogger(__name__)
 _NEWEST_FORMAT = (3, 1, 0)
@@ -20,6 +22,7 @@ _ITEM_KEYS = {
     "lookup": {"lookup", "examples"},
 }
 _BLANKS = "\n\r "
+_STATED_INDENT = re.compile(r"\|[-+]?([1-9])")
 
 
 def parse_training_yaml(source: Source) -> Node | None:
@@ -119,3 +122,133 @@ def _text(source: Source, node: Node, key: str) -> str:
         form = "a `|` block of `- text` lines" if key == "examples" else "text"
         raise source.error(node.start, f"`{key}` must be {form}, not a {node.kind}")
     return node.text
+
+
+def takes_lines(block: Block) -> bool:
+    """False for quoted, folded or flow-style examples, and for those that an alias repeats."""
+    examples = block.node.get("examples")
+    if block.node.shared or block.node.style or examples.shared:
+        return False
+    if examples.kind == "null":
+        return examples.start == examples.end
+    return examples.style == ("" if examples.kind == "list" else "|")
+
+
+def takes_blocks(file: NluFile) -> bool:
+    root = file.root
+    return bool(root and "nlu" in root.pairs() and not root.style and can_append(root.get("nlu")))
+
+
+def block_lines(kind: str, name: str, lines: Sequence[str]) -> list[str]:
+    return [f"- {kind}: {scalar(name)}", "  examples: |", *(f"    - {line}" for line in lines)]
+
+
+def edited_yaml(file: NluFile, added: Sequence[Example], removed: Set[Example]) -> Source:
+    lines_by_intent, blocks_by_intent = defaultdict(list), defaultdict(list)
+    for example in added:
+        lines_by_intent[example.intent].append(annotated(example))
+    splices: list[Splice] = []
+    for block in file.blocks:
+        blocks_by_intent[block.intent].append(block)
+        if any(entry.example in removed for entry in block.entries):
+            splices += _removals(file.source, block, removed)
+
+    new_blocks: dict[int | None, list[str]] = defaultdict(list)
+    for intent, lines in lines_by_intent.items():
+        blocks = blocks_by_intent[intent]
+        if open_blocks := list(filter(takes_lines, blocks)):
+            largest = max(open_blocks, key=lambda block: len(block.entries))
+            splices += _additions(file.source, largest, lines)
+        else:
+            below = (blocks or file.blocks)[-1].node.end if file.blocks else None
+            new_blocks[below] += block_lines("intent", intent, lines)
+    # Last, so that a new block comes after lines added to the one above it.
+    for below, lines in new_blocks.items():
+        assert file.root
+        splices += append(file.source, file.root, "nlu", lines, below)
+    return file.source.spliced(splices)
+
+
+def _additions(source: Source, block: Block, lines: list[str]) -> list[Splice]:
+    dashed = [f"- {line}" for line in lines]
+    pair = block.node.pairs().get("examples")
+    if pair is None:
+        lines = ["examples: |", *(f"  {line}" for line in dashed)]
+        return [source.insert_lines(lines, _key_column(source, block), [block.node.end])]
+    examples = pair[1]
+    if examples.style == "|":
+        after = [examples.start, *(entry.start for entry in block.entries)]
+        return [source.insert_lines(dashed, _content_column(source, block), after)]
+    return append(source, block.node, "examples", list(_text_items(examples, lines)))
+
+
+def _text_items(examples: Node, lines: list[str]) -> Iterator[str]:
+    style = examples.items[-1].get("text").style if examples.items else ""
+    for line in lines:
+        if style == "|":
+            yield from ["- text: |", f"    {line}"]
+        elif style == '"':
+            yield f"- text: {_double_quoted(line)}"
+        else:
+            yield f"- text: {scalar(line)}"
+
+
+def _removals(source: Source, block: Block, removed: Set[Example]) -> Iterator[Splice]:
+    examples = block.node.get("examples")
+    gone = [entry for entry in block.entries if entry.example in removed]
+    starts = {entry.start for entry in gone}
+    if examples.style == "|":
+        yield from (Splice(entry.start, entry.end) for entry in gone)
+        yield from _keep_indentation(source, block, starts)
+    elif examples.kind != "list":
+        texts = {entry.example.text for entry in gone}
+        kept = [
+            line
+            for line in examples.text.splitlines()
+            if not (line.startswith("-") and parse_annotated(line[1:].strip(" "))[0] in texts)
+        ]
+        yield _rewritten(source, examples, _double_quoted("\n".join(kept)))
+    elif examples.style:
+        kept = [source.text[i.start : i.end] for i in examples.items if i.start not in starts]
+        yield _rewritten(source, examples, f"[{', '.join(kept)}]")
+    else:
+        for entry in gone:
+            dash = source.text.rindex("-", 0, entry.start)
+            yield Splice(source.line_start(dash), source.next_line(entry.end))
+
+
+def _rewritten(source: Source, node: Node, value: str) -> Splice:
+    anchor = re.compile(r"&\S+\s+").match(source.text, node.start)
+    return Splice(anchor.end() if anchor else node.start, node.end, value)
+
+
+def _keep_indentation(source: Source, block: Block, gone: Set[int]) -> Iterator[Splice]:
+    """YAML takes a block's indentation from its first line, so state it if a deeper one is left."""
+    examples = block.node.get("examples")
+    bar = source.text.index("|", examples.start)
+    position = bar
+    for line in examples.text.splitlines():
+        position = source.next_line(position)
+        if line and position not in gone:
+            if line.startswith(" ") and not _STATED_INDENT.match(source.text, bar):
+                indent = _content_column(source, block) - _key_column(source, block)
+                yield Splice(bar + 1, bar + 1, str(indent))
+            return
+
+
+def _content_column(source: Source, block: Block) -> int:
+    examples = block.node.get("examples")
+    bar = source.text.index("|", examples.start)
+    stated = _STATED_INDENT.match(source.text, bar)
+    if stated or not examples.text.strip():
+        return _key_column(source, block) + (int(stated.group(1)) if stated else 2)
+    content = source.text[source.next_line(bar) : examples.end]
+    return source.column(examples.end - len(content.lstrip(" \r\n")))
+
+
+def _key_column(source: Source, block: Block) -> int:
+    return source.column(block.node.items[0].start)
+
+
+def _double_quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

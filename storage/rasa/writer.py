@@ -1,5 +1,6 @@
 """Changing a project's examples so that the diff is their lines alone."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -9,24 +10,24 @@ from pathlib import Path
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from storage.rasa import layout
-from storage.rasa.admission import Admission, Verdict
+from storage.rasa.admission import Admission, AdmissionResult
 from storage.rasa.assistant import Assistant, read_assistant
-from storage.rasa.export import render
-from storage.rasa.markup import as_written, text_key
+from storage.rasa.markup import annotated, as_written, printable, text_key
 from storage.rasa.nlu_file import NluFile
 from storage.rasa.nlu_json import edited_json, takes_items
-from storage.rasa.nlu_yaml_edit import edited_yaml, takes_blocks, takes_lines
+from storage.rasa.nlu_yaml import block_lines, edited_yaml, takes_blocks, takes_lines
 from storage.rasa.reader import read_nlu_file, read_nlu_files
 from storage.rasa.saving import Rewrite, editing, save
-from storage.rasa.source import Source
+from storage.rasa.source import Source, with_literal_backslashes
 from storage.rasa.yaml_tree import parse_yaml
 
-__all__ = ["Outcome", "change", "move", "render", "sync"]
+__all__ = ["Outcome", "change", "move", "render_nlu", "sync"]
+_LOG = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    verdicts: list[Verdict]
+    verdicts: list[AdmissionResult]
     """One for each example that was to be added, in their order."""
     removed: list[Example]
     rewrites: list[Rewrite]
@@ -158,7 +159,7 @@ def _new_file(path: Path) -> NluFile:
     folder = layout.data_path(path)
     if not folder.is_dir():
         raise InputError(f"{path}: has no list of examples that lines can be added to")
-    source = Source(layout.unused_file(folder, "nlu"), render(TrainingData()))
+    source = Source(layout.unused_file(folder, "nlu"), render_nlu(TrainingData()))
     return NluFile(source, parse_yaml(source))
 
 
@@ -181,3 +182,21 @@ def _rewrite(file: NluFile, added: Sequence[Example], removed: Set[Example]) -> 
 
 def _tables(file: NluFile) -> tuple[dict[str, list[str]], ...]:
     return file.regexes, file.lookups, file.synonyms
+
+
+def render_nlu(data: TrainingData) -> str:
+    """Each text comes once. One that Rasa cannot take is left out, with a warning."""
+    admission = Admission([], [], Assistant())
+    intents = defaultdict(list)
+    for example, reason in map(admission.judge, data.examples):
+        if reason is None:
+            intents[example.intent].append(annotated(example))
+        elif not admission.holds(example):
+            _LOG.warning("left out %r (%s): %s", example.text[:80], example.intent, reason)
+    blocks = [block_lines("intent", intent, lines) for intent, lines in intents.items()]
+    tables = {"synonym": data.synonyms, "regex": data.regexes, "lookup": data.lookups}
+    for kind, table in tables.items():
+        for name, values in table.items():
+            blocks.append(block_lines(kind, printable(name), list(map(printable, values))))
+    body = "\n".join("\n".join(lines) + "\n" for lines in blocks)
+    return with_literal_backslashes(f'version: "3.1"\n\nnlu:\n{body}')

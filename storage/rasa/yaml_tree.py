@@ -5,12 +5,13 @@ is ever constructed.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from storage.rasa.source import Source
+from storage.rasa.source import Source, Splice
 
 MAX_DEPTH = 64
 MAX_VALUES = 500_000
@@ -26,6 +27,8 @@ _NOT_TEXT = re.compile(
     r"|[-+]?([0-9][0-9_]*(\.[0-9_]*)?|\.[0-9_]+)([eE][-+]?[0-9]+)?"
     r"|\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?([Tt]| +)\d\d?:\d\d:\d\d(\.\d*)? *(Z|[-+]\d\d?(:\d\d)?)?"
 )
+_DASH = re.compile(r"(?<![^\r\n])( *)-\s")
+_NEEDS_NO_QUOTES = re.compile(r"[^\W_][\w/+.,'?! -]*(?<! )")
 
 
 @dataclass(slots=True, eq=False)
@@ -203,3 +206,42 @@ def _share(node: Node) -> None:
         node.shared = True
         for item in node.items:
             _share(item)
+
+
+def scalar(text: str) -> str:
+    """One printable line as a YAML string."""
+    if _NEEDS_NO_QUOTES.fullmatch(text) and is_plain_text(text):
+        return text
+    return "'" + text.replace("'", "''") + "'"
+
+
+def can_append(node: Node) -> bool:
+    """Whether lines below it would add to it, and to nothing else."""
+    return not node.shared and not (node.style and node.items) and not node.text
+
+
+def append(
+    source: Source, parent: Node, name: str, lines: Sequence[str], below: int | None = None
+) -> list[Splice]:
+    """Add list items or keys to the value of `parent[name]`, at its end or below a position."""
+    if name not in parent.pairs():
+        indent = source.column(parent.items[0].start) if parent.items else 0
+        lines = [f"{name}:", *(f"  {line}" for line in lines)]
+        return [source.insert_lines(lines, indent, parent.ends[1::2] or [len(source.text)])]
+    key, value = parent.pairs()[name]
+    if not value.items:
+        indent = source.column(key.start) + (0 if lines[0].startswith("- ") else 2)
+        colon = source.text.index(":", key.end)
+        # `[]` or `null` has to give way.
+        return [Splice(colon + 1, value.end), source.insert_lines(lines, indent, [value.end])]
+    if value.kind == "list":
+        indent, ends = dash_column(source, value), value.ends
+    else:
+        indent, ends = source.column(value.items[0].start), value.ends[1::2]
+    after = [key.end, *(end for end in ends if below is None or end <= below)]
+    return [source.insert_lines(lines, indent, after)]
+
+
+def dash_column(source: Source, items: Node) -> int:
+    dash = _DASH.search(source.text, source.line_start(items.start))
+    return len(dash.group(1)) if dash else 0

@@ -1,7 +1,7 @@
 """Steps that the tests of the curating screens share."""
 
 from bot.review.saving import decide
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation import after
 from bot.training import read_training
 from storage.db import messages
 from storage.db.decisions import APPROVE, Decision

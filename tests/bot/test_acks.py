@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from bot.sandbox.blockkit import validate_suggestions
-from bot.sandbox.blockkit.elements import options_in
-from bot.sandbox.simulation_maintainer import is_review, shown_texts
+from bot.sandbox.simulation import is_review, shown_texts
+from bot.sandbox.slack.blockkit import options_in, validate_suggestions
 from bot.slack import acks, courier
 from bot.slack.blocks.intents import intent_options
 

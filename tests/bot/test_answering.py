@@ -7,7 +7,7 @@ import pytest
 from bot import teacher
 from bot.answering.policy import Guess, guess
 from bot.jobs import runner
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation import after
 from bot.slack import courier
 from bot.training import read_training
 from labeling.intents import Label

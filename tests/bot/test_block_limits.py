@@ -10,9 +10,9 @@ from bot.slack.blocks.intents import intent_options
 from bot.slack.blocks.review import Reasons, Sample, saved_blocks, screen_view
 from bot.slack.notices import Notice
 from labeling.prediction import Prediction
-from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT, Verdict
-from storage.db.queue import Dossier
-from storage.db.screens import Item, Screen
+from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT, RecordedDecision
+from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_queue import Suggestion
 
 PING = "<!channel>"
 texts = st.builds(
@@ -30,7 +30,7 @@ def shown(draw, text_id):
         text_id, "k", text, [text], name, 0.5, alternatives, draw(st.booleans()), action, intent
     )
     nlu = Prediction(name, 0.4, "model")
-    dossier = Dossier(
+    dossier = Suggestion(
         text_id, "k", text, 3, name, 0.5, "unsure", [other] * 9, [], "k", nlu, text, "C1", "1.0"
     )
     return item, Reasons(dossier, text, "https://example.org/archives/C1/p10")
@@ -46,9 +46,9 @@ def marked_up(node):
 
 @given(st.tuples(*(shown(text_id) for text_id in range(10))), texts)
 def test_a_review_screen_fits_and_pings_nobody(pairs, text):
-    screen = Screen(1, None, 5, 1, [item for item, _ in pairs])
+    screen = ReviewBatch(1, None, 5, 1, [item for item, _ in pairs])
     reasons = {item.text_id: why for item, why in pairs}
-    duplicate = Verdict(
+    duplicate = RecordedDecision(
         *("query", "k", DUPLICATE, text, text),
         **{"id": 1, "batch": 1, "maintainer": "U1", "at": 0, "text_key": "k"},
         **dict.fromkeys(("undone", "written", "held"), False),

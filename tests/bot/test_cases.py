@@ -7,7 +7,7 @@ import pytest
 
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.sandbox import Post
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation import after
 from bot.training import read_training, write_training
 from storage.db import answers, messages
 from tests.bot.nlu.rasa.edits import changed_lines

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 from tests.running import EXAMPLES, example_rows
 from tests.support import autolf, parse_jsonl, write_jsonl
 

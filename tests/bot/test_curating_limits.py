@@ -11,7 +11,7 @@ from bot.curation.rulebook import Draft
 from bot.curation.taking_back import Reach
 from bot.review.overview import Overview, Task
 from bot.sandbox import validate_view
-from bot.sandbox.blockkit.elements import text_of
+from bot.sandbox.slack.blockkit import text_of
 from bot.slack.blocks import history, overview, rule_form, rules, suspects, topics, why
 from bot.slack.blocks.paging import Page
 from labeling.examples import Example
@@ -19,7 +19,7 @@ from labeling.intents import Label
 from labeling.prediction import Prediction
 from labeling.text import one_line
 from labeling.votes import Record
-from storage.db.decisions import APPROVE, KEEP, MOVE, NO_INTENT, REMOVE, Verdict
+from storage.db.decisions import APPROVE, KEEP, MOVE, NO_INTENT, REMOVE, RecordedDecision
 from storage.db.functions import Function
 from storage.db.history import Press, Scope, Tally
 from storage.db.suspects import Overlap, Suspect
@@ -43,7 +43,7 @@ def check(*views):
 
 
 def verdict(text, name, action):
-    return Verdict(
+    return RecordedDecision(
         *("query", "k" * 24, action, text, name, (), name),
         **{"id": 10**9, "batch": 10**9, "maintainer": "U1", "at": 0, "text_key": "k"},
         **{"undone": False, "written": False, "held": True},

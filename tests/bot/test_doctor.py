@@ -6,7 +6,7 @@ import pytest
 
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import secrets_of
-from storage.db import jobs, models
+from storage.db import job_queue, models
 from tests.bot.nlu.rasa.edits import replace_in
 from tests.ports import free_address
 from tests.rasa import copy_office
@@ -108,7 +108,7 @@ def test_the_issue_tracker_needs_a_token_that_it_takes(install, monkeypatch):
 def test_the_database_the_disk_the_jobs_and_a_damaged_model(install, monkeypatch):
     bot = install()
     bot.db.path.chmod(0o644)
-    jobs.note(bot.db, "label", failures=2, outcome="out of luck")
+    job_queue.note(bot.db, "label", failures=2, outcome="out of luck")
     model = Path(models.latest(bot.db, "serving").path)
     model.write_bytes(b"torn")
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))

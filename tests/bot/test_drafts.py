@@ -11,9 +11,9 @@ from bot.reports.writing import MAX_PART, part_of
 from bot.sandbox import Post, validate_view
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.gitlab import FakeGitLab
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation import after
 from bot.slack.blocks import drafts as blocks
-from storage.db import decisions, drafts, erasing, watched
+from storage.db import chat, decisions, drafts, erasing
 from storage.db.drafts import Content, StoredDraft
 from tests.bot.test_block_limits import PING, marked_up, texts
 from tests.bot.test_forgetting import traces_of
@@ -42,7 +42,7 @@ def hub(request, monkeypatch):
 
 def watching(make_bot, slack, **settings):
     bot = make_bot(reports={"quiet_minutes": 0}, **settings)
-    watched.add(bot.db, slack.general.id, slack.maintainer.id, since=0)
+    chat.watch(bot.db, slack.general.id, slack.maintainer.id, since=0)
     return bot
 
 
@@ -105,13 +105,13 @@ def test_a_channel_that_the_bot_is_not_in_is_not_watched(make_bot, slack):
     slack.maintainer.command("/autolf watch", slack.add_channel("elsewhere", has_bot=False))
     slack.maintainer.wait_modal()
     finish(bot, "/invite")
-    assert watched.channels(bot.db) == {}
+    assert chat.watched_channels(bot.db) == {}
     slack.refusals.clear()
 
 
 def test_a_dialog_is_not_read_before_it_has_gone_quiet(make_bot, slack):
     bot = make_bot(reports={"quiet_minutes": 30})
-    watched.add(bot.db, slack.general.id, slack.maintainer.id, since=0)
+    chat.watch(bot.db, slack.general.id, slack.maintainer.id, since=0)
     slack.member.say(slack.general, BUG)
     assert "1 message untangled, 0 dialogs read" in run_now(bot.workspace, "reports")
 
@@ -178,8 +178,8 @@ def test_a_watched_channel_counts_as_public_only_while_its_events_say_so(bot, sl
     finish(bot, "Filed: ")
 
     made_private = slack.add_channel("secret", private=True)
-    watched.add(bot.db, made_private.id, slack.maintainer.id, since=0)
-    watched.note_privacy(bot.db, made_private.id, True)
+    chat.watch(bot.db, made_private.id, slack.maintainer.id, since=0)
+    chat.note_privacy(bot.db, made_private.id, True)
     bot.maintainer.modal.close()
     slack.maintainer.shortcut("draft_report", slack.member.say(made_private, BUG))
     slack.maintainer.wait_modal()

@@ -105,7 +105,7 @@ def test_taking_back_leaves_no_correction_or_empty_intent_behind(bot):
 
 def test_history_is_paged_and_releases_what_a_rollback_held(bot):
     verdicts = [approve(bot, {f"text {n}": "greet"})[0] for n in range(11)]
-    decisions.set_fate(bot.db, [verdicts[0].id], held=True)
+    decisions.set_state(bot.db, [verdicts[0].id], held=True)
     last_page = press(bot, bot.open("/autolf history"), "Next ›")
     assert "11–11 of 11" in last_page.text
     assert "text 0" in press(bot, last_page, "Look at them").text

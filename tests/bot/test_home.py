@@ -14,10 +14,9 @@ from bot.sandbox import validate_blocks, validate_view
 from bot.slack import courier
 from bot.slack.blocks import answers, home, replies
 from bot.trend import Trend
-from storage.db import intent_scores, outbox
-from storage.db.intent_scores import Score
-from storage.db.models import TrainedModel
-from storage.db.weeks import Week
+from storage.db import models, outbox
+from storage.db.messages import Week
+from storage.db.models import IntentScore, TrainedModel
 from tests.bot.test_block_limits import PING, marked_up, texts
 from tests.bot.test_retraining import OLD_FORMS, approve, honest
 from tests.bot.test_retraining import texts as in_forms
@@ -36,7 +35,7 @@ def test_a_maintainer_sees_the_queue_the_weeks_the_models_and_the_weakest_intent
     bot.ask("my payslip is late", "the vpn is slow")
 
     screen = open_home(bot.maintainer)
-    [weakest, *_] = intent_scores.weakest(bot.db, 5)
+    [weakest, *_] = models.weakest_intents(bot.db, 5)
     for expected in (
         "3 messages wait",
         "100% of 1\n",
@@ -103,7 +102,7 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
         [Week(date(2026, 1, 5), 10**9, 10**8)] * 8,
         0.7,
         [TrainedModel(1, name, "", 0, "serving", 0.9, text)] * 7,
-        [Score(name, 1, 2)] * 5,
+        [IntentScore(name, 1, 2)] * 5,
         datetime.now(UTC),
     )
     views = [

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from bot.jobs import schedule
-from storage.db import erasing, facts, jobs, messages
+from storage.db import erasing, facts, job_queue, messages
 from tests.rasa import copy_office
 from tests.support import autolf
 from tests.tracker_store import bot as said_by_bot
@@ -91,5 +91,5 @@ def test_import_reads_a_store_for_the_embedded_nlu_too(make_bot, store, monkeypa
     assert "1 messages logged" in autolf("import", store.url).stdout
     assert "0 messages logged" in autolf("import", store.url).stdout
     assert logged(bot)[0][1] == "refund"
-    assert not jobs.record_of(bot.db, "parse").failures
+    assert not job_queue.record_of(bot.db, "parse").failures
     assert "must be SQLite or PostgreSQL" in autolf("import", "mysql://127.0.0.1/rasa").stderr

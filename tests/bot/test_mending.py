@@ -16,7 +16,7 @@ from bot.workspace import Workspace
 from labeling.classifier import Classifier
 from labeling.encoder import DEFAULT_ENCODER, INT8, hub
 from labeling.intents import Labeler
-from storage.db import answers, chat, facts, jobs, models, vectors
+from storage.db import answers, chat, facts, job_queue, models, vectors
 from storage.db.values import key_of
 from tests.bot.curating import log
 from tests.bot.test_drafts import BUG, REQUESTS
@@ -83,7 +83,7 @@ def test_a_member_gets_a_reply_while_the_labeler_and_the_model_are_damaged(make_
     bot.slack.member.say(bot.slack.member.dm, ASKED)
     run_now(restarted(bot).workspace, "parse")
     assert bot.db.value("SELECT count(*) FROM replies") == 1
-    assert jobs.is_requested(bot.db, ["generate"])
+    assert job_queue.is_requested(bot.db, ["generate"])
     restarted(bot).work()
     assert saved_intent(bot) == "refund"
 

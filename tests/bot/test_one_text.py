@@ -6,7 +6,7 @@ from bot import teacher
 from bot.jobs import LANE_OF, runner
 from bot.slack import courier
 from bot.slack.listeners import routes
-from storage.db import erasing, jobs, messages
+from storage.db import erasing, job_queue, messages
 from tests.bot.curating import everything_stored, intents_by_text, press, submit
 
 FREEZE = "please block my card now"
@@ -14,7 +14,7 @@ FREEZE = "please block my card now"
 
 def filled(bot, job, text):
     bot.maintainer.wait_modal("One moment")
-    bot.slack.wait_for(lambda: jobs.is_requested(bot.db, [job]))
+    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, [job]))
     bot.work()
     return bot.maintainer.wait_modal(text)
 
@@ -46,7 +46,7 @@ def test_why_answers_before_there_are_any_examples(make_bot):
 
 def asked_why(bot):
     bot.open("/autolf why xylophone")
-    bot.slack.wait_for(lambda: jobs.is_requested(bot.db, ["why"]))
+    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, ["why"]))
 
 
 def test_why_does_not_wait_for_a_backlog_to_be_parsed(bot):

@@ -14,7 +14,7 @@ from bot.jobs import runner
 from bot.sandbox import Post
 from bot.training import read_training
 from bot.workspace import Workspace
-from storage.db import connection, jobs, messages, upkeep
+from storage.db import connection, job_queue, maintenance, messages
 from tests.bot.curating import approve, everything_stored
 from tests.running import Bot
 from tests.support import autolf
@@ -40,7 +40,7 @@ def test_a_backup_made_during_traffic_restores_a_working_bot(
     restored = Bot(Workspace(tmp_path / "restored"), slack)
     assert restored.db.path.stat().st_mode & 0o777 == 0o600
     assert restored.db.value("PRAGMA journal_mode") == "wal"
-    assert upkeep.damage(restored.db) is None
+    assert maintenance.damage(restored.db) is None
     assert before <= messages.count(restored.db) == restored.db.value("SELECT count(*) FROM texts")
     assert read_training(restored.workspace) == read_training(bot.workspace)
     assert len(list(restored.workspace.state.glob("models/*"))) == 1
@@ -100,7 +100,7 @@ def test_a_token_that_an_error_quotes_is_not_stored_or_printed(make_bot, monkeyp
     for _ in range(runner.FAILURES_BEFORE_TELLING):
         printed = autolf("run", "summary").stderr
     assert "Bearer [token] for https://x:[GITHUB_TOKEN]@" in printed
-    assert jobs.record_of(bot.db, "summary").outcome in printed
+    assert job_queue.record_of(bot.db, "summary").outcome in printed
     assert not any(secret in everything_stored(bot) for secret in ("xoxb-12", "hunter2"))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from bot.sandbox.simulation_maintainer import after, is_review, shown_texts
+from bot.sandbox.simulation import after, is_review, shown_texts
 from storage.db import decisions, examples
 from tests.running import EXAMPLES
 

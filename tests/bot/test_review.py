@@ -1,7 +1,7 @@
 import pytest
 
-from bot.sandbox import simulation_maintainer
-from bot.sandbox.simulation_maintainer import after, choose, is_review, shown_texts
+from bot.sandbox import simulation
+from bot.sandbox.simulation import after, choose, is_review, shown_texts
 from bot.training import read_training
 from storage.db import decisions, suggestions
 from tests.bot.curating import press, submit
@@ -21,7 +21,7 @@ def trained(bot):
 
 
 def save(bot, screen, user=None):
-    return simulation_maintainer.save(user or bot.maintainer, screen)
+    return simulation.save(user or bot.maintainer, screen)
 
 
 def from_menu(bot, screen, label):

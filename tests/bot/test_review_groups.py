@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.sandbox.simulation_maintainer import after, answer_screen
+from bot.sandbox.simulation import after, answer_screen
 from storage.db import decisions, groups
 from storage.db.groups import GroupText
 from tests.bot.test_review import save, trained

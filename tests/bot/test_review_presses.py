@@ -1,9 +1,9 @@
 from bot.sandbox import Post, escape
-from bot.sandbox.simulation_maintainer import choose, is_review
-from storage.db import screens
+from bot.sandbox.simulation import choose, is_review
+from storage.db import review_batches
 from storage.db.values import key_of
-from storage.formats.examples import read_examples
 from storage.formats.slack_markup import plain_text
+from storage.rasa.datasets import read_examples
 from tests.bot.test_review import save
 
 
@@ -23,7 +23,9 @@ def test_a_hundred_messages_with_one_mistake_in_ten_take_at_most_25_presses(make
     bot, right = send_curekart(make_bot, shared)
     screen, read, corrected = bot.open("/autolf review 100"), 0, 0
     while is_review(screen):
-        shown = screens.find(bot.db, int(screen.data["private_metadata"]), bot.maintainer.id).items
+        shown = review_batches.find(
+            bot.db, int(screen.data["private_metadata"]), bot.maintainer.id
+        ).items
         read += len(shown)
         mistakes = [item for item in shown if item.intent != right[item.key]]
         for item in mistakes[: read // 10 - corrected]:

@@ -2,10 +2,10 @@ import pytest
 
 from bot import teacher
 from bot.jobs import runner
-from bot.sandbox.simulation_maintainer import after
+from bot.sandbox.simulation import after
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import erasing, functions, jobs
+from storage.db import erasing, functions, job_queue
 from tests.bot.curating import approve, everything_stored, log, pick, press, submit
 
 CARD = "word:card->freeze_card"
@@ -58,7 +58,7 @@ def test_a_rule_is_described_and_stays_off_or_pinned_through_regeneration(bot):
 def test_a_written_rule_is_previewed_before_it_is_saved_and_then_votes(bot, kind, source):
     bot.ask("money back to real.person@corp.io", "hello friend")
     written(bot, kind, source)
-    bot.slack.wait_for(lambda: jobs.is_requested(bot.db, ["preview"]))
+    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, ["preview"]))
     bot.work()
     preview = bot.maintainer.wait_modal("Not saved yet")
     assert "right on 1 and wrong on 0" in preview.text
@@ -82,7 +82,7 @@ def test_a_rule_that_could_hang_or_does_not_parse_is_refused_at_its_field(bot):
         ('"words"', "?!", "at least one word"),
     ]:
         assert cause in written(bot, kind, source).errors["source"]
-    assert not jobs.is_requested(bot.db, ["preview", "generate"])
+    assert not job_queue.is_requested(bot.db, ["preview", "generate"])
 
 
 def test_rules_made_from_erased_text_go_with_it_even_when_pinned(bot):

@@ -6,7 +6,7 @@ import pytest
 from bot.installation import create_workspace
 from bot.jobs import schedule
 from bot.workspace import Workspace
-from storage.db import jobs
+from storage.db import job_queue
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
@@ -24,8 +24,8 @@ def retrainings(workspace, now):
     """How many runs one look at the clock leads to."""
     schedule.request_due(workspace, now)
     runs = 0
-    while request := jobs.due(workspace.db, ["retrain"]):
-        jobs.finish(workspace.db, request)
+    while request := job_queue.due(workspace.db, ["retrain"]):
+        job_queue.finish(workspace.db, request)
         runs += 1
     return runs
 

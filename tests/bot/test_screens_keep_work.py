@@ -3,7 +3,7 @@
 import pytest
 
 from bot.jobs import runner
-from bot.sandbox.simulation_maintainer import after, choose, is_review, shown_texts
+from bot.sandbox.simulation import after, choose, is_review, shown_texts
 from storage.db import answers, decisions, erasing, examples, functions, replies, suggestions
 from tests.bot.curating import everything_stored, intents_by_text, log, pick, press, submit
 from tests.bot.test_answering import VAGUE, answering

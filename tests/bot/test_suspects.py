@@ -1,7 +1,7 @@
 import pytest
 
 from bot.jobs import runner
-from storage.db import decisions, erasing, jobs
+from storage.db import decisions, erasing, job_queue
 from tests.bot.curating import approve, everything_stored, intents_by_text, log, pick, press
 from tests.running import EXAMPLES
 
@@ -72,7 +72,7 @@ def test_the_audit_says_as_of_when_and_checks_again_after_an_approval(make_bot):
     assert "have not been checked yet" in bot.open("/autolf audit").text
     clean = audited(bot)
     assert "last checked on" in clean.text and "No example looks wrongly labelled" in clean.text
-    assert not jobs.is_requested(bot.db, ["audit"])
+    assert not job_queue.is_requested(bot.db, ["audit"])
 
     log(bot, [STRAY])
     approve(bot, {STRAY: "greet"})

@@ -5,7 +5,7 @@ import pytest
 from bot.jobs import runner, schedule
 from bot.sandbox.demo import SAMPLE
 from labeling.text import words
-from storage.db import decisions, erasing, examples, jobs, topics
+from storage.db import decisions, erasing, examples, job_queue, topics
 from storage.db.decisions import NO_INTENT
 from storage.formats.rows import read_rows
 from tests.bot.curating import approve, intents_by_text, log, pick, press, submit
@@ -136,7 +136,7 @@ def test_a_workspace_without_examples_starts_from_its_first_messages(make_bot):
 
     def is_search_requested():
         schedule.request_due(bot.workspace, next(clock))
-        return jobs.is_requested(bot.db, ["discover"])
+        return job_queue.is_requested(bot.db, ["discover"])
 
     assert [is_search_requested(), is_search_requested()] == [False, False]
     bot.ask(*BIKES, *PRINTERS)

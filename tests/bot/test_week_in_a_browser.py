@@ -9,7 +9,7 @@ import pytest
 
 from bot.jobs import runner
 from bot.slack import courier
-from storage.db import decisions, groups, jobs
+from storage.db import decisions, groups, job_queue
 from storage.db.groups import GroupText
 from tests.bot.curating import intents_by_text
 from tests.bot.test_review_presses import send_curekart
@@ -45,10 +45,10 @@ def look(me, tmp_path):
 
 def finish(bot, job):
     """Run this job alone: the refits that each press asks for would take most of the time."""
-    bot.slack.wait_for(lambda: jobs.is_requested(bot.db, [job]))
-    request = jobs.due(bot.db, [job])
+    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, [job]))
+    request = job_queue.due(bot.db, [job])
     runner.run_now(bot.workspace, job, **request.arguments)
-    jobs.finish(bot.db, request)
+    job_queue.finish(bot.db, request)
     courier.deliver(bot.workspace, bot.client)
 
 

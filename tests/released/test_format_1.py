@@ -15,7 +15,7 @@ from bot import teacher
 from bot.jobs import runner
 from bot.training import read_training
 from bot.workspace import Workspace
-from storage.db import answers, functions, models, upkeep
+from storage.db import answers, functions, maintenance, models
 from tests.support import autolf, parse_jsonl
 
 
@@ -43,7 +43,7 @@ def by_text(rows):
 
 
 def test_it_exports_and_parses_as_it_did(workspace, released):
-    assert upkeep.damage(workspace.db) is None
+    assert maintenance.damage(workspace.db) is None
     for what in ("training", "approvals", "queries"):
         exported = parse_jsonl(autolf("export", "--what", what).stdout)
         assert by_text(exported) == by_text(parse_jsonl((released / f"{what}.jsonl").read_text()))

@@ -9,7 +9,7 @@ from bot.nlu.interface import Model
 from bot.nlu.rasa.archive import copy_model, find_archive
 from labeling.atomic import replacing
 from storage.rasa.assistant import dialogue_files, read_assistant
-from storage.rasa.domain import domain_files
+from storage.rasa.layout import domain_files
 
 
 class KeptModels:

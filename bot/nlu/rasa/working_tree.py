@@ -18,7 +18,7 @@ from bot.nlu.rasa.git import GitFailed, git
 from labeling.atomic import replacing
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.domain import domain_files
+from storage.rasa.layout import domain_files
 from storage.rasa.saving import Rewrite, announcing
 
 _SUFFIXES = (*layout.YAML_SUFFIXES, ".json")

@@ -21,7 +21,7 @@ from bot.nlu.rasa.server import RasaServer, ServerSilent
 from bot.nlu.rasa.settings import RasaSettings
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.domain import domain_files
+from storage.rasa.layout import domain_files
 
 _CACHE = ".rasa"
 _DOMAIN_COPY = "autolf-domain"

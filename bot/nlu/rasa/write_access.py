@@ -9,7 +9,7 @@ from labeling.atomic import check_writable
 from labeling.errors import InputError
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.domain import domain_files
+from storage.rasa.layout import domain_files
 
 
 def check_write_access(settings: RasaSettings, project: Path, folder: Path) -> None:

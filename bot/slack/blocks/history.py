@@ -11,7 +11,16 @@ from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import remark, short
-from storage.db.decisions import APPROVE, DUPLICATE, KEEP, MOVE, NO_INTENT, REJECT, REMOVE, Verdict
+from storage.db.decisions import (
+    APPROVE,
+    DUPLICATE,
+    KEEP,
+    MOVE,
+    NO_INTENT,
+    REJECT,
+    REMOVE,
+    RecordedDecision,
+)
 from storage.db.history import Press, Scope, Tally
 
 PAGE_SIZE = 10
@@ -39,7 +48,7 @@ _DECIDED = {
 
 @dataclass(frozen=True)
 class Entry:
-    verdict: Verdict
+    verdict: RecordedDecision
     reach: Reach | None
     """None once it is taken back."""
     taken_back_by: str | None
@@ -178,7 +187,7 @@ def _who(maintainer: str) -> str:
     return f"<@{maintainer}>" if is_user else f"an edit of the {kit.escape(maintainer)}"
 
 
-def _by(made: Press | Verdict, zone: tzinfo) -> str:
+def _by(made: Press | RecordedDecision, zone: tzinfo) -> str:
     return f"{_who(made.maintainer)} · {datetime.fromtimestamp(made.at, zone):%-d %b %Y, %H:%M}"
 
 

@@ -11,8 +11,8 @@ from bot.slack.blocks.overview import headline, task_blocks
 from bot.slack.blocks.remarks import short
 from bot.slack.blocks.summary import day, next_retraining
 from bot.trend import WEAKEST, Trend
+from storage.db.messages import Week
 from storage.db.models import TrainedModel
-from storage.db.weeks import Week
 
 _BAR = 10
 _NAMED = 30

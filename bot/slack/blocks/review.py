@@ -13,8 +13,8 @@ from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.remarks import chance, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
-from storage.db.queue import Dossier
-from storage.db.screens import Item, Screen
+from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_queue import Suggestion
 from storage.rasa.markup import annotated, example_as_written
 
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
@@ -23,7 +23,7 @@ _VOTES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Reasons:
-    dossier: Dossier
+    dossier: Suggestion
     nearest: str | None
     thread_url: str | None
 
@@ -36,7 +36,7 @@ class Sample:
 
 
 def screen_view(
-    screen: Screen,
+    screen: ReviewBatch,
     reasons: Mapping[int, Reasons],
     sample: Sample | None,
     out_of_scope: str | None,
@@ -219,7 +219,7 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
     return ["\n".join(lines), *thread]
 
 
-def _facts(item: Item, dossier: Dossier) -> list[str]:
+def _facts(item: Item, dossier: Suggestion) -> list[str]:
     facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
     if item.suggested:
         guess = f"{kit.clip(item.suggested, 60)} {chance(item.confidence)}"

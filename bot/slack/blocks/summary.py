@@ -8,7 +8,7 @@ from bot.slack.blocks.kit import count
 from bot.slack.blocks.overview import headline, task_blocks
 from bot.slack.notices import Notice
 from bot.trend import Trend
-from storage.db.weeks import Week
+from storage.db.messages import Week
 
 
 def weekly(overview: Overview, trend: Trend, weeks: list[Week]) -> Notice:

@@ -8,7 +8,7 @@ from bot.slack.blocks import kit
 from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import chance, quoted, remark, short
-from storage.db.decisions import KEEP, MOVE, REMOVE, Verdict
+from storage.db.decisions import KEEP, MOVE, REMOVE, RecordedDecision
 from storage.db.suspects import Overlap, Suspect
 
 PAGE_SIZE = 8
@@ -71,7 +71,7 @@ def overlaps_view(
     return kit.modal("Overlapping intents", blocks)
 
 
-def corrected(verdict: Verdict, listing: str, page: int) -> list[Block]:
+def corrected(verdict: RecordedDecision, listing: str, page: int) -> list[Block]:
     text, intent = quoted(verdict.text, 80), short(verdict.intent or "")
     sentence = {
         KEEP: f"{text} stays under {intent}, and will not be asked about again.",

@@ -10,7 +10,7 @@ from bot.slack.blocks.kit import Block, count
 from bot.slack.blocks.paging import Page, pager
 from bot.slack.blocks.remarks import quoted, remark, short
 from bot.slack.blocks.review import undo_button
-from storage.db.decisions import DUPLICATE, Verdict
+from storage.db.decisions import DUPLICATE, RecordedDecision
 from storage.db.topics import Size
 
 PAGE_SIZE = 5
@@ -86,7 +86,7 @@ def topic_form(topic: Topic) -> Block:
     return kit.modal("New intent", blocks, submit=("Approve ticked", "topic_save"), value=shown)
 
 
-def approved(verdicts: Sequence[Verdict], intent: str, overtaken: int) -> list[Block]:
+def approved(verdicts: Sequence[RecordedDecision], intent: str, overtaken: int) -> list[Block]:
     known = Counter(verdict.action for verdict in verdicts)[DUPLICATE]
     text = f"{count(len(verdicts) - known, 'example')} added to {short(intent)}."
     text += f" {known:,} were in the training data already." if known else ""

@@ -10,7 +10,7 @@ from bot.slack.dispatch import STALE
 from bot.slack.interaction import Errors, Interaction, Reply
 from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
-from storage.db import answers, examples, jobs, outbox, replaced, replies, suggestions
+from storage.db import answers, examples, job_queue, outbox, replaced, replies, suggestions
 
 _RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 _GONE = "That intent no longer exists, so nothing was changed."
@@ -80,7 +80,7 @@ def choose(interaction: Interaction) -> Reply:
             return "Only the person who asked can choose."
         replies.choose(db, message_id, intent)
         if intent:
-            jobs.request(db, "label", delay=_VOTE_WITHIN_SECONDS)
+            job_queue.request(db, "label", delay=_VOTE_WITHIN_SECONDS)
         said = after_choosing(db, intent).as_arguments()
         outbox.put(db, "chat_update", channel=place["channel_id"], ts=place["message_ts"], **said)
     return None

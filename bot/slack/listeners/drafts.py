@@ -15,7 +15,7 @@ from bot.slack.blocks.remarks import quoted, remark, stale
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Listener, Routes
 from labeling.masking import mask
-from storage.db import drafts, watched
+from storage.db import chat, drafts
 from storage.db.drafts import DISMISS, FILE, StoredDraft
 
 _PAGE_SIZE = 15
@@ -39,7 +39,7 @@ def show_list(interaction: Interaction, number: int = 0, above: Sequence[Block] 
     db = interaction.db
     page = Page(number, _PAGE_SIZE, drafts.count_open(db))
     return blocks.list_view(
-        drafts.still_open(db, page.rows), page, bool(watched.channels(db)), above
+        drafts.still_open(db, page.rows), page, bool(chat.watched_channels(db)), above
     )
 
 

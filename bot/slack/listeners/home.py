@@ -8,7 +8,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review import put_aside
 from bot.slack.routes import Routes
 from bot.trend import read_trend
-from storage.db import answers, erasing, examples, watched
+from storage.db import answers, chat, erasing, examples
 
 
 def register(routes: Routes) -> None:
@@ -48,7 +48,7 @@ def forget(interaction: Interaction) -> Reply:
 def _home(interaction: Interaction, remark: str = "") -> Block:
     workspace, db = interaction.workspace, interaction.db
     kept = erasing.count_erasable(db, interaction.user)
-    public = home.for_everybody(workspace.config, list(watched.channels(db)), kept, remark)
+    public = home.for_everybody(workspace.config, list(chat.watched_channels(db)), kept, remark)
     if not interaction.is_maintainer:
         return home.view(public)
     unanswered = len(examples.intents(db)) - len(answers.by_intent(db))

@@ -9,7 +9,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.notices import Notice
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import decisions, facts, jobs, models
+from storage.db import decisions, facts, job_queue, models
 from storage.db.models import TrainedModel
 
 
@@ -26,7 +26,7 @@ def register(routes: Routes) -> None:
 
 
 def retrain(interaction: Interaction) -> Reply:
-    jobs.request(interaction.db, "retrain", asked_by=interaction.user)
+    job_queue.request(interaction.db, "retrain", asked_by=interaction.user)
     return "Retraining. The result will be posted."
 
 
@@ -55,7 +55,7 @@ def write_again(interaction: Interaction) -> Reply:
     db = interaction.db
     with db.transaction():
         missing = facts.get(db, "missing_lines", [])
-        decisions.set_fate(db, missing, written=False, proposed=True)
+        decisions.set_state(db, missing, written=False, proposed=True)
         request_refit(db)
     return f"The next retraining learns and writes {count(len(missing), 'line')} again."
 
@@ -83,5 +83,5 @@ def release(interaction: Interaction) -> Reply:
 def _request(interaction: Interaction, job: str, model: TrainedModel | None, reply: str) -> Reply:
     if model is None or model.id != interaction.value:
         return STALE
-    jobs.request(interaction.db, job, model=model.id)
+    job_queue.request(interaction.db, job, model=model.id)
     return reply

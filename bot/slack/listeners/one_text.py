@@ -8,10 +8,9 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.history import show_decisions
 from bot.slack.listeners.review import render
 from bot.slack.routes import Routes
-from storage.db import history, picked, queue, training_data
+from storage.db import history, messages, review_queue, training_data
 from storage.db.history import Scope
-from storage.db.messages import slack_origin
-from storage.db.picked import Picked
+from storage.db.messages import PickedText, slack_origin
 from storage.formats.slack_markup import plain_text
 
 _NOT_LOGGED = (
@@ -37,16 +36,16 @@ def label_message(interaction: Interaction) -> Reply:
     channel, message = interaction.body["channel"]["id"], interaction.body["message"]
     origin = slack_origin(channel, message["ts"])
     is_allowed = events.store_picked(workspace, interaction.identity, channel, message)
-    if not is_allowed or (text := picked.text_of(db, origin)) is None:
+    if not is_allowed or (text := messages.picked_text(db, origin)) is None:
         return kit.modal("Label this message", [kit.section(_NOT_LOGGED)])
     if not text.is_open:
         return _settled(interaction, text)
-    if queue.dossiers(db, [text.text_id]):
+    if review_queue.suggestions(db, [text.text_id]):
         return render(interaction, claim(workspace, interaction.user, origin))
     return later.placeholder("Review", "suggest", origin=origin, maintainer=interaction.user)
 
 
-def _settled(interaction: Interaction, text: Picked) -> Reply:
+def _settled(interaction: Interaction, text: PickedText) -> Reply:
     scope = Scope(subject=text.key)
     if history.standing(interaction.db, scope):
         advice = "This text is decided already. To label it anew, take that back first."

@@ -20,10 +20,10 @@ from bot.slack.blocks.review import (
 )
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
-from storage.db import examples, groups, history, queue, screens, skips
+from storage.db import examples, groups, history, review_batches, review_queue
 from storage.db.history import Scope
-from storage.db.queue import Dossier
-from storage.db.screens import Screen
+from storage.db.review_batches import ReviewBatch
+from storage.db.review_queue import Suggestion
 from storage.formats.slack_markup import plain_text
 
 
@@ -53,7 +53,7 @@ def command(interaction: Interaction) -> Reply:
 
 
 def show_overview(interaction: Interaction, above: Sequence[Block] = ()) -> Block:
-    if left := len(queue.left_unsaved(interaction.db, interaction.user)):
+    if left := len(review_queue.left_unsaved(interaction.db, interaction.user)):
         text = f"Your unsaved choices on {kit.count(left, 'message')} are kept for the next review."
         above = [*above, kit.note(text)]
     return first_screen(overview(interaction.workspace), above)
@@ -66,13 +66,13 @@ def start(interaction: Interaction) -> Reply:
 
 def start_on_skipped(interaction: Interaction) -> Reply:
     """No more than there are, so that one that is skipped again does not come round again."""
-    skipped = queue.unclaimed(interaction.db, skips.text_ids(interaction.db))
+    skipped = review_queue.unclaimed(interaction.db, review_queue.skipped(interaction.db))
     return next_screen(interaction, Sitting(min(len(skipped), SITTING), of_skipped=True))
 
 
 def save_and_go_on(interaction: Interaction) -> Reply:
     with interaction.db.transaction():
-        screen = screens.find(interaction.db, interaction.value, interaction.user)
+        screen = review_batches.find(interaction.db, interaction.value, interaction.user)
         if screen is None:
             return out_of_date(interaction)
         if hard := hold_back_once(interaction.db, screen):
@@ -87,18 +87,18 @@ def undo(interaction: Interaction) -> Reply:
     batch, screen_id = interaction.value
     with db.transaction():
         reach = reach_of(db, history.standing(db, Scope(batch=batch)) if batch else [])
-        skipped = skips.undo(db, screen_id)
+        skipped = review_queue.undo_skips(db, screen_id)
         if not (reach.total or skipped):
             return out_of_date(interaction)
         take_back(db, reach, interaction.user)
-        screens.release(db, interaction.user)
+        review_batches.release(db, interaction.user)
     return show_overview(interaction, undone(reach.total, skipped))
 
 
 def put_aside(interaction: Interaction) -> None:
     """A closed screen's messages are free for the other maintainers. Its choices are kept."""
     if interaction.body["view"].get("callback_id") == "review_save":
-        screens.close(interaction.db, interaction.value, interaction.user)
+        review_batches.close(interaction.db, interaction.value, interaction.user)
 
 
 def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
@@ -115,9 +115,9 @@ def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Bloc
     return show_overview(interaction, above)
 
 
-def render(interaction: Interaction, screen: Screen, above: Sequence[Block] = ()) -> Block:
+def render(interaction: Interaction, screen: ReviewBatch, above: Sequence[Block] = ()) -> Block:
     db = interaction.db
-    dossiers = queue.dossiers(db, [item.text_id for item in screen.items])
+    dossiers = review_queue.suggestions(db, [item.text_id for item in screen.items])
     reasons = {text_id: _reasons(interaction, dossier) for text_id, dossier in dossiers.items()}
     group = groups.current(db) if screen.group_id else None
     sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
@@ -128,7 +128,7 @@ def out_of_date(interaction: Interaction) -> Block:
     return show_overview(interaction, stale())
 
 
-def _reasons(interaction: Interaction, dossier: Dossier) -> Reasons:
+def _reasons(interaction: Interaction, dossier: Suggestion) -> Reasons:
     nearest = dossier.nearest_key and examples.confirmed(interaction.db, dossier.nearest_key)
     url = dossier.channel and dossier.ts and interaction.identity.link(dossier.channel, dossier.ts)
     return Reasons(dossier, nearest.text if nearest else None, url)

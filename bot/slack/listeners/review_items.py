@@ -13,9 +13,9 @@ from bot.slack.interaction import Interaction, Pushed, Reply
 from bot.slack.listeners.review import out_of_date, render
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import examples, screens
+from storage.db import examples, review_batches
 from storage.db.decisions import APPROVE
-from storage.db.screens import Item
+from storage.db.review_batches import Item
 
 
 def register(routes: Routes) -> None:
@@ -78,7 +78,7 @@ def name_new_intent(interaction: Interaction) -> Reply:
 
 
 def _intents(interaction: Interaction, screen_id: int) -> list[str]:
-    screen = screens.find(interaction.db, screen_id, interaction.user)
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
     named = named_in(screen.items if screen else [])
     return list(dict.fromkeys([*named, *examples.intents(interaction.db)]))
 
@@ -111,19 +111,19 @@ def _change(
 ) -> Reply:
     if item := _find(interaction, screen_id, text_id):
         item = replace(change(item), is_checked=True)
-        screens.choose(interaction.db, screen_id, interaction.user, item)
+        review_batches.choose(interaction.db, screen_id, interaction.user, item)
     return _show(interaction, screen_id)
 
 
 def _find(interaction: Interaction, screen_id: int, text_id: int) -> Item | None:
-    screen = screens.find(interaction.db, screen_id, interaction.user)
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
     return (
         next((item for item in screen.items if item.text_id == text_id), None) if screen else None
     )
 
 
 def _show(interaction: Interaction, screen_id: int, remark: str = "") -> Reply:
-    screen = screens.find(interaction.db, screen_id, interaction.user)
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
     if screen is None:
         return out_of_date(interaction)
     above = [kit.section(remark)] if remark else shown_above(interaction.body["view"], screen_id)

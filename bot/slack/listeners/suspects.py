@@ -15,7 +15,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
-from storage.db import Database, decisions, examples, jobs, suspects
+from storage.db import Database, decisions, examples, job_queue, suspects
 from storage.db.decisions import KEEP, MOVE, REMOVE
 from storage.db.suspects import Suspect
 
@@ -41,7 +41,7 @@ def command(interaction: Interaction) -> Reply:
 
 
 def check_now(interaction: Interaction) -> Reply:
-    jobs.request(interaction.db, "audit")
+    job_queue.request(interaction.db, "audit")
     return _suspects(interaction.workspace, 0, ())
 
 
@@ -99,8 +99,8 @@ def _overlaps(workspace: Workspace, number: int, above: Sequence[Block]) -> Bloc
 
 
 def _last_check(workspace: Workspace) -> views.Check:
-    is_under_way = jobs.is_requested(workspace.db, ["audit"])
-    seconds = jobs.record_of(workspace.db, "audit").succeeded_at
+    is_under_way = job_queue.is_requested(workspace.db, ["audit"])
+    seconds = job_queue.record_of(workspace.db, "audit").succeeded_at
     at = datetime.fromtimestamp(seconds, workspace.config.schedule.time_zone) if seconds else None
     return views.Check(at, is_under_way)
 

@@ -15,7 +15,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.listeners.review_items import search_intents
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import examples, jobs, topics
+from storage.db import examples, job_queue, topics
 
 
 def register(routes: Routes) -> None:
@@ -32,7 +32,7 @@ def register(routes: Routes) -> None:
 
 def command(interaction: Interaction) -> Reply:
     if has_news_for_discovery(interaction.db):
-        jobs.request(interaction.db, "discover")
+        job_queue.request(interaction.db, "discover")
     return _list(interaction)
 
 
@@ -95,7 +95,9 @@ def _list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()
     db = interaction.db
     shown, page = _page(interaction, topics.still_open(db), number)
     dismissed = len(topics.still_open(db, dismissed=True))
-    return views.topics_view(shown, page, jobs.is_requested(db, ["discover"]), above, dismissed)
+    return views.topics_view(
+        shown, page, job_queue.is_requested(db, ["discover"]), above, dismissed
+    )
 
 
 def _page(interaction: Interaction, found: list[int], number: int) -> tuple[list[Topic], Page]:

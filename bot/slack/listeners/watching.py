@@ -16,7 +16,7 @@ from bot.slack.courier import error_name
 from bot.slack.interaction import Errand, Interaction, Reply
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import jobs, watched
+from storage.db import chat, job_queue
 
 _MOST_PAGES = 10
 _ANNOUNCEMENT = (
@@ -36,7 +36,7 @@ def watch(interaction: Interaction) -> Reply:
     db, channel = interaction.db, interaction.body["channel_id"]
     if channel.startswith("D"):
         return "Type this in the channel that you want watched."
-    if channel in watched.channels(db):
+    if channel in chat.watched_channels(db):
         return "This channel is watched already. /autolf unwatch stops it."
 
     def begin(client: WebClient) -> kit.Block:
@@ -49,7 +49,7 @@ def watch(interaction: Interaction) -> Reply:
             cause = error_name(error)
             remedy = CHANNEL_REMEDIES.get(cause, f"Slack answered {cause}; try again")
             raise InputError(f"This channel cannot be watched: {remedy}.") from None
-        watched.add(db, channel, interaction.user, time.time())
+        chat.watch(db, channel, interaction.user, time.time())
         text = "This channel is watched, and its members are told. Drafts go to /autolf bugs."
         return kit.modal("Watching", [kit.section(text)])
 
@@ -62,7 +62,7 @@ def watch(interaction: Interaction) -> Reply:
 def unwatch(interaction: Interaction) -> Reply:
     channel = interaction.body["channel_id"]
     with interaction.db.transaction():
-        if not watched.remove(interaction.db, channel):
+        if not chat.unwatch(interaction.db, channel):
             return "This channel is not watched."
         notices.tell(
             interaction.workspace, "autolf no longer reads this channel for reports.", channel
@@ -88,6 +88,6 @@ def draft_thread(interaction: Interaction) -> Reply:
                 if events.is_loggable_author(workspace, identity, message):
                     listening.keep(workspace, channel, message)
             place = {"channel": channel, "ts": root_ts, "identity": asdict(identity)}
-            jobs.request(workspace.db, "draft", view_id=view_id, **place)
+            job_queue.request(workspace.db, "draft", view_id=view_id, **place)
 
     return Errand(later.one_moment("Bug"), fetch)

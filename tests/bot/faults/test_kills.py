@@ -15,10 +15,10 @@ from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.review.saving import decide
 from bot.sandbox import Sandbox
 from bot.sandbox.hosting import sandbox_workspace, secrets_of
-from bot.sandbox.simulation_maintainer import is_review, shown_texts
+from bot.sandbox.simulation import is_review, shown_texts
 from bot.training import read_training
 from labeling.classifier import Classifier
-from storage.db import decisions, jobs, models, predictions, queue, upkeep
+from storage.db import decisions, job_queue, maintenance, models, predictions, review_queue
 from storage.db.decisions import APPROVE, Decision
 from storage.db.values import key_of
 from storage.rasa.reader import read_rasa
@@ -65,9 +65,9 @@ class Ordeal:
 
     def finish(self, *names):
         def is_done():
-            jobs.hurry(self.db, names)
-            assert not [r for name in names if (r := jobs.record_of(self.db, name)).failures]
-            return not jobs.is_requested(self.db, names)
+            job_queue.hurry(self.db, names)
+            assert not [r for name in names if (r := job_queue.record_of(self.db, name)).failures]
+            return not job_queue.is_requested(self.db, names)
 
         return self.until(is_done)
 
@@ -80,7 +80,7 @@ class Ordeal:
 
     def labelling(self):
         if self.traffic():
-            jobs.request(self.db, "label")
+            job_queue.request(self.db, "label")
             self.finish("label")
 
     def approval(self):
@@ -91,7 +91,10 @@ class Ordeal:
         maintainer.command("/autolf review 3")
         screen = maintainer.wait_modal(timeout=PATIENCE)
         assert is_review(screen), screen.text
-        keys = {dossier.key for dossier in queue.dossiers(self.db, [*shown_texts(screen)]).values()}
+        keys = {
+            dossier.key
+            for dossier in review_queue.suggestions(self.db, [*shown_texts(screen)]).values()
+        }
         if screen.submit().acked:
             self.confirmed |= keys
         decided = keys & set(self.db.column("SELECT subject FROM decisions"))
@@ -101,16 +104,16 @@ class Ordeal:
         text, intent = self._text()
         [approval] = decide(self.db, [Decision("query", key_of(text), APPROVE, text, intent)], "U1")
         self.confirmed.add(approval.subject)
-        jobs.request(self.db, "retrain")
+        job_queue.request(self.db, "retrain")
         if self.finish("retrain", "deploy") and (offered := models.latest(self.db, "offered")):
-            jobs.request(self.db, "deploy", model=offered.id)
+            job_queue.request(self.db, "deploy", model=offered.id)
             self.finish("deploy")
 
     def rollback(self):
         self.retraining()
         [*_, earlier, left] = (m for m in models.history(self.db) if m.state in SERVED)
         self.rolled_back = left.id, earlier.id
-        jobs.request(self.db, "rollback", model=left.id)
+        job_queue.request(self.db, "rollback", model=left.id)
         self.finish("rollback")
 
     def check_rollback(self):
@@ -128,7 +131,7 @@ class Ordeal:
         decisions.release_held(self.db)
 
     def check(self):
-        assert upkeep.damage(self.db) is None
+        assert maintenance.damage(self.db) is None
         assert self.db.rows("PRAGMA foreign_key_check") == []
         acked = [message for message in self.sent if message.acked]
         stored = Counter(self.db.column("SELECT ts FROM messages WHERE text IS NOT NULL"))
@@ -211,7 +214,7 @@ def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
         if activity is Ordeal.rollback:
             with ordeal.running(["rollback"], Fuse()):
                 ordeal.check_rollback()
-        assert fuse.burnt.value, (function, jobs.record_of(ordeal.db, "retrain").outcome)
+        assert fuse.burnt.value, (function, job_queue.record_of(ordeal.db, "retrain").outcome)
         if 0 < fuse.steps <= fuse.burnt.value:
             struck[function] += 1
         else:

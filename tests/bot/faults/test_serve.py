@@ -17,7 +17,7 @@ from bot.review.overview import overview
 from bot.sandbox import Post
 from bot.sandbox.hosting import secrets_of, serve_process
 from bot.slack import notices
-from storage.db import jobs, messages, models, predictions
+from storage.db import job_queue, messages, models, predictions
 from tests.bot.curating import approve, everything_stored, log
 from tests.bot.nlu.rasa.stand_in import StandIn, listening
 from tests.ports import free_address
@@ -95,14 +95,14 @@ def test_two_processes_wake_after_the_weekly_time_and_run_each_job_once(make_bot
             slack.wait_connected(2)
             with bot.db.transaction():
                 for job in ("retrain", "summary"):
-                    jobs.note(bot.db, job, scheduled_at=time.time() - 22 * 86_400)
+                    job_queue.note(bot.db, job, scheduled_at=time.time() - 22 * 86_400)
             mentions = (
                 Post(slack.member, slack.general, f"{slack.mention} {n}") for n in range(20)
             )
             assert slack.say_all(mentions).acked == 20
             for job in ("retrain", "summary"):
-                wait(bot, lambda job=job: jobs.record_of(bot.db, job).succeeded_at)
-            wait(bot, lambda: not jobs.is_requested(bot.db, ["retrain", "summary", "parse"]))
+                wait(bot, lambda job=job: job_queue.record_of(bot.db, job).succeeded_at)
+            wait(bot, lambda: not job_queue.is_requested(bot.db, ["retrain", "summary", "parse"]))
             wait(bot, lambda: not bot.db.value("SELECT count(*) FROM outbox"))
         # The port that the first had is free now.
         metrics = text_string_to_metric_families(wait(bot, lambda: get(bot, "/metrics")).text)
@@ -178,8 +178,8 @@ def test_a_stalled_then_failing_nlu_holds_up_nothing_and_is_reported_once(
         return 503
 
     def failures():
-        jobs.hurry(bot.db, ["parse"])
-        return jobs.record_of(bot.db, "parse").failures
+        job_queue.hurry(bot.db, ["parse"])
+        return job_queue.record_of(bot.db, "parse").failures
 
     rasa, stalled, released = StandIn(), threading.Event(), threading.Event()
     rasa.on_parse = stall

@@ -2,7 +2,7 @@ from collections import Counter
 
 import yaml
 
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 from tests.support import ROOT, parse_jsonl
 
 SAMPLE = ROOT / "bot/sandbox/sample"

@@ -3,7 +3,7 @@
 from functools import cache
 
 from labeling.encoder.memo import MemoEncoder
-from storage.formats.examples import read_examples
+from storage.rasa.datasets import read_examples
 from tests.support import ROOT
 
 SAMPLE = ROOT / "bot" / "sandbox" / "sample"

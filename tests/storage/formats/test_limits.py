@@ -9,9 +9,8 @@ import pytest
 
 from labeling.errors import InputError
 from storage.formats import rows, slack_export
-from storage.formats.examples import read_examples
 from storage.formats.limits import MB
-from storage.formats.pool import read_pool
+from storage.rasa.datasets import read_examples, read_pool
 from tests.support import ROOT
 
 CAPPED = """

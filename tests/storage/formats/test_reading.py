@@ -11,9 +11,8 @@ from openpyxl import Workbook
 
 from labeling.errors import InputError
 from labeling.examples import Entity, Example
-from storage.formats.examples import read_examples
-from storage.formats.pool import read_pool
 from storage.formats.rows import read_rows
+from storage.rasa.datasets import read_examples, read_pool
 from tests.support import write_jsonl
 
 PAIRS = [("café, please", "order"), ('say "hi"; now', "greet"), ("1234", "pin")]

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from labeling.errors import InputError
-from storage.formats.pool import read_pool
 from storage.formats.slack_export import is_slack_export, read_slack_export
+from storage.rasa.datasets import read_pool
 
 FILES = {
     "channels.json": [{"id": "C1", "name": "hilfe-büro"}],

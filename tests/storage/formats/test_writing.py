@@ -14,8 +14,8 @@ from openpyxl import load_workbook
 from labeling.errors import InputError
 from storage.formats import parquet
 from storage.formats.output import FORMATS, check_output, write_rows
-from storage.formats.pool import read_pool
 from storage.formats.rows import read_rows
+from storage.rasa.datasets import read_pool
 
 AWKWARD = st.sampled_from([*"'\"=+-@,;|\t\r\n \\\0\x1f\ufeff\u2028＝", "_x000D_", "cmd()", "text"])
 TEXTS = st.lists(st.one_of(AWKWARD, st.characters(codec="utf-8")), max_size=8).map("".join)

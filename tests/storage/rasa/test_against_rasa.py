@@ -11,7 +11,7 @@ from storage.rasa.markup import as_written, text_key
 from storage.rasa.new_intent import add_intent
 from storage.rasa.parse_reply import is_payload
 from storage.rasa.reader import read_rasa
-from storage.rasa.writer import change, render, sync
+from storage.rasa.writer import change, render_nlu, sync
 from tests.storage.rasa.forms import EMPTY_FORMS, FORMS, GREET, REFUSED, book, held, write
 
 pytestmark = [pytest.mark.rasa, pytest.mark.xdist_group("rasa_loader")]
@@ -170,7 +170,7 @@ def test_an_export_loads_as_the_data_it_was_made_from(tmp_path, same_as_rasa):
         lookups={"404": ("a", "b")},
         synonyms={"oak room": ("Oak",)},
     )
-    assert same_as_rasa(write(tmp_path, {"nlu.yml": render(data)})) == data
+    assert same_as_rasa(write(tmp_path, {"nlu.yml": render_nlu(data)})) == data
 
 
 def test_any_half_of_a_public_project_can_be_held_out(shared, tmp_path, same_as_rasa):

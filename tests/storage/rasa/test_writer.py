@@ -14,7 +14,7 @@ from labeling.errors import InputError
 from labeling.examples import Entity, Example, TrainingData
 from storage.rasa.markup import as_written
 from storage.rasa.reader import read_rasa
-from storage.rasa.writer import change, move, render, sync
+from storage.rasa.writer import change, move, render_nlu, sync
 from tests.storage.rasa.forms import (
     BLOCKS,
     EMPTY_FORMS,
@@ -343,5 +343,5 @@ def test_a_kill_leaves_nothing_under_data_and_loses_no_example(project, moment):
 
 def test_an_export_has_each_text_once_and_says_what_it_left_out(caplog):
     examples = Example("hi", "greet"), Example("Hi", "greet"), Example("hi", "book")
-    assert render(TrainingData(examples)) == f'version: "3.1"\n\nnlu:\n{GREET}'
+    assert render_nlu(TrainingData(examples)) == f'version: "3.1"\n\nnlu:\n{GREET}'
     assert [record.args[:2] for record in caplog.records] == [("hi", "book")]

@@ -8,7 +8,7 @@ from bot.jobs import runner
 from bot.nlu.interface import NLUUnavailable
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
-from storage.db import jobs, messages, predictions
+from storage.db import job_queue, messages, predictions
 from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import TOKEN, unused_port
 
@@ -78,9 +78,9 @@ def test_a_query_that_arrives_while_a_swap_stalls_is_logged_once(
                 impatient = RasaServer(server.url, TOKEN, timeout=0.05)
                 scaled_down.setattr(bot.workspace.nlu, "_server", impatient)
                 for _ in range(2):
-                    jobs.hurry(bot.db, ["parse"])
+                    job_queue.hurry(bot.db, ["parse"])
                     assert runner.run_requested(bot.workspace, "live")
-            assert jobs.record_of(bot.db, "parse").failures == 2
+            assert job_queue.record_of(bot.db, "parse").failures == 2
             assert predictions.count_unparsed(bot.db) == 1
         finally:
             loaded.set()

@@ -10,7 +10,7 @@ import pytest
 
 from bot.nlu.rasa.archive import read_archive
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
-from bot.sandbox.simulation_maintainer import answer_screen, is_review
+from bot.sandbox.simulation import answer_screen, is_review
 from storage.db import messages
 from storage.db.values import key_of
 from storage.rasa import writer

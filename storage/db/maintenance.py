@@ -1,0 +1,22 @@
+"""Checking and copying the database as a whole."""
+
+from pathlib import Path
+
+from storage.db import Database
+
+
+def damage(db: Database) -> str | None:
+    found = db.value("PRAGMA quick_check(1)")
+    return None if found == "ok" else found
+
+
+def snapshot(db: Database, path: Path) -> Database:
+    """As of one moment, while others write, and without the remains of erased rows."""
+    path.touch(mode=0o600)
+    db.rows("VACUUM INTO ?", [str(path)])
+    return Database(path)
+
+
+def own_writes(db: Database) -> int:
+    """By this thread."""
+    return db.value("SELECT total_changes()")

@@ -1,0 +1,144 @@
+"""Open review screens. A text on one is claimed, so two maintainers never get the same."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from labeling.examples import Entity
+from storage.db import Database
+from storage.db.values import IN_LIST, as_list
+
+_CLAIM_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A message as it is shown, and what saving the screen would do with it."""
+
+    text_id: int
+    key: str
+    text: str
+    """Exactly as it would enter the training data."""
+    masked: list[str]
+    """The stand-ins in it."""
+    suggested: str | None
+    confidence: float
+    alternatives: list[str]
+    is_hard: bool
+    action: str
+    intent: str | None
+    entities: tuple[Entity, ...] = ()
+    unannotated: list[str] = field(default_factory=list)
+    """Entity types that most of the intent's examples have, and this text does not."""
+    is_checked: bool = False
+    """The maintainer has pressed something on it, or was asked to look again."""
+    is_edited: bool = False
+    is_new_intent: bool = False
+    """The intent was named on this screen, and does not exist yet."""
+
+
+@dataclass(frozen=True)
+class ReviewBatch:
+    id: int
+    only_intent: str | None
+    remaining: int
+    group_id: int | None
+    items: list[Item]
+    of_skipped: bool = False
+
+
+def release(db: Database, maintainer: str) -> None:
+    """Close this maintainer's screen, and any that was left open for long."""
+    db.write(
+        "DELETE FROM screens WHERE maintainer = ? OR touched_at < ?",
+        [maintainer, time.time() - _CLAIM_SECONDS],
+    )
+
+
+def close(db: Database, screen_id: int, maintainer: str) -> None:
+    db.write("DELETE FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+
+
+def create(
+    db: Database,
+    maintainer: str,
+    items: Sequence[Item],
+    *,
+    only_intent: str | None,
+    remaining: int,
+    group_id: int | None,
+    of_skipped: bool = False,
+) -> ReviewBatch:
+    with db.transaction():
+        screen_id = db.insert(
+            "screens",
+            maintainer=maintainer,
+            touched_at=time.time(),
+            only_intent=only_intent,
+            remaining=remaining,
+            group_id=group_id,
+            of_skipped=of_skipped,
+        )
+        db.write_many(
+            "INSERT INTO screen_items VALUES (?, ?, ?)",
+            ((screen_id, item.text_id, json.dumps(asdict(item))) for item in items),
+        )
+    return ReviewBatch(screen_id, only_intent, remaining, group_id, list(items), of_skipped)
+
+
+def find(db: Database, screen_id: int, maintainer: str) -> ReviewBatch | None:
+    row = db.row("SELECT * FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+    if row is None:
+        return None
+    stored = db.column(
+        "SELECT item FROM screen_items WHERE screen_id = ? ORDER BY rowid", [screen_id]
+    )
+    items = [_load_item(item) for item in stored]
+    return ReviewBatch(
+        screen_id,
+        row["only_intent"],
+        row["remaining"],
+        row["group_id"],
+        items,
+        bool(row["of_skipped"]),
+    )
+
+
+def update(db: Database, screen_id: int, item: Item) -> None:
+    with db.transaction():
+        db.write("UPDATE screens SET touched_at = ? WHERE id = ?", [time.time(), screen_id])
+        db.write(
+            "UPDATE screen_items SET item = ? WHERE screen_id = ? AND text_id = ?",
+            [json.dumps(asdict(item)), screen_id, item.text_id],
+        )
+
+
+def choose(db: Database, screen_id: int, maintainer: str, item: Item) -> None:
+    """Update the screen, and keep the choice beyond it, all but a new intent's name."""
+    kept = replace(item, intent=None, is_new_intent=False) if item.is_new_intent else item
+    with db.transaction():
+        update(db, screen_id, item)
+        forget_choices(db, maintainer, [item.text_id])
+        if item.is_edited or not item.is_new_intent:
+            db.write(
+                "INSERT INTO unsaved_choices SELECT id, ?, ? FROM open_texts WHERE id = ?",
+                [maintainer, json.dumps(asdict(kept)), item.text_id],
+            )
+
+
+def unsaved_choices(db: Database, maintainer: str) -> dict[int, Item]:
+    stored = db.column("SELECT item FROM unsaved_choices WHERE maintainer = ?", [maintainer])
+    return {item.text_id: item for item in map(_load_item, stored)}
+
+
+def forget_choices(db: Database, maintainer: str, text_ids: Sequence[int]) -> None:
+    db.write(
+        f"DELETE FROM unsaved_choices WHERE maintainer = ? AND text_id {IN_LIST}",
+        [maintainer, as_list(text_ids)],
+    )
+
+
+def _load_item(stored: str) -> Item:
+    fields = json.loads(stored)
+    return Item(**{**fields, "entities": tuple(Entity(**e) for e in fields["entities"])})

@@ -1,0 +1,67 @@
+"""The lines of a UTF-8 text file, which may be gzipped."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from labeling.errors import InputError
+from storage.formats.limits import MAX_LINE_LENGTH, check_size
+
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def line_error(path: Path | str, line: int, cause: str) -> InputError:
+    return InputError(f"{path}, line {line}: {cause}")
+
+
+def format_of(path: Path) -> str:
+    """The suffix that names the format: `.csv` for `Log.CSV.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_lines(path: Path, max_size: int | None) -> Iterator[str]:
+    """Each line with its own line ending."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    size = 0
+    try:
+        # Undecodable bytes are let through, so that the refusal can name their line.
+        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), 1):
+                if len(line) > MAX_LINE_LENGTH:
+                    cause = f"longer than the limit of {MAX_LINE_LENGTH:,} characters"
+                    raise line_error(path, number, cause)
+                if max_size:
+                    size += len(line)
+                    check_size(path, size, max_size)
+                line.encode()
+                yield line
+    except UnicodeEncodeError:
+        raise not_utf8(path, number) from None
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path}: not a gzip file, or a damaged one ({error})") from None
+
+
+def not_utf8(path: Path, line: int) -> InputError:
+    return line_error(path, line, 'not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")')
+
+
+def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
+    try:
+        value = json.loads(text.rstrip())
+        if _SURROGATE.search(text):
+            json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
+        raise line_error(path, first_line + error.lineno - 1, cause) from None
+    except UnicodeEncodeError:
+        raise line_error(path, first_line, "holds half of a \\u surrogate pair") from None
+    except RecursionError:
+        raise line_error(path, first_line, "JSON nested past the limit of 900 levels") from None
+    except ValueError:
+        raise line_error(path, first_line, "holds a number with too many digits") from None
+    return value
