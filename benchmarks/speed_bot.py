@@ -17,14 +17,15 @@ from pathlib import Path
 import psutil
 
 from benchmarks.timing import Bench, Measure, megabytes, peak_megabytes, seconds
-from bot.jobs.retrain import train_first_model
+from bot import jobs
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
 from bot.sandbox.simulation import save
 from bot.sandbox.slack.screen import Screen
-from bot.training import read_training
+from bot.training.data import read_training
+from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
-from storage.db import job_queue, messages, suggestions
+from storage.db import messages, suggestions
 from storage.db.messages import Message
 from storage.rasa.datasets import read_examples
 
@@ -191,7 +192,7 @@ def _retraining(workspace: Workspace) -> Iterator[None]:
 
     def keep_asking() -> None:
         while not done.wait(0.5):
-            job_queue.request(workspace.db, "retrain")
+            jobs.Retrain().request(workspace.db)
 
     threading.Thread(target=keep_asking, daemon=True).start()
     time.sleep(3)

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import psutil
 
 from benchmarks.timing import Bench, Measure, megabytes
+from bot import jobs
 from bot.sandbox import Post, Sandbox
 from bot.sandbox.hosting import sandbox_workspace, serve_process
 from labeling.batches import batched
@@ -38,8 +39,8 @@ def replay(bench: Bench) -> Iterator[Measure]:
             for some in batched(posts, 1_000):
                 slack.say_all(some)
             job_queue.hurry(workspace.db, ["reports"])
-            while job_queue.is_requested(workspace.db, ["reports"]):
-                if (record := job_queue.record_of(workspace.db, "reports")).failures:
+            while jobs.Reports.is_requested(workspace.db):
+                if (record := jobs.Reports.record(workspace.db)).failures:
                     raise RuntimeError(record.outcome)
                 peak = max(peak, megabytes(psutil.Process(process.pid)))
                 time.sleep(0.2)

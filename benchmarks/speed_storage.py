@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.timing import Bench, Measure
-from bot.kept_encoder import KeptEncoder
 from labeling.encoder import load_encoder
 from storage.db import Database, messages
 from storage.db.messages import Message
+from storage.db.vectors import CachingEncoder
 from storage.rasa.datasets import read_pool
 
 
@@ -22,7 +22,7 @@ def database_growth(bench: Bench) -> Iterator[Measure]:
             for ts, text in zip(stamps, texts, strict=True)
         )
         messages.log_all(db, asked)
-        KeptEncoder(load_encoder(), db).encode(texts)
+        CachingEncoder(load_encoder(), db).encode(texts)
         db.close()  # which moves the write-ahead log into the file
         return db.path.stat().st_size
 

@@ -2,11 +2,15 @@
 
 import logging
 import os
+import re
 
-from bot.redaction import redacted
 from labeling.errors import InputError
 
 _LEVELS = ("debug", "info", "warning", "error")
+_SECRET_NAMES = ("TOKEN", "SECRET", "PASSWORD")
+# Replacing a shorter value wherever it occurs would garble ordinary words.
+_SHORTEST_SECRET = 8
+_SLACK_TOKEN = re.compile(r"\b(?:xox[a-z]|xapp)-[\w-]+")
 
 
 class _Redacting(logging.Formatter):
@@ -25,3 +29,11 @@ def start_logging() -> None:
     logging.getLogger("bot").setLevel(level.upper())
     # It warns of every request that has to wait for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+def redacted(text: str) -> str:
+    """Other libraries' errors may quote a request, with its token."""
+    for name, value in os.environ.items():
+        if name.endswith(_SECRET_NAMES) and len(value.strip()) >= _SHORTEST_SECRET:
+            text = text.replace(value.strip(), f"[{name}]")
+    return _SLACK_TOKEN.sub("[token]", text)

@@ -11,8 +11,8 @@ from labeling.errors import InputError
 from storage.db import Database, chat
 
 if TYPE_CHECKING:
-    from bot.kept_encoder import KeptEncoder
     from bot.nlu.interface import NLU
+    from storage.db.vectors import CachingEncoder
 
 DATABASE_NAME = "autolf.db"
 STATE_FOLDER = ".autolf"
@@ -54,11 +54,11 @@ class Workspace:
         )
 
     @cached_property
-    def encoder(self) -> "KeptEncoder":
-        from bot.kept_encoder import KeptEncoder
+    def encoder(self) -> "CachingEncoder":
         from labeling.encoder import DEFAULT_ENCODER, load_encoder
+        from storage.db.vectors import CachingEncoder
 
-        return KeptEncoder(load_encoder(self.config.encoder or DEFAULT_ENCODER), self.db)
+        return CachingEncoder(load_encoder(self.config.encoder or DEFAULT_ENCODER), self.db)
 
     @cached_property
     def nlu(self) -> "NLU":

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import pytest
 
+from bot import jobs
 from bot.jobs import LANES, runner
-from bot.jobs.retrain import train_first_model
 from bot.sandbox import Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace
-from bot.service import connected
-from bot.slack import courier
+from bot.service.serve import connected
+from bot.slack import outbox
 from bot.slack.client import identify, web_client
-from bot.training import read_training
+from bot.training.data import read_training
+from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from storage.db import job_queue
 from tests.support import write_jsonl
@@ -88,10 +89,10 @@ class Bot:
                 record for job in names if (record := job_queue.record_of(self.db, job)).failures
             ]
             assert not failed
-        courier.deliver(self.workspace, self.client)
+        outbox.deliver(self.workspace, self.client)
 
     def run(self, job, **arguments):
-        outcome = runner.run_now(self.workspace, job, **arguments)
+        outcome = runner.run_now(self.workspace, jobs.BY_NAME[job](**arguments))
         self.work()
         return outcome
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 import pytest
 
+from bot import features
 from bot.cli import main
 from bot.config import Config, Table
 from bot.sandbox.demo import SAMPLE
-from bot.slack import listeners
 from tests.support import ROOT, autolf, parse_jsonl, write_jsonl
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -70,7 +70,7 @@ def test_every_command_and_setting_is_in_the_manual():
     for name in main.list_commands(CONTEXT):
         assert f"`{name}`" in COMMANDS.read_text()
     manual = "\n".join(page.read_text() for page in PAGES)
-    for route in listeners.routes().commands:
+    for route in features.routes().commands:
         assert f"/autolf {route.usage.split()[0]}" in manual
     settings = (ROOT / "docs/configuration.md").read_text()
     tables = [table for table in Table.__subclasses__() if table is not Config]

@@ -1,1 +1,1 @@
-"""Answering questions, for teams without an assistant."""
+"""Parsing what members ask, and replying to them."""

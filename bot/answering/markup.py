@@ -2,7 +2,7 @@
 
 import re
 
-from bot.slack.blocks import kit
+from bot.slack import kit
 from storage.formats.slack_markup import plain_text
 
 _LINK = re.compile(

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from bot.bulk.local import local_workers
-from bot.bulk.stream import Workers, label_stream, take
+from bot.bulk.stream import Workers, label_stream, local_workers, take
 from labeling.atomic import check_writable
 from labeling.encoder import encoder_for, load_encoder
 from labeling.encoder.memo import MemoEncoder

@@ -2,15 +2,22 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from labeling.intents.shortcut import Verdict
+from threadpoolctl import threadpool_limits
+
+from labeling.cores import usable_cores
+from labeling.intents.shortcut import BulkLabeler, Verdict
 
 _TEXT_OVERHEAD = 400
 """About the bytes that a text costs besides its characters."""
 _PARTITION_SIZE = 1_000_000
 _REMEMBERED_SIZE = 100_000_000
+_MAX_THREADS = 4
+"""The encoder uses every core by itself. These only keep it busy while Python runs."""
 
 
 @dataclass(frozen=True)
@@ -66,3 +73,15 @@ def _partitions(texts: Iterator[str], workers: Workers) -> Iterator[_Partition]:
         verdicts.update(dict.fromkeys(new))
         size += sum(map(len, new)) + len(new) * _TEXT_OVERHEAD
         yield _Partition(partition, new, workers.start(new) if new else list, verdicts)
+
+
+@contextmanager
+def local_workers(labeler: BulkLabeler) -> Iterator[Workers]:
+    threads = min(usable_cores(), _MAX_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    # Idle BLAS threads spin, which would take the cores from the encoder.
+    with threadpool_limits(1, user_api="blas"):
+        try:
+            yield Workers(lambda texts: pool.submit(labeler.verdicts, texts).result, threads)
+        finally:
+            pool.shutdown(cancel_futures=True)

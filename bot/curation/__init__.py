@@ -1,1 +1,1 @@
-"""Looking after the training data and the labeling functions, apart from how Slack shows it."""
+"""Finding new topics in the traffic, and auditing the examples."""

@@ -5,6 +5,8 @@
 
 import time
 
+from bot import jobs
+from bot.jobs.schedule import Conditions
 from storage.db import Database, decisions, facts, job_queue, topics
 
 _QUIET_SECONDS = 3600
@@ -58,3 +60,6 @@ def _state(db: Database) -> dict:
 
 def _has_rested(db: Database, job: str) -> bool:
     return time.time() - (job_queue.record_of(db, job).started_at or 0) >= _QUIET_SECONDS
+
+
+ONLY_IF: Conditions = {jobs.Discover: is_discovery_due, jobs.Audit: is_audit_due}

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.curation.correcting import correction
-from bot.review import new_intents
+from bot.review import saving
 from bot.review.annotating import proposals
-from bot.review.presenting import as_example
+from bot.review.overview import TEXTS_SHOWN
 from bot.review.saving import decide, request_refit
+from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import decisions, examples, history, topics
@@ -16,7 +17,6 @@ from storage.db.history import Scope
 from storage.db.topics import Size, Unexplained
 from storage.db.values import key_of
 
-TEXTS_SHOWN = 20
 LONGEST_TEXT = 1_000
 """A longer text is left to the review: what is approved here must be shown whole."""
 
@@ -64,7 +64,7 @@ def approve(
     """One press, which supersedes any "fits no intent" and closes their topics."""
     db = workspace.db
     logged = [member for member in members if member.line is None]
-    with new_intents.adding(db, [intent], maintainer):
+    with saving.adding(db, [intent], maintainer):
         earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
         decisions.undo(db, earlier, maintainer)
         wanted = [

@@ -1,20 +1,152 @@
-"""One module a job, each with a `run(workspace, **arguments)` that says what it did.
+"""The registry of background jobs. Their logic lies with their features.
 
-The scheduler, Slack and the command line all run a job through `runner`.
+A job's fields are its arguments, and its `handler` takes the workspace and the job and says what it
+did. Handlers are named and not imported, so that asking for a job loads no model. The jobs of one
+lane run one after another in one process, so a long one delays only its own lane.
 """
 
-LANES = {
-    "live": ("parse",),
-    "screens": ("why", "suggest", "preview"),
-    "ingest": ("ingest",),
-    "labeler": ("generate", "label"),
-    "curation": ("discover", "audit"),
-    "reports": ("reports", "draft"),
-    "tracker": ("file",),
-    "forget": ("forget",),
-    "rollback": ("rollback",),
-    "slow": ("retrain", "deploy", "summary", "expire"),
-}
-"""Jobs in one lane run one after another in one process, so a long one delays only its own lane."""
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
 
-LANE_OF = {job: lane for lane, jobs in LANES.items() for job in jobs}
+from storage.db import Database, job_queue
+from storage.db.job_queue import JobRecord
+
+BY_NAME: dict[str, type["Job"]] = {}
+LANES: dict[str, list[str]] = {}
+"""The names of each lane's jobs."""
+
+
+@dataclass(frozen=True)
+class Job:
+    name: ClassVar[str]
+    lane: ClassVar[str]
+    handler: ClassVar[str]
+
+    def __init_subclass__(cls, lane: str, handler: str) -> None:
+        cls.name, cls.lane, cls.handler = cls.__name__.lower(), lane, handler
+        BY_NAME[cls.name] = cls
+        LANES.setdefault(lane, []).append(cls.name)
+
+    def request(self, db: Database, delay: float = 0) -> None:
+        """Ask for a run within `delay` seconds. Asking twice gives one run."""
+        job_queue.request(db, self.name, delay=delay, **asdict(self))
+
+    @classmethod
+    def is_requested(cls, db: Database) -> bool:
+        return job_queue.is_requested(db, [cls.name])
+
+    @classmethod
+    def record(cls, db: Database) -> JobRecord:
+        return job_queue.record_of(db, cls.name)
+
+
+class Parse(Job, lane="live", handler="bot.answering.parse:parse"):
+    """Have the NLU parse what was logged, and reply to those who wait."""
+
+
+@dataclass(frozen=True)
+class Why(Job, lane="screens", handler="bot.answering.why:explain"):
+    """Say what the bot makes of a text."""
+
+    view_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Suggest(Job, lane="screens", handler="bot.review.suggesting:suggest_for_picked"):
+    """Label a message that a maintainer picked before the labeler had seen it."""
+
+    view_id: str
+    origin: str
+    maintainer: str
+
+
+@dataclass(frozen=True)
+class Preview(Job, lane="screens", handler="bot.labeler.preview:preview_rule"):
+    """Show what a rule would match."""
+
+    view_id: str
+    intent: str
+    kind: str
+    source: str
+
+
+class Ingest(Job, lane="ingest", handler="bot.intake.tracker_store:ingest"):
+    """Log the new queries in Rasa's tracker store."""
+
+
+class Generate(Job, lane="labeler", handler="bot.labeler.fitting:generate_on_request"):
+    """Write the LFs afresh, if what they come from has changed."""
+
+
+class Label(Job, lane="labeler", handler="bot.review.planning:label_open_texts"):
+    """Suggest intents for the open texts, and plan the review."""
+
+
+class Discover(Job, lane="curation", handler="bot.curation.discover:discover_topics"):
+    """Look for topics that no intent explains."""
+
+
+class Audit(Job, lane="curation", handler="bot.curation.audit:audit_examples"):
+    """Look for examples under the wrong intent."""
+
+
+class Reports(Job, lane="reports", handler="bot.reports.drafting:draft_quiet_dialogs"):
+    """Draft the bug reports and requests in dialogs that have gone quiet."""
+
+
+@dataclass(frozen=True)
+class Draft(Job, lane="reports", handler="bot.reports.drafting:draft_picked_thread"):
+    """Draft a report from the thread that a maintainer picked."""
+
+    view_id: str
+    channel: str
+    ts: str
+    identity: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class File(Job, lane="tracker", handler="bot.reports.filing:file_draft"):
+    """File a draft in the issue tracker."""
+
+    view_id: str
+    draft_id: int
+    version: int
+    by: str
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Forget(Job, lane="forget", handler="bot.privacy.forget:forget"):
+    """Remove what was made from erased text."""
+
+    at_any_cost: bool = False
+
+
+@dataclass(frozen=True)
+class Rollback(Job, lane="rollback", handler="bot.training.rollback:roll_back"):
+    """Leave this model for the one before, or finish a rollback that was cut short."""
+
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Retrain(Job, lane="slow", handler="bot.training.retrain:retrain"):
+    """Train the NLU, and deploy it if it passes the gate."""
+
+    asked_by: str | None = None
+
+
+@dataclass(frozen=True)
+class Deploy(Job, lane="slow", handler="bot.training.deploy:deploy_on_request"):
+    """Deploy the model that is on offer."""
+
+    model: str
+
+
+class Summary(Job, lane="slow", handler="bot.insight.summary:send_summary"):
+    """Tell the maintainers what waits, and how the week went."""
+
+
+class Expire(Job, lane="slow", handler="bot.privacy.erasing:expire"):
+    """Erase text that has been kept for long enough."""

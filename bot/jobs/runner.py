@@ -1,12 +1,12 @@
 """Running a job: alone in its lane, on the record, and again if it fails."""
 
-import importlib
 import logging
+import pkgutil
 import time
-from typing import Any
 
-from bot.jobs import LANE_OF, LANES
-from bot.redaction import redacted
+from bot import jobs
+from bot.jobs import LANES
+from bot.logs import redacted
 from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
@@ -18,10 +18,10 @@ FAILURES_BEFORE_TELLING = 4
 _LONGEST_WAIT = 600
 
 
-def run_now(workspace: Workspace, job: str, **arguments: Any) -> str:
+def run_now(workspace: Workspace, job: jobs.Job) -> str:
     """Run a job in this process, once its lane is free."""
-    with workspace.lock(LANE_OF[job]):
-        return _run(workspace, job, arguments)
+    with workspace.lock(job.lane):
+        return _run(workspace, job)
 
 
 def run_requested(workspace: Workspace, lane: str) -> bool:
@@ -35,7 +35,8 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
             return False
         job_queue.take(db, request)
         try:
-            logger.info("%s: %s", request.job, _run(workspace, request.job, request.arguments))
+            job = jobs.BY_NAME[request.job](**request.arguments)
+            logger.info("%s: %s", job.name, _run(workspace, job))
         except Exception as error:
             is_bug = not isinstance(error, InputError | OSError)
             logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
@@ -57,21 +58,20 @@ def note_failure(workspace: Workspace, job: str, cause: str) -> None:
 def try_again_later(workspace: Workspace, request: job_queue.Request) -> None:
     failures = job_queue.record_of(workspace.db, request.job).failures
     # Users wait for the live lane, so it looks again soon.
-    longest = 30 if LANE_OF[request.job] == "live" else _LONGEST_WAIT
+    longest = 30 if jobs.BY_NAME[request.job].lane == "live" else _LONGEST_WAIT
     job_queue.postpone(workspace.db, request, min(3**failures, longest))
 
 
-def _run(workspace: Workspace, job: str, arguments: dict[str, Any]) -> str:
-    job_queue.note(workspace.db, job, started_at=time.time())
+def _run(workspace: Workspace, job: jobs.Job) -> str:
+    db = workspace.db
+    job_queue.note(db, job.name, started_at=time.time())
     try:
-        outcome = importlib.import_module(f"bot.jobs.{job}").run(workspace, **arguments)
+        outcome = pkgutil.resolve_name(job.handler)(workspace, job)
     except Exception as error:
-        note_failure(workspace, job, _cause(error))
+        note_failure(workspace, job.name, _cause(error))
         raise
     now = time.time()
-    job_queue.note(
-        workspace.db, job, finished_at=now, succeeded_at=now, failures=0, outcome=outcome
-    )
+    job_queue.note(db, job.name, finished_at=now, succeeded_at=now, failures=0, outcome=outcome)
     return outcome
 
 

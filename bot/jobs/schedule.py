@@ -4,22 +4,23 @@ The database holds when each was last due, so a run missed while the bot was dow
 asleep, is made up once, and two processes never both request it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, time
 
 from apscheduler.triggers.cron import CronTrigger
 
+from bot import jobs
 from bot.config import Config
-from bot.curation.due import is_audit_due, is_discovery_due
 from bot.workspace import Workspace
-from storage.db import job_queue
+from storage.db import Database, job_queue
 
 NextTime = Callable[[float], float]
 
-_ONLY_IF = {"discover": is_discovery_due, "audit": is_audit_due}
+Conditions = Mapping[type[jobs.Job], Callable[[Database], bool]]
+"""A job that is named here is requested only if it has something new to look at."""
 
 
-def timetable(config: Config) -> dict[str, NextTime]:
+def timetable(config: Config) -> dict[type[jobs.Job], NextTime]:
     schedule = config.schedule
 
     def weekly(day: str, at: time) -> NextTime:
@@ -39,31 +40,31 @@ def timetable(config: Config) -> dict[str, NextTime]:
 
     has_tracker_store = config.rasa and config.rasa.tracker_store
     return {
-        **({"ingest": every(30)} if has_tracker_store else {}),
-        "generate": every(900),
-        "discover": every(60),
-        "audit": every(60),
-        "expire": every(3600),
-        "retrain": weekly(schedule.retrain_day, schedule.retrain_time),
-        "summary": weekly(schedule.summary_day, schedule.summary_time),
+        **({jobs.Ingest: every(30)} if has_tracker_store else {}),
+        jobs.Generate: every(900),
+        jobs.Discover: every(60),
+        jobs.Audit: every(60),
+        jobs.Expire: every(3600),
+        jobs.Retrain: weekly(schedule.retrain_day, schedule.retrain_time),
+        jobs.Summary: weekly(schedule.summary_day, schedule.summary_time),
     }
 
 
-def request_due(workspace: Workspace, now: float) -> None:
+def request_due(workspace: Workspace, now: float, only_if: Conditions) -> None:
     db = workspace.db
     for job, next_time in timetable(workspace.config).items():
         with db.transaction():
-            last = job_queue.record_of(db, job).scheduled_at
+            last = job.record(db).scheduled_at
             # A day in the future means that the clock was wrong, not just corrected.
             if last is None or last > now + 86_400:
-                job_queue.note(db, job, scheduled_at=now)
+                job_queue.note(db, job.name, scheduled_at=now)
             elif next_time(last) <= now:
-                job_queue.note(db, job, scheduled_at=now)
-                if job not in _ONLY_IF or _ONLY_IF[job](db):
-                    job_queue.request(db, job)
+                job_queue.note(db, job.name, scheduled_at=now)
+                if job not in only_if or only_if[job](db):
+                    job().request(db)
 
 
-def next_run(workspace: Workspace, job: str, now: float) -> datetime:
-    last = job_queue.record_of(workspace.db, job).scheduled_at
+def next_run(workspace: Workspace, job: type[jobs.Job], now: float) -> datetime:
+    last = job.record(workspace.db).scheduled_at
     due = timetable(workspace.config)[job](last or now)
     return datetime.fromtimestamp(due, workspace.config.schedule.time_zone)

@@ -1,1 +1,1 @@
-"""Bug reports and requests out of channel talk."""
+"""Drafting bug reports and requests from channel talk, and filing them."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 
-from bot.reports.untangling import as_dialog
+from bot.reports.drafting import as_dialog
 from bot.reports.writing import part_of
 from bot.workspace import Workspace
 from labeling.dialogs.detect import BUG, Detector

@@ -1,1 +1,1 @@
-"""Reviewing, apart from how Slack shows it."""
+"""Reviewing suggested labels in batches, and the history of decisions."""

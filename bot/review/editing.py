@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.review.annotating import entity_names
-from bot.review.presenting import as_example
+from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example

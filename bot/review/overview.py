@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bot.curation.naming import TEXTS_SHOWN
 from bot.workspace import Workspace
 from storage.db import (
     Database,
@@ -24,6 +23,7 @@ _SECONDS_TO_NAME = 30
 _SECONDS_A_TICK = 3
 _SECONDS_A_SUSPECT = 15
 _SECONDS_A_DRAFT = 40
+TEXTS_SHOWN = 20
 
 
 @dataclass(frozen=True)

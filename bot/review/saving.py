@@ -1,10 +1,12 @@
 """Turning a screen's choices into decisions."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bot.review import new_intents
 from bot.workspace import Workspace
+from labeling.errors import InputError
 from labeling.intents.selection import Guess, judge_sample
 from storage.db import (
     Database,
@@ -12,6 +14,7 @@ from storage.db import (
     examples,
     facts,
     groups,
+    history,
     job_queue,
     review_batches,
     review_queue,
@@ -53,8 +56,8 @@ def hold_back_once(db: Database, screen: ReviewBatch) -> int:
 def save(workspace: Workspace, maintainer: str, screen: ReviewBatch) -> Saved:
     db = workspace.db
     skipped = [item.text_id for item in screen.items if item.action == SKIP]
-    answered = [new_intents.respelt(db, item) for item in screen.items if item.action != SKIP]
-    with new_intents.adding(db, new_intents.named_in(answered), maintainer):
+    answered = [respelt(db, item) for item in screen.items if item.action != SKIP]
+    with adding(db, named_in(answered), maintainer):
         review_batches.release(db, maintainer)
         review_batches.forget_choices(db, maintainer, [item.text_id for item in screen.items])
         review_queue.unskip(db, [item.text_id for item in answered])
@@ -130,3 +133,37 @@ def _judge(db: Database, group_id: int | None) -> tuple[str | None, list[Decisio
         Decision("query", m.key, APPROVE, m.text, m.intent, (), m.intent, m.confidence, read=False)
         for m in (members[position] for position in judgement.approved)
     ]
+
+
+def intent_name(typed: str, intents: Iterable[str]) -> str:
+    """A name that is among the intents already, in any letter case, is that one."""
+    name = "_".join(typed.split())
+    known = {intent.casefold(): intent for intent in intents}
+    if existing := known.get(typed.strip().casefold()) or known.get(name.casefold()):
+        return existing
+    if not re.fullmatch(r"[^\W\d][\w-]*", name):
+        raise InputError("Use letters, digits, _ and -, and begin with a letter.")
+    return name
+
+
+def named_in(items: Iterable[Item]) -> list[str]:
+    """The intents that exist only on these items' screen, until it is saved."""
+    return list(dict.fromkeys(item.intent for item in items if item.is_new_intent and item.intent))
+
+
+def respelt(db: Database, item: Item) -> Item:
+    """Somebody may have added the item's new intent meanwhile, in another letter case."""
+    if not (item.is_new_intent and item.intent):
+        return item
+    return replace(item, intent=intent_name(item.intent, examples.intents(db)))
+
+
+@contextmanager
+def adding(db: Database, names: Iterable[str], maintainer: str) -> Iterator[None]:
+    """Add these intents, and keep those under which the block approves something."""
+    with db.transaction():
+        new = list(set(names) - set(examples.intents(db)))
+        for name in new:
+            examples.add_intent(db, name, maintainer)
+        yield
+        history.drop_unused_new_intents(db, new)

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from bot import teacher
+from bot import jobs
 from bot.jobs.isolation import each_that_works
+from bot.labeler import fitting
+from bot.review.batches import claim
+from bot.review.views import Reasons, screen_view
+from bot.slack import later
+from bot.slack.kit import Block
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
 from labeling.progress import track
-from storage.db import facts, suggestions
+from storage.db import examples, facts, messages, review_queue, suggestions
 from storage.db.suggestions import OpenText
 
 Labelled = list[tuple[OpenText, Label]]
@@ -72,7 +77,7 @@ def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
 
 
 def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
-    entities = dict(zip((t.text for t in texts), teacher.entities_of(texts), strict=True))
+    entities = dict(zip((t.text for t in texts), fitting.entities_of(texts), strict=True))
     labelled = each_that_works(
         workspace, texts, lambda some: labeler.label(some, [entities.get(text) for text in some])
     )
@@ -81,3 +86,24 @@ def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) ->
         ((text.text_id, label, needs_review(workspace, text, label)) for text, label in labelled),
     )
     return labelled
+
+
+def suggest_for_picked(workspace: Workspace, job: jobs.Suggest) -> str:
+    later.fill(
+        workspace.db, job.view_id, lambda: _picked_view(workspace, job.origin, job.maintainer)
+    )
+    return "one message suggested for"
+
+
+def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
+    db = workspace.db
+    if (text := messages.picked_text(db, origin)) and (labeler := fitting.current(workspace)):
+        suggestions.keep(db, [(text.text_id, labeler.label([text.text])[0], True)])
+    screen = claim(workspace, maintainer, origin)
+    reasons = {}
+    for text_id, dossier in review_queue.suggestions(
+        db, [item.text_id for item in screen.items]
+    ).items():
+        nearest = examples.confirmed(db, dossier.nearest_key or "")
+        reasons[text_id] = Reasons(dossier, nearest.text if nearest else None, None)
+    return screen_view(screen, reasons, None, examples.out_of_scope_intent(db))

@@ -9,12 +9,13 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-from bot.jobs.retrain import train_first_model
+from bot import jobs
 from bot.sandbox import Post, Sandbox
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.slack.user import User
-from bot.training import read_training
+from bot.training.data import read_training
+from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from storage.db import answers, chat, job_queue
 from storage.formats.rows import Row, read_rows
@@ -47,7 +48,7 @@ def demo(port: int) -> Iterator[Sandbox]:
             # Only now, so that the week's last questions get no late replies.
             for intent, answer in yaml.safe_load((SAMPLE / "answers.yml").read_bytes()).items():
                 answers.put(workspace.db, intent, answer, slack.maintainer.id)
-            job_queue.request(workspace.db, "summary")
+            jobs.Summary().request(workspace.db)
             wait_for_jobs(workspace, ["summary"])
             yield slack
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from bot.installation import create_workspace
-from bot.jobs import LANE_OF
+from bot import jobs
 from bot.sandbox import Sandbox
-from bot.service import Secrets, running
+from bot.service.installation import create_workspace
+from bot.service.serve import Secrets, running
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import job_queue
@@ -58,7 +58,7 @@ def serve_process(
             process.terminate()
 
 
-def wait_for_jobs(workspace: Workspace, names: Collection[str] = LANE_OF) -> None:
+def wait_for_jobs(workspace: Workspace, names: Collection[str] = jobs.BY_NAME) -> None:
     """Have these jobs' requests run now rather than later, and wait until none is left."""
     db = workspace.db
     while job_queue.is_requested(db, names):

@@ -9,17 +9,16 @@ from tempfile import TemporaryDirectory
 
 from filelock import BaseFileLock
 
-from bot.jobs.retrain import train_first_model
-from bot.review.dealing import SCREEN_SIZE
+from bot.review.batches import SCREEN_SIZE
 from bot.review.saving import is_worth_a_refit
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.slack.screen import Screen
 from bot.sandbox.slack.user import User
-from bot.slack import courier
-from bot.slack.blocks import kit
+from bot.slack import kit, outbox
 from bot.slack.client import web_client
-from bot.training import read_training
+from bot.training.data import read_training
+from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.errors import InputError
@@ -74,7 +73,7 @@ def simulate(
             screens = _review(workspace, slack, lane, answers, reads)
             read = sum(track(screens, "Reviewing", -(-reads // SCREEN_SIZE)))
             _retrain(workspace, slack)
-            courier.deliver(workspace, web_client(workspace.config, slack.bot_token))
+            outbox.deliver(workspace, web_client(workspace.config, slack.bot_token))
         _stop_if_refused(slack)
 
         if test:

@@ -1,1 +1,1 @@
-"""The Slack app: a factory, thin listeners, and pure Block Kit builders."""
+"""The Slack machinery that every feature uses. No feature's screens are here."""

@@ -11,9 +11,9 @@ from typing import Any
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
-from bot.slack.blocks import kit
-from bot.slack.blocks.kit import Block
-from bot.slack.courier import error_name
+from bot.slack import kit
+from bot.slack.client import error_name
+from bot.slack.kit import Block
 from storage.db import Database, outbox
 
 logger = logging.getLogger(__name__)

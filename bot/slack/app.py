@@ -10,16 +10,17 @@ from slack_bolt import Ack, App, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk import WebClient
 
-from bot.slack import events, listeners
+from bot.slack import events, grid
 from bot.slack.client import Identity
 from bot.slack.dispatch import Dispatcher
 from bot.slack.interaction import Interaction
+from bot.slack.routes import Routes
 from bot.workspace import Workspace
 
 _ANY = re.compile("")
 
 
-def build_app(workspace: Workspace, client: WebClient, identity: Identity) -> App:
+def build_app(workspace: Workspace, client: WebClient, identity: Identity, routes: Routes) -> App:
     authorization = AuthorizeResult(
         enterprise_id=None, team_id=identity.team_id, bot_user_id=identity.user_id
     )
@@ -30,13 +31,14 @@ def build_app(workspace: Workspace, client: WebClient, identity: Identity) -> Ap
         request_verification_enabled=False,  # `http.application` does it, before parsing
         listener_executor=ThreadPoolExecutor(16),
     )
-    dispatcher = Dispatcher(listeners.routes(), client)
+    dispatcher = Dispatcher(routes, client)
 
     @app.use
     def store_before_acking(body: dict[str, Any], next: Callable[[], None]) -> BoltResponse | None:
         # Bolt acks an event before its listener runs. An error here gives a 500, and Slack retries.
         if body.get("event", {}).get("type") in ("message", "app_mention"):
-            events.receive(workspace, identity, body)
+            grid.note_workspace(workspace.db, identity, body)
+            events.store(workspace, identity, routes, body["event"])
             return BoltResponse(status=200)
         next()
         return None

@@ -11,9 +11,9 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_handlers import ServerErrorRetryHandler
 
 from bot.slack import events
-from bot.slack.client import CHANNEL_REMEDIES, Identity
-from bot.slack.courier import error_name
+from bot.slack.client import CHANNEL_REMEDIES, Identity, error_name
 from bot.slack.events import Event
+from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from storage.db import chat, facts
 
@@ -34,7 +34,10 @@ class _Progress(NamedTuple):
 
 
 class CatchUp:
-    def __init__(self, workspace: Workspace, client: WebClient, identity: Identity) -> None:
+    def __init__(
+        self, workspace: Workspace, client: WebClient, identity: Identity, routes: Routes
+    ) -> None:
+        self._routes = routes
         self._workspace = workspace
         self._identity = identity
         # Reading is safe to repeat after a 500, which posting is not.
@@ -88,7 +91,8 @@ class CatchUp:
             logger.warning("The history of %s was not read (%s): %s", channel, cause, remedy)
             return cause in CHANNEL_REMEDIES
         for message in sorted(missed, key=lambda message: float(message["ts"])):
-            events.store(self._workspace, self._identity, message | {"channel": channel})
+            event = message | {"channel": channel}
+            events.store(self._workspace, self._identity, self._routes, event)
         with db.transaction():
             read = {channel: progress._replace(read_until=started)}
             facts.put(db, "history", self._progress() | read)

@@ -10,7 +10,6 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry import ConnectionErrorRetryHandler, RateLimitErrorRetryHandler
 
 from bot.config import Config
-from bot.slack.courier import error_name
 from labeling.errors import InputError
 
 _WHERE_TO_FIND = {
@@ -86,3 +85,11 @@ def _refused(name: str, cause: str) -> InputError:
     return InputError(
         f"Slack refused {name} ({cause}); set it to {_WHERE_TO_FIND[name]} in the app's settings"
     )
+
+
+def error_name(error: Exception) -> str:
+    """Slack's word for what went wrong. The error's own message would quote the request."""
+    if isinstance(error, SlackApiError):
+        data = getattr(error.response, "data", None)
+        return str(data.get("error")) if isinstance(data, dict) else "an unreadable answer"
+    return str(error)

@@ -10,15 +10,13 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.webhook import WebhookClient
 
-from bot.slack import acks, notices
-from bot.slack.blocks import kit
-from bot.slack.courier import error_name
-from bot.slack.interaction import Errand, Errors, Interaction, Pending, Pushed, Reply
+from bot.slack import acks, kit, notices
+from bot.slack.client import error_name
+from bot.slack.interaction import Errand, Errors, Interaction, Pushed, Reply
 from bot.slack.notices import Notice
 from bot.slack.repeats import Repeats
 from bot.slack.routes import Routes
 from labeling.errors import InputError
-from storage.db import job_queue
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +43,7 @@ class Dispatcher:
             reply = Notice(reply) if isinstance(reply, str) else reply
             view_id = self._answer(interaction, reply, ack)
         # Only now, since Slack refuses to update a view that it has yet to open.
-        if view_id and isinstance(reply, Pending):
-            job_queue.request(interaction.db, reply.job, view_id=view_id, **reply.arguments)
-        elif view_id and isinstance(reply, Errand):
+        if view_id and isinstance(reply, Errand):
             reply.run(self._client, view_id)
 
     def _answer(
@@ -58,7 +54,7 @@ class Dispatcher:
             self._answer_submission(interaction, reply, ack)
             return interaction.body["view"]["id"]
         ack()
-        reply = reply.view if isinstance(reply, Pending | Errand) else reply
+        reply = reply.view if isinstance(reply, Errand) else reply
         if isinstance(reply, Notice):
             self._tell(interaction, reply)
         return self._show(interaction, reply) if isinstance(reply, dict | Pushed) else None
@@ -73,7 +69,7 @@ class Dispatcher:
         reply = _as_modal(reply) if isinstance(reply, Notice) else reply
         if isinstance(reply, Errors):
             ack(**acks.with_errors(reply.by_block))
-        elif isinstance(reply, Pending | Errand):
+        elif isinstance(reply, Errand):
             # What fills this view in must not overtake the ack either.
             self._show_after_ack(interaction, reply.view, ack)
         elif not isinstance(reply, dict):

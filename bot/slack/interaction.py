@@ -7,8 +7,8 @@ from typing import Any
 
 from slack_sdk import WebClient
 
-from bot.slack.blocks.kit import Block
 from bot.slack.client import Identity
+from bot.slack.kit import Block
 from bot.slack.notices import Notice
 from bot.workspace import Workspace
 from storage.db import Database
@@ -22,17 +22,8 @@ class Errors:
 
 
 @dataclass(frozen=True)
-class Pending:
-    """A placeholder, and the job that fills it in. The job gets `view_id` and the arguments."""
-
-    view: Block
-    job: str
-    arguments: dict[str, Any]
-
-
-@dataclass(frozen=True)
 class Errand:
-    """A placeholder, and calls to Slack that must not delay the ack. `run` gets the view's id."""
+    """A placeholder, and work that must not delay the ack. `run` gets the view's id."""
 
     view: Block
     run: Callable[[WebClient, str], None]
@@ -45,7 +36,7 @@ class Pushed:
     view: Block
 
 
-Reply = Block | Pushed | Pending | Errand | Notice | str | Errors | list[Block] | None
+Reply = Block | Pushed | Errand | Notice | str | Errors | list[Block] | None
 """A view to show, something to tell the person alone, what is wrong with a form, or options."""
 
 

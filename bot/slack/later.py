@@ -2,11 +2,10 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any
 
-from bot.slack.blocks import kit
-from bot.slack.blocks.kit import Block
-from bot.slack.interaction import Pending
+from bot.slack import kit
+from bot.slack.interaction import Errand
+from bot.slack.kit import Block
 from labeling.errors import InputError
 from storage.db import Database, facts, outbox
 
@@ -16,8 +15,9 @@ _MOST_TRIES = 2
 _WENT_WRONG = "That went wrong; autolf's log says why."
 
 
-def placeholder(title: str, job: str, **arguments: Any) -> Pending:
-    return Pending(one_moment(title), job, arguments)
+def placeholder(title: str, request: Callable[[str], None]) -> Errand:
+    """`request` gets the view's id, and asks for the job that fills it."""
+    return Errand(one_moment(title), lambda _, view_id: request(view_id))
 
 
 def one_moment(title: str) -> Block:

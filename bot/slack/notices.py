@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.slack.blocks import kit
+from bot.slack import kit
 from bot.workspace import Workspace
 from storage.db import outbox
 

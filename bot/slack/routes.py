@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.slack.client import Identity
 from bot.slack.interaction import Interaction, Reply
+from bot.workspace import Workspace
 
 Listener = Callable[[Interaction], Reply]
 
@@ -20,6 +22,12 @@ class Route:
 @dataclass
 class Routes:
     table: dict[tuple[str, str], Route] = field(default_factory=dict)
+    on_message: list[Callable[[Workspace, Identity, dict[str, Any]], None]] = field(
+        default_factory=list
+    )
+    """Each gets a member's new or edited message, with its `channel`, before Slack gets the ack."""
+    on_deletion: list[Callable[[Workspace, str, str], None]] = field(default_factory=list)
+    """Each gets a deleted message's channel and `ts`."""
 
     def command(self, usage: str, listener: Listener, help: str, *, public: bool = False) -> None:
         """`usage` is the word after `/autolf`, and any arguments."""

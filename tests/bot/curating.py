@@ -2,7 +2,7 @@
 
 from bot.review.saving import decide
 from bot.sandbox.simulation import after
-from bot.training import read_training
+from bot.training.data import read_training
 from storage.db import messages
 from storage.db.decisions import APPROVE, Decision
 from storage.db.messages import Message

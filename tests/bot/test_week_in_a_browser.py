@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from bot.jobs import runner
-from bot.slack import courier
+from bot.slack import outbox
 from storage.db import decisions, groups, job_queue
 from storage.db.groups import GroupText
 from tests.bot.curating import intents_by_text
-from tests.bot.test_review_presses import send_curekart
+from tests.bot.review.test_review_presses import send_curekart
 from tests.browser import DESKTOP, PHONE
 
 pytestmark = pytest.mark.browser
@@ -49,7 +49,7 @@ def finish(bot, job):
     request = job_queue.due(bot.db, [job])
     runner.run_now(bot.workspace, job, **request.arguments)
     job_queue.finish(bot.db, request)
-    courier.deliver(bot.workspace, bot.client)
+    outbox.deliver(bot.workspace, bot.client)
 
 
 def standing(bot):

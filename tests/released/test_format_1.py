@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from bot import teacher
 from bot.jobs import runner
-from bot.training import read_training
+from bot.labeler import fitting
+from bot.training.data import read_training
 from bot.workspace import Workspace
 from storage.db import answers, functions, maintenance, models
 from tests.support import autolf, parse_jsonl
@@ -69,7 +69,7 @@ def test_it_rolls_back_with_the_approvals_and_the_move_of_its_last_week(workspac
 
 
 def test_the_labeler_of_its_workspace_needs_no_new_fit(released):
-    labeler = teacher.current(Workspace(released / "workspace"))
+    labeler = fitting.current(Workspace(released / "workspace"))
     assert labeler.label(["the toner ran out"])[0].intent == "printer"
 
 

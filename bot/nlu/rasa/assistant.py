@@ -10,15 +10,13 @@ from pathlib import Path
 from bot.nlu.interface import NO_MODEL, Deployment, Model, NLUUnavailable, TrainingFailed, Writing
 from bot.nlu.rasa import checks, rollout
 from bot.nlu.rasa.answers import WaitingAnswers
-from bot.nlu.rasa.archive import read_archive
 from bot.nlu.rasa.endpoints import read_endpoints
-from bot.nlu.rasa.kept_models import KeptModels, fingerprint_of
-from bot.nlu.rasa.pull_request import propose
+from bot.nlu.rasa.models import KeptModels, fingerprint_of, read_archive
+from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
-from bot.nlu.rasa.upstream import Upstream
+from bot.nlu.rasa.upstream import Upstream, propose
 from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
-from bot.nlu.rasa.workshop import Workshop
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.gate import Trial
@@ -47,7 +45,7 @@ class RasaNLU:
         self._answers = WaitingAnswers(self._folder)
         self._models = KeptModels(self._folder)
         self._last_read: TrainingData | None = None
-        self._workshop: Workshop | None = None
+        self._workshop: ScratchCopy | None = None
 
     def close(self) -> None:
         if self._workshop:
@@ -113,7 +111,7 @@ class RasaNLU:
     def check_training(self) -> None:
         """Have Rasa load all that a training needs. Raises `InputError` with Rasa's reason."""
         # In a folder of its own, so as not to wait for a retraining.
-        with closing(Workshop(self._settings, self._folder / "check")) as workshop:
+        with closing(ScratchCopy(self._settings, self._folder / "check")) as workshop:
             with self._source.current() as project:
                 workshop.copy_project(project, self._project)
             workshop.dry_run()
@@ -191,9 +189,9 @@ class RasaNLU:
         return self._last_read or self.read_project()
 
     @contextmanager
-    def _workshop_for(self, examples: Sequence[Example]) -> Iterator[Workshop]:
+    def _workshop_for(self, examples: Sequence[Example]) -> Iterator[ScratchCopy]:
         try:
-            self._workshop = self._workshop or Workshop(self._settings, self._folder)
+            self._workshop = self._workshop or ScratchCopy(self._settings, self._folder)
             with self._source.current() as project:
                 # Half-finished work must not reach the people who rely on the assistant.
                 if self._settings.deploys_itself and (edited := self._source.peoples_edits()):
@@ -204,7 +202,7 @@ class RasaNLU:
             self.close()
             raise TrainingFailed(_without_texts(str(error), examples)) from None
 
-    def _add_examples(self, workshop: Workshop, examples: Sequence[Example]) -> None:
+    def _add_examples(self, workshop: ScratchCopy, examples: Sequence[Example]) -> None:
         self._answers.write_into(workshop.copy, workshop.domain, {e.intent for e in examples})
         writer.sync(workshop.copy, examples, domain=workshop.domain)
 

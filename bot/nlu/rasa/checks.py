@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.nlu.interface import TrainingFailed
-from bot.nlu.rasa.archive import Archive
+from bot.nlu.rasa.models import Archive
 from bot.nlu.rasa.server import RasaServer
 from labeling.examples import Example
 from storage.rasa import layout

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.redaction import redacted
+from bot.logs import redacted
 from bot.trackers import GitLogin
 from labeling.errors import InputError
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from bot.nlu.interface import Model, NLUUnavailable
-from bot.nlu.rasa.archive import copy_model
+from bot.nlu.rasa.models import copy_model
 from bot.nlu.rasa.server import RasaServer, ServerRefused
 from bot.nlu.rasa.settings import RasaSettings
 from labeling.errors import InputError

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from bot.nlu.rasa.git import GitFailed, git, git_with_login
 from bot.nlu.rasa.settings import RasaSettings
-from bot.trackers import Tracker, connect
+from bot.trackers import Tracker, connect, inert
 from labeling.errors import InputError
 
 BRANCH = "autolf/training-data"
@@ -29,6 +29,7 @@ _IDENTITY = {
 }
 
 _LOG = logging.getLogger(__name__)
+_TITLE = "Update the NLU examples from reviewed messages"
 
 
 def forge_of(settings: RasaSettings) -> Tracker:
@@ -151,3 +152,14 @@ class Upstream:
             GIT_INDEX_FILE=str(self._index),
             **_IDENTITY,
         ).strip()
+
+
+def propose(
+    upstream: Upstream, settings: RasaSettings, change: Callable[[Path], None], report: str
+) -> str:
+    """Returns what was done."""
+    forge = forge_of(settings)
+    if not upstream.push(change, f"{_TITLE}\n\n{report}"):
+        return "The remote has just these examples, so there is no pull request."
+    link = forge.open_pull_request(BRANCH, upstream.base_branch(), _TITLE, inert(report))
+    return f"{'Opened' if link.created else 'Updated'} the pull request {link.url}"

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
-from bot.manifest import load_manifest
 from bot.sandbox.slack import workspace as facts
 from bot.sandbox.slack.api import WebApi
 from bot.sandbox.slack.backend import Backend
@@ -18,6 +17,7 @@ from bot.sandbox.slack.refusals import Refusal
 from bot.sandbox.slack.server import LOOPBACK_NAMES, Json, LoopbackServer
 from bot.sandbox.slack.user import PATIENCE, User, as_typed
 from bot.sandbox.slack.workspace import Channel, Message, Person
+from bot.slack.manifest import load_manifest
 
 # The SDK's socket reader recurses once for each kilobyte that is waiting for it, and JSON may
 # spend twelve bytes on a character.

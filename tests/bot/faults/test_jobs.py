@@ -5,7 +5,8 @@ import os
 import pytest
 
 from bot.nlu.embedded import EmbeddedNLU
-from bot.slack import courier, notices
+from bot.slack import notices
+from bot.slack import outbox as courier
 from labeling.intents import Labeler
 from storage.db import outbox, predictions, vectors
 from tests.bot.curating import log

@@ -10,13 +10,14 @@ from itertools import count, cycle
 
 import pytest
 
-from bot.nlu.rasa.archive import read_archive
+from bot import jobs
+from bot.nlu.rasa.models import read_archive
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.review.saving import decide
 from bot.sandbox import Sandbox
 from bot.sandbox.hosting import sandbox_workspace, secrets_of
 from bot.sandbox.simulation import is_review, shown_texts
-from bot.training import read_training
+from bot.training.data import read_training
 from labeling.classifier import Classifier
 from storage.db import decisions, job_queue, maintenance, models, predictions, review_queue
 from storage.db.decisions import APPROVE, Decision
@@ -80,7 +81,7 @@ class Ordeal:
 
     def labelling(self):
         if self.traffic():
-            job_queue.request(self.db, "label")
+            jobs.Label().request(self.db)
             self.finish("label")
 
     def approval(self):
@@ -104,16 +105,16 @@ class Ordeal:
         text, intent = self._text()
         [approval] = decide(self.db, [Decision("query", key_of(text), APPROVE, text, intent)], "U1")
         self.confirmed.add(approval.subject)
-        job_queue.request(self.db, "retrain")
+        jobs.Retrain().request(self.db)
         if self.finish("retrain", "deploy") and (offered := models.latest(self.db, "offered")):
-            job_queue.request(self.db, "deploy", model=offered.id)
+            jobs.Deploy(model=offered.id).request(self.db)
             self.finish("deploy")
 
     def rollback(self):
         self.retraining()
         [*_, earlier, left] = (m for m in models.history(self.db) if m.state in SERVED)
         self.rolled_back = left.id, earlier.id
-        job_queue.request(self.db, "rollback", model=left.id)
+        jobs.Rollback(model=left.id).request(self.db)
         self.finish("rollback")
 
     def check_rollback(self):
@@ -166,17 +167,17 @@ class Ordeal:
 # Where the fuse burns, what leads there, and the workers that it takes.
 EMBEDDED = [
     ("bot.slack.events.store", Ordeal.traffic, ["live"]),
-    ("bot.jobs.label.run", Ordeal.labelling, ["live", "labeler"]),
-    ("bot.slack.listeners.review.save_and_go_on", Ordeal.approval, ["live", "labeler"]),
-    ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.deploy.deploy", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.rollback.run", Ordeal.rollback, ["slow", "rollback"]),
+    ("bot.review.planning.label_open_texts", Ordeal.labelling, ["live", "labeler"]),
+    ("bot.review.listeners.save_and_go_on", Ordeal.approval, ["live", "labeler"]),
+    ("bot.training.retrain.retrain", Ordeal.retraining, ["slow"]),
+    ("bot.training.deploy.deploy", Ordeal.retraining, ["slow"]),
+    ("bot.training.rollback.roll_back", Ordeal.rollback, ["slow", "rollback"]),
 ]
 RASA = [
-    ("bot.jobs.parse.run", Ordeal.traffic, ["live"]),
-    ("bot.jobs.retrain.run", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.deploy.deploy", Ordeal.retraining, ["slow"]),
-    ("bot.jobs.rollback.run", Ordeal.rollback, ["slow", "rollback"]),
+    ("bot.answering.parse.parse", Ordeal.traffic, ["live"]),
+    ("bot.training.retrain.retrain", Ordeal.retraining, ["slow"]),
+    ("bot.training.deploy.deploy", Ordeal.retraining, ["slow"]),
+    ("bot.training.rollback.roll_back", Ordeal.rollback, ["slow", "rollback"]),
     *[("bot.nlu.rasa.working_tree:WorkingTree.edit", Ordeal.retraining, ["slow"])] * 2,
 ]
 
@@ -214,7 +215,7 @@ def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
         if activity is Ordeal.rollback:
             with ordeal.running(["rollback"], Fuse()):
                 ordeal.check_rollback()
-        assert fuse.burnt.value, (function, job_queue.record_of(ordeal.db, "retrain").outcome)
+        assert fuse.burnt.value, (function, jobs.Retrain.record(ordeal.db).outcome)
         if 0 < fuse.steps <= fuse.burnt.value:
             struck[function] += 1
         else:

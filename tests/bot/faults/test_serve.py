@@ -11,6 +11,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from bot import jobs
 from bot.jobs.runner import FAILURES_BEFORE_TELLING
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.review.overview import overview
@@ -179,7 +180,7 @@ def test_a_stalled_then_failing_nlu_holds_up_nothing_and_is_reported_once(
 
     def failures():
         job_queue.hurry(bot.db, ["parse"])
-        return job_queue.record_of(bot.db, "parse").failures
+        return jobs.Parse.record(bot.db).failures
 
     rasa, stalled, released = StandIn(), threading.Event(), threading.Event()
     rasa.on_parse = stall

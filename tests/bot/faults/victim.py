@@ -21,8 +21,8 @@ from bot.jobs import worker
 from bot.jobs.supervisor import Supervisor
 from bot.logs import start_logging
 from bot.nlu.rasa import checks
+from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
-from bot.nlu.rasa.workshop import Workshop
 from bot.workspace import Workspace
 from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import TOKEN
@@ -33,8 +33,13 @@ forks = multiprocessing.get_context("forkserver")
 forks.set_forkserver_preload(
     [
         __name__,
-        *(f"bot.jobs.{job}" for job in bot.jobs.LANE_OF),
-        *("bot.service", "bot.nlu.embedded", "bot.nlu.rasa.assistant", "labeling.encoder.int8"),
+        *(job.handler.partition(":")[0] for job in bot.jobs.BY_NAME.values()),
+        *(
+            "bot.service.serve",
+            "bot.nlu.embedded",
+            "bot.nlu.rasa.assistant",
+            "labeling.encoder.int8",
+        ),
         *("labeling.intents.fitting", "sklearn.linear_model", "sklearn.svm", "sklearn.cluster"),
     ]
 )
@@ -103,8 +108,8 @@ def _live(folder, environment, lane, fuse):
         click.echo = lambda *_, **__: None
         main(["serve"])
     workspace = Workspace(Path())
-    Workshop.train = lambda shop: model_file(shop.copy / "model", secrets.token_hex(8)).path
-    Workshop.serve = lambda _: RasaServer(workspace.config.rasa.server, TOKEN)
+    ScratchCopy.train = lambda shop: model_file(shop.copy / "model", secrets.token_hex(8)).path
+    ScratchCopy.serve = lambda _: RasaServer(workspace.config.rasa.server, TOKEN)
     checks.passed_stories = lambda *_: frozenset()
     checks.smoke_test = lambda *_: None
     start_logging()

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from bot.nlu.interface import Model
-from bot.nlu.rasa.archive import read_archive
+from bot.nlu.rasa.models import read_archive
 from tests.rasa import TOKEN
 
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from bot.nlu.rasa.health import faults
+from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.settings import RasaSettings
 from tests.bot.nlu.rasa.edits import ROOM, replace_in
 from tests.ports import free_address

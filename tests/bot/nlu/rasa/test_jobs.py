@@ -5,12 +5,12 @@ from itertools import count
 import pytest
 
 from bot.curation.correcting import correct
-from bot.nlu.rasa.health import faults
+from bot.nlu.rasa.doctor import faults
+from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
-from bot.nlu.rasa.workshop import Workshop
 from bot.review.saving import decide
-from bot.training import read_training
+from bot.training.data import read_training
 from storage.db import decisions, examples, models, predictions
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
@@ -24,8 +24,8 @@ from tests.support import autolf
 @pytest.fixture
 def start(make_bot, project, server, monkeypatch):
     ids = (f"model-{number}" for number in count(1))
-    monkeypatch.setattr(Workshop, "train", lambda w: model_file(w.copy / "m", next(ids)).path)
-    monkeypatch.setattr(Workshop, "serve", lambda _: RasaServer(server.url, TOKEN))
+    monkeypatch.setattr(ScratchCopy, "train", lambda w: model_file(w.copy / "m", next(ids)).path)
+    monkeypatch.setattr(ScratchCopy, "serve", lambda _: RasaServer(server.url, TOKEN))
     monkeypatch.setattr("bot.nlu.rasa.checks.passed_stories", lambda *_: frozenset())
     monkeypatch.setattr("bot.nlu.rasa.checks.smoke_test", lambda *_: None)
     monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)

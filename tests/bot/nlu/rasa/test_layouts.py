@@ -8,12 +8,13 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from bot.backup import back_up
+from bot import jobs
 from bot.jobs import runner
 from bot.nlu.interface import TrainingFailed
-from bot.nlu.rasa.health import faults
-from bot.nlu.rasa.kept_models import KeptModels, fingerprint_of
+from bot.nlu.rasa.doctor import faults
+from bot.nlu.rasa.models import KeptModels, fingerprint_of
 from bot.nlu.rasa.settings import RasaSettings
+from bot.service.backup import back_up
 from labeling.errors import InputError
 from storage.db import messages
 from tests.bot.nlu.rasa.edits import PARKING, ROOM, changed_lines, replace_in
@@ -138,7 +139,7 @@ def test_the_store_is_not_read_while_the_domains_forms_are_unknown(make_bot, pro
     with pytest.raises(InputError, match="no domain was found"):
         bot.run("ingest")
     assert messages.count(bot.db) == 0
-    runner.run_now(bot.workspace, "label")  # needs no domain
+    runner.run_now(bot.workspace, jobs.Label())  # needs no domain
 
     git(project, "restore", ".")
     bot.run("ingest")
@@ -172,7 +173,7 @@ def test_a_model_whose_domain_has_no_intents_is_never_deployed(connect, server, 
 def test_doctor_gives_rasas_own_reason(
     rasa_command, project, tmp_path, monkeypatch, old, new, reason
 ):
-    monkeypatch.setattr("bot.nlu.rasa.health._run_command", lambda *_: None)
+    monkeypatch.setattr("bot.nlu.rasa.doctor._run_command", lambda *_: None)
     replace_in(project / "domain.yml", old, new)
     commit(project)
     found = dict(faults(RasaSettings(command=str(rasa_command)), project, tmp_path / "state"))

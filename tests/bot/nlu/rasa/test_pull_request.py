@@ -1,6 +1,6 @@
 import pytest
 
-from bot.nlu.rasa.health import faults
+from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import BRANCH
 from bot.sandbox.github import FakeGitHub

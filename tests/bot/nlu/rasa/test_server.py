@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bot import jobs
 from bot.jobs import runner
 from bot.nlu.interface import NLUUnavailable
 from bot.nlu.rasa.server import RasaServer
@@ -80,7 +81,7 @@ def test_a_query_that_arrives_while_a_swap_stalls_is_logged_once(
                 for _ in range(2):
                     job_queue.hurry(bot.db, ["parse"])
                     assert runner.run_requested(bot.workspace, "live")
-            assert job_queue.record_of(bot.db, "parse").failures == 2
+            assert jobs.Parse.record(bot.db).failures == 2
             assert predictions.count_unparsed(bot.db) == 1
         finally:
             loaded.set()

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from bot.nlu.rasa.archive import read_archive
+from bot.nlu.rasa.models import read_archive
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.sandbox.simulation import answer_screen, is_review
 from storage.db import messages
@@ -16,7 +16,7 @@ from storage.db.values import key_of
 from storage.rasa import writer
 from storage.rasa.reader import read_rasa
 from tests.bot.nlu.rasa.edits import changed_lines
-from tests.bot.test_screens_keep_work import fill_in, from_menu
+from tests.bot.review.test_screens_keep_work import fill_in, from_menu
 from tests.rasa import TOKEN, commit, copy_office, git, move_domain_into_data, run_rasa
 from tests.support import autolf
 

@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from labeling.intents import Recipe
+
+SOURCE = click.Path(exists=True, path_type=Path)
+
+output = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file (.jsonl, .csv, .xlsx or .parquet) instead of printing.",
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    help="The same input and seed give the same output.",
+)
+encoder = click.option(
+    "--encoder", metavar="NAME", help="A sentence-transformers name or folder to embed with."
+)
+recipe = click.option(
+    "--recipe",
+    type=click.Choice(["default", "paper"]),
+    help="paper: the paper's LF kinds, thresholds and majority vote.  [default: default]",
+)
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Change a threshold of the recipe, such as sure=0.95. Repeatable.",
+)
+
+
+def chosen_recipe(name: str | None, settings: Sequence[str]) -> "Recipe":
+    from labeling.intents import RECIPES
+
+    chosen = RECIPES[name or "default"]
+    return chosen.with_settings(dict(map(_setting, settings))) if settings else chosen
+
+
+def _setting(written: str) -> tuple[str, Any]:
+    name, equals, value = written.partition("=")
+    if not equals:
+        raise click.BadParameter(f"{written!r} is not NAME=VALUE", param_hint="--set")
+    try:
+        return name.strip().replace("-", "_"), json.loads(value)
+    except ValueError:
+        return name.strip().replace("-", "_"), value

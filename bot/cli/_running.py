@@ -1,0 +1,20 @@
+"""Running a job from the command line."""
+
+import os
+
+import click
+
+from bot.jobs import Job
+from bot.jobs.runner import run_now
+from bot.workspace import Workspace
+from storage.formats.output import printable
+
+
+def run_and_print(workspace: Workspace, job: Job) -> None:
+    """What the job has for Slack goes out now if there is a token, and otherwise with `serve`."""
+    click.echo("\n".join(map(printable, run_now(workspace, job).splitlines())))
+    if os.environ.get("SLACK_BOT_TOKEN"):
+        from bot.slack import outbox
+        from bot.slack.client import secret, web_client
+
+        outbox.deliver(workspace, web_client(workspace.config, secret("SLACK_BOT_TOKEN")))

@@ -1,0 +1,18 @@
+import sys
+
+import click
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="A free one if not given.")
+def command(port: int) -> None:
+    """Try the real bot in a stand-in for Slack, in your browser."""
+    from bot.sandbox.demo import demo
+    from bot.service.serve import wait_for_signal
+
+    click.echo("Starting a sample helpdesk bot with a week of model-written traffic…", err=True)
+    with demo(port) as slack, wait_for_signal() as wait:
+        click.echo(f"Open {slack.url} and type /autolf review. Ctrl-C stops it.")
+        if sys.stdout.isatty():
+            click.launch(slack.url)
+        wait()

@@ -1,0 +1,16 @@
+import click
+
+
+@click.command()
+def command() -> None:
+    """Deploy the model that retraining left for a maintainer to decide on."""
+    from bot import jobs
+    from bot.cli._running import run_and_print
+    from bot.workspace import Workspace
+    from labeling.errors import InputError
+    from storage.db import models
+
+    workspace = Workspace()
+    if (offered := models.latest(workspace.db, "offered")) is None:
+        raise InputError("no model is on offer; `autolf run retrain` trains one")
+    run_and_print(workspace, jobs.Deploy(model=offered.id))

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+
+
+@click.command()
+@click.argument("logs", type=_options.SOURCE)
+@_options.output
+@_options.seed
+def command(logs: Path, output: Path | None, seed: int) -> None:
+    """Find which earlier message each message replies to.
+
+    LOGS holds a log a row (id, messages), or one log with a message a row. A message has author,
+    text, time (seconds, HH:MM or an ISO date) and, where a link is known, reply_to.
+    """
+    from labeling.dialogs.untangle.model import Untangler
+    from storage.formats.chat import read_logs
+    from storage.formats.output import check_output, write_rows
+
+    check_output(output, logs)
+    untangler = Untangler.load()
+    rows = (
+        {"id": name, "links": [list(link) for link in untangler.links(messages)]}
+        for name, messages in list(read_logs(logs))
+    )
+    write_rows(rows, output, ("id", "links"))

@@ -1,0 +1,63 @@
+"""`autolf discover`"""
+
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+
+_CLUSTERS_SHOWN = 20
+
+
+@click.command("discover")
+@click.argument("pool", type=_options.SOURCE)
+@click.option(
+    "--train",
+    type=_options.SOURCE,
+    metavar="SEED",
+    help="Examples of the known intents. Without any, every topic is new.",
+)
+@click.option(
+    "--out-of-scope",
+    metavar="INTENT",
+    default="out_of_scope",
+    show_default=True,
+    help="The intent whose examples stand for no topic.",
+)
+@_options.encoder
+@_options.output
+@_options.seed
+def command(
+    pool: Path,
+    train: Path | None,
+    out_of_scope: str,
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """Cluster the texts of POOL that fit no intent.
+
+    Cluster 1 is the largest. The text of rank 1 is the most typical of its cluster.
+    """
+    from labeling.encoder import encoder_for, load_encoder
+    from labeling.examples import TrainingData
+    from labeling.intents.discovery import discover
+    from storage.formats.output import check_output, printable, write_rows
+    from storage.rasa.datasets import read_examples, read_pool
+
+    check_output(output, pool, train)
+    data = read_examples(train) if train else TrainingData()
+    texts = list(read_pool(pool))
+    model = load_encoder(encoder or encoder_for(data.language))
+    clusters = discover(texts, data.examples, model, out_of_scope=out_of_scope, seed=seed)
+    places = {
+        row: {"cluster": number, "name": cluster.name, "rank": rank}
+        for number, cluster in enumerate(clusters, start=1)
+        for rank, row in enumerate(cluster.rows, start=1)
+    }
+    rows = ({"text": text, **places.get(row, {})} for row, text in enumerate(texts))
+    write_rows(rows, output, ("text", "cluster", "name", "rank"))
+    click.echo(f"Clusters: {len(clusters)}, with {len(places)} of {len(texts)} texts.", err=True)
+    for cluster in clusters[:_CLUSTERS_SHOWN]:
+        line = f"{len(cluster.rows):6}  {cluster.name}: {texts[cluster.rows[0]][:100]}"
+        click.echo(printable(line), err=True)

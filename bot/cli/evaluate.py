@@ -1,0 +1,81 @@
+"""`autolf evaluate`"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+
+@click.command("evaluate")
+@click.argument("data", type=_options.SOURCE)
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 1000),
+    default=10,
+    show_default=True,
+    help="How many random splits to average over.",
+)
+@click.option(
+    "--report",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the report and its plots go.  [default: NAME-report, after the output or DATA]",
+)
+@_options.recipe
+@_options.encoder
+@_options.output
+@_options.seed
+def command(
+    data: Path,
+    runs: int,
+    report: Path | None,
+    recipe: str | None,
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """Measure how well each recipe labels DATA.
+
+    This is the study of Alor et al.: 30% of the examples keep their labels, and the rest is
+    labelled from them. Scores run from 0 to 1.
+    """
+    from bot.study.report import write_report
+    from labeling.atomic import check_writable
+    from labeling.encoder import encoder_for, load_encoder
+    from labeling.intents import RECIPES
+    from labeling.intents.study.protocol import FEWEST_TEXTS, MEASURES, study
+    from labeling.text import normalize
+    from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_examples
+
+    check_output(output, data)
+    beside = output if output and output.suffix else Path(data.resolve().name)
+    report = report or beside.with_name(f"{beside.stem}-report")
+    check_writable(report)
+    training = read_examples(data)
+    # A guess must not grade a labeler.
+    training = replace(training, examples=tuple(e for e in training.examples if e.read))
+    texts = {normalize(example.text) for example in training.examples}
+    if len(texts) < FEWEST_TEXTS or len(training.intents) < 2:
+        raise InputError(
+            f"{data}: the study needs {FEWEST_TEXTS} distinct examples of 2 intents; "
+            f"found {len(texts)} of {len(training.intents)}"
+        )
+    recipes = [RECIPES[recipe]] if recipe else list(RECIPES.values())
+    model = load_encoder(encoder or encoder_for(training.language))
+    outcomes = study(training, model, recipes, runs=runs, seed=seed)
+    rows = [
+        {"recipe": outcome.recipe, "functions": round(outcome.functions, 1)}
+        | {
+            name if measure == "labels" else f"{measure}_{name}": round(value, 4)
+            for measure in MEASURES
+            for name, value in outcome.mean(measure)._asdict().items()
+        }
+        for outcome in outcomes
+    ]
+    write_rows(rows, output, list(rows[0]))
+    page = write_report(report, training, outcomes)
+    click.echo(f"The report is in {page}", err=True)

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file (.yml for Rasa, .jsonl or .csv) instead of printing.",
+)
+@click.option(
+    "--what",
+    type=click.Choice(["training", "approvals", "queries"]),
+    default="training",
+    show_default=True,
+    help="All training examples, the approvals with who made them, or the log.",
+)
+def command(output: Path | None, what: str) -> None:
+    """Write out the training data, the approvals or the log."""
+    from bot.training.export import export
+    from bot.workspace import Workspace
+
+    export(Workspace(), what, output)

@@ -1,0 +1,73 @@
+"""`autolf functions`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+_FIELDS = (
+    "lf_name",
+    "class_intent",
+    "unique_words",
+    "unique_entities",
+    "lf_type",
+    "coverage",
+    "empirical_accuracy",
+    "polarity",
+    "intent_queries",
+)
+_FIELDS_ON_A_TERMINAL = ("lf_name", "coverage", "empirical_accuracy", "intent_queries", "weight")
+
+
+@click.command("functions")
+@click.option("--train", type=_options.SOURCE, required=True, metavar="SEED", help="The examples.")
+@click.option(
+    "--pool", type=_options.SOURCE, metavar="POOL", help="Unlabelled texts to learn from."
+)
+@click.option("--rules", type=_options.SOURCE, metavar="FILE", help="Your own LFs, to measure too.")
+@_options.recipe
+@_options.settings
+@_options.encoder
+@_options.output
+@_options.seed
+def command(
+    train: Path,
+    pool: Path | None,
+    rules: Path | None,
+    recipe: str | None,
+    settings: tuple[str, ...],
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """List the labeling functions that are kept for SEED.
+
+    Gives a row for each, with its coverage, accuracy and support. With -o FILE.json that is the
+    list of Alor et al., which --rules reads.
+    """
+    from labeling.encoder import encoder_for, load_encoder
+    from labeling.intents import Labeler, Rules
+    from storage.formats.functions import read_rules
+    from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_examples, read_pool
+
+    check_output(output, train, pool, rules)
+    data = read_examples(train)
+    if not data.examples:
+        raise InputError(f"{train}: holds no examples")
+    labeler = Labeler.fit(
+        data,
+        list(read_pool(pool)) if pool else [],
+        load_encoder(encoder or encoder_for(data.language)),
+        recipe=_options.chosen_recipe(recipe, settings),
+        rules=read_rules(rules, data.intents) if rules else Rules(),
+        seed=seed,
+    )
+    no_terms: dict[str, list[str]] = {"unique_words": [], "unique_entities": []}
+    rows = [no_terms | report.to_json() for report in labeler.functions]
+    columns = tuple(dict.fromkeys([*_FIELDS, *(key for row in rows for key in row)]))
+    is_table = output is None and sys.stdout.isatty()
+    write_rows(rows, output, _FIELDS_ON_A_TERMINAL if is_table else columns)

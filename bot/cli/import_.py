@@ -1,0 +1,31 @@
+import click
+
+
+@click.command("import")
+@click.argument("source")
+@click.option("--private", is_flag=True, help="Of a Slack export, also private channels and DMs.")
+def command(source: str, private: bool) -> None:
+    """Log a backlog: a file, a Slack export, or a Rasa tracker-store URL."""
+    from pathlib import Path
+
+    from bot import jobs
+    from bot.intake.backlog import import_file
+    from bot.jobs.runner import run_now
+    from bot.nlu.interface import NLUUnavailable
+    from bot.workspace import Workspace
+
+    workspace = Workspace()
+    if "://" in source:
+        from bot.intake.tracker_store import import_store
+        from storage.rasa.tracker import TrackerStore
+
+        read, new = import_store(workspace, TrackerStore(source))
+    else:
+        read, new = import_file(workspace, Path(source), private=private)
+    click.echo(
+        f"{new:,} messages logged" + (f"; {read - new:,} were not new." if read > new else ".")
+    )
+    try:
+        run_now(workspace, jobs.Parse())
+    except NLUUnavailable as error:
+        click.echo(f"They wait for the NLU: {error}", err=True)

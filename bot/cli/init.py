@@ -1,0 +1,74 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli import _options
+
+
+@click.command()
+@click.option("--train", type=_options.SOURCE, help="A Rasa project or a file of examples.")
+@click.option(
+    "--maintainer",
+    "maintainers",
+    multiple=True,
+    metavar="ID",
+    help="A Slack member id; repeatable.",
+)
+@click.option(
+    "--domain",
+    type=click.Path(path_type=Path),
+    help="A Rasa project's domain, if autolf does not find it by itself.",
+)
+@click.option("--language", help="Of the queries, such as de, where the project does not say.")
+@_options.encoder
+def command(
+    train: Path | None,
+    maintainers: tuple[str, ...],
+    domain: Path | None,
+    language: str | None,
+    encoder: str | None,
+) -> None:
+    """Write the config and create the database in the current folder."""
+    from bot.config import CONFIG_NAME, parse_config
+    from bot.service.installation import create_workspace
+    from bot.training.data import read_training
+    from bot.training.retrain import train_first_model
+    from bot.workspace import DATABASE_NAME
+    from labeling.encoder import encoder_for, load_encoder
+    from labeling.errors import InputError
+    from labeling.examples import TrainingData
+    from storage.rasa.datasets import read_examples
+    from storage.rasa.reader import is_rasa_project
+
+    if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():
+        raise InputError(f"{CONFIG_NAME} is here already; edit it, or run init in another folder")
+    if Path(CONFIG_NAME).exists():
+        Path(DATABASE_NAME).touch(mode=0o600)
+        click.echo(f"Kept {CONFIG_NAME}, and started an empty {DATABASE_NAME}.")
+        return
+
+    # All that can go wrong comes before anything is written.
+    data = read_examples(train) if train else TrainingData()
+    settings: dict[str, Any] = {
+        "encoder": encoder or encoder_for(language or data.language),
+        "slack": {"maintainers": list(maintainers)},
+    }
+    parse_config(settings, "--maintainer")
+    load_encoder(settings["encoder"])
+    if train and is_rasa_project(train):
+        from bot.nlu.rasa.setup import ask_settings
+
+        settings["rasa"] = ask_settings(train, domain).model_dump(mode="json", exclude_none=True)
+    elif domain:
+        raise click.UsageError("--domain needs --train with a Rasa project")
+
+    workspace = create_workspace(Path(), train, **settings)
+    train_first_model(workspace, read_training(workspace).data.examples)
+    click.echo(
+        f"Wrote {CONFIG_NAME} and {DATABASE_NAME}: {len(data.examples):,} examples of "
+        f"{len(data.intents):,} intents."
+    )
+    if not maintainers:
+        click.echo(f"Put your Slack member id under maintainers in {CONFIG_NAME}.")
+    click.echo("Then set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, and run `autolf serve`.")

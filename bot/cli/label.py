@@ -1,0 +1,84 @@
+"""`autolf label`"""
+
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command("label")
+@click.argument("pool", type=_options.SOURCE)
+@click.option("--train", type=_options.SOURCE, metavar="SEED", help="Fit on these examples.")
+@click.option("--rules", type=_options.SOURCE, metavar="FILE", help="Your own LFs, to vote too.")
+@click.option("--save", type=_FOLDER, metavar="DIR", help="Keep the fitted labeler here.")
+@click.option("--model", type=_FOLDER, metavar="DIR", help="Use a labeler kept by --save.")
+@click.option("--exact", is_flag=True, help="With --model: encode even the easy texts.")
+@click.option("--dask", metavar="ADDRESS", help="With --model: work on this scheduler's cluster.")
+@_options.recipe
+@_options.settings
+@_options.encoder
+@_options.output
+@_options.seed
+def command(
+    pool: Path,
+    train: Path | None,
+    rules: Path | None,
+    save: Path | None,
+    model: Path | None,
+    exact: bool,
+    dask: str | None,
+    recipe: str | None,
+    settings: tuple[str, ...],
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """Label each text of POOL with an intent.
+
+    Gives a row for each text, in order: text, intent, confidence, status (sure, unsure or unknown)
+    and votes (the labeling functions that fired).
+    """
+    from bot.bulk.files import fit_and_label
+    from storage.formats.output import check_output
+
+    check_output(output, pool, train, rules)
+    if train and not (model or dask):
+        chosen = _options.chosen_recipe(recipe, settings)
+        fit_and_label(
+            pool, train, output, recipe=chosen, encoder=encoder, seed=seed, save=save, rules=rules
+        )
+    elif model and not (train or save or settings or rules):
+        _label_with(model, pool, output, recipe, encoder, exact, dask)
+    else:
+        raise click.UsageError(
+            "give either --train SEED (which takes --save, --rules and --set) "
+            "or --model DIR (which takes --dask)"
+        )
+
+
+def _label_with(
+    model: Path,
+    pool: Path,
+    output: Path | None,
+    recipe: str | None,
+    encoder: str | None,
+    exact: bool,
+    dask: str | None,
+) -> None:
+    from bot.bulk.files import label_file
+    from bot.bulk.stream import local_workers
+    from labeling.encoder import load_encoder
+    from labeling.intents.shortcut import BulkLabeler
+
+    loaded = BulkLabeler.load(model, load_encoder(encoder) if encoder else None, exact)
+    if recipe not in (None, fitted_with := loaded.labeler.recipe.name):
+        raise InputError(f"{model}: was fitted with the recipe {fitted_with}, not {recipe}")
+    if dask:
+        from bot.bulk.cluster import cluster_workers
+
+    with cluster_workers(dask, model, exact) if dask else local_workers(loaded) as workers:
+        label_file(pool, workers, output)

@@ -1,0 +1,19 @@
+import click
+
+
+@click.command()
+@click.option("--yes", is_flag=True, help="Even if that erases conversations kept in memory.")
+def command(yes: bool) -> None:
+    """Return to the model before, holding back the decisions that were new."""
+    from bot import jobs
+    from bot.cli._running import run_and_print
+    from bot.training.rollback import model_to_leave
+    from bot.workspace import Workspace
+    from labeling.errors import InputError
+
+    workspace = Workspace()
+    if (leaving := model_to_leave(workspace)) is None:
+        raise InputError("there is no earlier model to return to")
+    if not yes and (cost := workspace.nlu.cost_of_swapping()):
+        click.confirm(f"Note that {cost}. Roll back?", abort=True, err=True)
+    run_and_print(workspace, jobs.Rollback(model=leaving.id))

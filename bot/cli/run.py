@@ -1,0 +1,25 @@
+import click
+
+# A job that needs others to have run runs them first.
+_STEPS = {
+    "generate": ("parse", "generate"),
+    "label": ("parse", "label"),
+    "discover": ("discover",),
+    "audit": ("audit",),
+    "reports": ("reports",),
+    "summary": ("summary",),
+    "retrain": ("retrain",),
+}
+
+
+@click.command()
+@click.argument("job", type=click.Choice(list(_STEPS)))
+def command(job: str) -> None:
+    """Run a job now."""
+    from bot.cli._running import run_and_print
+    from bot.jobs import BY_NAME
+    from bot.workspace import Workspace
+
+    workspace = Workspace()
+    for step in _STEPS[job]:
+        run_and_print(workspace, BY_NAME[step]())

@@ -1,0 +1,48 @@
+import json
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+
+@click.command()
+@click.argument("traffic", type=_options.SOURCE)
+@click.option("--train", type=_options.SOURCE, required=True, help="The starting examples.")
+@click.option(
+    "--reads", type=click.IntRange(0, 999_999), required=True, help="How many messages to read."
+)
+@click.option("--test", type=_options.SOURCE, help="Labelled rows to measure the NLU on.")
+@_options.encoder
+@_options.output
+@_options.seed
+def command(
+    traffic: Path,
+    train: Path,
+    reads: int,
+    test: Path | None,
+    encoder: str | None,
+    output: Path | None,
+    seed: int,
+) -> None:
+    """Play labelled traffic and a maintainer through the real bot."""
+    from dataclasses import asdict
+
+    from bot.sandbox.simulation import simulate
+    from labeling.encoder import encoder_for
+    from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_examples
+
+    check_output(output, traffic, train, test)
+    data = read_examples(train)
+    encoder = encoder or encoder_for(data.language)
+    intents = set(data.intents)
+    test_rows = (
+        [row for row in read_examples(test).examples if row.intent in intents] if test else []
+    )
+    if test and not test_rows:
+        raise InputError(f"{test}: no row has an intent of the examples in {train}")
+    outcome = simulate(read_examples(traffic).examples, train, reads, test_rows, encoder, seed)
+    write_rows(map(asdict, outcome.approved), output, ["text", "intent", "read"])
+    click.echo(json.dumps(outcome.counts))

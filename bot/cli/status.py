@@ -1,0 +1,18 @@
+import json
+
+import click
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(as_json: bool) -> None:
+    """Show the counts, the serving model and each job's last run."""
+    from bot.insight.status import describe, read_status
+    from bot.workspace import Workspace
+    from storage.formats.output import printable
+
+    status = read_status(Workspace())
+    if as_json:
+        click.echo(json.dumps(status))
+    else:
+        click.echo("\n".join(map(printable, describe(status).splitlines())))

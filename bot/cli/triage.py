@@ -1,0 +1,50 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+
+@click.command()
+@click.argument("issues", type=_options.SOURCE)
+@click.option(
+    "--train",
+    required=True,
+    type=_options.SOURCE,
+    metavar="LABELLED",
+    help="Issues with is_bug, or with a label such as bug, feature or question.",
+)
+@click.option(
+    "--classifier",
+    type=click.Choice(["full", "svm", "nb", "lr", "rf"]),
+    default="full",
+    show_default=True,
+    help="Stage one. full reads words, templates and embeddings; the others read words alone.",
+)
+@_options.output
+@_options.seed
+def command(issues: Path, train: Path, classifier: str, output: Path | None, seed: int) -> None:
+    """Tell bugs from other issues, by their text and their reporter.
+
+    A row has id, title and body. It may have project, author_association, prior_issues,
+    prior_pulls and days_present.
+    """
+    from labeling.dialogs.triage import Triage
+    from storage.formats.chat import read_issues, read_labelled_issues
+    from storage.formats.output import check_output, write_rows
+
+    check_output(output, issues, train)
+    named = read_issues(issues)
+    labelled, labels, bugs = read_labelled_issues(train)
+    try:
+        triage = Triage.fit(labelled, labels, bug_labels=bugs, classifier=classifier, seed=seed)
+    except InputError as error:
+        raise InputError(f"{train}: {error}") from None
+    columns = ["id", "is_bug", "confidence", "confused", *["label"] * isinstance(labels[0], str)]
+    rows = (
+        {"id": name, **asdict(verdict), "confidence": round(verdict.confidence, 4)}
+        for (name, _), verdict in zip(named, triage.judge([i for _, i in named]), strict=True)
+    )
+    write_rows(rows, output, columns)

@@ -1,0 +1,28 @@
+"""Look for examples under the wrong intent, and for intents that overlap."""
+
+from bot import jobs
+from bot.curation.due import note_audit
+from bot.training.data import read_training
+from bot.workspace import Workspace
+from labeling.intents.audit import audit
+from storage.db import decisions, suspects
+from storage.db.suspects import Overlap, Suspect
+from storage.db.values import key_of
+
+
+def audit_examples(workspace: Workspace, _: jobs.Audit) -> str:
+    db = workspace.db
+    note_audit(db)
+    found_after = decisions.last_id(db)
+    result = audit(read_training(workspace).data.examples, workspace.encoder)
+    found = dict.fromkeys(
+        Suspect(key_of(finding.example.text), finding.example.intent, suggested, finding.score)
+        for finding in result.suspects
+        if (suggested := finding.suggested)
+    )
+    overlaps = [
+        Overlap(*pair.intents, pair.share, key_of(pair.texts[0]), key_of(pair.texts[1]))
+        for pair in result.overlaps
+    ]
+    suspects.replace(db, found, overlaps, found_after)
+    return f"{len(suspects.still_open(db)):,} suspect examples, {len(overlaps):,} overlapping pairs"

@@ -1,0 +1,102 @@
+"""Examples that may have the wrong intent, and intents that overlap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.slack import kit
+from bot.slack.kit import Block, count
+from bot.slack.widgets import Page, chance, pager, quoted, remark, short
+from storage.db.decisions import KEEP, MOVE, REMOVE, RecordedDecision
+from storage.db.suspects import Overlap, Suspect
+
+PAGE_SIZE = 8
+OVERLAPS_A_PAGE = 5
+
+Shown = tuple[Suspect, str]
+"""A suspect with its text."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """When the examples were last checked, and whether that is being done again."""
+
+    at: datetime | None
+    is_under_way: bool
+
+
+def suspects_view(
+    shown: Sequence[Shown], page: Page, overlaps: int, check: Check, above: Sequence[Block] = ()
+) -> Block:
+    lead = f"{count(page.total, 'example')} in the training data may have the wrong intent."
+    blocks = [*above, _as_of(check)]
+    if shown or (check.at and not check.is_under_way):
+        blocks.append(kit.section(lead if shown else "No example looks wrongly labelled."))
+    for suspect, text in shown:
+        facts = (
+            f"Under {short(suspect.intent)}, but reads like {short(suspect.suggested)} · "
+            f"{chance(suspect.score)} likely wrong"
+        )
+        blocks += [kit.DIVIDER, kit.section(text), kit.note(facts)]
+        blocks.append(_choices(suspect, "suspects", page))
+    blocks += [kit.DIVIDER, *pager(page, "suspects")]
+    if overlaps:
+        text = (
+            f"{count(overlaps, 'pair of intents is', 'pairs of intents are')} hard to tell apart."
+        )
+        blocks.append(kit.section(text, kit.button("Look", "overlaps")))
+    blocks.append(kit.actions(kit.button("Back to review", "review")))
+    return kit.modal("Suspect examples", blocks)
+
+
+def overlaps_view(
+    pairs: Sequence[tuple[Overlap, Sequence[Shown]]], page: Page, above: Sequence[Block] = ()
+) -> Block:
+    advice = (
+        "The bot will confuse these intents. Make them one in the training files, or give each "
+        "examples that set it apart."
+    )
+    blocks = [*above, kit.section(advice if pairs else "No intents overlap.")]
+    for overlap, shown in pairs:
+        blocks += [
+            kit.DIVIDER,
+            kit.header(f"{kit.clip(overlap.one, 70)} and {kit.clip(overlap.other, 70)}"),
+            kit.note(f"{overlap.share:.0%} of their examples read like the other's."),
+        ]
+        for suspect, text in shown:
+            facts = f"Under {short(suspect.intent)}, and the most like {short(suspect.suggested)}"
+            blocks += [kit.section(text), kit.note(facts), _choices(suspect, "overlaps", page)]
+    blocks += [kit.DIVIDER, *pager(page, "overlaps"), kit.actions(kit.button("Back", "suspects"))]
+    return kit.modal("Overlapping intents", blocks)
+
+
+def corrected(verdict: RecordedDecision, listing: str, page: int) -> list[Block]:
+    text, intent = quoted(verdict.text, 80), short(verdict.intent or "")
+    sentence = {
+        KEEP: f"{text} stays under {intent}, and will not be asked about again.",
+        MOVE: f"{text} is now under {intent}.",
+        REMOVE: f"{text} is removed.",
+    }[verdict.action]
+    return remark(sentence, kit.button("Undo", "suspect_undo", [listing, page, verdict.id]))
+
+
+def _as_of(check: Check) -> Block:
+    text = "The examples have not been checked yet."
+    if check.at:
+        text = f"The examples were last checked on {check.at:%Y-%m-%d at %H:%M %Z}."
+    if check.is_under_way:
+        text += " autolf is checking them now. Press Refresh in a moment to see the result."
+        return kit.section(text, kit.button("Refresh", "suspects"))
+    return kit.section(text, kit.button("Check now", "suspects_check"))
+
+
+def _choices(suspect: Suspect, listing: str, page: Page) -> Block:
+    place = [listing, page.number, suspect.key, kit.token(suspect.intent)]
+    target = kit.token(suspect.suggested)
+    return kit.actions(
+        kit.button(f"Move to {suspect.suggested}", "suspect", [*place, MOVE, target]),
+        kit.button("Keep", "suspect", [*place, KEEP, place[-1]]),
+        kit.button("Remove", "suspect", [*place, REMOVE, None]),
+        kit.search("suspect_move", "Move elsewhere…"),
+        block_id=":".join([*map(str, place), target]),
+    )

@@ -1,0 +1,38 @@
+"""The registry of features: each has a `register(routes)` that adds its listeners."""
+
+from bot.answering import listeners as answering
+from bot.curation import audit_listeners, topic_listeners
+from bot.insight import listeners as insight
+from bot.intake import slack as intake
+from bot.labeler import listeners as labeler
+from bot.privacy import erasing
+from bot.reports import listeners as reports
+from bot.reports import watching
+from bot.review import history_listeners, shortcut
+from bot.review import listeners as review
+from bot.slack import help
+from bot.slack.routes import Routes
+from bot.training import listeners as training
+
+
+def routes() -> Routes:
+    table = Routes()
+    # In the order of `/autolf help`.
+    for feature in (
+        intake,
+        erasing,
+        review,
+        shortcut,
+        topic_listeners,
+        audit_listeners,
+        history_listeners,
+        labeler,
+        answering,
+        reports,
+        watching,
+        insight,
+        training,
+        help,
+    ):
+        feature.register(table)
+    return table

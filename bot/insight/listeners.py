@@ -1,0 +1,64 @@
+"""The Home tab, and its button to have one's messages forgotten."""
+
+from bot.insight import views
+from bot.insight.status import describe, read_status
+from bot.insight.trend import read_trend
+from bot.privacy.erasing import after_erasing
+from bot.review.listeners import put_aside
+from bot.review.overview import overview
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.kit import Block, count
+from bot.slack.routes import Routes
+from storage.db import answers, chat, erasing, examples
+
+
+def register(routes: Routes) -> None:
+    routes.home(opened)
+    routes.closed(modal_closed)
+    routes.action("forget_me", forget, public=True)
+    routes.command("status", show_status, "Counts, the serving model and each job's last run")
+
+
+def opened(interaction: Interaction) -> Reply:
+    return _home(interaction) if interaction.body["event"].get("tab") == "home" else None
+
+
+def modal_closed(interaction: Interaction) -> Reply:
+    """Slack does not say that the tab is in sight again, so it is brought up to date now."""
+    is_last = interaction.body.get("is_cleared") or not interaction.view_below
+    if not (is_last and interaction.is_maintainer):
+        return None
+    put_aside(interaction)
+    return _home(interaction)
+
+
+def forget(interaction: Interaction) -> Reply:
+    with interaction.db.transaction():
+        erased = erasing.purge_user(interaction.db, interaction.user)
+        after_erasing(interaction.workspace, erased)
+    if not (erased.messages or erased.approvals or erased.shared):
+        return _home(interaction, "There was nothing to erase.")
+    remark = f"Erased {count(erased.messages, 'message')}."
+    if erased.approvals:
+        remark += (
+            f" Also erased: {count(len(erased.approvals), 'training example')}. The maintainers "
+            "are asked to remove any copy in the assistant's own files."
+        )
+    return _home(interaction, remark)
+
+
+def _home(interaction: Interaction, remark: str = "") -> Block:
+    workspace, db = interaction.workspace, interaction.db
+    kept = erasing.count_erasable(db, interaction.user)
+    public = views.for_everybody(workspace.config, list(chat.watched_channels(db)), kept, remark)
+    if not interaction.is_maintainer:
+        return views.view(public)
+    unanswered = len(examples.intents(db)) - len(answers.by_intent(db))
+    dashboard = views.for_maintainers(
+        overview(workspace), read_trend(workspace), None if workspace.config.rasa else unanswered
+    )
+    return views.view(dashboard, public)
+
+
+def show_status(interaction: Interaction) -> Reply:
+    return describe(read_status(interaction.workspace))

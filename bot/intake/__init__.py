@@ -1,0 +1,1 @@
+"""Logging queries: from Slack, from files and from Rasa's tracker store."""

@@ -1,0 +1,255 @@
+"""The workspace's labeler: what it learns from, and where it is kept."""
+
+import hashlib
+import logging
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from bot import jobs
+from bot.labeler import rules as rulebook
+from bot.training.data import read_training
+from bot.workspace import Workspace
+from labeling.atomic import check_writable, checksum
+from labeling.examples import Entity, Example, TrainingData
+from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
+from labeling.intents.fitted import FILE
+from labeling.saved import Unusable
+from storage.db import decisions, erasing, facts, functions, replies, suggestions
+from storage.db.suggestions import OpenText
+
+logger = logging.getLogger(__name__)
+
+_POOL_GROWTH_WORTH_A_FIT = 1.25
+_EXAMPLES_TO_REHEARSE_ON = 50
+
+_in_memory: WeakKeyDictionary[Workspace, tuple[dict, Labeler]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that the labeler learns from."""
+
+    data: TrainingData
+    pool: list[OpenText]
+    feedback: Feedback
+    recipe: Recipe
+    rules: Rules
+    code: bytes
+    """The Python file that the rules name."""
+    encoder: str
+    erasures: int
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return _digest(self.data, self.feedback, self.setting)
+
+    @cached_property
+    def setting(self) -> str:
+        """A change in this needs a whole fit: a refit would not notice it."""
+        return _digest(
+            self.recipe, self.rules, self.code, self.encoder, self.erasures, self.data.intents
+        )
+
+
+def gather(workspace: Workspace) -> Inputs:
+    db, settings = workspace.db, workspace.config.labeler
+    erasures = erasing.count_of_erasures(db)
+    data, pool = read_training(workspace).data, suggestions.pool(db, settings.pool)
+    rulebook.forget_what_was_erased(db, data, [logged.text for logged in pool])
+    rules = rulebook.chosen_rules(workspace)
+    return Inputs(
+        data=data,
+        pool=pool,
+        feedback=Feedback(_answers(workspace), replies.hints(db)),
+        recipe=_recipe(workspace),
+        rules=rules,
+        code=rulebook.code_of(rules),
+        encoder=workspace.encoder.identity,
+        erasures=erasures,
+    )
+
+
+def is_generated(workspace: Workspace, material: Inputs) -> bool:
+    """Whether the labeling functions were generated from just this."""
+    is_same = facts.get(workspace.db, "labeler", {}).get("generated") == material.fingerprint
+    return is_same and _refittable(workspace, material) is not None
+
+
+def generate(workspace: Workspace, material: Inputs) -> Labeler:
+    labeler = Labeler.fit(
+        material.data,
+        [logged.text for logged in material.pool],
+        workspace.encoder,
+        recipe=material.recipe,
+        feedback=material.feedback,
+        rules=material.rules,
+        entities=entities_of(material.pool),
+    )
+    state = {
+        "setting": material.setting,
+        "pool": len(material.pool),
+        "generated": material.fingerprint,
+    }
+    return _keep(workspace, labeler, material, state)
+
+
+def up_to_date(workspace: Workspace, material: Inputs) -> Labeler:
+    """The labeler for this material, at the least cost."""
+    labeler = _refittable(workspace, material)
+    if labeler is None:
+        return generate(workspace, material)
+    state = facts.get(workspace.db, "labeler")
+    if state["fitted"] == material.fingerprint:
+        return labeler
+    pool = [logged.text for logged in material.pool]
+    labeler = labeler.refit(material.data, pool, material.feedback, entities_of(material.pool))
+    return _keep(workspace, labeler, material, state)
+
+
+def current(workspace: Workspace) -> Labeler | None:
+    """The labeler as last fitted, by whichever process.
+
+    While its file is lost or damaged, this is the one that the process had before, if any.
+    """
+    return _load(workspace) or _in_memory.get(workspace, (None, None))[1]
+
+
+def shed_erased_text(workspace: Workspace, *, regardless: bool) -> None:
+    """Fit the labeler again, since it holds vectors and words of the texts that it learnt from.
+
+    The old one serves until then. If the fit fails, it goes all the same.
+    The caller holds the labeler's lane.
+    """
+    db, is_clean = workspace.db, False
+    try:
+        for path in folder(workspace).glob("*"):
+            if path.name != FILE:  # left by a process that was killed as it saved
+                path.unlink()
+        state = facts.get(db, "labeler", {})
+        is_recent = state.get("erasures") == erasing.count_of_erasures(db)
+        if is_recent and _is_as_saved(workspace, state) and not regardless:
+            is_clean = True
+        elif (folder(workspace) / FILE).exists():
+            generate(workspace, gather(workspace))
+            is_clean = True
+            jobs.Label().request(db)
+    except Exception as error:
+        # The `generate` job meets the same fault, and reports it.
+        logger.warning("The labeler could not be fitted again (%s)", type(error).__name__)
+    finally:
+        if not is_clean:
+            _discard(workspace)
+
+
+def rehearse(workspace: Workspace) -> None:
+    """Fit and use a small labeler as the jobs would, and keep nothing of it."""
+    check_writable(folder(workspace))
+    data = workspace.nlu.read_project()
+    few = data.examples[:: len(data.examples) // _EXAMPLES_TO_REHEARSE_ON + 1]
+    data = replace(data, examples=few or (Example("hello", "greet"), Example("bye", "leave")))
+    texts = [example.text for example in data.examples]
+    recipe, rules = _recipe(workspace), rulebook.chosen_rules(workspace)
+    Labeler.fit(data, texts, workspace.encoder, recipe=recipe, rules=rules).label(texts)
+
+
+def folder(workspace: Workspace) -> Path:
+    return workspace.state / "labeler"
+
+
+def entities_of(texts: Sequence[OpenText]) -> list[Sequence[Entity] | None]:
+    """Where the NLU gave none, the labeler looks for those that the training data defines."""
+    return [logged.nlu.entities or None for logged in texts]
+
+
+def _recipe(workspace: Workspace) -> Recipe:
+    settings = workspace.config.labeler
+    return RECIPES[settings.recipe].with_settings(settings.settings)
+
+
+def _refittable(workspace: Workspace, material: Inputs) -> Labeler | None:
+    state = facts.get(workspace.db, "labeler")
+    can_refit = (
+        bool(state)
+        and state["setting"] == material.setting
+        and len(material.pool) <= state["pool"] * _POOL_GROWTH_WORTH_A_FIT
+        and _is_as_saved(workspace, state)
+    )
+    return _load(workspace) if can_refit else None
+
+
+def _is_as_saved(workspace: Workspace, state: dict) -> bool:
+    """Whether the file is the one that the database knows. Only the labeler's lane can tell."""
+    try:
+        return checksum(folder(workspace) / FILE) == state.get("crc32")
+    except OSError:
+        return False
+
+
+def _load(workspace: Workspace) -> Labeler | None:
+    state = facts.get(workspace.db, "labeler")
+    if not state or state["encoder"] != workspace.encoder.identity:
+        return None
+    if workspace not in _in_memory or _in_memory[workspace][0] != state:
+        python_file = rulebook.python_file(workspace)
+        try:
+            labeler = Labeler.load(folder(workspace), workspace.encoder, python_file)
+        except Unusable as error:
+            logger.warning("The labeler will be fitted again: %s", error)
+            jobs.Generate().request(workspace.db)
+            return None
+        _in_memory[workspace] = state, labeler
+    return _in_memory[workspace][1]
+
+
+def _keep(workspace: Workspace, labeler: Labeler, material: Inputs, state: dict) -> Labeler:
+    labeler.save(folder(workspace))
+    state = state | {
+        "fitted": material.fingerprint,
+        "encoder": material.encoder,
+        "erasures": material.erasures,
+        "crc32": checksum(folder(workspace) / FILE),
+        "saved_at": time.time(),
+    }
+    rulebook.publish(workspace.db, labeler, material.data)
+    facts.put(workspace.db, "labeler", state)
+    _in_memory[workspace] = state, labeler
+    return labeler
+
+
+def _discard(workspace: Workspace) -> None:
+    db = workspace.db
+    if folder(workspace).exists():
+        shutil.rmtree(folder(workspace))
+    with db.transaction():
+        functions.replace(db, [])
+        facts.put(db, "pattern_terms", {})
+        jobs.Generate().request(db)
+
+
+def _answers(workspace: Workspace) -> tuple[Answer, ...]:
+    return tuple(
+        Answer(v.text, v.intent, v.suggested, rejected=v.action == decisions.REJECT)
+        for v in decisions.of_kind(workspace.db, "query")
+        if v.read and not (v.undone or v.held)
+    )
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def generate_on_request(workspace: Workspace, _: jobs.Generate) -> str:
+    material = gather(workspace)
+    if is_generated(workspace, material):
+        return "nothing has changed since the labeling functions were written"
+    labeler = generate(workspace, material)
+    jobs.Label().request(workspace.db)
+    return (
+        f"{len(labeler.functions):,} labeling functions from {len(material.data.examples):,} "
+        f"examples and {len(material.pool):,} unlabelled texts"
+    )

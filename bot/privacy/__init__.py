@@ -1,0 +1,1 @@
+"""Erasing messages, and all that was made from them."""

@@ -1,0 +1,49 @@
+"""Erasing messages that are deleted in Slack, or that have been kept for long enough."""
+
+import time
+from dataclasses import replace
+
+from bot import jobs
+from bot.slack.routes import Routes
+from bot.workspace import Workspace
+from labeling.atomic import remove_abandoned
+from storage.db import erasing, facts, vectors
+from storage.db.erasing import Erased
+from storage.db.messages import slack_origin
+
+# Several deletions in a row make one sweep.
+_WITHIN_SECONDS = 30
+_CHUNK = 1_000
+
+
+def register(routes: Routes) -> None:
+    routes.on_deletion.append(_delete)
+
+
+def after_erasing(workspace: Workspace, erased: Erased) -> None:
+    """Call it in the erasing transaction, so that no crash comes between the two."""
+    if erased.messages or erased.approvals:
+        jobs.Forget().request(workspace.db, _WITHIN_SECONDS)
+
+
+def _delete(workspace: Workspace, channel: str, ts: str) -> None:
+    with workspace.db.transaction():
+        erased = erasing.delete_message(workspace.db, slack_origin(channel, ts))
+        talk = erasing.delete_chat_message(workspace.db, channel, ts)
+        after_erasing(workspace, replace(erased, messages=max(erased.messages, talk)))
+
+
+def expire(workspace: Workspace, _: jobs.Expire) -> str:
+    db = workspace.db
+    logged_before = time.time() - workspace.config.privacy.keep_days * 86_400
+    erasures = erasing.count_of_erasures(db)
+    expired = sum(iter(lambda: erasing.expire(db, logged_before, _CHUNK), 0))
+    if erasing.count_of_erasures(db) != erasures:
+        jobs.Generate().request(db)
+    erasing.drop_copies_of_examples(db)
+    # The labeler's encoder is the current one, and asking the encoder itself would load it.
+    encoder = facts.get(db, "labeler", {}).get("encoder")
+    dropped = vectors.drop_unused(db, encoder) if encoder else 0
+    erasing.wipe(db)
+    remove_abandoned(workspace.state)
+    return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"

@@ -1,0 +1,196 @@
+"""Past presses, their decisions, and taking them back."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from bot.review.undoing import Reach
+from bot.slack import kit
+from bot.slack.kit import Block, count
+from bot.slack.widgets import Page, pager, remark, short
+from storage.db.decisions import (
+    APPROVE,
+    DUPLICATE,
+    KEEP,
+    MOVE,
+    NO_INTENT,
+    REJECT,
+    REMOVE,
+    RecordedDecision,
+)
+from storage.db.history import Press, Scope, Tally
+
+PAGE_SIZE = 10
+
+_INTENTS_SHOWN = 2
+_COUNTED = {
+    APPROVE: "approved",
+    NO_INTENT: "fit no intent",
+    REJECT: "rejected",
+    DUPLICATE: "known already",
+    KEEP: "kept",
+    MOVE: "moved",
+    REMOVE: "removed",
+}
+_DECIDED = {
+    APPROVE: "Approved as {intent}",
+    NO_INTENT: "Fits no intent",
+    REJECT: "Rejected",
+    DUPLICATE: "Known already, under {intent}",
+    KEEP: "Kept under {intent}",
+    MOVE: "Moved from {before} to {intent}",
+    REMOVE: "Removed from {before}",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    verdict: RecordedDecision
+    reach: Reach | None
+    """None once it is taken back."""
+    taken_back_by: str | None
+
+
+@dataclass(frozen=True)
+class Listing:
+    scope: Scope
+    tally: Tally
+    reach: Reach
+    entries: Sequence[Entry]
+    page: Page
+
+
+def scope_value(scope: Scope) -> dict[str, Any]:
+    """Short enough for a button, however long the intent's name."""
+    value = vars(scope) | {"intent": scope.intent and kit.token(scope.intent)}
+    return {name: part for name, part in value.items() if part is not None}
+
+
+def history_view(
+    presses: Sequence[Press], page: Page, held: int, zone: tzinfo, above: Sequence[Block] = ()
+) -> Block:
+    blocks = list(above)
+    if held:
+        question = f"The next retraining will learn from {count(held, 'decision')} again."
+        blocks += [
+            kit.section(f"A rollback holds back {count(held, 'decision')}."),
+            kit.actions(
+                kit.button("Look at them", "history_list", [scope_value(Scope(held=True)), 0]),
+                kit.button("Release them", "release", confirm=question),
+            ),
+            kit.DIVIDER,
+        ]
+    for press in presses:
+        text = f"{_counts(press.tally)}{_under(press.intents)}\n{_by(press, zone)}"
+        value = [scope_value(Scope(press.batch)), 0]
+        blocks.append(kit.markup(text, kit.button("Open", "history_list", value)))
+    if not presses:
+        return kit.modal("History", [*blocks, kit.section("Nothing has been decided yet.")])
+    find = kit.actions(kit.button("Find by person, period or intent", "history_find"))
+    return kit.modal("History", [*blocks, *pager(page, "history"), kit.DIVIDER, find])
+
+
+def find_form(zone: tzinfo) -> Block:
+    person = {"type": "users_select", "placeholder": kit.plain("Anybody")}
+    date = {"type": "datepicker", "placeholder": kit.plain("Any day")}
+    blocks = [
+        kit.note("You will see what is found before anything is taken back."),
+        kit.field("Decided by", "person", person, optional=True),
+        kit.field("Intent", "intent", kit.search("history_intent", "Any intent"), optional=True),
+        kit.field("From", "first_day", date, optional=True),
+        kit.field("Until", "last_day", date, f"Both days count, in {zone}.", optional=True),
+        kit.actions(kit.button("Back", "history")),
+    ]
+    return kit.modal("Find decisions", blocks, submit=("Find", "history_found"))
+
+
+def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) -> Block:
+    scope, number = scope_value(listing.scope), listing.page.number
+    lines = [f"*{_title(listing.scope, zone)}*", _counts(listing.tally)]
+    # The decisions of one press share their maintainer and their time.
+    shared = [_by(entry.verdict, zone) for entry in listing.entries[:1] if listing.scope.batch]
+    blocks = [*above, kit.markup("\n".join([*lines, *shared]))]
+    if len(listing.reach.chosen) > 1:
+        label = f"Take back all {listing.reach.total:,}"
+        if listing.reach.unread:
+            blocks.append(kit.note(_unread_too(listing.reach)))
+        blocks.append(kit.actions(_take_back(label, listing.reach, [scope, number, None])))
+    blocks.append(kit.DIVIDER)
+    for entry in listing.entries:
+        place = [scope, number, entry.verdict.id]
+        button = _take_back("Take back", entry.reach, place) if entry.reach else None
+        blocks.append(kit.section(kit.clip(entry.verdict.text, 1_000), button))
+        blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.verdict, zone))))
+        blocks.append(kit.DIVIDER)
+    blocks += pager(listing.page, "history_list", lambda number: [scope, number])
+    return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
+
+
+def taken_back(reach: Reach) -> list[Block]:
+    return remark(
+        f"{count(reach.total, 'decision')} taken back. What the bot has learnt from "
+        f"{'it' if reach.total == 1 else 'them'} goes at the next retraining, or now with "
+        "/autolf retrain."
+    )
+
+
+def _take_back(label: str, reach: Reach, place: list[Any]) -> Block:
+    question = f"This takes back {count(reach.total, 'decision')}, even if trained on already."
+    question += f" {_unread_too(reach)}" if reach.unread else ""
+    style = "danger" if len(reach.chosen) > 1 else None
+    return kit.button(label, "history_take_back", [*place, reach.seal], style, question)
+
+
+def _unread_too(reach: Reach) -> str:
+    approvals = count(len(reach.unread), "unread approval")
+    return f"That includes {approvals}, for which a reading here was part of the sample."
+
+
+def _title(scope: Scope, zone: tzinfo) -> str:
+    parts = [
+        "One press" if scope.batch else "Held back" if scope.held else "Decisions",
+        scope.subject and "on this text",
+        scope.maintainer and f"by {_who(scope.maintainer)}",
+        scope.intent and f"under {kit.escape(short(scope.intent))}",
+        scope.since and f"from {datetime.fromtimestamp(scope.since, zone):%-d %b %Y}",
+        scope.before and f"until {datetime.fromtimestamp(scope.before - 1, zone):%-d %b %Y}",
+    ]
+    return " ".join(str(part) for part in parts if part)
+
+
+def _counts(tally: Tally) -> str:
+    numbers = {word: tally.actions[action] for action, word in _COUNTED.items()}
+    numbers |= {"approved unread": tally.unread, "taken back": tally.undone}
+    return ", ".join(f"{n:,} {word}" for word, n in numbers.items() if n) or "None found."
+
+
+def _story(entry: Entry, by: str) -> str:
+    verdict = entry.verdict
+    names = {"intent": short(verdict.intent or ""), "before": short(verdict.suggested or "")}
+    is_sampled = verdict.action == APPROVE and not verdict.read
+    parts = [
+        kit.escape(_DECIDED[verdict.action].format(**names)),
+        "unread, covered by a sample" if is_sampled else "read" * verdict.read,
+        by,
+        "held back" * (verdict.held and not verdict.undone),
+        entry.taken_back_by and f"*taken back* by {_who(entry.taken_back_by)}",
+    ]
+    return " · ".join(part for part in parts if part)
+
+
+def _who(maintainer: str) -> str:
+    """A mention in a modal shows the name and notifies nobody."""
+    is_user = re.fullmatch(r"[UW][A-Z0-9_]+", maintainer)
+    return f"<@{maintainer}>" if is_user else f"an edit of the {kit.escape(maintainer)}"
+
+
+def _by(made: Press | RecordedDecision, zone: tzinfo) -> str:
+    return f"{_who(made.maintainer)} · {datetime.fromtimestamp(made.at, zone):%-d %b %Y, %H:%M}"
+
+
+def _under(intents: Sequence[str]) -> str:
+    more = f" +{len(intents) - _INTENTS_SHOWN:,}" if len(intents) > _INTENTS_SHOWN else ""
+    names = ", ".join(kit.escape(short(name)) for name in intents[:_INTENTS_SHOWN])
+    return f" · {names}{more}" if intents else ""

@@ -1,0 +1,247 @@
+"""`/autolf review`: from the first screen, through the messages, to the last."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.review.annotating import with_proposals
+from bot.review.batches import WITHOUT_INTENT, Sitting, next_batch
+from bot.review.editing import edited
+from bot.review.overview import SITTING, overview
+from bot.review.overview_views import first_screen
+from bot.review.saving import hold_back_once, intent_name, named_in, save
+from bot.review.undoing import reach_of, take_back
+from bot.review.views import (
+    Reasons,
+    Sample,
+    edit_form,
+    new_intent_form,
+    not_saved_yet,
+    saved_blocks,
+    screen_view,
+    shown_above,
+    undone,
+)
+from bot.slack import kit
+from bot.slack.interaction import Interaction, Pushed, Reply
+from bot.slack.kit import Block
+from bot.slack.routes import Routes
+from bot.slack.widgets import intent_options, stale
+from labeling.errors import InputError
+from storage.db import examples, groups, history, review_batches, review_queue
+from storage.db.decisions import APPROVE
+from storage.db.history import Scope
+from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_queue import Suggestion
+from storage.formats.slack_markup import plain_text
+
+
+def register(routes: Routes) -> None:
+    routes.command("review [INTENT or NUMBER]", command, "Approve or correct what waits")
+    routes.action("review", show_overview)
+    routes.action("review_start", start)
+    routes.action("review_skipped", start_on_skipped)
+    routes.submit("review_save", save_and_go_on)
+    routes.action("review_undo", undo)
+    routes.action("review_choose", choose)
+    routes.options("review_pick", search_on_screen)
+    routes.action("review_pick", pick)
+    routes.action("review_menu", menu)
+    routes.submit("review_edit", edit)
+    routes.submit("review_new", name_new_intent)
+
+
+def command(interaction: Interaction) -> Reply:
+    if not interaction.argument:
+        return show_overview(interaction)
+    intents = examples.intents(interaction.db)
+    by_spelling = {kit.escape(name).casefold(): name for name in intents}
+    by_spelling |= {kit.escape(name): name for name in intents}
+    typed = interaction.argument
+    if intent := by_spelling.get(typed) or by_spelling.get(typed.casefold()):
+        return next_screen(interaction, Sitting(SITTING, intent))
+    if typed.isdecimal() and len(typed) < 7:
+        return next_screen(interaction, Sitting(int(typed)))
+    close = [name for name in intents if typed.casefold() in name.casefold()][:5]
+    hint = f" Did you mean {', '.join(close)}?" if close else ""
+    return f"There is no intent {plain_text(typed)}.{hint}"
+
+
+def show_overview(interaction: Interaction, above: Sequence[Block] = ()) -> Block:
+    if left := len(review_queue.left_unsaved(interaction.db, interaction.user)):
+        text = f"Your unsaved choices on {kit.count(left, 'message')} are kept for the next review."
+        above = [*above, kit.note(text)]
+    return first_screen(overview(interaction.workspace), above)
+
+
+def start(interaction: Interaction) -> Reply:
+    names = [*examples.intents(interaction.db), WITHOUT_INTENT]
+    return next_screen(interaction, Sitting(SITTING, kit.name_of(interaction.value, names)))
+
+
+def start_on_skipped(interaction: Interaction) -> Reply:
+    """No more than there are, so that one that is skipped again does not come round again."""
+    skipped = review_queue.unclaimed(interaction.db, review_queue.skipped(interaction.db))
+    return next_screen(interaction, Sitting(min(len(skipped), SITTING), of_skipped=True))
+
+
+def save_and_go_on(interaction: Interaction) -> Reply:
+    with interaction.db.transaction():
+        screen = review_batches.find(interaction.db, interaction.value, interaction.user)
+        if screen is None:
+            return out_of_date(interaction)
+        if hard := hold_back_once(interaction.db, screen):
+            return render(interaction, screen, not_saved_yet(hard))
+        saved = save(interaction.workspace, interaction.user, screen)
+    sitting = Sitting(screen.remaining, screen.only_intent, screen.of_skipped)
+    return next_screen(interaction, sitting, saved_blocks(saved))
+
+
+def undo(interaction: Interaction) -> Reply:
+    db = interaction.db
+    batch, screen_id = interaction.value
+    with db.transaction():
+        reach = reach_of(db, history.standing(db, Scope(batch=batch)) if batch else [])
+        skipped = review_queue.undo_skips(db, screen_id)
+        if not (reach.total or skipped):
+            return out_of_date(interaction)
+        take_back(db, reach, interaction.user)
+        review_batches.release(db, interaction.user)
+    return show_overview(interaction, undone(reach.total, skipped))
+
+
+def put_aside(interaction: Interaction) -> None:
+    """A closed screen's messages are free for the other maintainers. Its choices are kept."""
+    if interaction.body["view"].get("callback_id") == "review_save":
+        review_batches.close(interaction.db, interaction.value, interaction.user)
+
+
+def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
+    screen = next_batch(interaction.workspace, interaction.user, sitting)
+    if screen and any(item.is_checked for item in screen.items):
+        above = [*above, kit.note("The choices that you had not saved are as you left them.")]
+    if screen:
+        return render(interaction, screen, above)
+    if sitting.messages and overview(interaction.workspace).total:
+        text = (
+            "Nothing more of that kind can be reviewed now. Other maintainers may have some open."
+        )
+        above = [*above, kit.note(text)]
+    return show_overview(interaction, above)
+
+
+def render(interaction: Interaction, screen: ReviewBatch, above: Sequence[Block] = ()) -> Block:
+    db = interaction.db
+    dossiers = review_queue.suggestions(db, [item.text_id for item in screen.items])
+    reasons = {text_id: _reasons(interaction, dossier) for text_id, dossier in dossiers.items()}
+    group = groups.current(db) if screen.group_id else None
+    sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
+    return screen_view(screen, reasons, sample, examples.out_of_scope_intent(db), above)
+
+
+def out_of_date(interaction: Interaction) -> Block:
+    return show_overview(interaction, stale())
+
+
+def _reasons(interaction: Interaction, dossier: Suggestion) -> Reasons:
+    nearest = dossier.nearest_key and examples.confirmed(interaction.db, dossier.nearest_key)
+    url = dossier.channel and dossier.ts and interaction.identity.link(dossier.channel, dossier.ts)
+    return Reasons(dossier, nearest.text if nearest else None, url)
+
+
+def choose(interaction: Interaction) -> Reply:
+    return _choose(interaction, *interaction.value)
+
+
+def search_on_screen(interaction: Interaction) -> Reply:
+    screen_id = int(interaction.block_id.partition(":")[0])
+    return intent_options(_intents(interaction, screen_id), interaction.query)
+
+
+def pick(interaction: Interaction) -> Reply:
+    screen_id, text_id, _ = interaction.block_id.split(":")
+    return _choose(interaction, int(screen_id), int(text_id), APPROVE, interaction.value)
+
+
+def menu(interaction: Interaction) -> Reply:
+    screen_id, text_id, action = interaction.value
+    if action not in ("edit", "new"):
+        return _choose(interaction, screen_id, text_id, action, None)
+    if (item := _find(interaction, screen_id, text_id)) is None:
+        return _show(interaction, screen_id)
+    if action == "edit" and len(item.text) > kit.MAX_TEXT // 2:
+        return _show(interaction, screen_id, "That text is too long to edit in Slack.")
+    form = edit_form if action == "edit" else new_intent_form
+    return Pushed(form(screen_id, item, shown_above(interaction.body["view"], screen_id)))
+
+
+def edit(interaction: Interaction) -> Reply:
+    screen_id, text_id, _ = interaction.value
+    line = interaction.inputs["text"] or ""
+    try:
+        return _change(
+            interaction, screen_id, text_id, lambda item: edited(interaction.workspace, item, line)
+        )
+    except InputError as error:
+        return interaction.error("text", kit.clip(str(error), 1_000))
+
+
+def name_new_intent(interaction: Interaction) -> Reply:
+    screen_id, text_id, _ = interaction.value
+    try:
+        name = intent_name(interaction.inputs["name"], _intents(interaction, screen_id))
+    except InputError as error:
+        return interaction.error("name", str(error))
+    return _set(interaction, screen_id, text_id, APPROVE, name)
+
+
+def _intents(interaction: Interaction, screen_id: int) -> list[str]:
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
+    named = named_in(screen.items if screen else [])
+    return list(dict.fromkeys([*named, *examples.intents(interaction.db)]))
+
+
+def _choose(
+    interaction: Interaction, screen_id: int, text_id: int, action: str, token: str | None
+) -> Reply:
+    intent = kit.name_of(token, _intents(interaction, screen_id)) if token else None
+    if action == APPROVE and intent is None:
+        return _show(interaction, screen_id, "That intent no longer exists.")
+    return _set(interaction, screen_id, text_id, action, intent)
+
+
+def _set(
+    interaction: Interaction, screen_id: int, text_id: int, action: str, intent: str | None
+) -> Reply:
+    is_new = intent not in (None, *examples.intents(interaction.db))
+
+    def chosen(item: Item) -> Item:
+        changed = replace(item, action=action, intent=intent, is_new_intent=is_new)
+        if intent == item.intent or (item.is_edited and item.entities):
+            return changed
+        return with_proposals(interaction.db, changed)
+
+    return _change(interaction, screen_id, text_id, chosen)
+
+
+def _change(
+    interaction: Interaction, screen_id: int, text_id: int, change: Callable[[Item], Item]
+) -> Reply:
+    if item := _find(interaction, screen_id, text_id):
+        item = replace(change(item), is_checked=True)
+        review_batches.choose(interaction.db, screen_id, interaction.user, item)
+    return _show(interaction, screen_id)
+
+
+def _find(interaction: Interaction, screen_id: int, text_id: int) -> Item | None:
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
+    return (
+        next((item for item in screen.items if item.text_id == text_id), None) if screen else None
+    )
+
+
+def _show(interaction: Interaction, screen_id: int, remark: str = "") -> Reply:
+    screen = review_batches.find(interaction.db, screen_id, interaction.user)
+    if screen is None:
+        return out_of_date(interaction)
+    above = [kit.section(remark)] if remark else shown_above(interaction.body["view"], screen_id)
+    return render(interaction, screen, above)

@@ -1,0 +1,107 @@
+"""The review's first screen, and its last."""
+
+import math
+from collections.abc import Sequence
+
+from bot.review.batches import WITHOUT_INTENT
+from bot.review.overview import SECONDS_A_MESSAGE, SITTING, Overview, Task
+from bot.slack import kit
+from bot.slack.kit import Block, count
+from storage.db.topics import Size
+
+_INTENTS_SHOWN = 8
+
+
+def headline(overview: Overview) -> str:
+    if not overview.total:
+        return "Nothing waits for review."
+    waiting = f"{count(overview.total, 'message waits', 'messages wait')} for review."
+    if overview.total <= SITTING:
+        return f"{waiting} That takes {duration(overview.total)}."
+    return f"{waiting} The {SITTING} that teach the bot most take {duration(SITTING)}."
+
+
+def duration(messages: int) -> str:
+    return _minutes(messages * SECONDS_A_MESSAGE)
+
+
+def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
+    blocks = list(above)
+    if not overview.total:
+        blocks.append(kit.section(headline(overview)))
+    if len(overview.tasks) > 1:
+        blocks.append(kit.note("Most worth doing first:"))
+    blocks += task_blocks(overview)
+    if overview.by_intent and overview.has_intents:
+        blocks += [kit.DIVIDER, kit.note("Or one intent at a time:")]
+        blocks += [_intent_row(*row) for row in list(overview.by_intent.items())[:_INTENTS_SHOWN]]
+    if (more := len(overview.by_intent) - _INTENTS_SHOWN) > 0:
+        blocks.append(kit.note(f"{more:,} more: type /autolf review INTENT"))
+    if overview.skipped:
+        text = f"{count(overview.skipped, 'skipped message comes', 'skipped messages come')} back"
+        review = kit.button("Review now", "review_skipped")
+        blocks += [kit.DIVIDER, kit.section(f"{text} within six days.", review)]
+    elsewhere = kit.actions(kit.button("History", "history"), kit.button("Rules", "rules"))
+    return kit.modal("Review", [*blocks, kit.DIVIDER, elsewhere])
+
+
+def task_blocks(overview: Overview) -> list[Block]:
+    """Each task with its button. They work in a message and on the Home tab too."""
+    blocks = []
+    for rank, task in enumerate(overview.tasks):
+        text, detail, label, action = _WORDING[task.kind](overview, task)
+        button = kit.button(label, action, None, None if rank else "primary")
+        blocks += [*([kit.DIVIDER] if rank else []), kit.section(text)]
+        blocks += [*([kit.note(detail)] if detail else []), kit.actions(button)]
+    return blocks
+
+
+def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    detail = ""
+    if overview.sample:
+        detail = (
+            f"First comes a sample of {overview.sample}, which can approve "
+            f"{count(overview.unread, 'more message')} unread."
+        )
+    label = f"Review {count(min(SITTING, task.count), 'message')}"
+    return headline(overview), detail, label, "review_start"
+
+
+def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'possible new intent')}. Naming one takes {_minutes(task.seconds)}."
+    detail = (
+        who_asked(overview.largest_topic, "the first of them") if overview.largest_topic else ""
+    )
+    return text, detail, "Name new intents", "topics"
+
+
+def _suspects(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'example')} may have the wrong intent."
+    return f"{text} Checking takes {_minutes(task.seconds)}.", "", "Check examples", "suspects"
+
+
+def _drafts(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'draft')} of bug reports and requests."
+    return f"{text} Reading takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
+
+
+_WORDING = {"drafts": _drafts, "review": _review, "topics": _topics, "suspects": _suspects}
+"""For each kind of task: its sentence, its small print, its button's label and its action."""
+
+
+def _minutes(seconds: float) -> str:
+    return f"about {count(math.ceil(seconds / 60), 'minute')}"
+
+
+def _intent_row(intent: str | None, waiting: int) -> Block:
+    review = kit.button("Review", "review_start", kit.token(intent or WITHOUT_INTENT))
+    return kit.section(f"{kit.clip(intent or 'Seem to fit no intent', 150)} · {waiting:,}", review)
+
+
+def who_asked(size: Size, what: str = "this") -> str:
+    times = count(size.askings, "time")
+    if not size.people:
+        return f"Something like {what} was asked {times}."
+    people = ("At least " if size.anonymous else "") + count(size.people, "person", "people")
+    in_all = f", {times} in all" if size.askings != size.people else ""
+    return f"{people} asked something like {what}{in_all}."

@@ -1,0 +1,87 @@
+"""Suggest intents for the open texts, and plan what is most worth reading."""
+
+from bot import jobs
+from bot.labeler import fitting
+from bot.review.annotating import remember_definitions
+from bot.review.suggesting import Labelled, label_beyond_the_pool, label_pool, needs_review
+from bot.training import retrain
+from bot.training.masking import as_example
+from bot.workspace import Workspace
+from labeling.intents.selection import Candidate, Group, plan_review
+from storage.db import decisions, facts, groups, suggestions
+from storage.db.groups import GroupText
+
+
+def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
+    db = workspace.db
+    facts.put(db, "labelled_after", decisions.last_id(db))
+    material = fitting.gather(workspace)
+    retrain.train_first_model(workspace, material.data.examples)
+    remember_definitions(workspace, material.data)
+    labeler = fitting.up_to_date(workspace, material)
+    labelled = label_pool(workspace, labeler, material.pool)
+    _plan_review(workspace, material, labelled)
+    beyond = 0
+    if len(material.pool) == workspace.config.labeler.pool:
+        beyond = label_beyond_the_pool(workspace, labeler)
+    return f"{len(labelled) + beyond:,} labelled, {suggestions.count_waiting(db):,} waiting"
+
+
+def _plan_review(workspace: Workspace, material: fitting.Inputs, labelled: Labelled) -> None:
+    db = workspace.db
+    labelled = [(text, label) for text, label in labelled if not text.skipped]
+    candidates = [
+        Candidate(
+            text.text,
+            label,
+            text.asked,
+            text.nlu,
+            needs_reader=text.needs_context or bool(as_example(workspace, text.text).spans),
+        )
+        for text, label in labelled
+    ]
+    read_since_sample = groups.read_since_last(db)
+    plan = plan_review(
+        candidates,
+        material.data.examples,
+        workspace.encoder,
+        dismissed=[answer.text for answer in material.feedback.answers if answer.fits_no_intent],
+        read_since_sample=read_since_sample,
+    )
+    readings = [
+        (text, label)
+        for text, label in (labelled[row] for row in plan.readings)
+        if label.status != "sure" or needs_review(workspace, text, label)
+    ]
+    with db.transaction():
+        suggestions.keep(db, ((text.text_id, label, True) for text, label in readings))
+        suggestions.plan_readings(db, [text.text_id for text, _ in readings])
+        sample_ended_meanwhile = groups.read_since_last(db) < read_since_sample
+        if _make_room_for_a_group(workspace) and plan.group and not sample_ended_meanwhile:
+            groups.open_group(db, _group_texts(workspace, plan.group, labelled))
+
+
+def _make_room_for_a_group(workspace: Workspace) -> bool:
+    """A group stays as it is while its sample is being read."""
+    db = workspace.db
+    group = groups.current(db)
+    if group is None:
+        return True
+    if groups.is_on_a_screen(db, group.id) or 0 < group.sample_left < len(group.sample):
+        return False
+    groups.discard(db, group.id)
+    return True
+
+
+def _group_texts(workspace: Workspace, group: Group, labelled: Labelled) -> list[GroupText]:
+    return [
+        GroupText(
+            text.text_id,
+            in_sample,
+            as_example(workspace, text.text).text,
+            label.intent or "",
+            label.confidence,
+        )
+        for in_sample, rows in ((True, group.sample), (False, group.members))
+        for text, label in (labelled[row] for row in rows)
+    ]

@@ -1,0 +1,231 @@
+"""A screen of messages to approve, correct or reject."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.review.saving import SKIP, Saved
+from bot.slack import kit
+from bot.slack.kit import Block, count
+from bot.slack.widgets import chance, new_intent_fields, remark
+from labeling.examples import Example
+from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
+from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_queue import Suggestion
+from storage.rasa.markup import annotated, example_as_written
+
+_ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
+_VOTES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Reasons:
+    dossier: Suggestion
+    nearest: str | None
+    thread_url: str | None
+
+
+@dataclass(frozen=True)
+class Sample:
+    size: int
+    left: int
+    unread: int
+
+
+def screen_view(
+    screen: ReviewBatch,
+    reasons: Mapping[int, Reasons],
+    sample: Sample | None,
+    out_of_scope: str | None,
+    above: Sequence[Block] = (),
+) -> Block:
+    guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
+    blocks = [*above, guide | {"block_id": _guide_id(screen.id)}]
+    blocks += [_sample_banner(sample)] if sample else []
+    for heading, items in groupby(screen.items, key=_heading):
+        blocks.append(kit.header(heading))
+        for item in items:
+            blocks += _item_blocks(screen.id, item, reasons.get(item.text_id), out_of_scope)
+    submit = "Save and go on" if screen.remaining else "Save"
+    return kit.modal("Review", blocks, submit=(submit, "review_save"), value=screen.id)
+
+
+def shown_above(view: Block, screen_id: int) -> list[Block]:
+    """What stands above this screen's messages. Were it to go, they would jump under the finger."""
+    if view.get("callback_id") != "review_save":
+        return json.loads(view["private_metadata"])[-1]
+    ids = [block.get("block_id") for block in view["blocks"]]
+    return view["blocks"][: ids.index(_guide_id(screen_id))] if _guide_id(screen_id) in ids else []
+
+
+def saved_blocks(saved: Saved) -> list[Block]:
+    """What the last press did, with a way back."""
+    actions = Counter(verdict.action for verdict in saved.verdicts if verdict.read)
+    unread = sum(not verdict.read for verdict in saved.verdicts)
+    parts = {
+        "approved": actions[APPROVE],
+        "approved unread": unread,
+        "fit no intent": actions[NO_INTENT],
+        "rejected": actions[REJECT],
+        "skipped": saved.skipped,
+        "not saved, as they had changed meanwhile": saved.overtaken,
+    }
+    text = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
+    batch = saved.verdicts[0].batch if saved.verdicts else None
+    undo = undo_button(batch, saved.screen_id) if batch or saved.skipped else None
+    remarks = [
+        f"Not added: “{kit.clip(v.text, 80)}” is in the training data already, "
+        f"under {kit.clip(v.intent or '', 80)}."
+        for v in saved.verdicts
+        if v.action == DUPLICATE
+    ]
+    if saved.sample_outcome == "split":
+        remarks.append("The sample had misses, so only the surest part of its group was approved.")
+    elif saved.sample_outcome == "sent back":
+        remarks.append("The sample had too many misses, so none of its group was approved.")
+    notes = [kit.note("\n".join(remarks))] if remarks else []
+    return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
+
+
+def undo_button(batch: int | None, screen_id: int | None = None) -> Block:
+    """For one press's decisions, and for what was skipped on its screen."""
+    return kit.button("Undo", "review_undo", [batch, screen_id])
+
+
+def undone(decided: int, skipped: int) -> list[Block]:
+    parts = [f"{count(decided, 'decision')} taken back"] if decided else []
+    parts += [f"{count(skipped, 'skipped message')} brought back"] if skipped else []
+    return remark(f"Undone: {', '.join(parts)}.")
+
+
+def not_saved_yet(hard: int) -> list[Block]:
+    return remark(
+        f"⚠ Not saved yet. This screen has {hard} hard cases, where the guess is often wrong. "
+        "Check them, then save again."
+    )
+
+
+def edit_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+    # Written out, any brackets in a user's text cannot be taken for an annotation.
+    line = annotated(example_as_written(Example(item.text, "", item.entities)))
+    box = kit.text_box(line, multiline=True)
+    hint = "Annotate an entity like [Oak](room). Addresses, numbers and secrets stay masked."
+    blocks = [kit.field("Text", f"text#{item.text_id}", box, hint)]
+    return _form("Edit the text", blocks, "review_edit", [screen_id, item.text_id], above)
+
+
+def new_intent_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+    when = kit.note("The intent is added when you save the review.")
+    blocks = [kit.section(item.text), *new_intent_fields(item.text_id), when]
+    return _form("New intent", blocks, "review_new", [screen_id, item.text_id], above)
+
+
+def _form(
+    title: str, blocks: Sequence[Block], route: str, place: list[int], above: Sequence[Block]
+) -> Block:
+    """It lies over the review, and carries the line with the last Undo back there."""
+    carried = [*above[:1], *above[1:][-1:]]
+    return kit.modal(title, blocks, submit=("Use it", route), value=[*place, carried], close="Back")
+
+
+def _guide_id(screen_id: int) -> str:
+    return f"guide:{screen_id}"
+
+
+def _sample_banner(sample: Sample) -> Block:
+    return kit.section(
+        f"This is a random sample of {sample.size} ({sample.left} left). It stands for "
+        f"{count(sample.unread, 'message')} that nobody will read: if the suggestions in the "
+        "sample are right, those are approved too."
+    )
+
+
+def _heading(item: Item) -> str:
+    return "Hard cases" if item.is_hard else item.suggested or ""
+
+
+def _item_blocks(
+    screen_id: int, item: Item, reasons: Reasons | None, out_of_scope: str | None
+) -> list[Block]:
+    place = [screen_id, item.text_id]
+    menu = kit.overflow(
+        "review_menu",
+        [
+            kit.option("Skip for now", [*place, SKIP]),
+            kit.option("Reject: never train on this", [*place, REJECT]),
+            kit.option("Edit the text", [*place, "edit"]),
+            kit.option("New intent…", [*place, "new"]),
+        ],
+    )
+    # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
+    block_id = f"{screen_id}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
+    return [
+        kit.section(item.text, menu),
+        kit.note(*_why(item, reasons)),
+        kit.actions(
+            *_choices(place, item, out_of_scope),
+            kit.search("review_pick", "Other…"),
+            block_id=block_id,
+        ),
+        kit.DIVIDER,
+    ]
+
+
+def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Block]:
+    likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
+    choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
+    choices += [(NO_INTENT, None), (item.action, item.intent)]
+    if out_of_scope and item.action == NO_INTENT:
+        choices.append((APPROVE, out_of_scope))
+    buttons = []
+    for action, intent in dict.fromkeys(choices):
+        is_chosen = (action, intent) == (item.action, item.intent)
+        label = ("✓ " if is_chosen else "") + (intent or _ACTION_LABELS[action])
+        if intent and intent == out_of_scope and not is_chosen:
+            label = f"Add to {intent}"
+        value = [*place, action, intent and kit.token(intent)]
+        buttons.append(kit.button(label, "review_choose", value, "primary" if is_chosen else None))
+    return buttons
+
+
+def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
+    lines = []
+    if item.is_edited:
+        lines.append("Edited. Any reasons below are for the text as it was asked.")
+    if item.is_new_intent:
+        lines.append(f"Saving adds {kit.clip(item.intent or '', 100)} as a new intent.")
+    if len(item.text) > kit.MAX_TEXT:
+        lines.append(f"{len(item.text):,} characters; the middle is not shown.")
+    if item.masked:
+        lines.append("Masked, with stand-ins: " + ", ".join(f"“{text}”" for text in item.masked))
+    if item.entities:
+        found = (f"“{item.text[e.start : e.end]}” as {e.entity}" for e in item.entities)
+        lines.append("Annotated: " + ", ".join(found))
+    if item.unannotated:
+        usual = kit.clip(", ".join(item.unannotated), 200)
+        lines.append(f"No {usual} is annotated. If it names one, edit the text to mark it.")
+    if reasons is None:
+        return ["\n".join(lines) or "Picked by you."]
+    dossier = reasons.dossier
+    if dossier.context:
+        lines.append(f"In reply to the bot's “{kit.clip(dossier.context, 200)}”")
+    if reasons.nearest:
+        lines.append(f"Like “{kit.clip(reasons.nearest, 120)}”")
+    lines.append(" · ".join(_facts(item, dossier)))
+    thread = [kit.link(reasons.thread_url, "Thread")] if reasons.thread_url else []
+    return ["\n".join(lines), *thread]
+
+
+def _facts(item: Item, dossier: Suggestion) -> list[str]:
+    facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
+    if item.suggested:
+        guess = f"{kit.clip(item.suggested, 60)} {chance(item.confidence)}"
+        facts.append(f"Guess: {guess}" if dossier.intent else f"Guess: no intent, else {guess}")
+    if dossier.nlu.intent:
+        facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
+    if votes := [kit.clip(name.partition("->")[0], 60) for name in dossier.votes]:
+        more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
+        facts.append(f"Votes: {', '.join(votes[:_VOTES_SHOWN])}{more}")
+    return facts or ["No intent is known yet."]

@@ -1,0 +1,1 @@
+"""Setting up, running, checking and backing up the bot."""

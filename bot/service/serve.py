@@ -1,0 +1,145 @@
+"""The running bot: the Slack connection, the schedule, the workers and the outbox."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_sdk import WebClient
+
+from bot import jobs
+from bot.curation.due import ONLY_IF
+from bot.features import routes
+from bot.jobs import schedule
+from bot.jobs.supervisor import Supervisor
+from bot.service.health import Health
+from bot.slack import http, outbox
+from bot.slack.app import build_app
+from bot.slack.catch_up import CatchUp
+from bot.slack.client import Identity, asking_slack, identify, secret, web_client
+from bot.workspace import Workspace
+from bot.wsgi import serving
+from labeling.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    bot_token: str
+    connection: str
+    """The app token in Socket Mode, the signing secret over HTTP."""
+
+    @classmethod
+    def from_environment(cls, workspace: Workspace) -> "Secrets":
+        is_socket = workspace.config.slack.mode == "socket"
+        connection = "SLACK_APP_TOKEN" if is_socket else "SLACK_SIGNING_SECRET"
+        return cls(secret("SLACK_BOT_TOKEN"), secret(connection))
+
+    def __repr__(self) -> str:
+        return "Secrets(…)"
+
+
+@contextmanager
+def running(workspace: Workspace, secrets: Secrets) -> Iterator[None]:
+    client = web_client(workspace.config, secrets.bot_token)
+    identity = identify(client)
+    supervisor, catch_up = Supervisor(workspace), CatchUp(workspace, client, identity, routes())
+    # Either may have been cut short, and the config or the files may have changed since.
+    jobs.Parse().request(workspace.db)
+    jobs.Label().request(workspace.db)
+    with ExitStack() as stack:
+        stack.callback(supervisor.stop)
+        if workspace.config.slack.mode == "http":
+            stack.enter_context(listening(workspace, client, identity, secrets.connection))
+            health = Health(workspace, lambda: True)
+        else:
+            socket = connected(workspace, client, identity, secrets.connection, catch_up.request)
+            health = Health(workspace, stack.enter_context(socket).client.is_connected)
+        stack.callback(health.close)
+        stack.enter_context(every(5, health.listen))
+        stack.enter_context(every(0.5, catch_up.tick))
+        stack.enter_context(every(0.1, supervisor.tick))
+        stack.enter_context(every(0.1, lambda: outbox.deliver(workspace, client)))
+        stack.enter_context(every(2, lambda: schedule.request_due(workspace, time.time(), ONLY_IF)))
+        yield
+
+
+@contextmanager
+def wait_for_signal() -> Iterator[Callable[[], object]]:
+    """Gives a function that returns once SIGTERM or Ctrl-C has come, however early."""
+    stop = threading.Event()
+    signals = (signal.SIGTERM, signal.SIGINT)
+    before = [signal.signal(number, lambda *_: stop.set()) for number in signals]
+    try:
+        yield stop.wait
+    finally:
+        for number, handler in zip(signals, before, strict=True):
+            signal.signal(number, handler)
+
+
+@contextmanager
+def every(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
+    """Repeat a chore on a thread of its own. An error, such as a full disk, does not end it."""
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        wait = 0.0
+        while not stopped.wait(wait):
+            try:
+                chore()
+                wait = seconds
+            except Exception as error:
+                is_bug = not isinstance(error, OSError)
+                logger.error("A chore failed and will be tried again: %s", error, exc_info=is_bug)
+                wait = max(seconds, 5)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join(timeout=5)
+
+
+@contextmanager
+def connected(
+    workspace: Workspace,
+    client: WebClient,
+    identity: Identity,
+    app_token: str,
+    on_connection: Callable[[], object] = lambda: None,
+) -> Iterator[SocketModeHandler]:
+    def on_message(_: object, message: dict[str, object], __: str | None) -> None:
+        if message.get("type") == "hello":
+            on_connection()
+
+    handler = SocketModeHandler(
+        build_app(workspace, client, identity, routes()), app_token, ping_interval=5
+    )
+    handler.client.message_listeners.append(on_message)
+    with closing(handler):
+        with asking_slack(client, "SLACK_APP_TOKEN"):
+            handler.connect()
+        yield handler
+
+
+@contextmanager
+def listening(
+    workspace: Workspace, client: WebClient, identity: Identity, signing_secret: str
+) -> Iterator[None]:
+    address = workspace.config.slack.listen
+    app = http.application(
+        workspace.db, build_app(workspace, client, identity, routes()), signing_secret
+    )
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(serving(app, address, threads=16))
+        except OSError as error:
+            raise InputError(f"{address}: {error.strerror}; change listen under [slack]") from None
+        yield

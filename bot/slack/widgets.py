@@ -1,0 +1,75 @@
+"""Small pieces that the screens for curating share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot.slack import kit
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.kit import Block
+from labeling.text import words
+from storage.db import examples
+
+
+def remark(text: str, button: Block | None = None) -> list[Block]:
+    """What the last press did, for the top of the next screen."""
+    return [kit.section(text, button), kit.DIVIDER]
+
+
+def stale() -> list[Block]:
+    return remark("That screen was out of date, so nothing was changed.")
+
+
+def short(name: str) -> str:
+    return kit.clip(name, 80)
+
+
+def quoted(text: str, limit: int = 150) -> str:
+    return f"“{kit.clip(text, limit)}”"
+
+
+def chance(probability: float) -> str:
+    """No guess is shown as certain."""
+    return f"{min(probability, 0.99):.0%}"
+
+
+@dataclass(frozen=True)
+class Page:
+    wanted: int
+    size: int
+    total: int
+
+    @property
+    def number(self) -> int:
+        """From 0. The list may have shrunk since the button was shown."""
+        return max(0, min(self.wanted, (self.total - 1) // self.size))
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.number * self.size, min((self.number + 1) * self.size, self.total))
+
+
+def pager(page: Page, action: str, value: Callable[[int], Any] = int) -> list[Block]:
+    """`value` gives a button's value from the number of the page that it leads to."""
+    buttons = [kit.button("‹ Previous", action, value(page.number - 1))] if page.number else []
+    if page.rows.stop < page.total:
+        buttons.append(kit.button("Next ›", action, value(page.number + 1)))
+    place = kit.note(f"{page.rows.start + 1:,}–{page.rows.stop:,} of {page.total:,}")
+    return [place, kit.actions(*buttons)] if buttons else []
+
+
+def intent_options(intents: Sequence[str], query: str) -> list[Block]:
+    """Options whose value is the intent's token: those with every typed word, best first."""
+    wanted = words(query.replace("_", " "))
+    matches = [name for name in intents if all(word in name.casefold() for word in wanted)]
+    matches.sort(key=lambda name: name.casefold() != query.casefold())
+    return [kit.option(name, kit.token(name)) for name in matches]
+
+
+def new_intent_fields(unique: object, name: str = "") -> list[Block]:
+    hint = "Letters, digits, _ and -, such as reset_password."
+    return [kit.field("Name", f"name#{unique}", kit.text_box(name, max_length=100), hint)]
+
+
+def search_intents(interaction: Interaction) -> Reply:
+    return intent_options(examples.intents(interaction.db), interaction.query)

@@ -1,0 +1,1 @@
+"""The training data, and retraining, deploying and rolling back the NLU."""

@@ -1,0 +1,122 @@
+"""Deploy the model that is on offer, and put its examples into the training files."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot import jobs
+from bot.nlu.interface import Deployment, Model, NLUUnavailable
+from bot.slack import notices
+from bot.training import views
+from bot.training.data import read_training, write_training
+from bot.workspace import Workspace
+from labeling.examples import Example
+from storage.db import facts, models
+from storage.db.examples import last_read
+from storage.db.values import key_of
+
+LOCK = "deployment"
+"""Held by whatever changes the serving model or the training files, but never during a training."""
+
+
+def deploy_on_request(workspace: Workspace, job: jobs.Deploy) -> str:
+    with workspace.lock(LOCK):
+        return deploy(workspace, job.model)
+
+
+def deploy(workspace: Workspace, model: str) -> str:
+    notice = _deploy(workspace, model)
+    with workspace.db.transaction():
+        facts.put(workspace.db, "deploying", None)
+        return announce(workspace, notice)
+
+
+def finish_interrupted(workspace: Workspace) -> None:
+    """Else a kill could leave a model serving that nobody was told of."""
+    if model := facts.get(workspace.db, "deploying"):
+        deploy(workspace, model)
+
+
+def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
+    db, nlu = workspace.db, workspace.nlu
+    training = read_training(workspace)
+    with suppress(NLUUnavailable):
+        follow_the_server(workspace)
+    serving = models.latest(db, "serving")
+    is_half_done = serving is not None and serving.id == model == facts.get(db, "deploying")
+    offered = serving if is_half_done else models.latest(db, "offered")
+    if offered is None or offered.id != model:
+        return f"Model {model} is no longer on offer."
+    learnt = _labels(models.examples_of(db, model))
+    ready = training.with_lines_that_wait(nlu.trainable(training.data.examples))
+    if not (is_half_done or learnt <= _labels(ready)):
+        models.withdraw_offer(db)
+        return views.taken_back(model)
+
+    earlier = models.latest(db, "retired") if is_half_done else serving
+    can_roll_back = not workspace.config.deploys_itself or earlier is not None
+    facts.put(db, "deploying", model)
+    if is_half_done:
+        deployment = Deployment(True, f"Model {model} now serves.")
+    else:
+        deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
+    if workspace.config.deploys_itself and not deployment.serving:
+        return views.not_taken(offered.report, deployment, model)
+    if deployment.serving:
+        record_serving(workspace, model)
+    # Lines that people added since the training stay; approvals made since wait for the next.
+    due = learnt | _labels(training.files.examples)
+    wanted = training.with_lines_that_wait([e for e in ready if (key_of(e.text), e.intent) in due])
+    files = write_training(workspace, training, wanted, offered.report)
+    _delete_old_models(workspace)
+    notice = views.deployed(offered.report, deployment, files)
+    if can_roll_back:
+        notice = views.with_way_back(notice, model, nlu.question_before_deploying())
+    return notice
+
+
+def follow_the_server(workspace: Workspace) -> None:
+    """People deploy models too. One that they trained is taken to know the files."""
+    db = workspace.db
+    if found := workspace.nlu.keep_serving():
+        with db.transaction():
+            if found.id not in {model.id for model in models.history(db)}:
+                offer(workspace, found, last_read(db), "Not trained by autolf.")
+            serving = models.latest(db, "serving")
+            if serving is None or serving.id != found.id:
+                models.serve(db, found.id)
+
+
+def offer(
+    workspace: Workspace,
+    model: Model,
+    examples: Sequence[Example],
+    report: str,
+    accuracy: float | None = None,
+    new_decisions: Sequence[int] = (),
+) -> None:
+    path = os.path.relpath(model.path, workspace.folder)
+    models.offer(workspace.db, model.id, path, examples, new_decisions, accuracy, report)
+
+
+def record_serving(workspace: Workspace, model: str) -> None:
+    db = workspace.db
+    with db.transaction():
+        models.serve(db, model)
+        facts.put(db, "parse_again", [model, 0])
+        jobs.Parse().request(db)
+
+
+def announce(workspace: Workspace, notice: notices.Notice | str) -> str:
+    notices.tell(workspace, notice)
+    return notice if isinstance(notice, str) else notice.text
+
+
+def _labels(examples: Sequence[Example]) -> set[tuple[str, str]]:
+    return {(key_of(example.text), example.intent) for example in examples}
+
+
+def _delete_old_models(workspace: Workspace) -> None:
+    for path in models.let_go_of_old(workspace.db):
+        if (file := (workspace.folder / path).resolve()).is_relative_to(workspace.state):
+            file.unlink(missing_ok=True)

@@ -1,0 +1,92 @@
+"""Retraining, deploying and rolling back on request."""
+
+from bot import jobs
+from bot.slack.dispatch import STALE
+from bot.slack.interaction import Interaction, Reply
+from bot.slack.kit import count
+from bot.slack.notices import Notice
+from bot.slack.routes import Routes
+from bot.training.rollback import model_to_leave
+from bot.training.views import answer_form, with_way_back
+from labeling.errors import InputError
+from storage.db import decisions, facts, models
+from storage.db.models import TrainedModel
+
+
+def register(routes: Routes) -> None:
+    routes.command("retrain", retrain, "Retrain now instead of at the weekly time")
+    routes.action("retrain", retrain)
+    routes.action("deploy", deploy)
+    routes.command("rollback", offer_rollback, "Return to the model before")
+    routes.action("rollback", roll_back)
+    routes.action("write_again", write_again)
+    routes.action("release", release)
+    routes.action("rasa_answer", lambda interaction: answer_form(interaction.value))
+    routes.submit("rasa_answer", add_answer)
+
+
+def retrain(interaction: Interaction) -> Reply:
+    jobs.Retrain(asked_by=interaction.user).request(interaction.db)
+    return "Retraining. The result will be posted."
+
+
+def deploy(interaction: Interaction) -> Reply:
+    offered = models.latest(interaction.db, "offered")
+    return _request(interaction, jobs.Deploy, offered, "Deploying. The result will be posted.")
+
+
+def offer_rollback(interaction: Interaction) -> Reply:
+    if (leaving := model_to_leave(interaction.workspace)) is None:
+        return "There is no earlier model to return to."
+    new = count(len(models.decisions_new_in(interaction.db, leaving.id)), "decision")
+    notice = Notice(f"Rolling back leaves model {leaving.id}, and holds back {new} new in it.")
+    return with_way_back(notice, leaving.id, interaction.workspace.nlu.cost_of_swapping())
+
+
+def roll_back(interaction: Interaction) -> Reply:
+    model = models.find(interaction.db, interaction.value)
+    if model and model.state == "rolled_back":
+        return f"Model {model.id} is rolled back."
+    leaving = model_to_leave(interaction.workspace)
+    return _request(interaction, jobs.Rollback, leaving, "Rolling back. The result will be posted.")
+
+
+def write_again(interaction: Interaction) -> Reply:
+    db = interaction.db
+    with db.transaction():
+        missing = facts.get(db, "missing_lines", [])
+        decisions.set_state(db, missing, written=False, proposed=True)
+        jobs.request(db, "label")
+    return f"The next retraining learns and writes {count(len(missing), 'line')} again."
+
+
+def add_answer(interaction: Interaction) -> Reply:
+    from bot.nlu.rasa.assistant import RasaNLU
+
+    nlu = interaction.workspace.nlu
+    if not isinstance(nlu, RasaNLU):
+        return STALE
+    try:
+        nlu.add_answer(interaction.value, interaction.inputs["response"] or "")
+    except InputError as error:
+        return interaction.error("response", str(error))
+    return f"The next retraining takes in {interaction.value}, with this answer."
+
+
+def release(interaction: Interaction) -> Reply:
+    if not (released := decisions.release_held(interaction.db)):
+        return STALE
+    jobs.request(interaction.db, "label")
+    return f"{count(released, 'decision')} released for the next retraining."
+
+
+def _request(
+    interaction: Interaction,
+    job: type[jobs.Deploy | jobs.Rollback],
+    model: TrainedModel | None,
+    reply: str,
+) -> Reply:
+    if model is None or model.id != interaction.value:
+        return STALE
+    job(model.id).request(interaction.db)
+    return reply

@@ -1,0 +1,62 @@
+"""What `/autolf status` says of a job, and what an unknown word gets."""
+
+import subprocess
+import sys
+
+import pytest
+
+from bot.insight.status import describe, read_status
+
+STUCK_AUDIT = """
+import sys
+from pathlib import Path
+from bot.jobs import audit, runner
+from bot.workspace import Workspace
+
+def run(workspace):
+    print("begun", flush=True)
+    sys.stdin.read()
+
+audit.run = run
+runner.run_now(Workspace(Path(sys.argv[1])), "audit")
+"""
+
+
+def audit_line(text):
+    return next(line for line in text.splitlines() if line.startswith("audit: "))
+
+
+def test_a_job_is_under_way_while_it_runs_and_not_once_it_is_killed(bot):
+    outcome = bot.run("audit")
+    command = [sys.executable, "-c", STUCK_AUDIT, bot.workspace.folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as job:
+        assert job.stdout.readline() == b"begun\n"
+        bot.maintainer.command("/autolf status")
+        running = audit_line(bot.maintainer.wait_message("Serving model").text)
+        job.kill()
+    assert "Under way" in running and outcome not in running
+
+    killed = audit_line(describe(read_status(bot.workspace)))
+    assert killed.endswith("stopped before it finished") and "Under way" not in killed
+    bot.run("discover")
+    with bot.workspace.lock("curation"):
+        assert audit_line(describe(read_status(bot.workspace))) == killed
+
+    bot.run("audit")
+    assert audit_line(describe(read_status(bot.workspace))).endswith(outcome)
+
+
+@pytest.mark.parametrize("who", ["maintainer", "member"])
+def test_an_unknown_word_is_named_and_the_help_follows(bot, slack, who):
+    user = getattr(slack, who)
+
+    def answer(typed):
+        before = len(user.ephemerals())
+        user.command(f"/autolf {typed}")
+        [message] = slack.wait_for(lambda: user.ephemerals()[before:])
+        return user.look_at(message).text
+
+    usual = answer("help")
+    assert "did not understand" not in usual and answer("") == answer("HELP me") == usual
+    puzzled = answer("reveiw 5")
+    assert puzzled.startswith("autolf did not understand “reveiw 5”") and usual in puzzled
