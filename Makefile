@@ -1,21 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench
+.PHONY: setup setup-all demo test lint bench
 
 setup: .venv/installed
+setup-all: .venv/installed-all
 
-# torch comes first and pinned, so that nothing else chooses a build of it.
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# torch comes before what needs it, and pinned, so that nothing else chooses a build of it.
+.venv/installed-all: .venv/installed constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt torch
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask,parquet,torch]'
 	touch $@
 
 demo: setup
 	$(BIN)/autolf demo
 
-lint: setup
+lint: setup-all
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
@@ -24,7 +29,7 @@ lint: setup
 test: lint
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
-bench: setup
+bench: setup-all
 	$(BIN)/python -m benchmarks.speed
 
 include rasa.mk wheel.mk

@@ -1,5 +1,5 @@
-# Installs autolf outside the checkout, from its wheel and from a git URL, and tries each.
+# Installs plain autolf outside the checkout, from its wheel and from a git URL, and tries each.
 
 .PHONY: wheel-check
-wheel-check: setup
+wheel-check: setup-all
 	.venv/bin/python -m tests.installed

@@ -1,7 +1,8 @@
-"""`make wheel-check`: autolf works when installed, with no checkout in reach.
+"""`make wheel-check`: a plain install is small and works, with no checkout in reach.
 
-The libraries are this environment's, to save minutes. So that none is used undeclared, the
-wheel's imports are compared with its metadata. The git URL installs the last commit.
+The wheel goes into a new environment, as a user's would. The git URL installs the last commit,
+and borrows that environment's libraries to save a minute. So that no extra goes undeclared, the
+wheel's imports are compared with its metadata.
 """
 
 import ast
@@ -10,10 +11,9 @@ import os
 import re
 import subprocess
 import sys
-import sysconfig
 import venv
 import zipfile
-from importlib.metadata import PathDistribution, packages_distributions
+from importlib.metadata import PathDistribution, distributions, packages_distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
@@ -21,9 +21,11 @@ from urllib.request import ProxyHandler, build_opener
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from labeling.extras import EXTRAS
 from tests.support import ROOT
 
 PACKAGES = ("bot", "labeling", "storage")
+MOST_MEGABYTES = 750
 # Installed by a declared library as a part of itself.
 PARTS = {"slack-sdk": "slack-bolt", "distributed": "dask"}
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
@@ -42,7 +44,7 @@ def run(*command, cwd):
 
 
 def pip(*arguments, cwd):
-    run(sys.executable, "-m", "pip", *arguments, "--quiet", "--no-deps", cwd=cwd)
+    run(sys.executable, "-m", "pip", *arguments, "--quiet", cwd=cwd)
 
 
 def imported_names(archive):
@@ -65,7 +67,7 @@ def check_contents(wheel):
         declared = {
             canonicalize_name(needed.name)
             for needed in requirements
-            if not needed.marker or needed.marker.evaluate({"extra": "dask"})
+            if not needed.marker or any(needed.marker.evaluate({"extra": e}) for e in EXTRAS)
         }
         declared |= {part for part, whole in PARTS.items() if whole in declared}
         providers = packages_distributions()
@@ -77,18 +79,37 @@ def check_contents(wheel):
     assert not undeclared, f"imported, but no declared dependency: {sorted(undeclared)}"
 
 
-def install(source, folder):
-    """Returns the folder of the installed packages."""
-    venv.create(folder, symlinks=True)
+def install(source, folder, libraries=None):
+    """Returns the folder of the installed packages. `libraries` is such a folder to borrow from."""
+    venv.create(folder, symlinks=True, with_pip=not libraries)
     python = folder / "bin/python"
-    pip("--python", python, "install", "--root-user-action=ignore", source, cwd=folder)
+    options = ["--root-user-action=ignore", *(["--no-deps"] if libraries else [])]
+    pip("--python", python, "install", *options, source, cwd=folder)
     [site] = folder.glob("lib/*/site-packages")
-    # A path in a .pth file is not searched for more of them, so the editable install stays out.
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    if libraries:
+        (site / "libraries.pth").write_text(str(libraries))
     for package in PACKAGES:
         origin = run(python, "-c", f"import {package} as it; print(it.__file__)", cwd=folder)
         assert Path(origin).is_relative_to(site), origin
     return site
+
+
+def check_small(folder, site):
+    """Returns the megabytes that the environment takes on disk."""
+    installed = {canonicalize_name(found.name) for found in distributions(path=[str(site)])}
+    optional = {Requirement(line).name for extra in EXTRAS.values() for line in extra.values()}
+    assert "numpy" in installed and not installed & optional, sorted(installed)
+    megabytes = sum(path.lstat().st_blocks for path in folder.rglob("*")) * 512 / 1e6
+    assert megabytes <= MOST_MEGABYTES, f"a plain install takes {megabytes:.0f} MB"
+    return megabytes
+
+
+def check_reports(folder):
+    text = "The app crashes with a KeyError whenever I save a file. It worked before the update."
+    dialogs = folder / "dialogs.jsonl"
+    dialogs.write_text(json.dumps({"id": "a", "messages": [{"author": "ana", "text": text}]}))
+    report = json.loads(run(folder / "bin/autolf", "reports", dialogs, cwd=folder))
+    assert report["is_bug"], report
 
 
 def check_demo(folder):
@@ -119,12 +140,16 @@ def check_simulate(folder, site):
 def main():
     with TemporaryDirectory() as name:
         scratch = Path(name).resolve()
-        pip("wheel", "--wheel-dir", scratch, ROOT, cwd=scratch)
+        pip("wheel", "--no-deps", "--wheel-dir", scratch, ROOT, cwd=scratch)
         [wheel] = scratch.glob("*.whl")
         check_contents(wheel)
         print("The wheel holds every file, and declares every library that it imports.")
-        for label, source in (("wheel", wheel), ("git", f"git+{ROOT.as_uri()}")):
-            site = install(source, scratch / label)
+        plain = install(wheel, scratch / "wheel")
+        megabytes = check_small(scratch / "wheel", plain)
+        check_reports(scratch / "wheel")
+        print(f"A plain install takes {megabytes:.0f} MB, has no extra, and finds a bug report.")
+        from_git = install(f"git+{ROOT.as_uri()}", scratch / "git", libraries=plain)
+        for label, site in (("wheel", plain), ("git", from_git)):
             check_demo(scratch / label)
             check_simulate(scratch / label, site)
             print(f"Installed from {label}: demo and simulate work.", flush=True)
