@@ -111,12 +111,12 @@ def skipped_since() -> float:
 def skip(db: Database, text_ids: Sequence[int], screen_id: int) -> None:
     db.write(
         f"INSERT OR REPLACE INTO skips SELECT id, ?, ? FROM texts WHERE id {IN_LIST}",
-        [time.time(), screen_id, as_list(skipped)],
+        [time.time(), screen_id, as_list(text_ids)],
     )
 
 
 def unskip(db: Database, text_ids: Sequence[int]) -> None:
-    db.write(f"DELETE FROM skips WHERE text_id {IN_LIST}", [as_list(skipped)])
+    db.write(f"DELETE FROM skips WHERE text_id {IN_LIST}", [as_list(text_ids)])
 
 
 def undo_skips(db: Database, screen_id: int | None) -> int:
