@@ -12,12 +12,10 @@ from benchmarks.labeler_tasks import Task, fixed
 from bot.answering.policy import Guess, guess
 from bot.config import Config
 from bot.sandbox.demo import SAMPLE
-from labeling.classifier import Classifier
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
-from labeling.examples import Example
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
+from labeling.examples import Example, Prediction
 from labeling.intents import Label, Labeler
-from labeling.prediction import Prediction
+from labeling.models.classifier import Classifier
 from storage.formats.rows import read_rows
 from storage.rasa.datasets import read_examples
 

@@ -9,11 +9,10 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks import competitor
 from benchmarks.labeler_tasks import rows
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example
-from labeling.folds import assign_folds, out_of_fold
 from labeling.intents.audit import SUSPECT, audit
+from labeling.models.folds import assign_folds, out_of_fold
 
 DRAWS = 5
 

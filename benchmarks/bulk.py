@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import competitor
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
-from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
+from labeling.intents.bulk import BulkLabel, BulkLabeler, Shortcut
 from labeling.text import normalize
 from storage.rasa.datasets import read_examples
 
@@ -69,7 +68,7 @@ def shortcut_beside_exact(
     return [f"{np.mean(share):.2%}" for share in shares]
 
 
-def _intents(verdicts: Sequence[Verdict]) -> np.ndarray:
+def _intents(verdicts: Sequence[BulkLabel]) -> np.ndarray:
     return np.array([verdict.intent for verdict in verdicts])
 
 

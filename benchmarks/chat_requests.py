@@ -12,9 +12,8 @@ import numpy as np
 import yaml
 from scipy import sparse
 
-from labeling.encoder import load_encoder
-from labeling.encoder.memo import MemoEncoder
-from labeling.linear import Linear, fit_logistic
+from labeling.encoder import MemoEncoder, load_encoder
+from labeling.models.linear import Linear, fit_logistic
 from labeling.patterns.feedback import WEIGHTS, FeedbackModel, Sentences
 from labeling.patterns.grouping import SAME, group_requests
 from labeling.patterns.requests import RequestDetector

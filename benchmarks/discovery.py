@@ -9,8 +9,7 @@ import numpy as np
 from sklearn.cluster import HDBSCAN
 
 from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example
 from labeling.intents.discovery import discover
 

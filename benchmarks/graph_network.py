@@ -11,11 +11,11 @@ import torch
 from sklearn.metrics import average_precision_score
 from torch import nn
 
-from labeling.dialogs.cleanup import clean
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import middle_layers
-from labeling.folds import assign_folds
-from labeling.linear import fit_logistic
+from labeling.models.folds import assign_folds
+from labeling.models.linear import fit_logistic
+from labeling.text.cleanup import clean
 
 SIZE = 100
 EPOCHS = 10

@@ -15,8 +15,7 @@ from benchmarks import competitor
 from benchmarks import labeler_tasks as tasks
 from benchmarks.labeler_tasks import Task
 from benchmarks.reviewer import Review
-from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, MemoEncoder, load_encoder
 from labeling.examples import TrainingData
 from labeling.intents import DEFAULT, PAPER, Feedback, Label, Labeler, Recipe
 

@@ -13,18 +13,16 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.svm import LinearSVC
 
 from labeling import votes
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import TrainingData
-from labeling.folds import assign_folds
 from labeling.intents import DEFAULT, Labeler
-from labeling.patterns import terminals
+from labeling.models.folds import assign_folds
+from labeling.patterns import search as terminals
 from labeling.patterns.classifier import PatternClassifier, find_patterns, first_guesses
 from labeling.patterns.corpus import Corpus, Gazetteer, match
 from labeling.patterns.evolution import Settings
-from labeling.patterns.features import Features
+from labeling.patterns.features import Features, TextModels
 from labeling.patterns.feedback import cues
-from labeling.patterns.reader import Reader
 from labeling.patterns.search import search
 from storage.formats.rows import read_rows
 from storage.rasa.datasets import read_examples
@@ -52,7 +50,7 @@ def methods(
     pool: list[str],
     test: list[str],
     gazetteer: Gazetteer,
-    reader: Reader,
+    reader: TextModels,
     seeds: int,
 ) -> Iterator[tuple[str, np.ndarray, int]]:
     """Each run's name, its labels for the test texts, and its number of patterns."""
@@ -63,7 +61,7 @@ def methods(
     yield "3. SVM on the labels of 1", word_svm(both, noisy, test), 0
 
     corpus = Corpus(train, gazetteer)
-    pieces = terminals.of_class(corpus, labels, tagged=True)
+    pieces = terminals.class_terminals(corpus, labels, tagged=True)
     guesses = first_guesses(*Features.fit(both, reader), labels)
     for seed in range(seeds):
         evolved = [found.pattern for found in search(corpus, labels, pieces, Settings(), seed)]
@@ -87,7 +85,7 @@ def reviews(data: Path, seeds: int) -> None:
     parts = [[r for r in rows if r["split"] == part] for part in ("train", "unlabelled", "test")]
     train, pool, test = ([row.text() for row in part] for part in parts)
     gazetteer = read_gazetteer(data / "chat/evernote/gazetteer.json")
-    reader = Reader.for_language()
+    reader = TextModels.for_language()
     for field in CUES:
         labels, truth = (np.array([row.flag(field) for row in parts[i]]) for i in (0, 2))
         runs = defaultdict(list)

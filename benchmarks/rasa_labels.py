@@ -13,8 +13,7 @@ import numpy as np
 from labeling.encoder import Encoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
-from labeling.intents.study.protocol import split
-from labeling.intents.study.scores import Scores, score
+from labeling.intents.study import Scores, score, split
 from labeling.progress import track
 from storage.rasa.datasets import read_examples
 

@@ -13,8 +13,7 @@ from matplotlib.figure import Figure
 from benchmarks import competitor
 from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
 from benchmarks.reviewer import Review
-from labeling.encoder import Encoder, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
 from labeling.intents.selection import Candidate, plan_review

@@ -12,13 +12,13 @@ import click
 import numpy as np
 
 from labeling.dialogs import HIGH_CONFIDENCE, detect, parts
-from labeling.dialogs.cleanup import ISSUE, clean
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.messages import Dialog, split_dialogs
 from labeling.dialogs.probe import Block, Probe, middle_layers
 from labeling.dialogs.untangle.model import Untangler
 from labeling.encoder import load_encoder
-from labeling.folds import assign_folds, out_of_fold
+from labeling.models.folds import assign_folds, out_of_fold
+from labeling.text.cleanup import ISSUE, clean
 from storage.formats.chat import read_labelled_dialogs, read_logs, read_sentences
 from storage.formats.rows import read_rows
 from storage.formats.slack_markup import plain_text

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from labeling.classifier import Classifier
 from labeling.encoder import Encoder
-from labeling.examples import Example, TrainingData
+from labeling.examples import Example, Prediction, TrainingData
 from labeling.intents import Answer, Feedback, Labeler
 from labeling.intents.selection import Candidate, Group, Guess, judge_sample, plan_review
 from labeling.masking import mask
-from labeling.prediction import Prediction
+from labeling.models.classifier import Classifier
 from labeling.text import normalize
 
 READS_PER_REFIT = 20

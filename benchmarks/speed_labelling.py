@@ -13,12 +13,12 @@ import numpy as np
 from benchmarks import competitor
 from benchmarks.timing import Bench, Measure, peak_megabytes, run, seconds
 from labeling import votes
-from labeling.classifier import Classifier
 from labeling.encoder import load_encoder
 from labeling.examples import Example
-from labeling.functions import WordRule
-from labeling.queries import Queries, plain_words
+from labeling.intents.lfs.words import WordRule
+from labeling.models.classifier import Classifier
 from labeling.text import normalize
+from labeling.text.queries import Queries, plain_words
 from storage.formats.output import write_rows
 from storage.formats.rows import read_rows
 from storage.rasa.datasets import read_examples

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import competitor
-from labeling.linear import softmax
+from labeling.models.linear import softmax
 
 
 def main(pool: Path, model: Path, output: Path) -> None:

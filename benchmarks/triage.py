@@ -9,12 +9,12 @@ import numpy as np
 from sklearn.metrics import accuracy_score, f1_score, log_loss
 
 from labeling.dialogs.detect import BUG
-from labeling.dialogs.hashing import rarity_of, tf_idf
 from labeling.dialogs.triage import Reporter, Triage
-from labeling.dialogs.triage.classifiers import CLASSIFIERS, TextClassifier
 from labeling.dialogs.triage.features import Texts, read
+from labeling.dialogs.triage.stages import CLASSIFIERS, TextClassifier
 from labeling.encoder import load_encoder
-from labeling.folds import assign_folds, out_of_fold
+from labeling.models.folds import assign_folds, out_of_fold
+from labeling.text.hashing import rarity_of, tf_idf
 from storage.formats.chat import read_labelled_issues
 from storage.formats.rows import read_rows
 

@@ -108,7 +108,7 @@ class LabelerSettings(Table):
     @model_validator(mode="after")
     def _fits_the_recipe(self) -> Self:
         if self.settings:
-            from labeling.intents.recipe import RECIPES
+            from labeling.intents.lfs.recipe import RECIPES
 
             RECIPES[self.recipe].with_settings(self.settings)
         return self

@@ -1,4 +1,4 @@
-"""Labelled texts, as every part of autolf passes them around."""
+"""Labelled texts and an NLU's predictions, as every part of autolf passes them around."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -43,3 +43,16 @@ class TrainingData:
     @property
     def intents(self) -> list[str]:
         return sorted({example.intent for example in self.examples})
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    intent: str | None
+    """What the model really predicted, also when the assistant fell back."""
+    confidence: float
+    model: str
+    fallback: bool = False
+    entities: tuple[Entity, ...] = ()
+
+    def is_unsure(self, threshold: float) -> bool:
+        return self.fallback or self.confidence < threshold

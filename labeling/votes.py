@@ -1,19 +1,59 @@
-"""Votes as a sparse (texts, LFs) matrix: 0 abstains, and n + 1 is a vote for intent n.
+"""What a labeling function (LF) is, and the matrix of the LFs' votes.
 
-Less one, it is Snorkel's label matrix.
+The matrix is sparse, (texts, LFs): 0 abstains, and n + 1 is a vote for intent n. Less one, it is
+Snorkel's label matrix.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from scipy import sparse
 
-from labeling.functions import Rule, Voter
-from labeling.queries import Queries
+from labeling.text.queries import Queries
 
 ABSTAIN = -1
+
+
+class Function(Protocol):
+    @property
+    def name(self) -> str:
+        """The same whenever the same function is generated, so that choices about it last."""
+
+    @property
+    def lf_type(self) -> str: ...
+
+    @property
+    def description(self) -> str:
+        """In plain words."""
+
+
+class Voter(Function, Protocol):
+    """An LF that may vote for any intent."""
+
+    def vote(self, queries: Queries, intents: Sequence[str]) -> np.ndarray:
+        """(texts,) a position in `intents`, or -1 to abstain."""
+
+
+@runtime_checkable
+class Rule(Function, Protocol):
+    """An LF that votes for one intent, or abstains. A frozen dataclass of plain values."""
+
+    @property
+    def intent(self) -> str: ...
+
+    def to_json(self) -> dict[str, Any]:
+        """Its own fields, beside `lf_name`, `lf_type` and `class_intent`."""
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """Raises `InputError`."""
+
+    @classmethod
+    def fire(cls, rules: Sequence[Self], queries: Queries) -> np.ndarray | sparse.sparray:
+        """(texts, rules) booleans, for all rules of this kind at once."""
 
 
 def from_labels(labels: np.ndarray) -> sparse.csr_array:

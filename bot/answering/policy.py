@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from labeling.examples import Prediction
 from labeling.intents.labels import Label
-from labeling.prediction import Prediction
 
 # Asking back costs one press, and a wrong answer costs far more.
 _ANSWER_FROM = 0.95

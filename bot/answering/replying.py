@@ -13,8 +13,8 @@ from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
 from labeling.errors import InputError
+from labeling.examples import Prediction
 from labeling.intents.labels import Label
-from labeling.prediction import Prediction
 from storage.db import Database, answers, examples, outbox, replies, training_data
 from storage.db.predictions import Unparsed
 from storage.db.values import key_of

@@ -6,8 +6,8 @@ from bot.labeler import fitting
 from bot.slack import later
 from bot.workspace import Workspace
 from labeling.errors import InputError
+from labeling.examples import Prediction
 from labeling.intents import Labeler
-from labeling.prediction import Prediction
 from storage.db import examples, training_data
 from storage.db.values import key_of
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.widgets import chance, quoted, short
+from labeling.examples import Prediction
 from labeling.intents.labels import Label
-from labeling.prediction import Prediction
 
 TITLE = "Why"
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from bot.bulk.stream import Workers
 from labeling.errors import InputError
-from labeling.intents.shortcut import BulkLabeler, Verdict
+from labeling.intents.bulk import BulkLabel, BulkLabeler
 
 try:
     import distributed
@@ -45,7 +45,7 @@ class _SavedLabeler(distributed.WorkerPlugin):
             return self._labeler
 
 
-def _label_on_worker(plugin: str, texts: list[str]) -> list[Verdict]:
+def _label_on_worker(plugin: str, texts: list[str]) -> list[BulkLabel]:
     return distributed.get_worker().plugins[plugin].labeler().verdicts(texts)
 
 
@@ -58,7 +58,7 @@ def cluster_workers(address: str, model: Path, exact: bool) -> Iterator[Workers]
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
 
-    def start(texts: list[str]) -> Callable[[], list[Verdict]]:
+    def start(texts: list[str]) -> Callable[[], list[BulkLabel]]:
         future = client.submit(_label_on_worker, plugin.name, texts, pure=False)
         return partial(_wait, client, future, address)
 
@@ -76,7 +76,7 @@ def cluster_workers(address: str, model: Path, exact: bool) -> Iterator[Workers]
                     client.unregister_worker_plugin(plugin.name)
 
 
-def _wait(client: Any, future: Any, address: str) -> list[Verdict]:
+def _wait(client: Any, future: Any, address: str) -> list[BulkLabel]:
     last_worker_seen = time.monotonic()
     while time.monotonic() - last_worker_seen < _SECONDS_WITHOUT_WORKERS:
         with suppress(TimeoutError):

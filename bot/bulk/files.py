@@ -7,11 +7,10 @@ from pathlib import Path
 
 from bot.bulk.stream import Workers, label_stream, local_workers, take
 from labeling.atomic import check_writable
-from labeling.encoder import encoder_for, load_encoder
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import MemoEncoder, encoder_for, load_encoder
 from labeling.errors import InputError
 from labeling.intents import Labeler, Recipe, Rules
-from labeling.intents.shortcut import BulkLabeler, Shortcut, Verdict
+from labeling.intents.bulk import BulkLabel, BulkLabeler, Shortcut
 from labeling.progress import track
 from storage.formats.functions import read_rules
 from storage.formats.output import write_rows
@@ -43,7 +42,7 @@ def fit_and_label(
     memo = MemoEncoder(load_encoder(encoder or encoder_for(data.language)))
     labeler = Labeler.fit(data, head, memo, recipe=recipe, rules=own, seed=seed)
     with local_workers(BulkLabeler(labeler)) as workers:
-        labelled: Iterable[tuple[str, Verdict]] = label_stream(head, workers)
+        labelled: Iterable[tuple[str, BulkLabel]] = label_stream(head, workers)
         if save:
             labelled = list(track(labelled, "Labelling", len(head)))
             examples = label_stream((example.text for example in data.examples), workers)
@@ -57,8 +56,8 @@ def label_file(pool: Path, workers: Workers, output: Path | None) -> None:
     _write(label_stream(read_pool(pool), workers), output)
 
 
-def _write(labelled: Iterator[tuple[str, Verdict]], output: Path | None) -> None:
-    columns = ("text", *Verdict._fields)
+def _write(labelled: Iterator[tuple[str, BulkLabel]], output: Path | None) -> None:
+    columns = ("text", *BulkLabel._fields)
     rows = (dict(zip(columns, (text, *verdict), strict=True)) for text, verdict in labelled)
     is_on_screen = output is None and sys.stdout.isatty()  # a bar would run through the table
     write_rows(rows if is_on_screen else track(rows, "Labelling"), output, columns)

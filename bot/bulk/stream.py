@@ -10,7 +10,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from labeling.cores import usable_cores
-from labeling.intents.shortcut import BulkLabeler, Verdict
+from labeling.intents.bulk import BulkLabel, BulkLabeler
 
 _TEXT_OVERHEAD = 400
 """About the bytes that a text costs besides its characters."""
@@ -22,7 +22,7 @@ _MAX_THREADS = 4
 
 @dataclass(frozen=True)
 class Workers:
-    start: Callable[[list[str]], Callable[[], list[Verdict]]]
+    start: Callable[[list[str]], Callable[[], list[BulkLabel]]]
     """Begin on a partition, and give the call that waits for its verdicts."""
     partitions_ahead: int
 
@@ -38,7 +38,7 @@ def take(texts: Iterator[str], size: int) -> list[str]:
     return taken
 
 
-def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[tuple[str, Verdict]]:
+def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[tuple[str, BulkLabel]]:
     """Each text with its verdict, in order. A repeat of a recent text is not labelled again."""
     pending: deque[_Partition] = deque()
     for partition in _partitions(iter(texts), workers):
@@ -54,17 +54,17 @@ class _Partition:
     texts: list[str]
     new: list[str]
     """The texts that no earlier partition with the same `verdicts` holds."""
-    wait: Callable[[], list[Verdict]]
+    wait: Callable[[], list[BulkLabel]]
     verdicts: dict[str, Any]
 
-    def rows(self) -> Iterator[tuple[str, Verdict]]:
+    def rows(self) -> Iterator[tuple[str, BulkLabel]]:
         self.verdicts.update(zip(self.new, self.wait(), strict=True))
         for text in self.texts:
             yield text, self.verdicts[text]
 
 
 def _partitions(texts: Iterator[str], workers: Workers) -> Iterator[_Partition]:
-    verdicts: dict[str, Verdict | None] = {}
+    verdicts: dict[str, BulkLabel | None] = {}
     size = 0
     while partition := take(texts, _PARTITION_SIZE):
         if size > _REMEMBERED_SIZE:

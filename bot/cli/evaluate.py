@@ -46,7 +46,7 @@ def command(
     from labeling.atomic import check_writable
     from labeling.encoder import encoder_for, load_encoder
     from labeling.intents import RECIPES
-    from labeling.intents.study.protocol import FEWEST_TEXTS, MEASURES, study
+    from labeling.intents.study import FEWEST_TEXTS, MEASURES, study
     from labeling.text import normalize
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_examples

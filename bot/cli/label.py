@@ -72,7 +72,7 @@ def _label_with(
     from bot.bulk.files import label_file
     from bot.bulk.stream import local_workers
     from labeling.encoder import load_encoder
-    from labeling.intents.shortcut import BulkLabeler
+    from labeling.intents.bulk import BulkLabeler
 
     loaded = BulkLabeler.load(model, load_encoder(encoder) if encoder else None, exact)
     if recipe not in (None, fitted_with := loaded.labeler.recipe.name):

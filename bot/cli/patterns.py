@@ -55,8 +55,8 @@ def command(
     """Learn readable patterns for one class, and label POOL with it."""
     from labeling.patterns.classifier import PatternClassifier
     from labeling.patterns.evolution import Settings
+    from labeling.patterns.features import TextModels
     from labeling.patterns.gazetteer import from_training_data
-    from labeling.patterns.reader import Reader
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_pool
     from storage.rasa.gazetteer import read_gazetteer
@@ -66,7 +66,7 @@ def command(
     types = read_gazetteer(gazetteer) if gazetteer else from_training_data(data)
     texts = read_pool(pool)
     head = list(islice(texts, _TEXTS_TO_FIT_ON))
-    reader = Reader.for_language(language or data.language, encoder)
+    reader = TextModels.for_language(language or data.language, encoder)
     settings = Settings() if generations is None else Settings(generations=generations)
     classifier = PatternClassifier.fit(
         examples, labels, head, reader, types, settings=settings, seed=seed

@@ -9,8 +9,7 @@ from bot.curation.due import note_run
 from bot.training.data import read_training
 from bot.training.masking import as_example
 from bot.workspace import Workspace
-from labeling.intents.discovery import Cluster, discover
-from labeling.intents.discovery_names import key_phrases
+from labeling.intents.discovery import Cluster, discover, key_phrases
 from storage.db import examples, topics
 
 _FEWEST_DISMISSED = 3

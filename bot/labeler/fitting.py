@@ -18,7 +18,7 @@ from labeling.atomic import check_writable, checksum
 from labeling.examples import Entity, Example, TrainingData
 from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
 from labeling.intents.fitted import FILE
-from labeling.saved import Unusable
+from labeling.models.saved import Unusable
 from storage.db import decisions, erasing, facts, functions, replies, suggestions
 from storage.db.suggestions import OpenText
 

@@ -10,7 +10,7 @@ from bot.slack import later
 from bot.training.data import read_training
 from bot.training.masking import as_example
 from bot.workspace import Workspace
-from labeling.intents.rules import matches
+from labeling.intents.lfs.rules import matches
 from storage.db import suggestions
 
 # Tagging parts of speech takes milliseconds a text, and somebody waits for the screen.

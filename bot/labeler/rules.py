@@ -9,13 +9,15 @@ from bot.slack.kit import token
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import TrainingData
-from labeling.functions import RegexRule, Rule, WordRule
 from labeling.intents import Labeler, Report, Rules
-from labeling.intents.kinds import rule_from_json, rule_to_json
-from labeling.intents.rules import holds_words
+from labeling.intents.lfs.kinds import rule_from_json, rule_to_json
+from labeling.intents.lfs.regex import RegexRule
+from labeling.intents.lfs.rules import holds_words
+from labeling.intents.lfs.words import WordRule
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
 from labeling.patterns.parser import PatternError
+from labeling.votes import Rule
 from storage.db import Database, erasing, facts, functions, replaced
 from storage.db.functions import Function
 from storage.db.values import key_of

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from bot.nlu.interface import NO_MODEL, Deployment, Model, TrainingFailed, Writing
 from bot.workspace import Workspace
-from labeling.classifier import Classifier
-from labeling.examples import Example, TrainingData
-from labeling.gate import Trial
-from labeling.prediction import Prediction
-from labeling.saved import Unusable
+from labeling.evaluation.gate import Trial
+from labeling.examples import Example, Prediction, TrainingData
+from labeling.models.classifier import Classifier
+from labeling.models.saved import Unusable
 from storage.db import models
 from storage.rasa.datasets import read_examples
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from labeling.errors import InputError
-from labeling.examples import Example, TrainingData
-from labeling.gate import Trial
-from labeling.prediction import Prediction
+from labeling.evaluation.gate import Trial
+from labeling.examples import Example, Prediction, TrainingData
 
 NO_MODEL = "none"
 """The model behind a prediction that no model made."""

@@ -11,8 +11,8 @@ from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
+from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
-from labeling.encoder.memo import MemoEncoder
 from labeling.text import normalize
 from storage.db import chat, drafts
 from storage.db.chat import ChatMessage

@@ -7,9 +7,9 @@ import numpy as np
 
 from bot.reports.writing import part_of
 from bot.workspace import Workspace
-from labeling.dialogs.title import choose_title
+from labeling.dialogs.draft import choose_title
+from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
-from labeling.encoder.memo import MemoEncoder
 from labeling.masking import mask
 from labeling.patterns.grouping import group_requests
 from labeling.patterns.requests import Request, RequestDetector

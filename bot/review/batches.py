@@ -7,7 +7,7 @@ from bot.review.annotating import with_proposals
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.db import (
     Database,
     examples,

@@ -10,8 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from labeling.intents.study import Outcome
-from labeling.intents.study.functions import LEVELS, TRAITS
+from labeling.intents.study import LEVELS, TRAITS, Outcome
 
 MEASURE_NAMES = {
     "labels": "The labels",

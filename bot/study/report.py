@@ -6,8 +6,7 @@ from pathlib import Path
 from bot.study import plots
 from labeling.atomic import replacing
 from labeling.examples import TrainingData
-from labeling.intents.study import Outcome
-from labeling.intents.study.functions import LEVELS, TRAITS
+from labeling.intents.study import LEVELS, TRAITS, Outcome
 
 _PLOTS = (plots.scores, plots.traits, plots.correlations, plots.counts)
 

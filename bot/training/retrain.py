@@ -10,8 +10,8 @@ from bot.training import deploy, rollback, views
 from bot.training.data import Training, read_training, write_training
 from bot.training.deploy import announce
 from bot.workspace import Workspace
+from labeling.evaluation.gate import compare
 from labeling.examples import Example
-from labeling.gate import compare
 from storage.db import decisions, facts, models, training_data
 from storage.db.values import key_of
 

@@ -6,7 +6,7 @@ from bot.nlu.interface import Deployment
 from bot.slack import kit
 from bot.slack.kit import count
 from bot.slack.notices import Notice
-from labeling.gate import Comparison
+from labeling.evaluation.gate import Comparison
 
 _MOVEMENTS_SHOWN = 5
 _MAX_BUTTONS = 25

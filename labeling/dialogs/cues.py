@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from labeling.dialogs.cleanup import CODE, ISSUE, LINK, VERSION
+from labeling.text.cleanup import CODE, ISSUE, LINK, VERSION
 
 FAULT = re.compile(
     r"\b(?:\w*(?:error|exception)s?|bugs?|crash\w*|fail\w*|broken?|breaks|hangs?|freez\w+|leaks?"

@@ -9,13 +9,13 @@ import numpy as np
 
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
-from labeling.dialogs.cleanup import clean
 from labeling.dialogs.cues import cues
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import Block, Probe, middle_layers
 from labeling.encoder.int8 import Int8Encoder
 from labeling.progress import track
-from labeling.sentences import split_sentences
+from labeling.text.cleanup import clean
+from labeling.text.sentences import split_sentences
 
 BUG = 0.4
 """From this probability on, a text counts as a bug report. F1 peaks at about half its own value."""
@@ -28,7 +28,7 @@ SHIPPED = WEIGHTS / "bugs.safetensors"
 _KIND = "bug detector"
 
 
-class Said(NamedTuple):
+class DialogSentences(NamedTuple):
     text: str
     """One sentence, cleaned."""
     position: int
@@ -65,11 +65,13 @@ class Detector:
         return cls(Probe.load(path, _KIND), encoder)
 
 
-def sentences_of(dialog: Dialog) -> list[Said]:
+def sentences_of(dialog: Dialog) -> list[DialogSentences]:
     spoken = [(at, message) for at, message in enumerate(dialog) if not message.system]
     by_reporter = {at for at, message in spoken if message.author == spoken[0][1].author}
     return [
-        Said(text, at, at in by_reporter, bool(m.reply_to) and by_reporter.isdisjoint(m.reply_to))
+        DialogSentences(
+            text, at, at in by_reporter, bool(m.reply_to) and by_reporter.isdisjoint(m.reply_to)
+        )
         for at, m in spoken[:_MESSAGES_READ]
         for text in map(clean, split_sentences(m.text)[:_SENTENCES_A_MESSAGE])
         if text
@@ -92,13 +94,13 @@ def describe(dialogs: Sequence[Dialog], encoder: Int8Encoder | None = None) -> d
 class Talks:
     """Dialogs' sentences with their vectors. Each method gives a row for each dialog."""
 
-    def __init__(self, talks: Sequence[list[Said]], encoder: Int8Encoder | None) -> None:
+    def __init__(self, talks: Sequence[list[DialogSentences]], encoder: Int8Encoder | None) -> None:
         self.talks = talks
         vectors = middle_layers([said.text for talk in talks for said in talk], encoder)
         self.vectors = np.split(vectors, np.cumsum([len(talk) for talk in talks])[:-1])
         self._nothing = np.full(vectors.shape[1], np.nan, dtype=np.float32)
 
-    def mean(self, wanted: Callable[[Said], bool]) -> np.ndarray:
+    def mean(self, wanted: Callable[[DialogSentences], bool]) -> np.ndarray:
         """Longer sentences count for more, up to a point."""
         means = []
         for talk, vectors in zip(self.talks, self.vectors, strict=True):
@@ -111,5 +113,5 @@ class Talks:
         present = (vectors if len(vectors) else self._nothing[None] for vectors in self.vectors)
         return np.array([np.concatenate([v.max(axis=0), v.min(axis=0)]) for v in present])
 
-    def cues(self, wanted: Callable[[Said], bool]) -> np.ndarray:
+    def cues(self, wanted: Callable[[DialogSentences], bool]) -> np.ndarray:
         return np.array([cues(" ".join(s.text for s in talk if wanted(s))) for talk in self.talks])

@@ -9,9 +9,9 @@ import numpy as np
 
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
-from labeling.dialogs.cleanup import clean
 from labeling.dialogs.probe import Probe, middle_layers
 from labeling.encoder.int8 import Int8Encoder
+from labeling.text.cleanup import clean
 
 PARTS = ("observed", "expected", "steps", "description")
 

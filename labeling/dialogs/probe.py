@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from labeling import saved
 from labeling.encoder.english import english_encoder
 from labeling.encoder.int8 import Int8Encoder
-from labeling.folds import assign_folds, out_of_fold
-from labeling.linear import Linear, fit_logistic
+from labeling.models import saved
+from labeling.models.folds import assign_folds, out_of_fold
+from labeling.models.linear import Linear, fit_logistic
 
 Block = tuple[np.ndarray, float]
 """A group of features (rows, columns), and its weight. NaN stands for nothing to measure."""

@@ -16,9 +16,9 @@ from sklearn.preprocessing import normalize as unit_length
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
-from labeling.folds import assign_folds, out_of_fold
-from labeling.intents.sources.teaching import spoken_names
-from labeling.linear import softmax
+from labeling.intents.lfs.embedding.self_training import spoken_names
+from labeling.models.folds import assign_folds, out_of_fold
+from labeling.models.linear import softmax
 from labeling.progress import track
 from labeling.text import normalize
 

@@ -4,6 +4,7 @@ Queries and examples share one graph of nearest neighbours. Where an intent is k
 lie among its queries. A tight community of queries with almost no example in reach is new.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,13 +13,12 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.preprocessing import normalize as unit_length
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
-from labeling.intents.discovery_names import key_phrases
-from labeling.intents.sources.space import similarities
+from labeling.intents.lfs.embedding.space import similarities
 from labeling.text import normalize, words
 
 SMALLEST_CLUSTER = 6
@@ -35,6 +35,13 @@ _TIGHT = 0.42  # the similarity of a core's median text to its centre
 _SLACK = 0.2  # how much less similar than that text another may be
 _LEAD = 0.1  # how much closer to its cluster than to any intent a text must be
 _SAME = 0.88  # the similarity at which two centres merge
+_EMPTY_WORDS = ENGLISH_STOP_WORDS - {"top", "bill", "call", "name", "amount", "interest"} | {
+    *("ve", "ll", "don", "didn", "doesn", "isn", "just", "want", "need", "help", "tell", "know")
+}
+_PHRASES = 3
+_LONGEST_PHRASE = 3
+_LONGEST_WORD = 30
+_TEXTS_COMPARED = 20_000
 
 
 @dataclass(frozen=True)
@@ -190,3 +197,35 @@ def _gather(
         for rows in clusters
         if len(rows) >= SMALLEST_CLUSTER
     ]
+
+
+def key_phrases(texts: Sequence[str], clusters: Sequence[np.ndarray]) -> list[tuple[str, ...]]:
+    """Up to three phrases for each cluster of rows, no two of which share a word."""
+    compared = texts[:: 1 + len(texts) // _TEXTS_COMPARED]
+    overall = Counter(phrase for text in compared for phrase in _phrases(text))
+    named = []
+    for rows in clusters:
+        inside = Counter(phrase for row in rows for phrase in _phrases(texts[row]))
+        weights = {
+            phrase: count * math.log(2 + len(compared) / (1 + overall[phrase])) * len(phrase) ** 0.6
+            for phrase, count in inside.items()
+            # What a single message says may be private, and describes no cluster.
+            if count >= max(2, len(rows) / 5)
+        }
+        chosen: list[tuple[str, ...]] = []
+        for phrase in sorted(weights, key=lambda phrase: (-weights[phrase], phrase)):
+            if len(chosen) < _PHRASES and all(set(phrase).isdisjoint(other) for other in chosen):
+                chosen.append(phrase)
+        named.append(tuple(" ".join(phrase) for phrase in chosen) or ("unnamed",))
+    return named
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    tokens = [word[:_LONGEST_WORD] for word in words(text)]
+    telling = [len(word) > 1 and not word.isdigit() and word not in _EMPTY_WORDS for word in tokens]
+    return {
+        tuple(tokens[start : end + 1])
+        for start in range(len(tokens))
+        for end in range(start, min(start + _LONGEST_PHRASE, len(tokens)))
+        if telling[start] and telling[end]
+    }

@@ -7,27 +7,28 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from labeling import saved
-from labeling.entities import EntityFinder
-from labeling.intents.kinds import RULE_CLASSES
-from labeling.intents.panel import Panel
-from labeling.intents.pruner import Graded
-from labeling.intents.recipe import Recipe
-from labeling.intents.reports import Report
-from labeling.intents.rules import Rules
-from labeling.intents.sources.calibration import Calibrated
-from labeling.intents.sources.learners import KernelRidge
-from labeling.intents.sources.model import Reading, Sources
-from labeling.intents.sources.scope import Scope
-from labeling.intents.sources.space import Space
-from labeling.intents.sources.spelling import Spelling, Vocabulary
-from labeling.intents.trust import KnownTexts
-from labeling.linear import Linear
-from labeling.packing import pack, unpack
-from labeling.queries import Queries
+from labeling.intents.lfs.classifiers import NearestTexts, Trees, WordClassifier
+from labeling.intents.lfs.embedding.calibration import Calibrated
+from labeling.intents.lfs.embedding.model import EmbeddingModel, EmbeddingScores, KernelRidge
+from labeling.intents.lfs.embedding.scope import Scope
+from labeling.intents.lfs.embedding.space import Space
+from labeling.intents.lfs.embedding.spelling import Spelling, Vocabulary
+from labeling.intents.lfs.known_texts import KnownTexts
+from labeling.intents.lfs.lf_set import LfSet
+from labeling.intents.lfs.pruner import Graded
+from labeling.intents.lfs.recipe import Recipe
+from labeling.intents.lfs.regex import RegexRule
+from labeling.intents.lfs.reports import Report
+from labeling.intents.lfs.rules import Rules
+from labeling.intents.lfs.snorkel import PythonFunction, python_functions
+from labeling.intents.lfs.words import WordRule
+from labeling.models import saved
+from labeling.models.linear import Linear
+from labeling.models.packing import Stored, pack, unpack
+from labeling.patterns.functions import PatternRule
+from labeling.text.entities import EntityFinder
+from labeling.text.queries import Queries
 from labeling.votes import ABSTAIN, Record, from_labels
-from labeling.with_snorkel import PythonFunction, python_functions
-from labeling.word_classifiers import NearestTexts, Trees, WordClassifier
 
 FILE = "labeler.safetensors"
 _KIND, _VERSION = "labeler", 3
@@ -51,7 +52,7 @@ class Confirmed:
 
 
 @dataclass(frozen=True)
-class Embedded:
+class EmbeddingLfs:
     """The sources, with what they need."""
 
     space: Space
@@ -59,7 +60,7 @@ class Embedded:
     reports: tuple[Report, ...]
     """One for each of `SOURCES`."""
 
-    def votes(self, reading: Reading) -> sparse.csr_array:
+    def votes(self, reading: EmbeddingScores) -> sparse.csr_array:
         """Each source that is switched on votes for the intent that it scores highest."""
         voting = [report.state != "off" for report in self.reports]
         return from_labels(reading.scores.argmax(axis=2)[voting].T)
@@ -76,8 +77,8 @@ class Fitted:
     confirmed: Confirmed
     finder: EntityFinder = field(default_factory=EntityFinder)
     generated: tuple[Graded, ...] = ()
-    panel: Panel = field(default_factory=Panel)
-    embedded: Embedded | None = None
+    panel: LfSet = field(default_factory=LfSet)
+    embedded: EmbeddingLfs | None = None
     label_model: Linear | None = None
     ruled_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
     sure_from: float = 1.0
@@ -95,10 +96,33 @@ class AbsentFunction:
         return np.full(len(queries), ABSTAIN)
 
 
-_CLASSES = (
-    *(Fitted, Confirmed, Recipe, Rules, EntityFinder, Linear, Record, Report, Graded, Panel),
-    *(AbsentFunction, KnownTexts, WordClassifier, Trees, NearestTexts, *RULE_CLASSES.values()),
-    *(Embedded, Space, Spelling, Vocabulary, Calibrated, Sources, KernelRidge, Scope),
+STORED = (
+    Stored("Fitted", Fitted),
+    Stored("Confirmed", Confirmed),
+    Stored("Recipe", Recipe),
+    Stored("Rules", Rules),
+    Stored("EntityFinder", EntityFinder),
+    Stored("Linear", Linear),
+    Stored("Record", Record),
+    Stored("Report", Report),
+    Stored("Graded", Graded),
+    Stored("Panel", LfSet),
+    Stored("AbsentFunction", AbsentFunction),
+    Stored("KnownTexts", KnownTexts),
+    Stored("Embedded", EmbeddingLfs),
+    Stored("Space", Space),
+    Stored("Spelling", Spelling),
+    Stored("Vocabulary", Vocabulary),
+    Stored("Calibrated", Calibrated),
+    Stored("Sources", EmbeddingModel),
+    Stored("KernelRidge", KernelRidge),
+    Stored("Scope", Scope),
+    Stored("WordClassifier", WordClassifier),
+    Stored("Trees", Trees),
+    Stored("NearestTexts", NearestTexts),
+    Stored("WordRule", WordRule),
+    Stored("RegexRule", RegexRule),
+    Stored("PatternRule", PatternRule),
 )
 
 
@@ -112,15 +136,14 @@ def save(fitted: Fitted, folder: Path) -> None:
         rules=replace(fitted.rules, python_file=None),
         panel=replace(fitted.panel, functions=functions),
     )
-    arrays: dict[str, np.ndarray] = {}
-    saved.save(folder / FILE, _KIND, _VERSION, pack(without_code, arrays), arrays)
+    saved.save(folder / FILE, _KIND, _VERSION, *pack(without_code, STORED))
 
 
 def load(folder: Path, python_file: Path | None) -> Fitted:
     path = folder / FILE
     facts, arrays = saved.load(path, _KIND, _VERSION)
     try:
-        fitted = unpack(facts, arrays, _CLASSES)
+        fitted = unpack(facts, arrays, STORED)
         rules = replace(fitted.rules, python_file=python_file)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise saved.Unusable(f"{path}: a damaged labeler ({error!r})") from None

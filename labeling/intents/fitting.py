@@ -1,4 +1,4 @@
-"""From lessons to a fitted labeler."""
+"""Fitting a labeler on a training set: its LFs, their weights and where `sure` starts."""
 
 from dataclasses import replace
 
@@ -6,26 +6,27 @@ import numpy as np
 
 from labeling.encoder import Encoder
 from labeling.examples import TrainingData
-from labeling.functions import Voter
-from labeling.intents import combining, panel, trust
+from labeling.intents import label_model
 from labeling.intents.feedback import Feedback
-from labeling.intents.fitted import Confirmed, Embedded, Fitted
-from labeling.intents.generation import generate
-from labeling.intents.lessons import UNLABELLED, Lessons
-from labeling.intents.recipe import Recipe
-from labeling.intents.rules import Rules
-from labeling.intents.sources.calibration import calibrate
-from labeling.intents.sources.model import SOURCES, Reading
-from labeling.intents.sources.space import Space
-from labeling.intents.sources.spelling import Spelling
-from labeling.intents.sources.teaching import Teacher, spoken_names
-from labeling.with_snorkel import fit_label_model, python_functions
+from labeling.intents.fitted import Confirmed, EmbeddingLfs, Fitted
+from labeling.intents.lfs import known_texts, lf_set
+from labeling.intents.lfs.embedding.calibration import calibrate
+from labeling.intents.lfs.embedding.model import EMBEDDING_KINDS, EmbeddingScores
+from labeling.intents.lfs.embedding.self_training import SelfTrainer, spoken_names
+from labeling.intents.lfs.embedding.space import Space
+from labeling.intents.lfs.embedding.spelling import Spelling
+from labeling.intents.lfs.generator import generate
+from labeling.intents.lfs.recipe import Recipe
+from labeling.intents.lfs.rules import Rules
+from labeling.intents.lfs.snorkel import fit_label_model, python_functions
+from labeling.intents.training_set import UNLABELLED, TrainingSet
+from labeling.votes import Voter
 
 _SCOPE_CAUTION = 5
 
 
 def fit(
-    lessons: Lessons,
+    lessons: TrainingSet,
     data: TrainingData,
     feedback: Feedback,
     encoder: Encoder,
@@ -55,29 +56,31 @@ def fit(
     generated = earlier.generated if earlier else generate(lessons, vectors, data, recipe, seed)
     given: list[Voter] = [*python_functions(rules.python_file)] if rules.python_file else []
     if recipe.combiner == "weighted":
-        given += trust.known_texts(data, feedback)
+        given += known_texts.known_texts(data, feedback)
     fitted = replace(
         fitted,
         generated=generated,
-        panel=panel.assemble(generated, given, lessons, rules, recipe),
-        ruled_out=trust.ruled_out(data, feedback),
+        panel=lf_set.build_lf_set(generated, given, lessons, rules, recipe),
+        ruled_out=known_texts.ruled_out(data, feedback),
     )
     of_panel, reading = fitted.panel.vote(queries, intents), None
-    voting = np.array([s.name in recipe.kinds and s.name not in rules.off for s in SOURCES])
+    voting = np.array([s.name in recipe.kinds and s.name not in rules.off for s in EMBEDDING_KINDS])
     if voting.any():
         known = earlier.embedded if earlier else None
         spelling = known.space.spelling if known else Spelling.fit(queries, seed)
         space, points = Space.fit(spelling, queries, vectors)
         trusted = fitted.panel.evidence(of_panel, len(intents))[1] * ~lessons.read[:, None]
-        teacher = Teacher(lessons, points, encoder.encode(spoken_names(intents)), trusted, recipe)
+        teacher = SelfTrainer(
+            lessons, points, encoder.encode(spoken_names(intents)), trusted, recipe
+        )
         embedded, reading = _fit_sources(teacher, space, voting, seed)
         fitted = replace(fitted, embedded=embedded)
-    ballot = combining.ballot_of(fitted, queries, of_panel, reading)
+    ballot = label_model.stack_votes(fitted, queries, of_panel, reading)
     if recipe.combiner == "label-model":
         fitted = replace(fitted, label_model=fit_label_model(ballot.votes, len(intents), seed))
     if recipe.combiner != "weighted":
         return replace(fitted, sure_from=recipe.sure)
-    found = combining.combine(fitted, queries, ballot, vectors)
+    found = label_model.combine(fitted, queries, ballot, vectors)
     pooled = lessons.labels == UNLABELLED
     sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
     return replace(fitted, sure_from=sure_from)
@@ -97,8 +100,8 @@ def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) ->
 
 
 def _fit_sources(
-    teacher: Teacher, space: Space, voting: np.ndarray, seed: int
-) -> tuple[Embedded, Reading]:
+    teacher: SelfTrainer, space: Space, voting: np.ndarray, seed: int
+) -> tuple[EmbeddingLfs, EmbeddingScores]:
     """Also gives their reading of the lessons."""
     calibrated, records, reading = calibrate(teacher, voting, seed)
     support = int(teacher.lessons.exemplary.sum())
@@ -106,6 +109,6 @@ def _fit_sources(
         source.report(
             "generated" if voting[n] else "off", records[n], support, float(calibrated.weights[n])
         )
-        for n, source in enumerate(SOURCES)
+        for n, source in enumerate(EMBEDDING_KINDS)
     )
-    return Embedded(space, calibrated, reports), reading
+    return EmbeddingLfs(space, calibrated, reports), reading

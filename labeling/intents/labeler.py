@@ -11,19 +11,19 @@ from scipy import sparse
 
 from labeling.encoder import Encoder, load_encoder
 from labeling.examples import TrainingData
-from labeling.intents import combining, fitted, fitting
+from labeling.intents import fitted, fitting, label_model
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import Fitted
 from labeling.intents.labels import Assessment, Label, Status
-from labeling.intents.lessons import gather
-from labeling.intents.recipe import DEFAULT, Recipe
-from labeling.intents.reports import Report
-from labeling.intents.rules import Rules
-from labeling.intents.sources.model import SOURCES
-from labeling.queries import Entities, Queries
-from labeling.saved import Unusable
+from labeling.intents.lfs.embedding.model import EMBEDDING_KINDS
+from labeling.intents.lfs.recipe import DEFAULT, Recipe
+from labeling.intents.lfs.reports import Report
+from labeling.intents.lfs.rules import Rules
+from labeling.intents.lfs.snorkel import as_snorkel
+from labeling.intents.training_set import build_training_set
+from labeling.models.saved import Unusable
+from labeling.text.queries import Entities, Queries
 from labeling.votes import ABSTAIN, Record, winners
-from labeling.with_snorkel import as_snorkel
 
 _TEXTS_AT_ONCE = 8192
 _NO_FEEDBACK, _NO_RULES = Feedback(), Rules()
@@ -49,7 +49,7 @@ class Labeler:
         entities: Entities | None = None,
         seed: int = 0,
     ) -> "Labeler":
-        lessons = gather(data, pool, entities, feedback, recipe.pool_size, seed)
+        lessons = build_training_set(data, pool, entities, feedback, recipe.pool_size, seed)
         return cls(fitting.fit(lessons, data, feedback, encoder, recipe, rules, seed), encoder)
 
     def refit(
@@ -61,7 +61,7 @@ class Labeler:
     ) -> "Labeler":
         """Learn from new answers in seconds. The generated rules stay as they are."""
         old = self._fitted
-        lessons = gather(data, pool, entities, feedback, old.recipe.pool_size, old.seed)
+        lessons = build_training_set(data, pool, entities, feedback, old.recipe.pool_size, old.seed)
         # Without sources, generating again is the only way to learn.
         earlier = old if old.embedded and lessons.intents == self.intents else None
         new = fitting.fit(
@@ -133,7 +133,7 @@ class Labeler:
     def _sources(self) -> tuple[Report, ...]:
         if self._fitted.embedded:
             return self._fitted.embedded.reports
-        return tuple(source.report("off", Record(), 0, 0.0) for source in SOURCES)
+        return tuple(source.report("off", Record(), 0, 0.0) for source in EMBEDDING_KINDS)
 
     def _judge(
         self, texts: Sequence[str], entities: Entities | None
@@ -143,8 +143,8 @@ class Labeler:
             parsed = None if entities is None else entities[rows]
             queries = Queries(texts[rows], parsed, self._fitted.finder)
             vectors = self.encoder.encode(queries.texts)
-            ballot = combining.cast(self._fitted, queries, vectors)
-            yield ballot.votes, combining.combine(self._fitted, queries, ballot, vectors)
+            ballot = label_model.cast_votes(self._fitted, queries, vectors)
+            yield ballot.votes, label_model.combine(self._fitted, queries, ballot, vectors)
 
     def _labels(self, votes: sparse.csr_array, found: Assessment) -> Iterator[Label]:
         intents, names = self._fitted.intents, [report.name for report in self.functions]

@@ -1,1 +1,1 @@
-"""The pattern language, its genetic search, and the classifiers that patterns teach."""
+"""The pattern language, its genetic search, and the classifiers trained on patterns' labels."""

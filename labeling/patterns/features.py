@@ -1,4 +1,4 @@
-"""What the linear SVM reads of a text: its embeddings, its words, and what it says as feedback."""
+"""The linear SVM's features of a text: its embeddings, its words and its feedback scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,14 +6,43 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from labeling.dialogs import hashing
-from labeling.dialogs.cleanup import clean
-from labeling.patterns.feedback import Sentences
-from labeling.patterns.reader import Reader
+from labeling.encoder import DEFAULT_ENCODER, INT8, Encoder, MemoEncoder, encoder_for, load_encoder
+from labeling.patterns.feedback import FeedbackModel, Sentences
+from labeling.text import hashing
+from labeling.text.cleanup import clean
 
 _BUCKETS = 2**18
 _SPREAD = 0.8
 """How far embeddings lie from their mean after scaling, beside words of length one."""
+
+
+class _E5:
+    """MiniLM says what a text is about. This says more of what it does, such as complain."""
+
+    def __init__(self) -> None:
+        self._encoder = load_encoder(INT8 + "intfloat/e5-small-v2")
+        self.name, self.identity = self._encoder.name, f"query {self._encoder.identity}"
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        return self._encoder.encode([f"query: {text}" for text in texts])  # as it was trained
+
+
+@dataclass(frozen=True)
+class TextModels:
+    encoders: Sequence[Encoder]
+    """The first also finds the neighbours of words."""
+    feedback: FeedbackModel | None
+    """None outside English, where there are no parts of speech or shipped patterns either."""
+
+    @classmethod
+    def for_language(cls, language: str | None = None, encoder: str | None = None) -> "TextModels":
+        usual = encoder_for(language)
+        encoders = [MemoEncoder(load_encoder(encoder or usual))]
+        if usual != DEFAULT_ENCODER:
+            return cls(encoders, None)
+        if not encoder:
+            encoders.append(MemoEncoder(_E5()))
+        return cls(encoders, FeedbackModel.load(encoders[0]))
 
 
 @dataclass(frozen=True)
@@ -27,13 +56,13 @@ class Described:
 
 @dataclass(frozen=True)
 class Features:
-    reader: Reader
+    reader: TextModels
     rarity: np.ndarray
     means: list[np.ndarray]
     scales: list[float]
 
     @classmethod
-    def fit(cls, texts: Sequence[str], reader: Reader) -> tuple["Features", Described]:
+    def fit(cls, texts: Sequence[str], reader: TextModels) -> tuple["Features", Described]:
         """Also describes the texts."""
         prose = [clean(text) for text in texts]
         vectors = [encoder.encode(prose) for encoder in reader.encoders]

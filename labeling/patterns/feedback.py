@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from labeling import saved
-from labeling.dialogs import hashing
-from labeling.dialogs.cleanup import clean
 from labeling.encoder import Encoder
 from labeling.encoder.english import english_encoder, is_default
-from labeling.linear import Linear
+from labeling.models import saved
+from labeling.models.linear import Linear
 from labeling.patterns.corpus import match
 from labeling.patterns.parser import parse
 from labeling.patterns.tree import Pattern
-from labeling.sentences import split_sentences
+from labeling.text import hashing
+from labeling.text.cleanup import clean
+from labeling.text.sentences import split_sentences
 
 KINDS = ("request", "defect")
 SHIPPED = Path(__file__).with_name("shipped")

@@ -15,7 +15,7 @@ from labeling.patterns.corpus import Gazetteer, match
 from labeling.patterns.gazetteer import from_training_data, validated
 from labeling.patterns.parser import parse
 from labeling.patterns.tree import Pattern
-from labeling.queries import Queries
+from labeling.text.queries import Queries
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from labeling.dialogs.cleanup import MARKER, clean
 from labeling.encoder import Encoder
 from labeling.patterns.tokens import is_word, tokenize
+from labeling.text.cleanup import MARKER, clean
 
 SAME = 0.6
 """The least mean similarity between a request and a group that it joins."""

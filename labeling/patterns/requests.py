@@ -9,7 +9,7 @@ from scipy import optimize, special
 
 from labeling.batches import batched
 from labeling.encoder import Encoder
-from labeling.linear import Linear
+from labeling.models.linear import Linear
 from labeling.patterns.feedback import KINDS, FeedbackModel, Sentences, cues
 
 REQUEST = 0.6

@@ -1,7 +1,7 @@
-"""Patterns as trees. `str(pattern)` is the text form, which `parse` reads back."""
+"""Patterns as trees, and making them shorter. `str(pattern)` is what `parse` reads back."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 _BARE = re.compile(r"\w[\w']*")
@@ -182,3 +182,41 @@ def can_be_empty(pattern: Pattern) -> bool:
 def types_in(patterns: Iterable[Pattern]) -> list[str]:
     found = (node for pattern in patterns for node in nodes(pattern))
     return sorted({node.name for node in found if isinstance(node, Type)})
+
+
+def simplify(pattern: Pattern, fitness: Callable[[Pattern], float]) -> Pattern:
+    """Drop parts for as long as that costs no fitness."""
+    while True:
+        shorter = max(_with_a_part_dropped(pattern), key=fitness, default=None)
+        if shorter is None or fitness(shorter) < fitness(pattern):
+            return pattern
+        pattern = shorter
+
+
+def _with_a_part_dropped(pattern: Pattern) -> Iterator[Pattern]:
+    parts = list(children(pattern))
+    for i, part in enumerate(parts):
+        yield with_children(pattern, parts[:i] + parts[i + 1 :]) if len(parts) > 1 else part
+        for shorter in _with_a_part_dropped(part):
+            yield with_children(pattern, [*parts[:i], shorter, *parts[i + 1 :]])
+
+
+def factor(pattern: Pattern) -> Pattern:
+    """The same matches in fewer words: `(a b|a c)` is `a (b|c)`. Alternatives are sorted."""
+    pattern = with_children(pattern, [factor(part) for part in children(pattern)])
+    if not isinstance(pattern, Or):
+        return pattern
+    alternatives = sorted(set(pattern.parts), key=str)
+    return join(Or, _sharing(_sharing(alternatives, first=True), first=False))
+
+
+def _sharing(alternatives: list[Pattern], first: bool) -> list[Pattern]:
+    """Merge the sequences that have the same first, or else last, part."""
+    others = [part for part in alternatives if not isinstance(part, Seq)]
+    rests: dict[Pattern, list[Pattern]] = {}
+    for part in alternatives:
+        if isinstance(part, Seq):
+            end, *rest = part.parts if first else part.parts[::-1]
+            rests.setdefault(end, []).append(join(Seq, rest if first else rest[::-1]))
+    merged = ([end, join(Or, choices)] for end, choices in rests.items())
+    return others + [join(Seq, parts if first else parts[::-1]) for parts in merged]

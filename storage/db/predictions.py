@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.db import Database
 from storage.db.values import dump_entities, load_entities
 

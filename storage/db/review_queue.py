@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.db import Database, predictions
 from storage.db.values import IN_LIST, as_list
 

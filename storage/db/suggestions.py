@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from labeling.examples import Prediction
 from labeling.intents.labels import Label
-from labeling.prediction import Prediction
 from storage.db import Database, predictions, review_queue
 from storage.db.predictions import LoggedText
 from storage.db.values import key_of

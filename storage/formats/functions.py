@@ -5,7 +5,7 @@ from pathlib import Path
 
 from labeling.errors import InputError
 from labeling.intents import Rules
-from labeling.intents.kinds import RULE_CLASSES, rule_from_json
+from labeling.intents.lfs.kinds import RULE_CLASSES, rule_from_json
 from storage.formats.rows import read_rows
 
 

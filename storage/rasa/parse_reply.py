@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from labeling.examples import Entity
-from labeling.prediction import Prediction
+from labeling.examples import Entity, Prediction
 from storage.rasa.assistant import PRETRAINED_EXTRACTORS
 
 FALLBACK_INTENT = "nlu_fallback"

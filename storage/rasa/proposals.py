@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from labeling.entities import EntityFinder
 from labeling.examples import Entity, Example, TrainingData
 from labeling.text import normalize, words
+from labeling.text.entities import EntityFinder
 from storage.rasa.markup import annotated
 
 # Rasa's tokenizer drops punctuation around a word, and parts words at some, such as `'`.

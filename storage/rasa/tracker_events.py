@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from labeling.text import normalize, well_formed
 from storage.formats.slack_markup import plain_text
 from storage.rasa.parse_reply import is_payload, read_prediction

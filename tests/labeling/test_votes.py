@@ -19,11 +19,12 @@ from snorkel.labeling.model import LabelModel, MajorityLabelVoter
 
 from labeling import votes
 from labeling.errors import InputError
-from labeling.functions import RegexRule, WordRule
 from labeling.intents import DEFAULT, PAPER
-from labeling.queries import Queries
-from labeling.with_snorkel import fit_label_model, one_hot
-from labeling.word_classifiers import fit_word_classifiers
+from labeling.intents.lfs.classifiers import fit_word_classifiers
+from labeling.intents.lfs.regex import RegexRule
+from labeling.intents.lfs.snorkel import fit_label_model, one_hot
+from labeling.intents.lfs.words import WordRule
+from labeling.text.queries import Queries
 from tests.labeling.intents.helpdesk import POOL, TRUTH, fitted
 
 INTENTS = ["x", "y", "z"]

@@ -18,9 +18,8 @@ from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.upstream import Upstream, propose
 from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
 from labeling.errors import InputError
-from labeling.examples import Example, TrainingData
-from labeling.gate import Trial
-from labeling.prediction import Prediction
+from labeling.evaluation.gate import Trial
+from labeling.examples import Example, Prediction, TrainingData
 from storage.rasa import layout, writer
 from storage.rasa.assistant import read_assistant, refuse_flows
 from storage.rasa.new_intent import check_answer

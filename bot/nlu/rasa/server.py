@@ -8,7 +8,7 @@ import httpx
 
 from bot.nlu.interface import NLUUnavailable
 from bot.nlu.rasa.settings import TOKEN_VARIABLE
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.rasa.parse_reply import FALLBACK_INTENT, read_prediction
 from storage.rasa.tracker_events import RELAY_KEY
 

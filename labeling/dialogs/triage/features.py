@@ -1,4 +1,4 @@
-"""An issue's text as numbers. No label is involved, so folds can share them."""
+"""An issue, and its text as numbers. No label is involved, so folds can share them."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from labeling.batches import batched
-from labeling.dialogs.cleanup import clean
-from labeling.dialogs.cues import cues
-from labeling.dialogs.hashing import buckets, count, phrases, side_by_side, tf_idf
-from labeling.dialogs.triage.issues import Issue
+from labeling.dialogs.cues import FAULT, cues
 from labeling.encoder import Encoder
 from labeling.progress import track
-from labeling.sentences import split_sentences
+from labeling.text.cleanup import clean
+from labeling.text.hashing import buckets, count, phrases, side_by_side, tf_idf
+from labeling.text.sentences import split_sentences
 
 BUCKETS = 2**17
 
@@ -25,6 +24,34 @@ _TYPED = re.compile(r"\w+|[^\w\s]+|\n")
 _COMMENT = re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
 _HEADING = re.compile(r"^(?:#{1,6} .*|\*\*.*\*\*:? *)$", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
+_WISH = re.compile(
+    r"^(?:please )?(?:add|allow|support|provide|implement|introduce)\b(?! ?:)"
+    r"|\b(?:(?:would|could|might|will) (?:\w+ )?be (?:\w+ )?"
+    r"(?:nice|great|good|cool|useful|helpful|better|handy|convenient)"
+    r"|(?:i|we) (?:would (?:like|love)|wish|propose|suggest)|please (?:add|allow|consider|support)"
+    r"|(?:could|can|should) (?:we|you) (?:please )?(?:add|allow|support|provide)"
+    r"|(?:we )?should (?:add|allow|support|provide)|feature request|new (?:feature|option))\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reporter:
+    """As things stood when the report was made."""
+
+    is_maintainer: bool = False
+    earlier_reports: float = 0
+    earlier_messages: float = 0
+    days_present: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    title: str
+    body: str
+    reporter: Reporter = Reporter()
+    detected: float | None = None
+    """For a draft, the probability that the dialog detector gave."""
+    project: str = ""
 
 
 @dataclass(frozen=True)
@@ -127,3 +154,32 @@ def _typed(text: str, first: int | None = None) -> set[str]:
     """Words and punctuation as typed, alone and in pairs."""
     found = _TYPED.findall(text)[:first]
     return {*found, *(f"{a} {b}" for a, b in pairwise(["^", *found, "$"]))}
+
+
+def perplexity(chances: np.ndarray) -> float:
+    """How much the bug probability jumps between neighbours; 0 when it never moves.
+
+    The paper averages log(next - previous), which is undefined whenever the probability falls or
+    stays. This averages log(1 + |next - previous|).
+    """
+    return float(np.log1p(np.abs(np.diff(chances))).sum() / len(chances))
+
+
+def summarize(chances: np.ndarray) -> list[float]:
+    """The paper's sentence features, from each sentence's probability of being about a bug."""
+    is_bug = chances >= 0.5
+    changes = np.diff(is_bug).sum()
+    counts = np.array([len(chances), chances.argmin(), is_bug.sum(), (~is_bug).sum(), changes])
+    return [chances.max(), 1 - chances.min(), perplexity(chances), *np.log1p(counts)]
+
+
+def is_confused(sentences: Sequence[str], chances: np.ndarray) -> bool:
+    """One sentence tells of a fault, and another of a wish.
+
+    The paper asks only that two sentences lean different ways, as they do in most long texts.
+    """
+    wishes = [_WISH.search(sentence) is not None for sentence in sentences]
+    return any(wishes) and any(
+        not is_wish and chance >= (0.4 if FAULT.search(sentence) else 0.8)
+        for sentence, chance, is_wish in zip(sentences, chances, wishes, strict=True)
+    )

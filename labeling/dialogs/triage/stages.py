@@ -1,5 +1,6 @@
-"""Stage one reads the text. Stage two weighs its out-of-fold opinions with the reporter's past."""
+"""Triage's two stages: classifiers of the text, then their scores with the reporter's past."""
 
+import warnings
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -10,20 +11,67 @@ from scipy import sparse
 
 from labeling.batches import batched
 from labeling.dialogs.detect import BUG
-from labeling.dialogs.hashing import rarity_of, tf_idf
-from labeling.dialogs.triage.classifiers import TextClassifier
-from labeling.dialogs.triage.features import Texts, read
-from labeling.dialogs.triage.issues import Issue
-from labeling.dialogs.triage.sentence_features import is_confused, summarize
+from labeling.dialogs.triage.features import Issue, Texts, is_confused, read, summarize
 from labeling.encoder import Encoder, load_encoder
 from labeling.errors import InputError
-from labeling.folds import assign_folds, out_of_fold
-from labeling.linear import Linear, fit_logistic
+from labeling.models.folds import assign_folds, out_of_fold
+from labeling.models.linear import Linear, fit_logistic, softmax
 from labeling.progress import track
 from labeling.text import normalize
+from labeling.text.hashing import rarity_of, tf_idf
 
+CLASSIFIERS = ("full", "svm", "nb", "lr", "rf")
+"""`full` is a linear SVM on every feature. The others are the paper's, on words alone."""
 _ENOUGH_OF_EACH = 20
 _MANY = 2000
+
+
+@dataclass(frozen=True)
+class TextClassifier:
+    model: Any
+    columns: np.ndarray
+    """The hashed columns that training rows used; the rest would only cost time."""
+    n_classes: int
+
+    @classmethod
+    def fit(
+        cls, kind: str, features: sparse.csr_array, labels: np.ndarray, n_classes: int, seed: int
+    ) -> "TextClassifier":
+        from sklearn.exceptions import ConvergenceWarning
+
+        uses = np.bincount(features.indices, minlength=features.shape[1])
+        columns = np.flatnonzero(uses >= min(2, uses.max()))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            return cls(_estimator(kind, seed).fit(features[:, columns], labels), columns, n_classes)
+
+    def probabilities(self, features: sparse.csr_array) -> np.ndarray:
+        """(rows, classes). They rank well; stage two makes them true."""
+        features = features[:, self.columns]
+        chances = np.zeros((features.shape[0], self.n_classes))
+        if hasattr(self.model, "predict_proba"):
+            chances[:, self.model.classes_] = self.model.predict_proba(features)
+        else:
+            margins = self.model.decision_function(features)
+            if margins.ndim == 1:
+                margins = np.column_stack([-margins, margins])
+            chances[:, self.model.classes_] = softmax(1.5 * margins)
+        return chances
+
+
+def _estimator(kind: str, seed: int) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.svm import LinearSVC
+
+    return {
+        "full": LinearSVC(C=0.6, dual=True, tol=0.05, random_state=seed),
+        "svm": LinearSVC(dual=True, tol=0.05, random_state=seed),
+        "nb": MultinomialNB(alpha=0.1),
+        "lr": LogisticRegression(C=10, tol=1e-5),
+        "rf": RandomForestClassifier(n_estimators=100, random_state=seed),
+    }[kind]
 
 
 def has_enough(is_bug: Sequence[bool]) -> bool:
@@ -32,7 +80,7 @@ def has_enough(is_bug: Sequence[bool]) -> bool:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TriageResult:
     is_bug: bool
     confidence: float
     """The probability of a bug."""
@@ -121,11 +169,11 @@ class Triage:
         second = fit_logistic(evidence, classes, len(names), c=0.1)
         return cls(names, stage_one(np.arange(len(labels))), second)
 
-    def judge(self, issues: Sequence[Issue]) -> list[Verdict]:
+    def judge(self, issues: Sequence[Issue]) -> list[TriageResult]:
         batches = batched(track(issues, "Judging"), _MANY)
         return [v for batch in batches for v in self.judge_texts(read(batch, self.encoder))]
 
-    def judge_texts(self, texts: Texts) -> list[Verdict]:
+    def judge_texts(self, texts: Texts) -> list[TriageResult]:
         first = self.first
         leanings = first.sentence_chances(texts)
         opinions = first.opinions(texts.matrix(first.rarity, first.by_project), leanings)
@@ -135,7 +183,7 @@ class Triage:
             bug = float(row @ first.bug_classes)
             is_bug = bug >= BUG
             label = self.labels[np.where(first.bug_classes == is_bug, row, -1).argmax()]
-            verdicts.append(Verdict(is_bug, bug, is_confused(sentences, leaning), label))
+            verdicts.append(TriageResult(is_bug, bug, is_confused(sentences, leaning), label))
         return verdicts
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labeling.dialogs.hashing import buckets, count, tokens
 from labeling.dialogs.messages import Message
-from labeling.sentences import URL
+from labeling.text.hashing import buckets, count, tokens
+from labeling.text.sentences import URL
 
 CANDIDATES = 61
 RARITY_BUCKETS = 2**17

@@ -1,17 +1,17 @@
 """Reply links for a channel, each chosen from the messages before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from labeling import saved
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.messages import Message
-from labeling.dialogs.untangle.features import CANDIDATES, Stretch, describe
-from labeling.dialogs.untangle.network import Batch, scores
-from labeling.linear import softmax
+from labeling.dialogs.untangle.features import CANDIDATES, WORD_BUCKETS, Stretch, describe
+from labeling.models import saved
+from labeling.models.linear import softmax
 from labeling.progress import track
 
 CONTEXT = 2 * CANDIDATES
@@ -24,6 +24,9 @@ _STEP = 500
 _KIND, _VERSION = "reply model", 1
 
 Network = Mapping[str, np.ndarray]
+_WORD_SIZE = 32
+_HIDDEN = 128
+_NEVER = -1e4
 
 
 @dataclass(frozen=True)
@@ -97,3 +100,52 @@ def _choose(stretch: Stretch, chances: np.ndarray) -> list[list[int]]:
         kept = [best, runner_up] if within[runner_up] > _ALSO_LIKELY else [best]
         chosen.append(candidates[kept].tolist())
     return chosen
+
+
+class Batch(NamedTuple):
+    own: Any
+    """(messages, features)"""
+    words: Any
+    """(messages, words)"""
+    earlier: Any
+    """(rows, candidates): positions among the messages"""
+    exists: Any
+    """(rows, candidates)"""
+    pairs: Any
+    """(rows, candidates, features)"""
+
+
+def shapes(own_features: int, pair_features: int) -> dict[str, tuple[int, ...]]:
+    return {
+        "words": (WORD_BUCKETS, _WORD_SIZE),
+        "own": (own_features, _HIDDEN),
+        "text": (3 * _WORD_SIZE, _HIDDEN),
+        "pair": (pair_features, _HIDDEN),
+        **dict.fromkeys(("as_reply", "as_parent", "mix", "rivals", "last"), (_HIDDEN, _HIDDEN)),
+        **dict.fromkeys(("own_bias", "pair_bias", "mix_bias", "last_bias"), (_HIDDEN,)),
+        "score": (_HIDDEN, 1),
+    }
+
+
+def scores(
+    xp: Any, weights: Mapping[str, Any], batch: Batch, drop: Callable[[Any], Any] = lambda x: x
+) -> Any:
+    """(rows, candidates). `xp` is the numpy or the torch module, and `drop` is dropout."""
+    w = weights
+
+    def relu(values: Any) -> Any:
+        return values.clip(min=0)
+
+    present = (batch.words > 0)[:, :, None]
+    vectors = w["words"][batch.words] * present
+    bag = vectors.sum(1) / (present.sum(1, dtype=vectors.dtype) + 1) ** 0.5
+    text = drop(xp.concatenate([vectors[:, 0], vectors[:, 1], bag], 1))
+    message = relu(batch.own @ w["own"] + text @ w["text"] + w["own_bias"])
+
+    reply = (message @ w["as_reply"] + w["pair_bias"])[batch.earlier[:, :1]]
+    hidden = relu(batch.pairs @ w["pair"] + reply + (message @ w["as_parent"])[batch.earlier])
+    hidden = relu(hidden @ w["mix"] + w["mix_bias"]) * batch.exists[:, :, None]
+    # Each candidate is judged beside the strongest of its rivals.
+    rivals = xp.amax(hidden, 1) @ w["rivals"] + w["last_bias"]
+    hidden = hidden + relu(hidden @ w["last"] + rivals[:, None])
+    return xp.where(batch.exists, (hidden @ w["score"])[:, :, 0], _NEVER)

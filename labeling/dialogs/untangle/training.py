@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from labeling.dialogs.hashing import count, rarity_of
 from labeling.dialogs.messages import conversations
 from labeling.dialogs.untangle.features import (
     CANDIDATES,
@@ -17,12 +16,15 @@ from labeling.dialogs.untangle.features import (
 )
 from labeling.dialogs.untangle.model import (
     CONTEXT,
+    Batch,
     Network,
     Untangler,
+    scores,
+    shapes,
 )
-from labeling.dialogs.untangle.network import Batch, scores, shapes
 from labeling.dialogs.untangle.quiet import LinkedLog, slow_down
 from labeling.progress import track
+from labeling.text.hashing import count, rarity_of
 
 MEMBERS = ((4, 0.15), (3, 0.4), (3, 0.6))
 """Each network's epochs, and the share of words hidden from it. Unlike networks vote better."""

@@ -11,8 +11,8 @@ from bot.labeler import fitting
 from bot.sandbox.simulation import after
 from bot.slack import outbox as courier
 from bot.training.data import read_training
+from labeling.examples import Prediction
 from labeling.intents import Label
-from labeling.prediction import Prediction
 from storage.db import answers, decisions, messages, outbox, replies
 from storage.db.messages import Message
 from storage.db.values import key_of

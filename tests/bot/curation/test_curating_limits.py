@@ -17,9 +17,8 @@ from bot.review.undoing import Reach
 from bot.sandbox import validate_view
 from bot.sandbox.slack.blockkit import text_of
 from bot.slack.widgets import Page
-from labeling.examples import Example
+from labeling.examples import Example, Prediction
 from labeling.intents import Label
-from labeling.prediction import Prediction
 from labeling.text import one_line
 from labeling.votes import Record
 from storage.db.decisions import APPROVE, KEEP, MOVE, NO_INTENT, REMOVE, RecordedDecision

@@ -18,7 +18,7 @@ from bot.sandbox import Sandbox
 from bot.sandbox.hosting import sandbox_workspace, secrets_of
 from bot.sandbox.simulation import is_review, shown_texts
 from bot.training.data import read_training
-from labeling.classifier import Classifier
+from labeling.models.classifier import Classifier
 from storage.db import decisions, job_queue, maintenance, models, predictions, review_queue
 from storage.db.decisions import APPROVE, Decision
 from storage.db.values import key_of

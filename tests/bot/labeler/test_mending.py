@@ -14,9 +14,9 @@ from bot.jobs.runner import run_now
 from bot.labeler import fitting
 from bot.sandbox.hosting import secrets_of
 from bot.workspace import Workspace
-from labeling.classifier import Classifier
 from labeling.encoder import DEFAULT_ENCODER, INT8, hub
 from labeling.intents import Labeler
+from labeling.models.classifier import Classifier
 from storage.db import answers, chat, facts, models, vectors
 from storage.db.values import key_of
 from tests.bot.curating import log

@@ -9,7 +9,7 @@ from bot.sandbox import validate_blocks, validate_view
 from bot.slack import kit
 from bot.slack.notices import Notice
 from bot.slack.widgets import intent_options
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT, RecordedDecision
 from storage.db.review_batches import Item, ReviewBatch
 from storage.db.review_queue import Suggestion

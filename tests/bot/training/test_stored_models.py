@@ -6,9 +6,9 @@ import pytest
 
 from bot.labeler import fitting
 from bot.workspace import Workspace
-from labeling.classifier import Classifier
 from labeling.errors import InputError
 from labeling.intents import Labeler
+from labeling.models.classifier import Classifier
 from storage.db import models
 from tests.bot.curating import log
 from tests.running import Bot

@@ -4,13 +4,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labeling.dialogs import HIGH_CONFIDENCE, WEIGHTS
-from labeling.dialogs.cleanup import clean
 from labeling.dialogs.detect import BUG, Detector, sentences_of
-from labeling.dialogs.draft import draft_reports, worth_reading
+from labeling.dialogs.draft import (
+    MAX_TITLE,
+    choose_title,
+    draft_reports,
+    without_pleasantries,
+    worth_reading,
+)
 from labeling.dialogs.messages import Message
 from labeling.dialogs.parts import Sorter
-from labeling.dialogs.pleasantries import without_pleasantries
-from labeling.dialogs.title import MAX_TITLE, choose_title
+from labeling.text.cleanup import clean
 
 TRACE = "```\nTypeError: cannot read 'rows' of undefined\n  at export.js:12. Thanks\n```"
 REPORT = [

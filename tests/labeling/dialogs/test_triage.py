@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
-from labeling.dialogs.triage.classifiers import CLASSIFIERS
-from labeling.dialogs.triage.sentence_features import perplexity
+from labeling.dialogs.triage.features import perplexity
+from labeling.dialogs.triage.stages import CLASSIFIERS
 from labeling.errors import InputError
 
 THINGS = [

@@ -9,9 +9,14 @@ import pytest
 from huggingface_hub.constants import HF_ASSETS_CACHE
 
 from labeling.cores import usable_cores
-from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, encoder_for, load_encoder
+from labeling.encoder import (
+    DEFAULT_ENCODER,
+    MULTILINGUAL_ENCODER,
+    MemoEncoder,
+    encoder_for,
+    load_encoder,
+)
 from labeling.encoder import int8 as int8_module
-from labeling.encoder.memo import MemoEncoder
 from tests.support import ROOT
 
 WORDS = ["my", "card", "was", "lost", "refund", "how", "do", "I", "top", "up", "€20", "?", "vpn"]

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks import labeler_tasks as tasks
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import MemoEncoder
 from labeling.examples import TrainingData
 from labeling.intents import DEFAULT, Answer, Feedback, Labeler
-from labeling.intents.sources import balance, scope, weights
-from labeling.intents.sources.learners import KernelRidge
-from labeling.intents.sources.space import unit
-from labeling.linear import softmax
+from labeling.intents.lfs.embedding import calibration, scope, self_training
+from labeling.intents.lfs.embedding.model import KernelRidge
+from labeling.intents.lfs.embedding.space import unit
+from labeling.models.linear import softmax
 
 
 def traffic(outside, size=4000):
@@ -42,7 +42,7 @@ def test_a_sources_weight_is_what_its_scores_are_worth():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(2, 3000, 5)).astype(np.float32)
     labels = (2.5 * scores[0] + rng.gumbel(size=(3000, 5))).argmax(axis=1)
-    telling, noise = weights.measure(scores, labels, np.ones(2), np.ones(2))
+    telling, noise = calibration.fit_weights(scores, labels, np.ones(2), np.ones(2))
     assert telling == pytest.approx(2.5, rel=0.1)
     assert noise < 0.1
 
@@ -54,10 +54,10 @@ def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
     scores = (3 * np.eye(10)[truth] + rng.normal(size=(len(truth), 10))).astype(np.float32)
     scores[:, 9] += 1
     given = scores, np.ones(len(truth), np.float32), np.full(10, 5)
-    assert balance.unevenness(*given) == uneven
+    assert self_training.unevenness(*given) == uneven
     before, after = (
         np.mean(each.argmax(axis=1) == truth)
-        for each in (scores, scores + balance.bias(*given, uneven))
+        for each in (scores, scores + self_training.balancing_bias(*given, uneven))
     )
     assert after > before
 

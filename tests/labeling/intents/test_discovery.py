@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from labeling.examples import Example
 from labeling.intents import discovery
-from labeling.intents.discovery import SMALLEST_CLUSTER, discover
-from labeling.intents.discovery_names import key_phrases
+from labeling.intents.discovery import SMALLEST_CLUSTER, discover, key_phrases
 from tests.labeling.intents.week import EXAMPLES, TRAFFIC, remembering
 
 POOL = [message.text for message in TRAFFIC]

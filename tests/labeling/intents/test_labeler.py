@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labeling import saved
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.intents import DEFAULT, PAPER, Feedback, Label, Labeler
+from labeling.models import saved
 from tests.labeling.intents.helpdesk import (
     DATA,
     POOL,

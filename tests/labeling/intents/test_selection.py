@@ -7,13 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.reviewer import Review
-from labeling.classifier import Classifier
-from labeling.examples import Entity, Example
+from labeling.examples import Entity, Example, Prediction
 from labeling.intents import Label
 from labeling.intents.selection import Candidate, Guess, judge_sample, plan_review
+from labeling.intents.selection.groups import SAMPLE_SIZE
 from labeling.intents.selection.plan import READS_BETWEEN_SAMPLES
-from labeling.intents.selection.sampling import SAMPLE_SIZE
-from labeling.prediction import Prediction
+from labeling.models.classifier import Classifier
 from tests.labeling.intents.week import EXAMPLES, TRAFFIC, remembering
 
 INTENTS = [f"intent{number}" for number in range(12)]

@@ -7,9 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score, roc_auc_score
 
 from labeling.examples import Example
-from labeling.intents.study.functions import correlations
-from labeling.intents.study.protocol import split
-from labeling.intents.study.scores import score
+from labeling.intents.study import correlations, score, split
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 4)), max_size=30))

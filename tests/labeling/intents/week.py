@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from labeling.encoder.memo import MemoEncoder
+from labeling.encoder import MemoEncoder
 from storage.rasa.datasets import read_examples
 from tests.support import ROOT
 

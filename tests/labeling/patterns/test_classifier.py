@@ -2,16 +2,14 @@ import numpy as np
 import pytest
 
 from labeling.errors import InputError
-from labeling.patterns.classifier import PatternClassifier
-from labeling.patterns.features import Features
-from labeling.patterns.reader import Reader
-from labeling.patterns.svm import choose_threshold
+from labeling.patterns.classifier import PatternClassifier, choose_threshold
+from labeling.patterns.features import Features, TextModels
 from tests.labeling.patterns.corpora import reviews
 
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader.for_language(encoder="default")
+    return TextModels.for_language(encoder="default")
 
 
 def test_one_asking_sentence_makes_a_long_text_positive(reader):

@@ -3,10 +3,10 @@ import pytest
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.intents import DEFAULT, Labeler, Rules
-from labeling.intents.kinds import rule_from_json
+from labeling.intents.lfs.kinds import rule_from_json
 from labeling.patterns.functions import PatternRule
 from labeling.patterns.parser import PatternError
-from labeling.queries import Queries
+from labeling.text.queries import Queries
 
 CITIES = TrainingData(lookups={"city": ("Oslo", "New York"), "unused": ("x",)})
 THINGS = ["lamp", "heater", "radio", "fan", "oven", "alarm", "pump", "router", "kettle", "light"]

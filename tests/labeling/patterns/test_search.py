@@ -6,13 +6,13 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from labeling.patterns import terminals, tree
-from labeling.patterns.breeding import Breeder
+from labeling.patterns import search as terminals
+from labeling.patterns import tree
 from labeling.patterns.corpus import Corpus, match
-from labeling.patterns.evolution import Settings
+from labeling.patterns.evolution import Breeder, Settings
 from labeling.patterns.parser import parse
 from labeling.patterns.search import sample, search
-from labeling.patterns.simplify import factor, simplify
+from labeling.patterns.tree import factor, simplify
 from tests.labeling.patterns import reference
 from tests.labeling.patterns.corpora import reviews
 
@@ -21,7 +21,7 @@ QUICK = Settings(population=40, generations=4, patience=3)
 
 def found_in(texts, labels, settings=QUICK, seed=0, **options):
     corpus, labels = Corpus(texts), np.array(labels)
-    pieces = terminals.of_class(corpus, labels, tagged=False)
+    pieces = terminals.class_terminals(corpus, labels, tagged=False)
     return [found.pattern for found in search(corpus, labels, pieces, settings, seed, **options)]
 
 
@@ -81,7 +81,9 @@ def test_every_child_is_a_pattern_that_a_person_could_have_typed(mother, father,
 @given(st.text())
 @example("can't o'clock İstanbul _private ½price")
 def test_every_terminal_of_any_text_parses_back(text):
-    for terminal in terminals.of_class(Corpus([text, text]), np.ones(2, dtype=bool), tagged=False):
+    for terminal in terminals.class_terminals(
+        Corpus([text, text]), np.ones(2, dtype=bool), tagged=False
+    ):
         assert parse(str(terminal)) == terminal
 
 

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from labeling.examples import Entity
-from labeling.prediction import Prediction
+from labeling.examples import Entity, Prediction
 from storage.rasa.parse_reply import read_prediction
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labeling.errors import InputError
-from labeling.prediction import Prediction
+from labeling.examples import Prediction
 from storage.rasa import tracker
 from storage.rasa.tracker import Cursor, TrackerStore
 from tests.rasa import TOKEN

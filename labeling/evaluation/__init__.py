@@ -1,0 +1,1 @@
+"""How good an NLU is, and whether a new one may replace it."""

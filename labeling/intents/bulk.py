@@ -1,0 +1,129 @@
+"""Bulk labelling with less encoding: answers kept from fitting, and easy texts by wording."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from labeling.atomic import checksum
+from labeling.encoder import Encoder
+from labeling.errors import InputError
+from labeling.intents import fitted
+from labeling.intents.distilled import DistilledModel
+from labeling.intents.labeler import Labeler
+from labeling.intents.labels import Status
+from labeling.models import saved
+from labeling.models.linear import Linear
+from labeling.models.packing import Stored, pack, unpack
+from labeling.votes import ABSTAIN
+
+_FILE, _KIND, _VERSION = "shortcut.safetensors", "shortcut", 1
+_DISTILLED_VOTES = ("wording",)
+
+
+class BulkLabel(NamedTuple):
+    intent: str | None
+    confidence: float
+    status: Status
+    votes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """Holds hashes in place of texts."""
+
+    hashes: np.ndarray
+    """(texts,) sorted. These texts get the labeler's own answer again."""
+    confidences: np.ndarray
+    """(texts,)"""
+    outcome_of: np.ndarray
+    """(texts,) a position in `outcomes`."""
+    outcomes: tuple[tuple[str | None, Status, tuple[str, ...]], ...]
+    student: DistilledModel | None
+
+    @classmethod
+    def fit(cls, labeler: Labeler, answers: Mapping[str, BulkLabel], seed: int) -> "Shortcut":
+        texts, verdicts = list(answers), answers.values()
+        hashes, confidences = _hashes(texts), np.array([v.confidence for v in verdicts])
+        outcomes: dict[tuple[str | None, Status, tuple[str, ...]], int] = {}
+        outcome_of = np.array(
+            [outcomes.setdefault((v.intent, v.status, v.votes), len(outcomes)) for v in verdicts]
+        )
+        student = None
+        if labeler.recipe.combiner == "weighted":  # a plain vote is to stay just that
+            position: dict[str | None, int] = {name: n for n, name in enumerate(labeler.intents)}
+            intents = (None if v.status == "unknown" else v.intent for v in verdicts)
+            labels = np.array([position.get(intent, ABSTAIN) for intent in intents])
+            student = DistilledModel.fit(texts, labels, confidences, labeler.sure_from, seed)
+        order = np.argsort(hashes)
+        return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), student)
+
+    def verdicts(self, texts: Sequence[str], intents: Sequence[str]) -> dict[str, BulkLabel]:
+        """For those of the texts that need no encoding."""
+        hashes = _hashes(texts)
+        places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        found = {}
+        for row in np.flatnonzero(self.hashes[places] == hashes).tolist():
+            intent, status, votes = self.outcomes[self.outcome_of[places[row]]]
+            found[texts[row]] = BulkLabel(
+                intent, float(self.confidences[places[row]]), status, votes
+            )
+        if self.student and (new := [text for text in texts if text not in found]):
+            choices, confidences = self.student.settle(new)
+            for row in np.flatnonzero(choices != ABSTAIN).tolist():
+                confidence = round(float(confidences[row]), 4)
+                found[new[row]] = BulkLabel(
+                    intents[choices[row]], confidence, "sure", _DISTILLED_VOTES
+                )
+        return found
+
+    def save(self, folder: Path) -> None:
+        """Beside the labeler that it was fitted for, which is saved first."""
+        packed, arrays = pack(self, STORED)
+        facts = {"labeler": checksum(folder / fitted.FILE), "shortcut": packed}
+        saved.save(folder / _FILE, _KIND, _VERSION, facts, arrays)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Shortcut | None":
+        """None when the folder has none, or only one left by an earlier labeler."""
+        if not (folder / _FILE).exists():
+            return None
+        facts, arrays = saved.load(folder / _FILE, _KIND, _VERSION)
+        try:
+            if facts["labeler"] != checksum(folder / fitted.FILE):
+                return None
+            return unpack(facts["shortcut"], arrays, STORED)
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{folder / _FILE}: damaged; delete it ({error!r})") from None
+
+
+STORED = (Stored("Shortcut", Shortcut), Stored("Student", DistilledModel), Stored("Linear", Linear))
+
+
+@dataclass(frozen=True)
+class BulkLabeler:
+    labeler: Labeler
+    shortcut: Shortcut | None = None
+
+    @classmethod
+    def load(
+        cls, folder: Path, encoder: Encoder | None = None, exact: bool = False
+    ) -> "BulkLabeler":
+        """`exact` puts every text to the labeler itself."""
+        return cls(Labeler.load(folder, encoder), None if exact else Shortcut.load(folder))
+
+    def verdicts(self, texts: Sequence[str]) -> list[BulkLabel]:
+        found = self.shortcut.verdicts(texts, self.labeler.intents) if self.shortcut else {}
+        if hard := [text for text in texts if text not in found]:
+            for text, label in zip(hard, self.labeler.label(hard), strict=True):
+                confidence = round(label.confidence, 4)
+                found[text] = BulkLabel(label.intent, confidence, label.status, label.votes)
+        return [found[text] for text in texts]
+
+
+def _hashes(texts: Sequence[str]) -> np.ndarray:
+    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), dtype="<u8")

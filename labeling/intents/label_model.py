@@ -1,0 +1,89 @@
+"""The label model: it collects the LFs' votes and combines them into probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from labeling import votes
+from labeling.intents.fitted import Fitted
+from labeling.intents.labels import Assessment
+from labeling.intents.lfs.embedding.calibration import probabilities
+from labeling.intents.lfs.embedding.model import EmbeddingScores
+from labeling.intents.lfs.embedding.scope import sigmoid
+from labeling.intents.lfs.known_texts import apply_trusted_votes, fingerprint
+from labeling.intents.lfs.snorkel import one_hot
+from labeling.text.queries import Queries
+
+
+@dataclass(frozen=True)
+class Votes:
+    votes: sparse.csr_array
+    """The panel's columns, then the sources'."""
+    of_panel: sparse.csr_array
+    reading: EmbeddingScores | None
+
+
+def cast_votes(fitted: Fitted, queries: Queries, vectors: np.ndarray) -> Votes:
+    reading = None
+    if embedded := fitted.embedded:
+        reading = embedded.calibrated.sources.read(embedded.space.place(queries, vectors))
+    return stack_votes(fitted, queries, fitted.panel.vote(queries, fitted.intents), reading)
+
+
+def stack_votes(
+    fitted: Fitted, queries: Queries, of_panel: sparse.csr_array, reading: EmbeddingScores | None
+) -> Votes:
+    of_sources = [fitted.embedded.votes(reading)] if fitted.embedded and reading else []
+    every = sparse.hstack([of_panel, *of_sources], format="csr")
+    every.data *= np.repeat(_has_text(queries), np.diff(every.indptr))
+    every.eliminate_zeros()
+    return Votes(every, of_panel, reading)
+
+
+def combine(fitted: Fitted, queries: Queries, ballot: Votes, vectors: np.ndarray) -> Assessment:
+    n_intents = len(fitted.intents)
+    in_scope = (np.diff(ballot.votes.indptr) > 0).astype(np.float64)
+    if not n_intents:
+        return Assessment(np.zeros((len(queries), 0)), in_scope, vectors)
+    if fitted.label_model:
+        chances = fitted.label_model.probabilities(one_hot(ballot.votes, n_intents))
+    elif fitted.recipe.combiner == "majority":
+        # One more vote, shared by all intents, keeps a lone vote from looking certain.
+        counts = votes.tally(ballot.votes, n_intents) + 1 / n_intents
+        chances = counts / counts.sum(axis=1, keepdims=True)
+    else:
+        chances, in_scope = _weigh(fitted, ballot, in_scope)
+    if fitted.ruled_out:
+        _rule_out(fitted, queries, chances, in_scope)
+    return Assessment(chances, in_scope * _has_text(queries), vectors)
+
+
+def _has_text(queries: Queries) -> np.ndarray:
+    return np.array([bool(text.strip()) for text in queries.texts], dtype=bool)
+
+
+def _weigh(fitted: Fitted, ballot: Votes, in_scope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scores, trusted = fitted.panel.evidence(ballot.of_panel, len(fitted.intents))
+    if fitted.embedded and (reading := ballot.reading):
+        calibrated = fitted.embedded.calibrated
+        scores += calibrated.scores(reading)
+        log_odds = calibrated.scope.log_odds(reading.familiarity, reading.strangeness)
+        # A trusted vote says that the text fits, however unfamiliar it looks.
+        vouched = trusted.max(axis=1)
+        in_scope = sigmoid(np.where(vouched > 0, np.maximum(log_odds, -1) + vouched, log_odds))
+    return apply_trusted_votes(probabilities(scores.astype(np.float64)), trusted), in_scope
+
+
+def _rule_out(fitted: Fitted, queries: Queries, chances: np.ndarray, in_scope: np.ndarray) -> None:
+    """Condition, in place, on what a person said that a text is not."""
+    for row, text in enumerate(queries.texts):
+        wrong = list(fitted.ruled_out.get(fingerprint(text), ()))
+        if len(wrong) == len(fitted.intents):
+            in_scope[row] = 0
+        elif wrong:
+            chances[row] += 1e-12
+            chances[row, wrong] = 0
+            left = chances[row].sum()
+            chances[row] /= left
+            in_scope[row] *= left / max(1 - in_scope[row] * (1 - left), 1e-12)

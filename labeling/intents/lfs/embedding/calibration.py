@@ -1,0 +1,164 @@
+"""Calibration: the embedding LFs' weights and the scope, measured on held-out examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labeling.cores import side_by_side
+from labeling.intents.lfs.embedding import scope
+from labeling.intents.lfs.embedding.model import (
+    EMBEDDING_KINDS,
+    EmbeddingModel,
+    EmbeddingScores,
+    weighted,
+)
+from labeling.intents.lfs.embedding.scope import Answered, Scope
+from labeling.intents.lfs.embedding.self_training import SelfTrainer
+from labeling.intents.training_set import NO_INTENT, TrainingSet
+from labeling.models.folds import assign_folds
+from labeling.models.linear import softmax
+from labeling.progress import track
+from labeling.votes import Record, from_labels, records
+
+_FOLDS = 5
+_ENOUGH_GRADERS = 1000
+_BALANCE_WEIGHT, _BALANCE_SPREAD = 0.3, 0.3
+_DOUBT = 0.003
+"""A few labels are wrong however clear the text seems."""
+_COMMON_SPREAD = 0.35
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    sources: EmbeddingModel
+    weights: np.ndarray
+    """One for each source, and a last one for the balance."""
+    scope: Scope
+
+    def scores(self, reading: EmbeddingScores) -> np.ndarray:
+        return weighted(reading.scores, self.weights[:-1]) + self.weights[-1] * self.sources.bias
+
+
+@dataclass(frozen=True)
+class _Fold:
+    rows: np.ndarray
+    scores: np.ndarray
+    """(sources and the balance, rows, intents)"""
+    strangeness: np.ndarray
+    """(rows,)"""
+    familiarity: np.ndarray
+    """(texts,) of all the texts."""
+
+
+def calibrate(
+    teacher: SelfTrainer, voting: np.ndarray, seed: int
+) -> tuple[Calibrated, list[Record], EmbeddingScores]:
+    """Also gives each source's record on held-out examples, and the reading of the lessons.
+
+    `voting` has a flag for each source.
+    """
+    lessons = teacher.lessons
+    usual = np.array([source.usual_weight for source in EMBEDDING_KINDS], dtype=np.float32) * voting
+    hidden = _folds(lessons, seed)
+    taught = side_by_side(lambda flags: _hold_out(teacher, flags, usual), hidden)
+    folds = list(track(taught, "Measuring the labeling functions", len(hidden)))
+    labels = lessons.labels[np.concatenate([fold.rows for fold in folds])]
+    scores = np.concatenate([fold.scores for fold in folds], axis=1)
+    graded, truth = scores[:, labels >= 0], labels[labels >= 0]
+    spreads = np.array([*(source.spread for source in EMBEDDING_KINDS), _BALANCE_SPREAD])
+    measured = fit_weights(graded, truth, np.append(usual, _BALANCE_WEIGHT), spreads)
+    sources, reading = teacher.teach(np.zeros(len(lessons.labels), dtype=bool), measured[:-1])
+    guesses = probabilities(weighted(scores, measured))
+    return (
+        Calibrated(sources, measured, _scope(lessons, folds, guesses, reading)),
+        records(from_labels(graded[:-1].argmax(axis=2).T), truth),
+        reading,
+    )
+
+
+def _folds(lessons: TrainingSet, seed: int) -> list[np.ndarray]:
+    """Flags for the texts to hold out in turn: only those that a person read."""
+    labels = lessons.labels
+    rows = np.flatnonzero(lessons.read)
+    folds = np.full(len(labels), -1)
+    folds[rows] = assign_folds(labels[rows], _FOLDS, seed, [lessons.keys[row] for row in rows])
+    held_out: list[np.ndarray] = []
+    for fold in range(_FOLDS):
+        hidden = folds == fold
+        # An intent's last example stays, since no source could get it right.
+        hidden &= (labels < 0) | np.isin(labels, labels[lessons.exemplary & ~hidden])
+        if not held_out or (hidden.any() and np.sum(held_out) < _ENOUGH_GRADERS):
+            held_out.append(hidden)
+    return held_out
+
+
+def _hold_out(teacher: SelfTrainer, hidden: np.ndarray, usual: np.ndarray) -> _Fold:
+    sources, reading = teacher.teach(hidden, usual)
+    rows = np.flatnonzero(hidden)
+    scores = reading.scores[:, rows]
+    with_balance = np.concatenate([scores, np.broadcast_to(sources.bias, scores[:1].shape)])
+    return _Fold(rows, with_balance, reading.strangeness[rows], reading.familiarity)
+
+
+def _scope(
+    lessons: TrainingSet, folds: list[_Fold], guesses: np.ndarray, whole: EmbeddingScores
+) -> Scope:
+    # With fewer examples every text is less familiar; the pool shows by how much.
+    pool = ~lessons.read
+    of_all = [
+        fold.familiarity + (whole.familiarity - fold.familiarity)[pool].sum() / max(pool.sum(), 1)
+        for fold in folds
+    ]
+    rows = np.concatenate([fold.rows for fold in folds])
+    familiarity = np.concatenate([each[f.rows] for each, f in zip(of_all, folds, strict=True)])
+    strangeness = np.concatenate([fold.strangeness for fold in folds])
+    labels, asked = lessons.labels[rows], ~lessons.starting[rows]
+
+    # Reviewed examples are the hard ones, so only the others show what is typical.
+    typical = familiarity[labels >= 0 if asked.all() else ~asked]
+    traffic = np.concatenate(of_all), np.tile(lessons.traffic, len(folds)) / len(folds)
+    first = scope.of_traffic(typical, *traffic)
+
+    if_inside = (labels != NO_INTENT) * (1 - (guesses * lessons.ruled_out[rows]).sum(axis=1))
+    answers = Answered(familiarity[asked], strangeness[asked], if_inside[asked], labels[asked] < 0)
+    return scope.refine(first, answers)
+
+
+def probabilities(scores: np.ndarray) -> np.ndarray:
+    return (1 - _DOUBT) * softmax(scores) + _DOUBT / scores.shape[1]
+
+
+def fit_weights(
+    scores: np.ndarray, labels: np.ndarray, usual: np.ndarray, spreads: np.ndarray
+) -> np.ndarray:
+    """The weights that best explain the labels, from (sources, texts, intents) held-out scores.
+
+    Each is its usual weight times a factor of its own and one common to all. The factors have
+    log-normal priors with these `spreads`, so a handful of examples moves them little.
+    """
+    from scipy.optimize import minimize
+
+    rows = np.arange(len(labels))
+    spreads = np.append(spreads, _COMMON_SPREAD)
+
+    def weights_of(logs: np.ndarray) -> np.ndarray:
+        return usual * np.exp(logs[:-1] + logs[-1])
+
+    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = weights_of(logs)
+        slopes = softmax(weighted(scores, weights))
+        on_label = (1 - _DOUBT) * slopes[rows, labels]
+        likelihood = on_label + _DOUBT / slopes.shape[1]
+        slopes[rows, labels] -= 1
+        slopes *= (on_label / likelihood)[:, None]
+        gradient = weights * np.tensordot(scores, slopes, axes=2)
+        return (
+            -np.log(likelihood).sum(dtype=float) + 0.5 * np.sum((logs / spreads) ** 2),
+            np.append(gradient, gradient.sum()) + logs / spreads**2,
+        )
+
+    start = np.zeros(len(spreads))
+    found = minimize(
+        loss, start, jac=True, method="L-BFGS-B", tol=1e-5, bounds=[(-3, 3)] * len(start)
+    )
+    return weights_of(found.x).astype(np.float32)

@@ -1,0 +1,205 @@
+"""The five embedding LFs as one fitted model, and its scores for texts.
+
+Its classifiers are fitted in closed form, so that a refit takes seconds.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from labeling.intents.lfs.embedding.space import Points, links, neighbours, similarities
+from labeling.intents.lfs.reports import Report, State
+from labeling.models.linear import Linear
+from labeling.votes import Record
+
+_KERNEL_SHARPNESS = 1.6
+_KERNEL_PENALTY = 0.04
+_ROWS_IN_ONE_SOLVE = 5000
+_SHRINKAGE = 0.35
+_LEAST_SCATTER = 0.25
+
+
+def _kernel(similarity: np.ndarray) -> np.ndarray:
+    """Zero for unrelated texts. It overwrites its argument."""
+    similarity *= _KERNEL_SHARPNESS
+    np.exp(similarity, out=similarity)
+    similarity -= 1
+    similarity *= np.float32(np.exp(-_KERNEL_SHARPNESS))
+    return similarity
+
+
+def _solve(matrix: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarray:
+    from scipy.linalg import cho_factor, cho_solve
+
+    matrix[np.diag_indices_from(matrix)] += penalty
+    return cho_solve(cho_factor(matrix, check_finite=False), targets, check_finite=False)
+
+
+@dataclass(frozen=True)
+class KernelRidge:
+    """Its scores fall towards zero far from the examples, which tells unfamiliar texts."""
+
+    examples: np.ndarray
+    coefficients: np.ndarray
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray, targets: np.ndarray) -> "KernelRidge":
+        # The mean of fits on interleaved parts, so that time grows linearly.
+        n_parts = -(-len(vectors) // _ROWS_IN_ONE_SOLVE)
+        order = np.argsort(targets.argmax(axis=1), kind="stable")
+        coefficients = np.empty_like(targets)
+        for rows in (order[part::n_parts] for part in range(n_parts)):
+            kernel = _kernel(vectors[rows] @ vectors[rows].T)
+            coefficients[rows] = _solve(kernel, _KERNEL_PENALTY, targets[rows])
+        # An intent with very few examples is missing from some parts.
+        parts_with_it = np.clip((targets > 0.5).sum(axis=0), 1, n_parts)
+        return cls(vectors, coefficients / parts_with_it.astype(np.float32))
+
+    def scores(self, vectors: np.ndarray) -> np.ndarray:
+        scores = np.empty((len(vectors), self.coefficients.shape[1]), dtype=np.float32)
+        for rows, block in similarities(vectors, self.examples):
+            scores[rows] = _kernel(block) @ self.coefficients
+        return scores
+
+
+def fit_ridge(vectors: np.ndarray, targets: np.ndarray, penalty: float) -> Linear:
+    weights = _solve(vectors.T @ vectors, penalty, vectors.T @ targets)
+    return Linear(weights, np.zeros(targets.shape[1], dtype=np.float32))
+
+
+def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.ndarray) -> Linear:
+    """Shrunk linear discriminants, from (texts, intents) weighted memberships.
+
+    `moment` is the sum of the vectors' outer products, each weighted by its row of memberships.
+    """
+    sizes = memberships.sum(axis=0) + np.float32(1e-6)
+    means = vectors.T @ memberships / sizes
+    scatter = (moment - (means * sizes) @ means.T) / sizes.sum()
+    # Scaled so that the scores do not grow with the number of dimensions.
+    spread = max(float(np.trace(scatter)), _LEAST_SCATTER)
+    weights = _solve((1 - _SHRINKAGE) * len(scatter) * scatter, _SHRINKAGE * spread, means)
+    return Linear(weights, -0.5 * (means * weights).sum(axis=0))
+
+
+@dataclass(frozen=True)
+class EmbeddingKind:
+    name: str
+    lf_type: str
+    description: str
+    usual_weight: float
+    """Where its weight starts, before it is measured on a project's examples."""
+    spread: float = 0.5
+    """How much the logarithm of that weight differs between projects."""
+
+    def report(self, state: State, record: Record, support: int, weight: float) -> Report:
+        return Report(self.name, self.lf_type, self.description, state, record, support, weight)
+
+
+EMBEDDING_KINDS = (
+    EmbeddingKind(
+        "examples",
+        "KernelRidgeLabeller",
+        "Votes for the intent whose confirmed examples are most like the text",
+        3.0,
+    ),
+    EmbeddingKind(
+        "spelling",
+        "TfidfLabeller",
+        "Votes for the intent whose confirmed examples use the same words and parts of words",
+        0.4,
+        spread=1.3,
+    ),
+    EmbeddingKind(
+        "intent-name",
+        "IntentNameLabeller",
+        "Votes for the intent whose name is closest in meaning to the text",
+        3.0,
+    ),
+    EmbeddingKind(
+        "discriminant",
+        "DiscriminantLabeller",
+        "Votes for the intent whose typical message, in examples and traffic, is closest",
+        10.0,
+    ),
+    EmbeddingKind(
+        "neighbours",
+        "NeighbourGraphLabeller",
+        "Votes as the most similar logged messages and examples are labelled",
+        0.6,
+    ),
+)
+
+_LEAST_SHARE = 0.02
+_FAMILIARITY = {"examples": 4.0, "centre": 1.0, "neighbours": 5.0, "name": 2.2}
+
+
+def neighbour_scores(graph: sparse.csr_array, memberships: np.ndarray) -> np.ndarray:
+    return np.log(graph @ memberships + np.float32(_LEAST_SHARE))
+
+
+def weighted(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(texts, intents), from (sources, texts, intents)."""
+    return np.tensordot(weights.astype(np.float32), scores, axes=1)
+
+
+@dataclass(frozen=True)
+class EmbeddingScores:
+    scores: np.ndarray
+    """(sources, texts, intents), in the order of `SOURCES`."""
+    familiarity: np.ndarray
+    """(texts,) the log odds of fitting some intent, but for an offset."""
+    strangeness: np.ndarray
+    """(texts,) near 1 for a text like those that were answered with "fits no intent"."""
+
+
+@dataclass(frozen=True)
+class EmbeddingModel:
+    examples: KernelRidge
+    """Has one more column, for "fits no intent"."""
+    spelling: Linear
+    names: Linear
+    discriminant: Linear
+    members: np.ndarray
+    """(members, dimensions) the examples and the sample of the pool."""
+    memberships: np.ndarray
+    """(members, intents)"""
+    member_familiarity: np.ndarray
+    centres: np.ndarray
+    """(intents, dimensions) of the examples."""
+    weights: np.ndarray
+    """(sources,) those it was taught with."""
+    bias: np.ndarray
+    """(intents,) for the balance of the traffic."""
+    n_neighbours: int
+
+    def read(self, points: Points) -> EmbeddingScores:
+        closeness = neighbours(points.joint, self.members, self.n_neighbours)
+        return self.read_known(points, closeness, self.examples.scores(points.joint))
+
+    def read_known(
+        self, points: Points, closeness: sparse.csr_array, likeness: np.ndarray
+    ) -> EmbeddingScores:
+        """For texts whose neighbours and `examples` scores are at hand."""
+        by_name = self.names.scores(points.meaning)
+        scores = np.stack(
+            [
+                likeness[:, :-1],
+                self.spelling.scores(points.spelling),
+                by_name,
+                self.discriminant.scores(points.joint),
+                neighbour_scores(links(closeness), self.memberships),
+            ]
+        )
+        best = (weighted(scores, self.weights) + self.bias).argmax(axis=1)
+        rows = np.arange(len(best))
+        signs = {
+            "examples": likeness[rows, best],
+            "centre": (points.joint * self.centres[best]).sum(axis=1),
+            "neighbours": closeness
+            @ self.member_familiarity
+            / np.maximum((closeness > 0).sum(axis=1), 1),
+            "name": by_name[rows, best] - self.names.bias[best],
+        }
+        familiarity = np.sum([_FAMILIARITY[sign] * signs[sign] for sign in signs], axis=0)
+        return EmbeddingScores(scores, familiarity, likeness[:, -1])

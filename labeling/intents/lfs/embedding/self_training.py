@@ -1,0 +1,233 @@
+"""Self-training: the examples label the pool, and the embedding LFs are refitted on both.
+
+With few examples, some intents draw in their neighbours' texts. Evening out the counts mends that
+where traffic really is even, and harms where it is not. So the counts are evened out only as far as
+their unevenness could be the labeler's own errors and chance.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from labeling.intents.lfs.embedding.model import (
+    EmbeddingModel,
+    EmbeddingScores,
+    KernelRidge,
+    fit_discriminant,
+    fit_ridge,
+    neighbour_scores,
+)
+from labeling.intents.lfs.embedding.scope import sigmoid
+from labeling.intents.lfs.embedding.space import (
+    Points,
+    links,
+    neighbours,
+    shares,
+    similarities,
+    unit,
+)
+from labeling.intents.lfs.known_texts import apply_trusted_votes
+from labeling.intents.lfs.recipe import Recipe
+from labeling.intents.training_set import NO_INTENT, TrainingSet
+from labeling.models.linear import Linear, softmax
+
+_BOLDNESS = 3.7
+"""Guesses teach better when they are sharper than is honest."""
+_FIRST_ROUND_SCALE = 1.6
+_SPREAD_STEPS = 5
+_SPREAD_SHARE = 0.85
+_SHARPENING = 2
+_READ_WEIGHT = 4
+_SPELLING_PENALTY = 0.3
+_FAR, _FAR_SHARPNESS = 0.55, 15
+_NEAR_COPY, _FLOOD = 0.85, 20
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+_ERROR_VARIANCE = 0.15
+"""How far errors alone scatter the counts, relative to their size."""
+_TEXTS_FOR_HALF_TRUST = 1.5
+_MAX_SHIFT = 6.0
+_PRIOR_WEIGHT = 0.5
+_STEPS = 20
+
+
+def spoken_names(intents: Sequence[str]) -> list[str]:
+    """`cardArrival` and `CARD_ARRIVAL` as "card arrival"."""
+    return [_WORD_BREAK.sub(" ", intent).strip().lower() or intent for intent in intents]
+
+
+@dataclass(frozen=True)
+class SelfTrainer:
+    """Holds what is the same whichever examples are held out."""
+
+    lessons: TrainingSet
+    points: Points
+    name_vectors: np.ndarray
+    trusted: np.ndarray
+    """(texts, intents) log odds from people's own rules and hints."""
+    recipe: Recipe
+
+    def teach(
+        self, hidden: np.ndarray, weights: np.ndarray
+    ) -> tuple[EmbeddingModel, EmbeddingScores]:
+        """Fit as if nobody had answered about the `hidden` texts, and read all texts."""
+        lessons, points = self.lessons, self.points
+        n_intents, weights = len(lessons.intents), _BOLDNESS * weights
+        labelled = (lessons.labels >= 0) & ~hidden
+        dismissed = (lessons.labels == NO_INTENT) & ~hidden
+        allowed = ~(lessons.ruled_out & ~hidden[:, None])
+        targets = np.zeros((len(hidden), n_intents + 1), dtype=np.float32)
+        targets[labelled, lessons.labels[labelled]] = 1
+        targets[dismissed, -1] = 1
+        given = targets[labelled, :-1]
+        exemplary = (lessons.exemplary & ~hidden) | dismissed
+
+        examples = self._fit_examples(targets, exemplary, allowed)
+        spelling = fit_ridge(points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY)
+        likeness = examples.scores(points.joint)
+        direct = weights[0] * likeness[:, :-1] + weights[1] * spelling.scores(points.spelling)
+        direct += weights[2] * self._names.scores(points.meaning)
+
+        scores = _FIRST_ROUND_SCALE * direct
+        centres = unit(targets[exemplary, :-1].T @ points.joint[exemplary])
+        belonging = self._belonging(centres[direct.argmax(axis=1)], likeness)
+        belonging = np.where(labelled, 1, belonging * self._novelty * ~dismissed)
+        traffic = lessons.traffic * belonging * self.recipe.balance
+        sizes = targets[lessons.starting, :-1].sum(axis=0)
+        uneven = unevenness(scores, traffic, sizes)
+        importance = np.where(labelled & lessons.read, _READ_WEIGHT, belonging)
+        moment = points.joint.T @ (points.joint * importance[:, None])
+        for _ in range(self.recipe.rounds):
+            guesses = softmax(scores + balancing_bias(scores, traffic, sizes, uneven))
+            guesses = _normalized((apply_trusted_votes(guesses, self.trusted) + 1e-6) * allowed)
+            memberships = self._spread(guesses, labelled, given, allowed)
+            members = memberships * importance[:, None]
+            discriminant = fit_discriminant(points.joint, members, moment)
+            scores = direct + weights[3] * discriminant.scores(points.joint)
+            scores += weights[4] * neighbour_scores(self._graph, memberships)
+
+        familiarity = (likeness[:, :-1] * memberships).sum(axis=1) * ~dismissed
+        sources = EmbeddingModel(
+            examples=examples,
+            spelling=spelling,
+            names=self._names,
+            discriminant=discriminant,
+            members=points.joint,
+            memberships=memberships,
+            member_familiarity=familiarity,
+            centres=centres,
+            weights=weights,
+            bias=balancing_bias(scores, traffic, sizes, uneven),
+            n_neighbours=self.recipe.neighbours,
+        )
+        return sources, sources.read_known(points, self._closeness, likeness)
+
+    def _belonging(self, centres: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+        """(texts,) near 0 for a text so far from its likeliest intent that it should not count."""
+        closeness = (self.points.joint * centres).sum(axis=1) + 0.5 * likeness[:, :-1].max(axis=1)
+        pooled = closeness[~self.lessons.read]
+        limit = _FAR * np.quantile(pooled, 0.75) if len(pooled) else 0
+        return sigmoid(_FAR_SHARPNESS * (closeness - limit)).astype(np.float32)
+
+    def _fit_examples(
+        self, targets: np.ndarray, exemplary: np.ndarray, allowed: np.ndarray
+    ) -> KernelRidge:
+        vectors = self.points.joint
+        examples = KernelRidge.fit(vectors[exemplary], targets[exemplary])
+        rejected = ~allowed.all(axis=1)
+        if not rejected.any():
+            return examples
+        # A rejected text is an example of what was thought of it, less the rejected intents.
+        thought = examples.scores(vectors[rejected])
+        thought[:, :-1] *= allowed[rejected]
+        return KernelRidge.fit(
+            np.vstack([vectors[exemplary], vectors[rejected]]),
+            np.vstack([targets[exemplary], thought]),
+        )
+
+    def _spread(
+        self, guesses: np.ndarray, labelled: np.ndarray, given: np.ndarray, allowed: np.ndarray
+    ) -> np.ndarray:
+        """Let each text take on its neighbours' labels, and theirs in turn."""
+        guesses[labelled] = given
+        own, spread = (1 - _SPREAD_SHARE) * guesses, guesses
+        for _ in range(_SPREAD_STEPS):
+            spread = self._links @ spread
+            spread += own
+            spread[labelled] = given
+        return _normalized((spread * allowed + 1e-6) ** _SHARPENING)
+
+    @cached_property
+    def _names(self) -> Linear:
+        # A name that is a little like every text should not draw them all.
+        return Linear(self.name_vectors.T, -self.name_vectors @ self.points.meaning.mean(axis=0))
+
+    @cached_property
+    def _novelty(self) -> np.ndarray:
+        """(texts,) under 1 in a flood of near-copies, which would otherwise drown its intent."""
+        vectors = self.points.joint
+        # Counting among every fifth text is exact enough.
+        blocks = similarities(vectors, vectors[::5])
+        copies = np.concatenate([5 * (block > _NEAR_COPY).sum(axis=1) for _, block in blocks])
+        return (_FLOOD / np.maximum(copies, _FLOOD)).astype(np.float32)
+
+    @cached_property
+    def _closeness(self) -> sparse.csr_array:
+        return neighbours(self.points.joint, self.points.joint, self.recipe.neighbours)
+
+    @cached_property
+    def _graph(self) -> sparse.csr_array:
+        return links(self._closeness)
+
+    @cached_property
+    def _links(self) -> sparse.csr_array:
+        weights = self._closeness.power(3)
+        return shares(weights + weights.T) * np.float32(_SPREAD_SHARE)
+
+
+def _normalized(amounts: np.ndarray) -> np.ndarray:
+    return amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-30)
+
+
+def _counts(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return weights @ softmax(2 * scores)
+
+
+def _expected(counts: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    """Even counts, or counts that follow the numbers of examples as far as the traffic does."""
+    sizes = np.log(examples + 1)
+    sizes -= sizes.mean()
+    following = np.clip(sizes @ np.log(counts + 1) / (sizes @ sizes + 1), 0, 1)
+    return softmax(following * sizes) * counts.sum()
+
+
+def unevenness(scores: np.ndarray, weights: np.ndarray, examples: np.ndarray) -> float:
+    """From 0, traffic as expected, to 1, clearly otherwise.
+
+    `scores` is (texts, intents), `weights` how much traffic each text stands for, and `examples`
+    the number of starting examples of each intent.
+    """
+    counts = _counts(scores, weights)
+    expected = _expected(counts, examples) + 1e-6
+    variance = np.mean((counts / expected - 1) ** 2)
+    return float(np.clip(variance / np.mean(_ERROR_VARIANCE + 1 / (expected + 1)) - 1, 0, 1))
+
+
+def balancing_bias(
+    scores: np.ndarray, weights: np.ndarray, examples: np.ndarray, uneven: float
+) -> np.ndarray:
+    """(intents,) what to add to the scores."""
+    counts = _counts(scores, weights)
+    expected = _expected(counts, examples).astype(np.float32) + 1e-6
+    probabilities = softmax(scores)
+    factors = np.ones_like(expected)
+    for _ in range(_STEPS):  # Sinkhorn's scaling
+        drawn = (weights / (probabilities @ factors)) @ probabilities
+        factors = np.clip(expected / (drawn + 1e-6), 1e-4, 1e4)
+    shift = np.clip(np.log(factors / np.median(factors)), -_MAX_SHIFT, _MAX_SHIFT)
+    trust = counts.mean() / (counts.mean() + _TEXTS_FOR_HALF_TRUST)
+    prior = np.log((counts + 2) / (counts.mean() + 2))
+    return ((1 - uneven) * trust * shift + uneven * _PRIOR_WEIGHT * prior).astype(np.float32)

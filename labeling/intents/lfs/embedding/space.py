@@ -1,0 +1,90 @@
+"""One vector for a text's meaning and spelling, and its nearest neighbours by it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from labeling.intents.lfs.embedding.spelling import Spelling
+from labeling.text.queries import Queries
+
+_SPELLING_SHARE = 0.55
+_DIMENSIONS = 320
+_CELLS_AT_ONCE = 2_000_000
+_SAME_TEXT = 0.01
+"""The squared distance under which two vectors are of one text."""
+
+
+@dataclass(frozen=True)
+class Points:
+    meaning: np.ndarray
+    spelling: np.ndarray
+    joint: np.ndarray
+    """Both together. It is shorter than one by as much as the text lies outside the space."""
+
+
+@dataclass(frozen=True)
+class Space:
+    spelling: Spelling
+    axes: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, spelling: Spelling, queries: Queries, meaning: np.ndarray
+    ) -> tuple["Space", Points]:
+        spelt = spelling.vectors(queries)
+        both = _joined(meaning, spelt)
+        axes = np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS:].copy()
+        return cls(spelling, axes), Points(meaning, spelt, both @ axes)
+
+    def place(self, queries: Queries, meaning: np.ndarray) -> Points:
+        spelt = self.spelling.vectors(queries)
+        return Points(meaning, spelt, _joined(meaning, spelt) @ self.axes)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+
+
+def _joined(meaning: np.ndarray, spelt: np.ndarray) -> np.ndarray:
+    return unit(np.hstack([meaning, _SPELLING_SHARE * spelt]))
+
+
+def similarities(vectors: np.ndarray, others: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Some rows of `vectors @ others.T` at a time, so that memory stays flat."""
+    step = max(_CELLS_AT_ONCE // max(len(others), 1), 256)
+    for start in range(0, len(vectors), step):
+        rows = slice(start, start + step)
+        yield rows, vectors[rows] @ others.T
+
+
+def links(closeness: sparse.csr_array) -> sparse.csr_array:
+    """Weights that favour the nearest neighbours, and sum to one in each row that has any."""
+    return shares(closeness.power(3))
+
+
+def shares(weights: sparse.csr_array) -> sparse.csr_array:
+    return (sparse.diags_array(1 / (weights.sum(axis=1) + np.float32(1e-9))) @ weights).tocsr()
+
+
+def neighbours(vectors: np.ndarray, members: np.ndarray, count: int) -> sparse.csr_array:
+    """(vectors, members): how close each of the nearest members is.
+
+    A text is not its own neighbour, so it is judged alike whether or not it was in the pool.
+    """
+    count = min(count + 1, len(members))
+    columns = np.empty((len(vectors), count), dtype=np.int64)
+    closeness = np.empty((len(vectors), count), dtype=np.float32)
+    for rows, block in similarities(vectors, members):
+        lines = np.arange(len(block))
+        # For so few, this is several times as fast as a partial sort.
+        for rank in range(count):
+            columns[rows, rank] = best = block.argmax(axis=1)
+            closeness[rows, rank] = block[lines, best]
+            block[lines, best] = -np.inf
+    lengths = (vectors**2).sum(axis=1, keepdims=True) + (members**2).sum(axis=1)[columns]
+    weights = np.maximum(closeness, 0) * (lengths - 2 * closeness > _SAME_TEXT)
+    starts = np.arange(len(vectors) + 1) * count
+    shape = (len(vectors), len(members))
+    return sparse.csr_array((weights.ravel(), columns.ravel(), starts), shape)

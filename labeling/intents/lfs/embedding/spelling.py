@@ -1,0 +1,100 @@
+"""Words, word pairs and character n-grams as a short vector: TF-IDF, then truncated SVD.
+
+Terms are kept as hashes, so that a saved labeler holds no word of the pool.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from labeling.text.queries import Queries
+
+_DIMENSIONS = 160
+_MAX_TERMS = 12_000
+_GRAM_LENGTHS = (3, 4, 5)
+
+Hashed = tuple[np.ndarray, sparse.csr_array]
+"""The hashes of some terms, and (texts, terms) weights."""
+
+
+def _hashed(terms_of_rows: Sequence[Sequence[str]]) -> Hashed:
+    every = map(crc32, map(str.encode, chain.from_iterable(terms_of_rows)))
+    hashes, columns = np.unique(np.fromiter(every, np.int64), return_inverse=True)
+    starts = np.cumsum([0, *map(len, terms_of_rows)])
+    shape = (len(terms_of_rows), len(hashes))
+    counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
+    counts.sum_duplicates()
+    return hashes, counts
+
+
+def _grams(word: str) -> list[str]:
+    padded = f" {word} "
+    return [padded[i : i + n] for n in _GRAM_LENGTHS for i in range(len(padded) - n + 1)]
+
+
+def _views(queries: Queries) -> tuple[Hashed, Hashed]:
+    """Which words and pairs of words each text holds, and which n-grams."""
+    terms, counts = _hashed([[*ws, *map(" ".join, pairwise(ws))] for ws in queries.tokens])
+    grams, grams_of_words = _hashed([_grams(word) for word in queries.words.vocabulary])
+    gram_counts = queries.words.counts @ grams_of_words
+    counts.data[:], gram_counts.data[:] = 1, 1
+    return (terms, counts), (grams, gram_counts)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    hashes: np.ndarray
+    """Sorted, and ending with one that no term has: it stands for all unknown terms."""
+    rarity: np.ndarray
+
+    @classmethod
+    def fit(cls, view: Hashed) -> "Vocabulary":
+        hashes, present = view
+        frequency = present.sum(axis=0)
+        kept = np.sort(np.argsort(-frequency, kind="stable")[:_MAX_TERMS])
+        rarity = 1 + np.log((1 + present.shape[0]) / (1 + np.append(frequency[kept], 1)))
+        return cls(np.append(hashes[kept], 2**32), rarity.astype(np.float32))
+
+    def weigh(self, view: Hashed) -> sparse.csr_array:
+        """(texts, known terms). Unknown terms count in a text's length, and are then dropped."""
+        hashes, present = view
+        unknown = len(self.hashes) - 1
+        found = np.searchsorted(self.hashes, hashes)
+        columns = np.where(self.hashes[found] == hashes, found, unknown)
+        lengths = np.sqrt(2 * (present @ self.rarity[columns] ** 2))
+        cells = columns[present.indices]
+        weights = self.rarity[cells] / np.repeat(lengths, np.diff(present.indptr))
+        shape = (present.shape[0], unknown + 1)
+        return sparse.csr_array((weights, cells, present.indptr), shape)[:, :unknown]
+
+
+def _weighed(vocabularies: Sequence[Vocabulary], views: Sequence[Hashed]) -> sparse.csr_array:
+    parts = [known.weigh(view) for known, view in zip(vocabularies, views, strict=True)]
+    return sparse.hstack(parts, format="csr")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    vocabularies: tuple[Vocabulary, ...]
+    projection: np.ndarray
+    """(terms, dimensions)"""
+
+    @classmethod
+    def fit(cls, queries: Queries, seed: int) -> "Spelling":
+        from sklearn.utils.extmath import randomized_svd
+
+        views = _views(queries)
+        vocabularies = tuple(map(Vocabulary.fit, views))
+        weights = _weighed(vocabularies, views)
+        if not weights.nnz:
+            return cls(vocabularies, np.zeros((weights.shape[1], 1), np.float32))
+        dimensions = min(_DIMENSIONS, *weights.shape)
+        axes = randomized_svd(weights, dimensions, n_iter=2, random_state=seed)[2]
+        return cls(vocabularies, np.ascontiguousarray(axes.T, dtype=np.float32))
+
+    def vectors(self, queries: Queries) -> np.ndarray:
+        return _weighed(self.vocabularies, _views(queries)) @ self.projection

@@ -1,0 +1,1 @@
+"""Small models that several features use, and how fitted ones are saved."""

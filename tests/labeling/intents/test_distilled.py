@@ -1,0 +1,62 @@
+import numpy as np
+
+from labeling.intents.distilled import DistilledModel
+from labeling.votes import ABSTAIN
+
+KEYWORDS = ["refund", "password", "invoice"]
+
+
+def traffic(count, seed):
+    """Half of the texts name their intent, and the others' wording says nothing of it."""
+    random = np.random.default_rng(seed)
+    labels, is_easy = random.integers(3, size=count), random.random(count) < 0.5
+    fillers = [" ".join(f"w{n}" for n in row) for row in random.integers(60, size=(count, 4))]
+    texts = [
+        f"{KEYWORDS[n] * int(e)} {f}" for n, e, f in zip(labels, is_easy, fillers, strict=True)
+    ]
+    return texts, labels, is_easy
+
+
+def taught(texts, labels, confidence=0.95):
+    return DistilledModel.fit(texts, labels, np.full(len(texts), confidence), sure=0.9, seed=0)
+
+
+def test_it_settles_easy_new_texts_as_the_labeler_would_and_leaves_the_rest():
+    student = taught(*traffic(2000, seed=0)[:2])
+    texts, labels, is_easy = traffic(1000, seed=1)
+    choices, confidences = student.settle(texts)
+    settled = choices != ABSTAIN
+    assert settled[is_easy].mean() > 0.7
+    assert (choices != labels)[settled].mean() < 0.01
+    assert np.allclose(confidences[settled], 0.95, atol=0.01)
+    assert set(student.settle(["", "nothing it has ever seen"])[0]) == {ABSTAIN}
+
+
+def test_it_never_settles_what_fits_no_intent():
+    texts, labels, _ = traffic(3000, seed=0)
+    student = taught(texts, np.where(labels == 0, ABSTAIN, labels))
+    texts, labels, is_easy = traffic(1000, seed=1)
+    choices, _ = student.settle(texts)
+    assert set(choices[is_easy & (labels == 0)]) == {ABSTAIN}
+    assert np.mean(choices[is_easy & (labels == 2)] == 2) > 0.5
+
+
+def test_unfamiliar_words_are_not_settled_as_the_intent_that_fills_the_pool():
+    random = np.random.default_rng(0)
+    labels = (random.random(3000) < 0.03).astype(int)
+    fillers = [" ".join(f"w{n}" for n in row) for row in random.integers(3000, size=(3000, 4))]
+    student = taught([f"{KEYWORDS[n]} {f}" for n, f in zip(labels, fillers, strict=True)], labels)
+    assert set(student.settle(["", "capital of Peru", "w1 or something else"])[0]) == {ABSTAIN}
+    assert np.mean(student.settle([f"refund {f} " for f in fillers])[0] == 0) > 0.5
+
+
+def test_there_is_no_student_without_evidence_that_it_is_right():
+    texts, labels, _ = traffic(2000, seed=0)
+    shuffled = np.random.default_rng(0).permutation(labels)
+    assert taught(texts[:300], labels[:300]) is None
+    assert taught(texts, shuffled) is None
+    assert taught(texts, labels, confidence=0.8) is None
+    assert taught(texts, labels * 0) is None
+    assert taught([str(number) for number in range(2000)], labels) is None
+    repeats = [" " * spaces + text for spaces in range(4) for text in texts[:700]]
+    assert taught(repeats, np.tile(shuffled[:700], 4)) is None

@@ -1,0 +1,214 @@
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labeling.errors import InputError
+from labeling.examples import Entity, Example
+from labeling.masking import Span, mask, mask_example
+from labeling.masking.rules import RULES
+
+# Made up, and put together here so that no secret scanner stops at this file.
+BODY = "9fK2xQ7mZp4Lw8Rt1Vb6Nc3Yd5Hs0JgE7aUq"
+KEY_LINE = "-----{} RSA PRIVATE KEY-----"
+
+# The kind, a text, and the private part that stands at its {}.
+PRIVATE = [
+    ("email", "write to {}.", "first.last+tag@mail.corp.example"),
+    ("email", "<mailto:{}>", "o'neil@corp.example"),
+    ("email", "почта {}", "иван@пример.рф"),
+    ("email", "https://app.example/?user={}&a=1", "first%40corp.example"),
+    ("email", "reset the password for {}", "First1984@corp.example"),
+    ("phone", "it is {} now", "+44 20 7946 0958"),
+    ("phone", "{}", "+1 (415) 555-0132"),
+    ("phone", "try {}, thanks", "(415) 555-0132"),
+    ("phone", "try {}.", "415.555.0132"),
+    ("phone", "try {}", "(0)20 7946 0958"),
+    ("phone", "try {}", "07700 900123"),
+    ("phone", "essayez {}", "06 39 98 12 34"),
+    ("phone", "unter {}", "030/23125789"),
+    ("phone", "звоните {}", "8 (495) 555-01-32"),
+    ("phone", "call me on {}", "555-0132"),
+    ("phone", "{} is mine", "9876501234"),
+    ("phone", "try {}", "14155550132"),
+    ("card", "charge {} again", "4111 1111 1111 1111"),
+    ("card", "charge {} 12/29", "5555-5555-5555-4444"),
+    ("card", "{}", "378282246310005"),
+    ("card", "{}", "3782 822463 10005"),
+    ("card", "with a slip: {}", "4111\xa01111\xa01111\xa01112"),
+    ("card", "my card no. {}", "6011 0009 9013"),
+    ("card", "use {}", "1234 5678 9012 3456"),
+    ("card", "card#{}", "4111111111111111"),
+    ("card", "the card ending in {}", "4242"),
+    ("account", "pay {} from savings", "DE89 3704 0044 0532 0130 00"),
+    ("account", "pay {} from savings", "BE68 5390 0754 7034"),
+    ("account", "to {}", "gb82west12345698765432"),
+    ("account", "to {}", "FR14 2004 1010 0505 0001 3M02 606"),
+    ("account", "my account number is {}", "20905432"),
+    ("account", "sort code {}", "20-41-12"),
+    ("account", "it is {}", "078-05-1120"),
+    ("password", "my password is {} and it fails", "swordfish"),
+    ("password", "my password for the vpn is {}.", "Tr0ub4dor&3"),
+    ("password", "the password was {}", "unicorn"),
+    ("password", "the password is {}.", "butterfly"),
+    ("password", "Password:\n{}", "hunter22"),
+    ("password", "my pass is {}", "Summer24"),
+    ("password", "Password: {}", "swordfish"),
+    ("password", "my password is '{}'", "correct horse battery"),
+    ("password", 'it has {{"password": "{}"}}', "s3cret!"),
+    ("password", "set DB_PASSWORD={} first", "letmein"),
+    ("password", "change my password to {}", "sunflower"),
+    ("password", "user bob pw {} fails", "hunter2"),
+    ("password", "{} is my password", "hunter2"),
+    ("password", "I tried the password you sent, {}, twice", "Winter2026!"),
+    ("password", "мой пароль {}", "qwerty123"),
+    ("code", "my verification code is {}", "482913"),
+    ("code", "the OTP I got was {}", "482 913"),
+    ("code", "{} is my login code", "4829"),
+    ("code", "the code {} is refused", "482913"),
+    ("code", "code: {}", "482913"),
+    ("code", "backup code {}", "7F3K-9QXA"),
+    ("code", "change the pin on my card to {}", "9982"),
+    ("code", "cvv {}", "737"),
+    *(
+        ("token", "it says {} is revoked", prefix + BODY)
+        for prefix in (
+            "xox" + "b-12-",
+            "gh" + "p_",
+            "glpat" + "-",
+            "sk" + "-proj-",
+            "AI" + "za",
+            "",
+        )
+    ),
+    ("token", "id {}", "AK" + "IA" + BODY[:16].upper()),
+    ("token", "jwt {}", f"eyJ{BODY}.eyJ{BODY}.{BODY}"),
+    ("token", "Authorization: Bearer {}", "0123456789abcdef0123"),
+    ("token", "my api key is {}", "0123456789abcdef0123"),
+    ("token", "SECRET_KEY='{}'", f"{BODY[:13]}/{BODY[13:]}"),
+    ("token", "https://api.example/v1?access_token={}&page=2", "a1b2c3d4e5f6"),
+    ("token", "https://hooks.slack.com/services/{}", "T0AB/B0CD/abcdefgh"),
+    ("token", f"{KEY_LINE.format('BEGIN')}\n{{}}\n{KEY_LINE.format('END')}", f"{BODY}\n{BODY}=="),
+    ("credentials", "postgres://{}@db.corp.example:5432/app", "admin:p@ss!w0rd"),
+    ("credentials", "redis://{}@cache", ":letmein"),
+    ("mention", "ask {}, please", "@first.last"),
+    ("mention", "ask {}", "@Zoë_Ng"),
+    ("mention", "ask {}", "<@U024BE7LH|first>"),
+]
+
+HARMLESS = [
+    "I forgot my password again",
+    "my password is wrong, expired or not working",
+    "the password is too short and my pin is blocked",
+    "Forgot password: how do I reset it?",
+    "reset my password to log in",
+    "what is the password to Office365 on Windows10",
+    "my password was changed yesterday",
+    "my password is suddenly useless",
+    "password reset for ticket INC0012345",
+    "the password must be 12+ characters",
+    "set password=${DB_PASSWORD} or token = os.environ['T']",
+    "my token is expired and the api key is invalid",
+    "the verification code never arrived in 2026",
+    "2fa fails with error 50126",
+    "error code 1603, exit code 137, zip code 94107, error code: 800705",
+    "who closed issue #4521 and pull request 1234567",
+    "where is order 4029571836",
+    "from 2024-01-15 10:30:00 to 01.02.2025, or 03/04/2025 at 0900",
+    "call me on 12-03-2025",
+    "send $1,250,000.00 or 20000 dollars from my account",
+    "put in my account 1000000 dollars",
+    "statements for 2021 2022 2023 2024",
+    "it rose by +1234567.89",
+    "upgrade 3.11.4 to v10.15.7-2021 on 192.168.100.200:8080",
+    "at 1700000000, or 1700000000123 ms, it hit 2147483647",
+    "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "id 550e8400-e29b-41d4-a716-446655440000",
+    "AbstractSingletonProxyFactoryBean2Test failed in test_read_2_files_At_Once",
+    "git@github.com:org/repo.git needs react@18.2.0, @types/node and icon@2x.png",
+    "@here meet @ 5 or @10am; @Override and @app.route('/') break",
+    "see https://example.org:8443/a?b=c@d",
+]
+
+
+@pytest.mark.parametrize(("kind", "template", "private"), PRIVATE)
+def test_the_private_part_is_replaced_and_nothing_else(kind, template, private):
+    masked = mask(template.format(private))
+    ((start, end, found_kind),) = masked.spans
+    stand_in = masked.text[start:end]
+
+    assert found_kind == kind
+    assert masked.text == template.format(stand_in)
+    assert any(stand_in == rule.stand_ins[0] for rule in RULES if rule.kind == kind)
+    assert mask(masked.text).text == masked.text
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_ordinary_text_stays(text):
+    assert mask(text) == (text, ())
+
+
+def test_two_values_stay_two_and_a_repeat_stays_a_repeat():
+    masked = mask("from a@corp.example to b@corp.example, not a@corp.example")
+    assert masked.text == "from name@example.com to other@example.org, not name@example.com"
+
+
+def test_a_configured_pattern_keeps_only_the_shape():
+    assert mask("badge Emp-48213 lost", [r"Emp-\d+"]) == (
+        "badge Xxx-00000 lost",
+        (Span(6, 15, "pattern"),),
+    )
+    assert mask("é Project Eagle", ["Project (?P<mask>Eagle|Owl)"]).text == "é Project Xxxxx"
+    assert mask("in Eagle now", {"Eagle|Owl": "Sample"}).text == "in Sample now"
+
+
+def test_a_configured_pattern_leaves_no_part_of_its_match_or_of_a_built_in_one():
+    masked = mask("client Acme a1984@corp.example", [r"\d{4}", r"Acme \S+"])
+    assert masked.text == "client Xxxx name@example.com"
+
+
+def test_a_bad_pattern_is_named():
+    with pytest.raises(InputError, match=r"\(\?<=a\)b"):
+        mask("text", ["(?<=a)b"])
+
+
+def test_entities_move_with_their_words_and_keep_no_private_value():
+    entities = Entity(5, 19, "email", "a@corp.example"), Entity(26, 29, "room", "oak room")
+    masked = mask_example(Example("mail a@corp.example about Oak", "book", entities))
+    assert [(masked.text[e.start : e.end], e.value) for e in masked.entities] == [
+        ("name@example.com", "name@example.com"),
+        ("Oak", "oak room"),
+    ]
+
+
+PIECES = [
+    *(private for _, _, private in PRIVATE),
+    *(part for _, template, _ in PRIVATE for part in template.split("{}")),
+    *" \n-.:@+=/'(1",
+    "\ud83c",
+]
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join),
+    st.sampled_from([(), (r"\d{3}",), (r"[A-Z]\w+", "a*")]),
+)
+def test_masking_twice_changes_nothing_and_spans_lie_apart(text, patterns):
+    masked = mask(text, patterns)
+    assert mask(masked.text, patterns).text == masked.text
+    edges = [0, *(edge for span in masked.spans for edge in span[:2]), len(masked.text)]
+    assert edges == sorted(edges)
+    assert masked.spans or masked.text == text
+
+
+def test_real_traffic_raises_few_alarms(shared):
+    changed = Counter()
+    for path in (shared / "data/intents").glob("*/*.jsonl"):
+        for line in path.read_bytes().splitlines():
+            changed[path.parent.name] += bool(mask(json.loads(line)["text"]).spans)
+    # These three do hold PINs, card endings, phone numbers and addresses.
+    assert set(+changed) <= {"clinc150", "hint3-curekart", "hint3-sofmattress"}
+    assert 50 < changed.total() < 110
