@@ -1,4 +1,4 @@
-"""Labelled traffic, sent through the sandbox to the real bot, and a played maintainer."""
+"""Simulating a week: labelled traffic goes to the real bot, and a scripted maintainer reviews."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -79,8 +79,8 @@ def simulate(
         if test:
             scores["accuracy_after"] = _accuracy(workspace, test)
         approved = [
-            Example(truth[verdict.subject].text, verdict.intent or "", read=verdict.read)
-            for verdict in decisions.approvals(workspace.db)
+            Example(truth[decision.subject].text, decision.intent or "", read=decision.read)
+            for decision in decisions.approvals(workspace.db)
         ]
         logged = messages.count(workspace.db)
     counts = {"sent": len(traffic), "logged": logged, "read": read, "approved": len(approved)}
@@ -163,10 +163,10 @@ def answer_screen(
     db: Database, maintainer: User, screen: Screen, answers: Mapping[str, str | None]
 ) -> tuple[int, Screen]:
     """Correct what is wrong and save. Returns how many messages it showed, and the next screen."""
-    dossiers = review_queue.suggestions(db, list(shown_texts(screen)))
-    for text_id, dossier in dossiers.items():
-        screen = choose(maintainer, screen, text_id, answers[dossier.key])
-    return len(dossiers), save(maintainer, screen)
+    suggestions = review_queue.suggestions(db, list(shown_texts(screen)))
+    for text_id, suggestion in suggestions.items():
+        screen = choose(maintainer, screen, text_id, answers[suggestion.key])
+    return len(suggestions), save(maintainer, screen)
 
 
 def save(maintainer: User, screen: Screen) -> Screen:

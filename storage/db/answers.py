@@ -38,7 +38,7 @@ def learnt(db: Database) -> set[str]:
 def example_of(db: Database, intent: str) -> str | None:
     return db.value(
         """SELECT text FROM examples WHERE intent = :intent
-        UNION ALL SELECT text FROM verdicts
+        UNION ALL SELECT text FROM recorded_decisions
         WHERE intent = :intent AND action = 'approve' AND NOT undone LIMIT 1""",
         {"intent": intent},
     )

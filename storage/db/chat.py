@@ -1,4 +1,4 @@
-"""Channel talk, and the dialogs that it is untangled into."""
+"""Watched channels, the talk in them, and the dialogs that it is split into."""
 
 import time
 from collections.abc import Iterable, Sequence

@@ -6,11 +6,13 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from labeling.errors import InputError
+from storage.db import migrations
 
-MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+if TYPE_CHECKING:
+    import sqlite_utils
 
 _APPLICATION_ID = int.from_bytes(b"auLF")
 _BUSY_SECONDS = 30
@@ -110,6 +112,21 @@ class Database:
             sql = f"INSERT INTO {table} ({names}) VALUES ({marks}) RETURNING rowid"
             return self.value(sql, list(values.values()))
 
+    @contextmanager
+    def utils(self) -> Iterator["sqlite_utils.Database"]:
+        """This thread's connection as sqlite-utils wraps it, for schema changes and exports.
+
+        It is imported only here, because it loads pandas wherever that is installed.
+        """
+        import sqlite_utils
+
+        try:
+            yield sqlite_utils.Database(
+                self._connection, recursive_triggers=False, execute_plugins=False
+            )
+        except sqlite3.DatabaseError as error:
+            self._explain(error)
+
     def close(self) -> None:
         """Close this thread's connection."""
         self._connection.close()
@@ -129,25 +146,25 @@ class Database:
         )
         if owner != _APPLICATION_ID and tables:
             raise InputError(f"{self.path}: belongs to another program")
-        if version > len(MIGRATIONS):
+        if version > len(migrations.FORMATS):
             raise InputError(
                 f"{self.path}: written by a newer autolf (format {version}, and this one knows "
-                f"{len(MIGRATIONS)}); upgrade autolf"
+                f"{len(migrations.FORMATS)}); upgrade autolf"
             )
         return version
 
     def _migrate(self) -> None:
-        is_current = self._version() == len(MIGRATIONS)
+        is_current = self._version() == len(migrations.FORMATS)
         self._use_write_ahead_log()
         if is_current:
             return
         # SQLite changes a table by building it anew, and dropping the old one would cascade.
         self.rows("PRAGMA foreign_keys = OFF")
         with self.transaction():
-            for migration in MIGRATIONS[self._version() :]:
-                self._apply(migration)
+            for step in migrations.steps_after(self._version()):
+                self._apply(step)
             self.write(f"PRAGMA application_id = {_APPLICATION_ID}")
-            self.write(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            self.write(f"PRAGMA user_version = {len(migrations.FORMATS)}")
         self.rows("PRAGMA foreign_keys = ON")
 
     def _use_write_ahead_log(self) -> None:
@@ -163,23 +180,10 @@ class Database:
                     self._explain(error)
                 time.sleep(0.01)
 
-    def _apply(self, migration: Path) -> None:
+    def _apply(self, step: Path) -> None:
         try:
-            for statement in _statements(migration.read_text(encoding="utf-8")):
-                self.write(statement)
-            if self.rows("PRAGMA foreign_key_check"):
-                raise sqlite3.IntegrityError("rows would refer to others that are gone")
+            with self.utils() as db:
+                migrations.apply(db, step)
         except sqlite3.DatabaseError as error:
-            cause = f"the upgrade {migration.stem} failed ({error})"
+            cause = f"the upgrade {step.parent.name}/{step.stem} failed ({error})"
             raise InputError(f"{self.path}: {cause}, and nothing was changed") from None
-
-
-def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit the transaction that keeps two processes from both migrating."""
-    statement = ""
-    for line in script.splitlines(keepends=True):
-        statement += line
-        if sqlite3.complete_statement(statement):
-            yield statement
-            statement = ""
-    yield statement

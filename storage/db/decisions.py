@@ -80,7 +80,7 @@ def record(
                 at=time.time(),
             )
         recorded = select(db, "id >= ?", [first])
-        keys = [key for verdict in recorded for key in (verdict.subject, verdict.text_key)]
+        keys = [key for decision in recorded for key in (decision.subject, decision.text_key)]
         _set_waiting(db, keys, False)
         return recorded
 
@@ -95,17 +95,19 @@ def undo(db: Database, ids: Sequence[int], maintainer: str) -> list[RecordedDeci
             VALUES (?, ?, ?, 'undo', 1, ?, ?, ?)""",
             ((batch, v.kind, v.subject, maintainer, now, v.id) for v in standing),
         )
-        _set_waiting(db, [verdict.subject for verdict in standing], True)
+        _set_waiting(db, [decision.subject for decision in standing], True)
         return standing
 
 
 def is_decided(db: Database, kind: str, subject: str) -> bool:
-    sql = "SELECT 1 FROM verdicts WHERE subject = ? AND kind = ? AND NOT undone"
+    sql = "SELECT 1 FROM recorded_decisions WHERE subject = ? AND kind = ? AND NOT undone"
     return db.row(sql, [subject, kind]) is not None
 
 
 def ids_about(db: Database, kind: str, subject: str) -> list[int]:
-    return db.column("SELECT id FROM verdicts WHERE subject = ? AND kind = ?", [subject, kind])
+    return db.column(
+        "SELECT id FROM recorded_decisions WHERE subject = ? AND kind = ?", [subject, kind]
+    )
 
 
 def of_kind(db: Database, kind: str) -> list[RecordedDecision]:
@@ -123,23 +125,25 @@ def last_id(db: Database) -> int:
 
 
 def count_approved(db: Database) -> int:
-    return db.value("SELECT count(*) FROM verdicts WHERE action = ? AND NOT undone", [APPROVE])
+    return db.value(
+        "SELECT count(*) FROM recorded_decisions WHERE action = ? AND NOT undone", [APPROVE]
+    )
 
 
 def count_held(db: Database) -> int:
-    return db.value("SELECT count(*) FROM verdicts WHERE held AND NOT undone")
+    return db.value("SELECT count(*) FROM recorded_decisions WHERE held AND NOT undone")
 
 
 def count_read_after(db: Database, decision_id: int) -> int:
-    sql = "SELECT count(*) FROM verdicts WHERE id > ? AND kind = 'query' AND read"
+    sql = "SELECT count(*) FROM recorded_decisions WHERE id > ? AND kind = 'query' AND read"
     return db.value(sql, [decision_id])
 
 
-def set_state(db: Database, ids: Sequence[int], **fate: object) -> None:
+def set_state(db: Database, ids: Sequence[int], **state: object) -> None:
     """Set `written`, `proposed` or `held`."""
-    for name, value in fate.items():
+    for name, value in state.items():
         db.write(
-            f"""INSERT INTO fates (decision_id, {name}) SELECT id, ? FROM decisions
+            f"""INSERT INTO decision_states (decision_id, {name}) SELECT id, ? FROM decisions
             WHERE id {IN_LIST} ON CONFLICT DO UPDATE SET {name} = excluded.{name}""",
             [value, as_list(ids)],
         )
@@ -148,13 +152,13 @@ def set_state(db: Database, ids: Sequence[int], **fate: object) -> None:
 def release_held(db: Database) -> int:
     with db.transaction():
         released = count_held(db)
-        db.write("UPDATE fates SET held = 0 WHERE held")
+        db.write("UPDATE decision_states SET held = 0 WHERE held")
         return released
 
 
 def select(db: Database, condition: str, parameters: Sequence[object]) -> list[RecordedDecision]:
     """For the modules of this package."""
-    rows = db.rows(f"SELECT * FROM verdicts WHERE {condition} ORDER BY id", parameters)
+    rows = db.rows(f"SELECT * FROM recorded_decisions WHERE {condition} ORDER BY id", parameters)
     return [_load(row) for row in rows]
 
 

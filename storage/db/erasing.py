@@ -1,4 +1,4 @@
-"""Erasing text: by deletion, by purge and by age."""
+"""Erasing messages and channel talk by deletion, purge or age, with every copy of their text."""
 
 import re
 import time
@@ -14,7 +14,7 @@ from storage.db.values import IN_LIST, as_list, load_example
 _SLACK_SENDER = re.compile(r"([UW][A-Z0-9]{6,})_[CDG][A-Z0-9]{6,}(?:_[\d.]+)?")
 
 _IS_APPROVED = """EXISTS (
-    SELECT 1 FROM verdicts v
+    SELECT 1 FROM recorded_decisions v
     WHERE v.subject = texts.key AND v.action = 'approve' AND (NOT v.undone OR v.written)
 )"""
 _QUOTING = f"id IN (SELECT draft_id FROM draft_messages WHERE chat_id {IN_LIST})"
@@ -83,7 +83,7 @@ def expire(db: Database, logged_before: float, limit: int) -> int:
         expire_messages(db, ids)
         # Kept for an approval that has been taken back since.
         taken_back = db.column(
-            """SELECT m.id FROM verdicts v JOIN texts t ON t.key = v.subject
+            """SELECT m.id FROM recorded_decisions v JOIN texts t ON t.key = v.subject
             JOIN messages m ON m.text_id = t.id WHERE v.undone AND t.asked = 0"""
         )
         expire_messages(db, taken_back)
@@ -96,7 +96,7 @@ def expire_messages(db: Database, ids: Sequence[int]) -> None:
         text_ids = as_list(_blank(db, ids))
         db.write(
             f"""UPDATE texts SET text = (
-                SELECT text FROM verdicts WHERE subject = key AND action = 'approve'
+                SELECT text FROM recorded_decisions WHERE subject = key AND action = 'approve'
                 ORDER BY id DESC
             ) WHERE id {IN_LIST} AND asked = 0 AND {_IS_APPROVED}""",
             [text_ids],
@@ -169,7 +169,7 @@ def _erase(db: Database, ids: Sequence[int]) -> Erased:
         [text_ids],
     )
     approvals = db.rows(
-        f"""SELECT * FROM verdicts
+        f"""SELECT * FROM recorded_decisions
         WHERE subject {IN_LIST} AND action = 'approve' AND (NOT undone OR written)""",
         [as_list(keys)],
     )

@@ -1,4 +1,4 @@
-"""The training files as last read, and the intents on offer."""
+"""The training files as last read, the intents on offer, and those that people renamed."""
 
 import json
 import time
@@ -43,11 +43,12 @@ def leave_intents_to_the_files(db: Database) -> None:
     with db.transaction():
         db.write(
             """DELETE FROM new_intents WHERE name IN (SELECT intent FROM examples)
-            AND name IN (SELECT intent FROM verdicts WHERE written)"""
+            AND name IN (SELECT intent FROM recorded_decisions WHERE written)"""
         )
         # A rollback may take an intent's last lines, and their release needs the intent.
         for intent, maintainer in db.rows(
-            "SELECT intent, maintainer FROM verdicts WHERE held AND NOT undone AND intent NOT NULL"
+            """SELECT intent, maintainer FROM recorded_decisions
+            WHERE held AND NOT undone AND intent NOT NULL"""
         ):
             add_intent(db, intent, maintainer)
 
@@ -82,7 +83,7 @@ def add_intent(db: Database, name: str, maintainer: str) -> None:
 def confirmed(db: Database, key: str) -> Example | None:
     """The example with this key, in the files or approved."""
     row = db.row(
-        """SELECT text, intent, entities, read FROM verdicts
+        """SELECT text, intent, entities, read FROM recorded_decisions
         WHERE text_key = :key AND action = 'approve' AND NOT undone
         UNION ALL SELECT text, intent, entities, 1 FROM examples WHERE key = :key""",
         {"key": key},
@@ -98,7 +99,11 @@ class _Vanished:
 
 
 def _follow_renames(db: Database, lines: Iterable[tuple[str, str]]) -> None:
-    """Call it with each line's (key, intent) before these replace the examples as last read."""
+    """Call it with each line's (key, intent) before these replace the examples as last read.
+
+    Nothing that names a renamed or merged intent is rewritten: the new name is laid over it for as
+    long as the files lack the old one.
+    """
     intent_of, present = {}, set(db.column("SELECT name FROM new_intents"))
     for key, intent in lines:
         intent_of[key] = intent

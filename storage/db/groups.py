@@ -46,7 +46,8 @@ def current(db: Database) -> OpenGroup | None:
         """SELECT g.text_id, g.in_sample, g.text, g.intent, g.confidence, t.key,
             EXISTS (SELECT 1 FROM open_texts WHERE id = t.id)
                 AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = t.id AND at > ?),
-            (SELECT intent FROM verdicts WHERE subject = t.key AND kind = 'query' AND NOT undone)
+            (SELECT intent FROM recorded_decisions
+                WHERE subject = t.key AND kind = 'query' AND NOT undone)
         FROM group_texts g JOIN texts t ON t.id = g.text_id WHERE group_id = ?""",
         [review_queue.skipped_since(), group_id],
     )
@@ -57,7 +58,7 @@ def current(db: Database) -> OpenGroup | None:
 
 
 def is_on_a_screen(db: Database, group_id: int) -> bool:
-    return db.row("SELECT 1 FROM screens WHERE group_id = ?", [group_id]) is not None
+    return db.row("SELECT 1 FROM review_batches WHERE group_id = ?", [group_id]) is not None
 
 
 def open_group(db: Database, texts: Iterable[GroupText]) -> None:

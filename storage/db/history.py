@@ -72,7 +72,7 @@ def count_presses(db: Database) -> int:
 def tally(db: Database, scope: Scope) -> Tally:
     condition, parameters = _where(scope)
     rows = db.rows(
-        f"""SELECT action, action = 'approve' AND NOT read, undone, count(*) FROM verdicts
+        f"""SELECT action, action = 'approve' AND NOT read, undone, count(*) FROM recorded_decisions
         WHERE {condition} GROUP BY 1, 2, 3""",
         parameters,
     )
@@ -87,22 +87,25 @@ def page(db: Database, scope: Scope, offset: int, limit: int) -> list[RecordedDe
     """The latest press first, and within a press in the order in which it was shown."""
     condition, parameters = _where(scope)
     ids = db.column(
-        f"SELECT id FROM verdicts WHERE {condition} ORDER BY batch DESC, id LIMIT ? OFFSET ?",
+        f"""SELECT id FROM recorded_decisions WHERE {condition}
+        ORDER BY batch DESC, id LIMIT ? OFFSET ?""",
         [*parameters, limit, offset],
     )
     found = decisions.select(db, f"id {IN_LIST}", [as_list(ids)])
-    return sorted(found, key=lambda verdict: -verdict.batch)
+    return sorted(found, key=lambda decision: -decision.batch)
 
 
 def standing(db: Database, scope: Scope) -> list[int]:
     condition, parameters = _where(scope)
-    return db.column(f"SELECT id FROM verdicts WHERE {condition} AND NOT undone", parameters)
+    return db.column(
+        f"SELECT id FROM recorded_decisions WHERE {condition} AND NOT undone", parameters
+    )
 
 
 def unread_standing_on(db: Database, ids: Sequence[int]) -> list[int]:
     """The unread approvals of the groups whose samples hold any of these readings."""
     return db.column(
-        f"""SELECT v.id FROM groups g CROSS JOIN verdicts v
+        f"""SELECT v.id FROM groups g CROSS JOIN recorded_decisions v
             ON v.id > g.judged_after
             AND v.id <= coalesce((SELECT min(judged_after) FROM groups WHERE id > g.id), ?)
         WHERE g.id IN (SELECT group_id FROM sample_readings WHERE decision_id {IN_LIST})
@@ -114,7 +117,7 @@ def unread_standing_on(db: Database, ids: Sequence[int]) -> list[int]:
 def corrections_of(db: Database, ids: Sequence[int]) -> list[int]:
     """Later decisions on the examples that these approvals made, unless the files show them."""
     return db.column(
-        f"""SELECT c.id FROM decisions a CROSS JOIN verdicts c ON c.subject = a.text_key
+        f"""SELECT c.id FROM decisions a CROSS JOIN recorded_decisions c ON c.subject = a.text_key
         WHERE a.id {IN_LIST} AND a.action = 'approve'
             AND c.kind = 'example' AND NOT c.undone AND NOT c.written""",
         [as_list(ids)],
@@ -132,7 +135,7 @@ def intents(db: Database, scope: Scope) -> list[str]:
     """Those that the decisions name, the commonest first, whether or not they still exist."""
     condition, parameters = _where(scope)
     return db.column(
-        f"""SELECT intent FROM verdicts WHERE intent IS NOT NULL AND {condition}
+        f"""SELECT intent FROM recorded_decisions WHERE intent IS NOT NULL AND {condition}
         GROUP BY intent ORDER BY count(*) DESC, intent""",
         parameters,
     )
@@ -142,7 +145,7 @@ def drop_unused_new_intents(db: Database, names: Sequence[str]) -> None:
     """Of these intents named in Slack, forget those that no standing decision uses."""
     db.write(
         f"""DELETE FROM new_intents WHERE name {IN_LIST} AND name NOT IN (
-            SELECT intent FROM verdicts WHERE intent IS NOT NULL AND NOT undone)""",
+            SELECT intent FROM recorded_decisions WHERE intent IS NOT NULL AND NOT undone)""",
         [as_list(names)],
     )
 

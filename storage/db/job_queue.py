@@ -1,4 +1,4 @@
-"""Requests to run a job, and how each job last fared."""
+"""The queue of requests to run a job, and the outcome of each job's last run."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""Checking and copying the database as a whole."""
+"""Checking and copying the database as a whole, and counting writes to it."""
 
 from pathlib import Path
 

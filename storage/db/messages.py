@@ -1,4 +1,4 @@
-"""Logging messages, once each."""
+"""The message log: storing each message once, finding it, counting by week and exporting."""
 
 import sqlite3
 import time
@@ -182,10 +182,13 @@ def _follow_edit(db: Database, known: sqlite3.Row, message: Message) -> bool:
 
 
 def all_queries(db: Database) -> Iterator[dict[str, Any]]:
+    """In pages, because one long read would keep erased text in the write-ahead log."""
     last = 0
-    while page := db.rows("SELECT * FROM queries WHERE id > ? ORDER BY id LIMIT 5000", [last]):
-        yield from map(dict, page)
-        last = page[-1]["id"]
+    with db.utils() as utils:
+        log = utils["queries"]
+        while page := list(log.rows_where("id > ?", [last], order_by="id", limit=5000)):
+            yield from page
+            last = page[-1]["id"]
 
 
 @dataclass(frozen=True, slots=True)

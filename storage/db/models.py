@@ -1,4 +1,4 @@
-"""The NLU models that autolf trained, and the examples behind each."""
+"""The NLU models that autolf trained, the examples behind each, and their scores by intent."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -93,7 +93,7 @@ def examples_of(db: Database, model_id: str) -> list[Example]:
 def decisions_new_in(db: Database, model_id: str) -> list[int]:
     """Those that it was the first to learn, unless they were taken back."""
     return db.column(
-        """SELECT id FROM model_decisions JOIN verdicts ON id = decision_id
+        """SELECT id FROM model_decisions JOIN recorded_decisions ON id = decision_id
         WHERE model = ? AND NOT undone""",
         [model_id],
     )

@@ -1,4 +1,4 @@
-"""Open review screens. A text on one is claimed, so two maintainers never get the same."""
+"""Open review batches. A text in one is claimed, so two maintainers never get the same."""
 
 import json
 import time
@@ -14,7 +14,7 @@ _CLAIM_SECONDS = 30 * 60
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A message as it is shown, and what saving the screen would do with it."""
+    """A message as it is shown, and what saving the batch would do with it."""
 
     text_id: int
     key: str
@@ -35,11 +35,13 @@ class Item:
     """The maintainer has pressed something on it, or was asked to look again."""
     is_edited: bool = False
     is_new_intent: bool = False
-    """The intent was named on this screen, and does not exist yet."""
+    """The intent was named in this batch, and does not exist yet."""
 
 
 @dataclass(frozen=True)
 class ReviewBatch:
+    """The texts that one maintainer is shown together, and saves with one press."""
+
     id: int
     only_intent: str | None
     remaining: int
@@ -49,15 +51,17 @@ class ReviewBatch:
 
 
 def release(db: Database, maintainer: str) -> None:
-    """Close this maintainer's screen, and any that was left open for long."""
+    """Close this maintainer's batch, and any that was left open for long."""
     db.write(
-        "DELETE FROM screens WHERE maintainer = ? OR touched_at < ?",
+        "DELETE FROM review_batches WHERE maintainer = ? OR touched_at < ?",
         [maintainer, time.time() - _CLAIM_SECONDS],
     )
 
 
-def close(db: Database, screen_id: int, maintainer: str) -> None:
-    db.write("DELETE FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+def close(db: Database, review_batch_id: int, maintainer: str) -> None:
+    db.write(
+        "DELETE FROM review_batches WHERE id = ? AND maintainer = ?", [review_batch_id, maintainer]
+    )
 
 
 def create(
@@ -71,8 +75,8 @@ def create(
     of_skipped: bool = False,
 ) -> ReviewBatch:
     with db.transaction():
-        screen_id = db.insert(
-            "screens",
+        review_batch_id = db.insert(
+            "review_batches",
             maintainer=maintainer,
             touched_at=time.time(),
             only_intent=only_intent,
@@ -81,22 +85,25 @@ def create(
             of_skipped=of_skipped,
         )
         db.write_many(
-            "INSERT INTO screen_items VALUES (?, ?, ?)",
-            ((screen_id, item.text_id, json.dumps(asdict(item))) for item in items),
+            "INSERT INTO review_items VALUES (?, ?, ?)",
+            ((review_batch_id, item.text_id, json.dumps(asdict(item))) for item in items),
         )
-    return ReviewBatch(screen_id, only_intent, remaining, group_id, list(items), of_skipped)
+    return ReviewBatch(review_batch_id, only_intent, remaining, group_id, list(items), of_skipped)
 
 
-def find(db: Database, screen_id: int, maintainer: str) -> ReviewBatch | None:
-    row = db.row("SELECT * FROM screens WHERE id = ? AND maintainer = ?", [screen_id, maintainer])
+def find(db: Database, review_batch_id: int, maintainer: str) -> ReviewBatch | None:
+    row = db.row(
+        "SELECT * FROM review_batches WHERE id = ? AND maintainer = ?",
+        [review_batch_id, maintainer],
+    )
     if row is None:
         return None
     stored = db.column(
-        "SELECT item FROM screen_items WHERE screen_id = ? ORDER BY rowid", [screen_id]
+        "SELECT item FROM review_items WHERE review_batch_id = ? ORDER BY rowid", [review_batch_id]
     )
     items = [_load_item(item) for item in stored]
     return ReviewBatch(
-        screen_id,
+        review_batch_id,
         row["only_intent"],
         row["remaining"],
         row["group_id"],
@@ -105,20 +112,22 @@ def find(db: Database, screen_id: int, maintainer: str) -> ReviewBatch | None:
     )
 
 
-def update(db: Database, screen_id: int, item: Item) -> None:
+def update(db: Database, review_batch_id: int, item: Item) -> None:
     with db.transaction():
-        db.write("UPDATE screens SET touched_at = ? WHERE id = ?", [time.time(), screen_id])
         db.write(
-            "UPDATE screen_items SET item = ? WHERE screen_id = ? AND text_id = ?",
-            [json.dumps(asdict(item)), screen_id, item.text_id],
+            "UPDATE review_batches SET touched_at = ? WHERE id = ?", [time.time(), review_batch_id]
+        )
+        db.write(
+            "UPDATE review_items SET item = ? WHERE review_batch_id = ? AND text_id = ?",
+            [json.dumps(asdict(item)), review_batch_id, item.text_id],
         )
 
 
-def choose(db: Database, screen_id: int, maintainer: str, item: Item) -> None:
-    """Update the screen, and keep the choice beyond it, all but a new intent's name."""
+def choose(db: Database, review_batch_id: int, maintainer: str, item: Item) -> None:
+    """Update the batch, and keep the choice beyond it, all but a new intent's name."""
     kept = replace(item, intent=None, is_new_intent=False) if item.is_new_intent else item
     with db.transaction():
-        update(db, screen_id, item)
+        update(db, review_batch_id, item)
         forget_choices(db, maintainer, [item.text_id])
         if item.is_edited or not item.is_new_intent:
             db.write(

@@ -1,4 +1,4 @@
-"""Which waiting texts come next, and all that a maintainer is shown about one."""
+"""The texts that wait for review: which come next, their suggestions, and which were skipped."""
 
 import json
 import time
@@ -9,9 +9,9 @@ from labeling.examples import Prediction
 from storage.db import Database, predictions
 from storage.db.values import IN_LIST, as_list
 
-# Open, on nobody's screen, not skipped lately, and not kept for a group's sample.
+# Open, in nobody's review batch, not skipped lately, and not kept for a group's sample.
 _IS_FREE = """EXISTS (SELECT 1 FROM open_texts WHERE id = s.text_id)
-    AND NOT EXISTS (SELECT 1 FROM screen_items WHERE text_id = s.text_id)
+    AND NOT EXISTS (SELECT 1 FROM review_items WHERE text_id = s.text_id)
     AND NOT EXISTS (SELECT 1 FROM skips WHERE text_id = s.text_id AND at > :since)
     AND NOT EXISTS (SELECT 1 FROM group_texts WHERE text_id = s.text_id AND in_sample)"""
 SKIP_SECONDS = 6 * 24 * 3600
@@ -23,6 +23,8 @@ _PUT_OFF = """skips k CROSS JOIN suggestions s USING (text_id)
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """The labeler's guess for a waiting text, with all that a maintainer is shown about it."""
+
     text_id: int
     key: str
     text: str
@@ -58,7 +60,7 @@ def waiting_under(db: Database, intent: str | None, limit: int) -> list[int]:
 
 
 def left_unsaved(db: Database, maintainer: str) -> list[int]:
-    """Texts on which this maintainer made a choice, and closed the screen."""
+    """Texts on which this maintainer made a choice, and closed the review batch."""
     return db.column(
         f"""SELECT s.text_id FROM unsaved_choices c CROSS JOIN suggestions s USING (text_id)
         WHERE maintainer = :maintainer AND {_IS_FREE} ORDER BY c.rowid""",
@@ -67,7 +69,7 @@ def left_unsaved(db: Database, maintainer: str) -> list[int]:
 
 
 def unclaimed(db: Database, text_ids: Sequence[int]) -> list[int]:
-    claimed = set(db.column("SELECT text_id FROM screen_items"))
+    claimed = set(db.column("SELECT text_id FROM review_items"))
     return [text_id for text_id in text_ids if text_id not in claimed]
 
 
@@ -108,10 +110,10 @@ def skipped_since() -> float:
     return time.time() - SKIP_SECONDS
 
 
-def skip(db: Database, text_ids: Sequence[int], screen_id: int) -> None:
+def skip(db: Database, text_ids: Sequence[int], review_batch_id: int) -> None:
     db.write(
         f"INSERT OR REPLACE INTO skips SELECT id, ?, ? FROM texts WHERE id {IN_LIST}",
-        [time.time(), screen_id, as_list(text_ids)],
+        [time.time(), review_batch_id, as_list(text_ids)],
     )
 
 
@@ -119,9 +121,9 @@ def unskip(db: Database, text_ids: Sequence[int]) -> None:
     db.write(f"DELETE FROM skips WHERE text_id {IN_LIST}", [as_list(text_ids)])
 
 
-def undo_skips(db: Database, screen_id: int | None) -> int:
-    """Bring back what was skipped on this screen, and return how many."""
-    return db.write("DELETE FROM skips WHERE screen_id = ?", [screen_id])
+def undo_skips(db: Database, review_batch_id: int | None) -> int:
+    """Bring back what was skipped in this review batch, and return how many."""
+    return db.write("DELETE FROM skips WHERE review_batch_id = ?", [review_batch_id])
 
 
 def skipped(db: Database) -> list[int]:

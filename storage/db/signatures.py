@@ -1,4 +1,4 @@
-"""Slack's HTTP requests that were taken lately."""
+"""Signatures of Slack's recent HTTP requests, kept so that a replay is refused."""
 
 import time
 

@@ -9,10 +9,10 @@ from storage.db import Database
 _OPEN = """suspects s WHERE (
         EXISTS (SELECT 1 FROM examples INDEXED BY examples_by_key
             WHERE key = s.key AND intent = s.intent)
-        OR EXISTS (SELECT 1 FROM verdicts WHERE text_key = s.key AND intent = s.intent
+        OR EXISTS (SELECT 1 FROM recorded_decisions WHERE text_key = s.key AND intent = s.intent
             AND action = 'approve' AND NOT undone)
     ) AND NOT EXISTS (
-        SELECT 1 FROM verdicts WHERE subject = s.key AND kind = 'example' AND NOT undone
+        SELECT 1 FROM recorded_decisions WHERE subject = s.key AND kind = 'example' AND NOT undone
             AND (id > s.found_after OR intent = s.intent))"""
 
 
@@ -65,6 +65,6 @@ def overlaps(db: Database) -> list[Overlap]:
 
 def is_confirmed(db: Database, key: str, intent: str) -> bool:
     """Whether a maintainer kept the example under this intent, or moved it there."""
-    sql = """SELECT 1 FROM verdicts
+    sql = """SELECT 1 FROM recorded_decisions
         WHERE subject = ? AND kind = 'example' AND intent = ? AND NOT undone"""
     return db.row(sql, [key, intent]) is not None

@@ -13,12 +13,13 @@ _FEWEST_TEXTS = 3
 _IS_UNEXPLAINED = """t.asked > 0 AND t.problem IS NULL
     AND NOT EXISTS (SELECT 1 FROM examples WHERE key = t.key AND intent IS NOT ?1)
     AND NOT EXISTS (
-        SELECT 1 FROM verdicts v WHERE v.subject = t.key AND NOT v.undone AND (
+        SELECT 1 FROM recorded_decisions v WHERE v.subject = t.key AND NOT v.undone AND (
             v.action != 'no_intent' AND NOT coalesce(v.intent = ?1, 0) OR EXISTS (
-                SELECT 1 FROM verdicts c WHERE c.subject = v.text_key AND c.kind = 'example'
+                SELECT 1 FROM recorded_decisions c
+                WHERE c.subject = v.text_key AND c.kind = 'example'
                     AND NOT c.undone AND NOT coalesce(c.intent = ?1, 0))))
     AND NOT EXISTS (
-        SELECT 1 FROM verdicts v
+        SELECT 1 FROM recorded_decisions v
         WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
             AND v.intent IS NOT ?1)"""
 
@@ -72,7 +73,7 @@ def still_open(db: Database, *, dismissed: bool = False) -> list[int]:
     return db.column(
         f"""SELECT id FROM topics WHERE EXISTS (
             SELECT 1 FROM {_MEMBERS} WHERE m.topic_id = topics.id LIMIT 1 OFFSET ?)
-        AND NOT EXISTS (SELECT 1 FROM verdicts WHERE batch = topics.batch AND NOT undone)
+        AND NOT EXISTS (SELECT 1 FROM recorded_decisions WHERE batch = topics.batch AND NOT undone)
         AND ? = EXISTS (
             SELECT 1 FROM topic_texts CROSS JOIN dismissed_texts USING (text_id)
             WHERE topic_id = topics.id)

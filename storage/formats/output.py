@@ -1,4 +1,4 @@
-"""Rows out: to a file in the format that its suffix names, a pipe or a terminal."""
+"""Writing rows to a file in the format that its suffix names, to a pipe or to a terminal."""
 
 import codecs
 import csv

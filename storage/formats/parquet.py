@@ -1,4 +1,4 @@
-"""Parquet, a batch at a time."""
+"""Reading and writing Parquet, a batch at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

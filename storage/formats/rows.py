@@ -1,4 +1,4 @@
-"""Rows from any table or JSON file."""
+"""Reading rows from any table or JSON file."""
 
 import json
 import re

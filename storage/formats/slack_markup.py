@@ -1,4 +1,4 @@
-"""What a person wrote, from Slack's markup."""
+"""Turning Slack's markup back into what the person wrote."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Rows of a grid of cells, whose header may stand below a title."""
+"""Reading CSV and other grids of cells, whose header may stand below a title."""
 
 import csv
 import re

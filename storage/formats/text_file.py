@@ -1,4 +1,4 @@
-"""The lines of a UTF-8 text file, which may be gzipped."""
+"""Reading UTF-8 text files, gzipped or not, as lines or JSON, with faults reported by line."""
 
 import gzip
 import json

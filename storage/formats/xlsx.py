@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Reading and writing Excel workbooks."""
 
 import re
 import warnings

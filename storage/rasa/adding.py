@@ -66,7 +66,7 @@ def add_rows(
         offered.append((result, example))
 
     outcome = change(project, [example for _, example in offered], domain=domain, dry_run=dry_run)
-    for (result, _), (example, reason) in zip(offered, outcome.verdicts, strict=True):
+    for (result, _), (example, reason) in zip(offered, outcome.admissions, strict=True):
         result.skipped = reason
         if reason:
             continue

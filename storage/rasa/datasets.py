@@ -1,4 +1,4 @@
-"""Labelled examples, from a Rasa source or any file of rows."""
+"""Reading labelled examples or unlabelled texts from a Rasa source, or else any other file."""
 
 import unicodedata
 from collections.abc import Iterator

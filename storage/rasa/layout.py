@@ -1,4 +1,4 @@
-"""Where a Rasa project keeps its files."""
+"""Finding a Rasa project's files: its data, its config, and its domain, which may lie anywhere."""
 
 import os
 import re

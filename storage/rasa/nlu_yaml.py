@@ -1,4 +1,4 @@
-"""Reading Rasa's YAML training data, refusing what Rasa refuses."""
+"""Rasa's YAML training data: reading it as Rasa does, and adding and removing lines in place."""
 
 import json
 import logging

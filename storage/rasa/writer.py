@@ -1,4 +1,4 @@
-"""Changing a project's examples so that the diff is their lines alone."""
+"""Writing examples: into a project, so that the diff is their lines alone, or as a new file."""
 
 import logging
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ _LOG = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
-    verdicts: list[AdmissionResult]
+    admissions: list[AdmissionResult]
     """One for each example that was to be added, in their order."""
     removed: list[Example]
     rewrites: list[Rewrite]
@@ -35,11 +35,11 @@ class Outcome:
     @property
     def added(self) -> list[Example]:
         """As Rasa will read them."""
-        return [example for example, reason in self.verdicts if reason is None]
+        return [example for example, reason in self.admissions if reason is None]
 
     @property
     def skipped(self) -> list[tuple[Example, str]]:
-        return [(example, reason) for example, reason in self.verdicts if reason]
+        return [(example, reason) for example, reason in self.admissions if reason]
 
     @property
     def files(self) -> list[Path]:
@@ -97,17 +97,17 @@ def _change(
 ) -> Outcome:
     unwanted = {(text, e.intent) for e in remove for text in (e.text, as_written(e.text))}
     removed = [e for e in dict.fromkeys(_examples(files)) if (e.text, e.intent) in unwanted]
-    verdicts = []
+    admissions = []
     if add:
         held = _examples(files + _rest_of_project(path, files))
         is_guarded = domain or layout.project_of(path)
         assistant = read_assistant(path, domain) if is_guarded else Assistant()
         admission = Admission(held, removed, assistant)
-        verdicts = [admission.judge(example) for example in add]
+        admissions = [admission.judge(example) for example in add]
         removed = [example for example in removed if not admission.stranded(example)]
 
     added: dict[NluFile, list[Example]] = defaultdict(list)
-    admitted = [example for example, reason in verdicts if reason is None]
+    admitted = [example for example, reason in admissions if reason is None]
     homes = _homes(path, files, {example.intent for example in admitted})
     for example in admitted:
         added[homes[example.intent]].append(example)
@@ -117,7 +117,7 @@ def _change(
     rewrites = [_rewrite(file, added[file], gone) for file in touched]
     if not dry_run:
         save(path, rewrites)
-    return Outcome(verdicts, removed, rewrites)
+    return Outcome(admissions, removed, rewrites)
 
 
 def _examples(files: Iterable[NluFile]) -> list[Example]:

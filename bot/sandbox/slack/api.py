@@ -1,4 +1,4 @@
-"""The Web API: tokens, scopes and faults, then one function for each method."""
+"""Slack's Web API: checking tokens and scopes, injecting faults, and calling each method."""
 
 import json
 from collections.abc import Callable

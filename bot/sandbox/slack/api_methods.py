@@ -1,4 +1,4 @@
-"""chat.*"""
+"""The Web API's methods for messages, conversations, file uploads and views."""
 
 import math
 import mimetypes

@@ -1,4 +1,4 @@
-"""Refuse the Block Kit that Slack refuses. Needs no running sandbox."""
+"""Validating Block Kit as Slack does, and finding elements in it. Needs no running sandbox."""
 
 import json
 from collections import Counter

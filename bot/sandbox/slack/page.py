@@ -1,4 +1,4 @@
-"""The web page's server side. It acts through the same `User` and `Screen` as the tests do."""
+"""The web page's server side, which acts through the same `User` and `Screen` as the tests."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Slack saying no."""
+"""Errors that Slack answers with: refusals of bad calls, rate limits, and faults on demand."""
 
 import math
 import time
@@ -49,6 +49,8 @@ class Fault:
 
 
 class Faults:
+    """Trouble on demand in the Web API and the connection. None of it counts as a refusal."""
+
     def __init__(self) -> None:
         self.page_size = 999
         """The most messages in a page of history, whatever the app asks for."""

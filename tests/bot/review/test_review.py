@@ -159,7 +159,7 @@ def test_two_maintainers_get_different_messages(make_bot, slack):
 def test_a_screen_whose_claim_ran_out_changes_nothing_and_says_so(bot):
     bot.ask(REFUND)
     screen = bot.open("/autolf review 5")
-    bot.db.write("DELETE FROM screens")
+    bot.db.write("DELETE FROM review_batches")
     assert "out of date" in save(bot, screen).text
     assert decisions.of_kind(bot.db, "query") == []
 

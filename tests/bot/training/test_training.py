@@ -71,7 +71,7 @@ def test_whatever_the_files_said_meanwhile_goes_when_they_change_back(make_bot):
         data = read_training(bot.workspace).data
         for example in data.examples:
             assert example in training_data.with_key(db, key_of(example.text))
-        recorded = db.rows("SELECT * FROM verdicts")
+        recorded = db.rows("SELECT * FROM recorded_decisions")
         return data, recorded, answers.by_intent(db), examples.intents(db)
 
     before = state(example_rows())

@@ -152,7 +152,7 @@ def test_rasa_reads_back_entities_anywhere_in_any_text(tmp_path, by_rasa):
 
     assert by_rasa(tmp_path) == outcome.added
     assert len(outcome.added) > 300
-    for given_example, (example, reason) in zip(examples, outcome.verdicts, strict=True):
+    for given_example, (example, reason) in zip(examples, outcome.admissions, strict=True):
         (old,), (new,) = given_example.entities, example.entities
         if reason is None:
             words = as_written(given_example.text[old.start : old.end])

@@ -197,7 +197,10 @@ def test_a_stash_changes_no_approval_and_its_lines_count_again_when_they_are_bac
     decide(bot.db, [wanted], "U1")
     correct(bot.db, key_of("hello"), "greet", REMOVE, None, "U1")
     bot.run("retrain")
-    recorded, data = bot.db.rows("SELECT * FROM verdicts"), read_training(bot.workspace).data
+    recorded, data = (
+        bot.db.rows("SELECT * FROM recorded_decisions"),
+        read_training(bot.workspace).data,
+    )
     git(project, "stash")
     bot.run("label")
     assert ROOM.text not in [e.text for e in read_training(bot.workspace).data.examples]
@@ -205,7 +208,7 @@ def test_a_stash_changes_no_approval_and_its_lines_count_again_when_they_are_bac
     assert changed_lines(project) == []
     git(project, "stash", "pop")
     assert read_training(bot.workspace).data == data
-    assert bot.db.rows("SELECT * FROM verdicts") == recorded
+    assert bot.db.rows("SELECT * FROM recorded_decisions") == recorded
     assert ROOM.text in autolf("purge", "--user", bot.slack.member.id).output
 
 

@@ -1,7 +1,9 @@
+ALTER TABLE fates RENAME TO decision_states;
+
 -- Only writing the training files sets `written` and `proposed`; reading them changes no decision.
 -- autolf began to write it, or put it into a pull request. The files may show it at any time.
-ALTER TABLE fates ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0;
-INSERT INTO fates (decision_id, proposed)
+ALTER TABLE decision_states ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0;
+INSERT INTO decision_states (decision_id, proposed)
 SELECT id, 1 FROM decisions
 WHERE id IN (SELECT j.value FROM facts, json_each(facts.value) j WHERE name = 'proposed')
 ON CONFLICT DO UPDATE SET proposed = 1;
@@ -39,7 +41,7 @@ ALTER TABLE model_examples DROP COLUMN is_new;
 
 -- The decisions, with what the training files now say of their intents laid over them.
 DROP VIEW verdicts;
-CREATE VIEW verdicts AS
+CREATE VIEW recorded_decisions AS
 SELECT id, batch, kind, subject, action, text, text_key,
     coalesce(
         -- People have moved its line.
@@ -57,7 +59,7 @@ FROM (
         d.maintainer, d.at, coalesce(f.written, 0) AS written,
         coalesce(f.proposed, 0) AS proposed, coalesce(f.held, 0) AS held,
         EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id) AS undone
-    FROM decisions d LEFT JOIN fates f ON f.decision_id = d.id
+    FROM decisions d LEFT JOIN decision_states f ON f.decision_id = d.id
     -- Without the +, SQLite takes the unique index on `undoes` to give one row, and reads all of it.
     WHERE +d.undoes IS NULL
 ) v;
@@ -69,9 +71,25 @@ WHERE t.asked > 0 AND t.problem IS NULL
     AND NOT EXISTS (SELECT 1 FROM examples e WHERE e.key = t.key)
     -- Until a withdrawn line has left the files, a new approval would be taken for its duplicate.
     AND NOT EXISTS (
-        SELECT 1 FROM verdicts v WHERE v.subject = t.key
+        SELECT 1 FROM recorded_decisions v WHERE v.subject = t.key
             AND (NOT v.undone OR v.written AND EXISTS (SELECT 1 FROM examples WHERE key = v.text_key))
     )
     AND NOT EXISTS (
-        SELECT 1 FROM verdicts v WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
+        SELECT 1 FROM recorded_decisions v WHERE v.text_key = t.key AND v.action = 'approve' AND NOT v.undone
     );
+
+DROP TRIGGER remember_the_sample;
+CREATE TRIGGER remember_the_sample AFTER UPDATE OF outcome ON groups BEGIN
+    INSERT OR IGNORE INTO sample_readings
+    SELECT v.id, NEW.id FROM group_texts g CROSS JOIN texts t ON t.id = g.text_id
+    CROSS JOIN recorded_decisions v ON v.subject = t.key AND v.kind = 'query' AND NOT v.undone
+    WHERE g.group_id = NEW.id AND g.in_sample;
+END;
+
+DROP VIEW standing_drafts;
+CREATE VIEW standing_drafts AS
+SELECT d.*, (
+    SELECT action FROM recorded_decisions
+    WHERE subject = CAST(d.id AS TEXT) AND kind = d.kind AND NOT undone
+) AS action
+FROM drafts d WHERE content IS NOT NULL;

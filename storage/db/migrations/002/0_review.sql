@@ -1,9 +1,13 @@
--- The screen on which it was skipped, so that one Undo brings back all that a press did.
-ALTER TABLE skips ADD COLUMN screen_id INTEGER;
--- The sitting goes through the skipped messages.
-ALTER TABLE screens ADD COLUMN of_skipped INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE screens RENAME TO review_batches;
+ALTER TABLE screen_items RENAME TO review_items;
+ALTER TABLE review_items RENAME COLUMN screen_id TO review_batch_id;
 
--- What a maintainer chose for a message and has not saved. It outlasts the screen.
+-- The review batch in which it was skipped, so that one Undo brings back all that a press did.
+ALTER TABLE skips ADD COLUMN review_batch_id INTEGER;
+-- The sitting goes through the skipped messages.
+ALTER TABLE review_batches ADD COLUMN of_skipped INTEGER NOT NULL DEFAULT 0;
+
+-- What a maintainer chose for a message and has not saved. It outlasts the review batch.
 CREATE TABLE unsaved_choices (
     text_id INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
     maintainer TEXT NOT NULL,
