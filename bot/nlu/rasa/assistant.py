@@ -44,12 +44,12 @@ class RasaNLU:
         self._answers = WaitingAnswers(self._folder)
         self._models = KeptModels(self._folder)
         self._last_read: TrainingData | None = None
-        self._workshop: ScratchCopy | None = None
+        self._scratch: ScratchCopy | None = None
 
     def close(self) -> None:
-        if self._workshop:
-            self._workshop.close()
-            self._workshop = None
+        if self._scratch:
+            self._scratch.close()
+            self._scratch = None
 
     def read_project(self) -> TrainingData:
         with self._source.current() as project:
@@ -89,20 +89,20 @@ class RasaNLU:
         return [example for example in examples if example.intent in accepted]
 
     def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
-        with self._workshop_for(examples) as workshop:
-            self._add_examples(workshop, examples)
-            has_dialogue = read_archive(workshop.train()).has_dialogue
-            server = workshop.serve()
-            stories = checks.passed_stories(server, workshop.copy) if has_dialogue else frozenset()
+        with self._scratch_for(examples) as scratch:
+            self._add_examples(scratch, examples)
+            has_dialogue = read_archive(scratch.train()).has_dialogue
+            server = scratch.serve()
+            stories = checks.passed_stories(server, scratch.copy) if has_dialogue else frozenset()
             return Trial(server.parse(held_out), stories)
 
     def train(self, examples: Sequence[Example]) -> Model:
-        with self._workshop_for(examples) as workshop:
-            fingerprint = fingerprint_of(workshop.copy, Path("config.yml"), workshop.domain)
-            self._add_examples(workshop, examples)
-            path = workshop.train()
+        with self._scratch_for(examples) as scratch:
+            fingerprint = fingerprint_of(scratch.copy, Path("config.yml"), scratch.domain)
+            self._add_examples(scratch, examples)
+            path = scratch.train()
             archive = read_archive(path)
-            checks.smoke_test(workshop.serve(), examples, archive.has_dialogue)
+            checks.smoke_test(scratch.serve(), examples, archive.has_dialogue)
             model = self._models.keep(archive.model_id, path)
         self._models.note_trained(model, fingerprint)
         return model
@@ -110,10 +110,10 @@ class RasaNLU:
     def check_training(self) -> None:
         """Have Rasa load all that a training needs. Raises `InputError` with Rasa's reason."""
         # In a folder of its own, so as not to wait for a retraining.
-        with closing(ScratchCopy(self._settings, self._folder / "check")) as workshop:
+        with closing(ScratchCopy(self._settings, self._folder / "check")) as scratch:
             with self._source.current() as project:
-                workshop.copy_project(project, self._project)
-            workshop.dry_run()
+                scratch.copy_project(project, self._project)
+            scratch.dry_run()
 
     def keep_serving(self) -> Model | None:
         settings = self._settings
@@ -188,22 +188,22 @@ class RasaNLU:
         return self._last_read or self.read_project()
 
     @contextmanager
-    def _workshop_for(self, examples: Sequence[Example]) -> Iterator[ScratchCopy]:
+    def _scratch_for(self, examples: Sequence[Example]) -> Iterator[ScratchCopy]:
         try:
-            self._workshop = self._workshop or ScratchCopy(self._settings, self._folder)
+            self._scratch = self._scratch or ScratchCopy(self._settings, self._folder)
             with self._source.current() as project:
                 # Half-finished work must not reach the people who rely on the assistant.
                 if self._settings.deploys_itself and (edited := self._source.peoples_edits()):
                     raise TrainingFailed(f"Commit first: {describe_edits(edited)}.")
-                self._workshop.copy_project(project, self._project)
-            yield self._workshop
+                self._scratch.copy_project(project, self._project)
+            yield self._scratch
         except (InputError, OSError) as error:
             self.close()
             raise TrainingFailed(_without_texts(str(error), examples)) from None
 
-    def _add_examples(self, workshop: ScratchCopy, examples: Sequence[Example]) -> None:
-        self._answers.write_into(workshop.copy, workshop.domain, {e.intent for e in examples})
-        writer.sync(workshop.copy, examples, domain=workshop.domain)
+    def _add_examples(self, scratch: ScratchCopy, examples: Sequence[Example]) -> None:
+        self._answers.write_into(scratch.copy, scratch.domain, {e.intent for e in examples})
+        writer.sync(scratch.copy, examples, domain=scratch.domain)
 
     def _check_fit(self, model: Model) -> None:
         fingerprint = fingerprint_of(self._project, self._settings.config, self._domain)

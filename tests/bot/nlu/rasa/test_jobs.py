@@ -24,7 +24,7 @@ from tests.support import autolf
 @pytest.fixture
 def start(make_bot, project, server, monkeypatch):
     ids = (f"model-{number}" for number in count(1))
-    monkeypatch.setattr(ScratchCopy, "train", lambda w: model_file(w.copy / "m", next(ids)).path)
+    monkeypatch.setattr(ScratchCopy, "train", lambda s: model_file(s.copy / "m", next(ids)).path)
     monkeypatch.setattr(ScratchCopy, "serve", lambda _: RasaServer(server.url, TOKEN))
     monkeypatch.setattr("bot.nlu.rasa.checks.passed_stories", lambda *_: frozenset())
     monkeypatch.setattr("bot.nlu.rasa.checks.smoke_test", lambda *_: None)

@@ -183,9 +183,9 @@ def test_doctor_gives_rasas_own_reason(
 
 def test_doctor_does_not_wait_for_a_retraining(connect):
     retraining = connect(command="true")
-    with retraining._workshop_for([]) as workshop:
+    with retraining._scratch_for([]) as scratch:
         connect(command="true").check_training()
-        assert (workshop.copy / "domain.yml").exists()
+        assert (scratch.copy / "domain.yml").exists()
 
 
 def test_rasa_pro_gets_its_licence_and_models_but_nothing_live(project, seen_by_rasa):
@@ -213,7 +213,7 @@ def test_rasa_pros_secrets_are_in_no_report_or_backup(make_bot, project, tmp_pat
     assert not [secret for secret in secrets if secret in str(failure.value)]
     assert not list(bot.workspace.state.rglob(".env"))
 
-    with bot.workspace.nlu._workshop_for([]):
+    with bot.workspace.nlu._scratch_for([]):
         back_up(bot.workspace, tmp_path / "backup.tar.gz")
     bot.workspace.nlu.close()
     with tarfile.open(tmp_path / "backup.tar.gz") as backup:
