@@ -10,14 +10,11 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
+import distributed
+
 from bot.bulk.stream import Workers
 from labeling.errors import InputError
 from labeling.intents.bulk import BulkLabel, BulkLabeler
-
-try:
-    import distributed
-except ImportError:
-    raise InputError("--dask needs its extra: pip install 'autolf[dask]'") from None
 
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 120

@@ -6,6 +6,7 @@ import click
 
 from bot.cli import _options
 from labeling.errors import InputError
+from labeling.extras import require
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -74,6 +75,8 @@ def _label_with(
     from labeling.encoder import load_encoder
     from labeling.intents.bulk import BulkLabeler
 
+    if dask:
+        require("dask", "--dask")
     loaded = BulkLabeler.load(model, load_encoder(encoder) if encoder else None, exact)
     if recipe not in (None, fitted_with := loaded.labeler.recipe.name):
         raise InputError(f"{model}: was fitted with the recipe {fitted_with}, not {recipe}")

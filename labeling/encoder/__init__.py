@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from labeling.errors import InputError
+from labeling.extras import require
 
 INT8 = "int8:"
 """Before the name of a BERT-type model: run it on ONNX Runtime, without torch."""
@@ -55,6 +56,7 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
         from labeling.encoder.int8 import Int8Encoder
 
         return Int8Encoder(INT8 + source, source)
+    require("torch", f'the encoder {source}, unlike "default" and "multilingual",')
     from labeling.encoder.transformer import TransformerEncoder
 
     return TransformerEncoder(source)

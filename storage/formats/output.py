@@ -18,6 +18,7 @@ from rich.text import Text
 from labeling.atomic import check_writable, replacing
 from labeling.batches import batched
 from labeling.errors import InputError
+from labeling.extras import require
 from storage.formats.tables import guard
 
 Rows = Iterable[Mapping[str, Any]]
@@ -37,6 +38,8 @@ def check_output(path: Path | None, *inputs: Path | None) -> None:
         return
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: the name must end in one of {', '.join(FORMATS)}")
+    if path.suffix.lower() == ".parquet":
+        require("parquet", f"{path}: writing Parquet")
     if path.exists() and any(source and path.samefile(source) for source in inputs):
         raise InputError(f"{path}: is also an input, and would be lost; write to another file")
     check_writable(path)

@@ -10,6 +10,7 @@ from reprlib import repr as excerpt
 from typing import Any
 
 from labeling.errors import InputError
+from labeling.extras import require
 from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
 from storage.formats.tables import delimited_rows, has_columns
@@ -51,6 +52,7 @@ def _rows(path: Path, required: Sequence[str], max_size: int | None) -> Iterator
 
         return xlsx_rows(path, required)
     if kind == ".parquet":
+        require("parquet", f"{path}: reading Parquet")
         from storage.formats.parquet import parquet_rows
 
         return parquet_rows(path, required, max_size, only_required=max_size is None)

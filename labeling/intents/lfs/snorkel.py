@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.errors import InputError
+from labeling.extras import require
 from labeling.models.linear import Linear
 from labeling.text.queries import Queries
 from labeling.votes import ABSTAIN, to_labels
@@ -24,6 +25,7 @@ def as_snorkel(
     names: Sequence[str], votes_on: Callable[[Sequence[str]], sparse.csr_array]
 ) -> list[Any]:
     """A `LabelingFunction` for each column of the votes. It takes a text, or a row with `text`."""
+    require("torch", "snorkel_functions()")
     from snorkel.labeling import LabelingFunction
 
     # Snorkel's appliers put each text to all LFs in turn.
@@ -77,6 +79,7 @@ class PythonFunction:
 
 def python_functions(path: Path) -> list[PythonFunction]:
     """Run the file, and take the `LabelingFunction`s at its top level, alone or in lists."""
+    require("torch", f"{path}: a file of Snorkel labeling functions")
     from snorkel.labeling import LabelingFunction
 
     try:
@@ -109,6 +112,7 @@ def one_hot(votes: sparse.csr_array, n_intents: int) -> sparse.csr_array:
 
 def fit_label_model(votes: sparse.csr_array, n_intents: int, seed: int) -> Linear:
     """Snorkel's `LabelModel`, as a linear model on `one_hot` votes."""
+    require("torch", 'the combiner "label-model"')
     n_texts, n_functions = votes.shape
     if n_functions < 3 or n_intents < 2:
         raise InputError(
