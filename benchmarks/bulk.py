@@ -51,10 +51,10 @@ def shortcut_beside_exact(
 ) -> list:
     labeler = Labeler.fit(seed, pool, encoder)
     taught = [*(example.text for example in seed.examples), *pool]
-    answers = dict(zip(taught, BulkLabeler(labeler).verdicts(taught), strict=True))
+    answers = dict(zip(taught, BulkLabeler(labeler).label(taught), strict=True))
     texts, truth = [e.text for e in held_out], np.array([e.intent for e in held_out])
-    exact = BulkLabeler(labeler).verdicts(texts)
-    quick = BulkLabeler(labeler, Shortcut.fit(labeler, answers, seed=0)).verdicts(texts)
+    exact = BulkLabeler(labeler).label(texts)
+    quick = BulkLabeler(labeler, Shortcut.fit(labeler, answers, seed=0)).label(texts)
     settled = np.array([verdict.votes == ("wording",) for verdict in quick])
     confidences = np.array([verdict.confidence for verdict in quick])
     shares = (

@@ -62,7 +62,7 @@ class Review:
             if plan.group and len(plan.group.sample) <= left:
                 self._decide(plan.group, candidates)
             else:
-                self._answer(candidates[row] for row in plan.readings[: min(left, READS_PER_REFIT)])
+                self._answer(candidates[row] for row in plan.to_read[: min(left, READS_PER_REFIT)])
 
     def unread_right(self) -> list[bool]:
         return [self.truth[each.text] == each.intent for each in self.examples if not each.read]

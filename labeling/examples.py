@@ -20,7 +20,7 @@ class Entity:
 class Example:
     """A text and its intent.
 
-    `read` is false for a label that no person looked at. Such an example may teach a model but
+    `read` is false for a label that no person looked at. Such an example may train a model but
     never grades one.
     """
 

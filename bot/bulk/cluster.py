@@ -43,7 +43,7 @@ class _SavedLabeler(distributed.WorkerPlugin):
 
 
 def _label_on_worker(plugin: str, texts: list[str]) -> list[BulkLabel]:
-    return distributed.get_worker().plugins[plugin].labeler().verdicts(texts)
+    return distributed.get_worker().plugins[plugin].labeler().label(texts)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ _MAX_THREADS = 4
 @dataclass(frozen=True)
 class Workers:
     start: Callable[[list[str]], Callable[[], list[BulkLabel]]]
-    """Begin on a partition, and give the call that waits for its verdicts."""
+    """Begin on a partition, and give the call that waits for its labels."""
     partitions_ahead: int
 
 
@@ -39,7 +39,7 @@ def take(texts: Iterator[str], size: int) -> list[str]:
 
 
 def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[tuple[str, BulkLabel]]:
-    """Each text with its verdict, in order. A repeat of a recent text is not labelled again."""
+    """Each text with its label, in order. A repeat of a recent text is not labelled again."""
     pending: deque[_Partition] = deque()
     for partition in _partitions(iter(texts), workers):
         pending.append(partition)
@@ -53,26 +53,26 @@ def label_stream(texts: Iterable[str], workers: Workers) -> Iterator[tuple[str, 
 class _Partition:
     texts: list[str]
     new: list[str]
-    """The texts that no earlier partition with the same `verdicts` holds."""
+    """The texts that no earlier partition with the same `labels` holds."""
     wait: Callable[[], list[BulkLabel]]
-    verdicts: dict[str, Any]
+    labels: dict[str, Any]
 
     def rows(self) -> Iterator[tuple[str, BulkLabel]]:
-        self.verdicts.update(zip(self.new, self.wait(), strict=True))
+        self.labels.update(zip(self.new, self.wait(), strict=True))
         for text in self.texts:
-            yield text, self.verdicts[text]
+            yield text, self.labels[text]
 
 
 def _partitions(texts: Iterator[str], workers: Workers) -> Iterator[_Partition]:
-    verdicts: dict[str, BulkLabel | None] = {}
+    labels: dict[str, BulkLabel | None] = {}
     size = 0
     while partition := take(texts, _PARTITION_SIZE):
         if size > _REMEMBERED_SIZE:
-            verdicts, size = {}, 0  # pending partitions keep the old one
-        new = [text for text in dict.fromkeys(partition) if text not in verdicts]
-        verdicts.update(dict.fromkeys(new))
+            labels, size = {}, 0  # pending partitions keep the old one
+        new = [text for text in dict.fromkeys(partition) if text not in labels]
+        labels.update(dict.fromkeys(new))
         size += sum(map(len, new)) + len(new) * _TEXT_OVERHEAD
-        yield _Partition(partition, new, workers.start(new) if new else list, verdicts)
+        yield _Partition(partition, new, workers.start(new) if new else list, labels)
 
 
 @contextmanager
@@ -82,6 +82,6 @@ def local_workers(labeler: BulkLabeler) -> Iterator[Workers]:
     # Idle BLAS threads spin, which would take the cores from the encoder.
     with threadpool_limits(1, user_api="blas"):
         try:
-            yield Workers(lambda texts: pool.submit(labeler.verdicts, texts).result, threads)
+            yield Workers(lambda texts: pool.submit(labeler.label, texts).result, threads)
         finally:
             pool.shutdown(cancel_futures=True)

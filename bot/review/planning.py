@@ -50,7 +50,7 @@ def _plan_review(workspace: Workspace, material: fitting.Inputs, labelled: Label
     )
     readings = [
         (text, label)
-        for text, label in (labelled[row] for row in plan.readings)
+        for text, label in (labelled[row] for row in plan.to_read)
         if label.status != "sure" or needs_review(workspace, text, label)
     ]
     with db.transaction():

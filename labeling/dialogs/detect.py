@@ -28,7 +28,7 @@ SHIPPED = WEIGHTS / "bugs.safetensors"
 _KIND = "bug detector"
 
 
-class DialogSentences(NamedTuple):
+class DialogSentence(NamedTuple):
     text: str
     """One sentence, cleaned."""
     position: int
@@ -65,11 +65,11 @@ class Detector:
         return cls(Probe.load(path, _KIND), encoder)
 
 
-def sentences_of(dialog: Dialog) -> list[DialogSentences]:
+def sentences_of(dialog: Dialog) -> list[DialogSentence]:
     spoken = [(at, message) for at, message in enumerate(dialog) if not message.system]
     by_reporter = {at for at, message in spoken if message.author == spoken[0][1].author}
     return [
-        DialogSentences(
+        DialogSentence(
             text, at, at in by_reporter, bool(m.reply_to) and by_reporter.isdisjoint(m.reply_to)
         )
         for at, m in spoken[:_MESSAGES_READ]
@@ -79,7 +79,7 @@ def sentences_of(dialog: Dialog) -> list[DialogSentences]:
 
 
 def describe(dialogs: Sequence[Dialog], encoder: Int8Encoder | None = None) -> dict[str, Block]:
-    talks = Talks([sentences_of(dialog) for dialog in dialogs], encoder)
+    talks = EncodedDialogs([sentences_of(dialog) for dialog in dialogs], encoder)
     reporter, others = talks.cues(lambda s: s.by_reporter), talks.cues(lambda s: not s.by_reporter)
     return {
         "reporter": (talks.mean(lambda s: s.by_reporter), 1),
@@ -91,16 +91,16 @@ def describe(dialogs: Sequence[Dialog], encoder: Int8Encoder | None = None) -> d
     }
 
 
-class Talks:
+class EncodedDialogs:
     """Dialogs' sentences with their vectors. Each method gives a row for each dialog."""
 
-    def __init__(self, talks: Sequence[list[DialogSentences]], encoder: Int8Encoder | None) -> None:
+    def __init__(self, talks: Sequence[list[DialogSentence]], encoder: Int8Encoder | None) -> None:
         self.talks = talks
-        vectors = middle_layers([said.text for talk in talks for said in talk], encoder)
+        vectors = middle_layers([each.text for talk in talks for each in talk], encoder)
         self.vectors = np.split(vectors, np.cumsum([len(talk) for talk in talks])[:-1])
         self._nothing = np.full(vectors.shape[1], np.nan, dtype=np.float32)
 
-    def mean(self, wanted: Callable[[DialogSentences], bool]) -> np.ndarray:
+    def mean(self, wanted: Callable[[DialogSentence], bool]) -> np.ndarray:
         """Longer sentences count for more, up to a point."""
         means = []
         for talk, vectors in zip(self.talks, self.vectors, strict=True):
@@ -113,5 +113,5 @@ class Talks:
         present = (vectors if len(vectors) else self._nothing[None] for vectors in self.vectors)
         return np.array([np.concatenate([v.max(axis=0), v.min(axis=0)]) for v in present])
 
-    def cues(self, wanted: Callable[[DialogSentences], bool]) -> np.ndarray:
+    def cues(self, wanted: Callable[[DialogSentence], bool]) -> np.ndarray:
         return np.array([cues(" ".join(s.text for s in talk if wanted(s))) for talk in self.talks])

@@ -77,11 +77,11 @@ def audit(examples: Sequence[Example], encoder: Encoder, *, seed: int = 0) -> Au
     looks_like, truth = _infer(judged, given, intents, encoder, seed)
     truth[np.arange(len(given)), given] = -1
     scores = np.maximum(truth, 0).sum(axis=1).clip(max=1).round(6).tolist()
-    verdicts = {
+    suggestions = {
         _key(example): (intents[best], score)
         for example, best, score in zip(judged, truth.argmax(axis=1), scores, strict=True)
     }
-    findings = (Finding(each, *verdicts.get(_key(each), (None, 0.0))) for each in examples)
+    findings = (Finding(each, *suggestions.get(_key(each), (None, 0.0))) for each in examples)
     return Audit(tuple(findings), _overlaps(judged, given, looks_like))
 
 

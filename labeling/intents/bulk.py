@@ -42,26 +42,26 @@ class Shortcut:
     outcome_of: np.ndarray
     """(texts,) a position in `outcomes`."""
     outcomes: tuple[tuple[str | None, Status, tuple[str, ...]], ...]
-    student: DistilledModel | None
+    distilled: DistilledModel | None
 
     @classmethod
     def fit(cls, labeler: Labeler, answers: Mapping[str, BulkLabel], seed: int) -> "Shortcut":
-        texts, verdicts = list(answers), answers.values()
-        hashes, confidences = _hashes(texts), np.array([v.confidence for v in verdicts])
+        texts, answered = list(answers), answers.values()
+        hashes, confidences = _hashes(texts), np.array([v.confidence for v in answered])
         outcomes: dict[tuple[str | None, Status, tuple[str, ...]], int] = {}
         outcome_of = np.array(
-            [outcomes.setdefault((v.intent, v.status, v.votes), len(outcomes)) for v in verdicts]
+            [outcomes.setdefault((v.intent, v.status, v.votes), len(outcomes)) for v in answered]
         )
-        student = None
+        distilled = None
         if labeler.recipe.combiner == "weighted":  # a plain vote is to stay just that
             position: dict[str | None, int] = {name: n for n, name in enumerate(labeler.intents)}
-            intents = (None if v.status == "unknown" else v.intent for v in verdicts)
+            intents = (None if v.status == "unknown" else v.intent for v in answered)
             labels = np.array([position.get(intent, ABSTAIN) for intent in intents])
-            student = DistilledModel.fit(texts, labels, confidences, labeler.sure_from, seed)
+            distilled = DistilledModel.fit(texts, labels, confidences, labeler.sure_from, seed)
         order = np.argsort(hashes)
-        return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), student)
+        return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), distilled)
 
-    def verdicts(self, texts: Sequence[str], intents: Sequence[str]) -> dict[str, BulkLabel]:
+    def label(self, texts: Sequence[str], intents: Sequence[str]) -> dict[str, BulkLabel]:
         """For those of the texts that need no encoding."""
         hashes = _hashes(texts)
         places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
@@ -71,8 +71,8 @@ class Shortcut:
             found[texts[row]] = BulkLabel(
                 intent, float(self.confidences[places[row]]), status, votes
             )
-        if self.student and (new := [text for text in texts if text not in found]):
-            choices, confidences = self.student.settle(new)
+        if self.distilled and (new := [text for text in texts if text not in found]):
+            choices, confidences = self.distilled.settle(new)
             for row in np.flatnonzero(choices != ABSTAIN).tolist():
                 confidence = round(float(confidences[row]), 4)
                 found[new[row]] = BulkLabel(
@@ -100,7 +100,11 @@ class Shortcut:
             raise InputError(f"{folder / _FILE}: damaged; delete it ({error!r})") from None
 
 
-STORED = (Stored("Shortcut", Shortcut), Stored("Student", DistilledModel), Stored("Linear", Linear))
+STORED = (
+    Stored("Shortcut", Shortcut, distilled="student"),
+    Stored("Student", DistilledModel),
+    Stored("Linear", Linear),
+)
 
 
 @dataclass(frozen=True)
@@ -115,8 +119,8 @@ class BulkLabeler:
         """`exact` puts every text to the labeler itself."""
         return cls(Labeler.load(folder, encoder), None if exact else Shortcut.load(folder))
 
-    def verdicts(self, texts: Sequence[str]) -> list[BulkLabel]:
-        found = self.shortcut.verdicts(texts, self.labeler.intents) if self.shortcut else {}
+    def label(self, texts: Sequence[str]) -> list[BulkLabel]:
+        found = self.shortcut.label(texts, self.labeler.intents) if self.shortcut else {}
         if hard := [text for text in texts if text not in found]:
             for text, label in zip(hard, self.labeler.label(hard), strict=True):
                 confidence = round(label.confidence, 4)

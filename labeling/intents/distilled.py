@@ -95,7 +95,7 @@ def _counts(texts: Sequence[str]) -> sparse.csr_array:
 def _fit(features: sparse.csr_array, classes: np.ndarray, n_classes: int, seed: int) -> Linear:
     from sklearn.svm import LinearSVC
 
-    # Blank texts teach it to abstain where it knows no word, not to name the commonest intent.
+    # Blank texts train it to abstain where it knows no word, not to name the commonest intent.
     blanks = sparse.csr_array((len(classes) // 10, features.shape[1]), dtype=features.dtype)
     features = sparse.vstack([features, blanks], format="csr")
     classes = np.pad(classes, (0, blanks.shape[0]))

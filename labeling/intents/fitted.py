@@ -7,25 +7,21 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from labeling.intents.lfs.classifiers import NearestTexts, Trees, WordClassifier
 from labeling.intents.lfs.embedding.calibration import Calibrated
 from labeling.intents.lfs.embedding.model import EmbeddingModel, EmbeddingScores, KernelRidge
 from labeling.intents.lfs.embedding.scope import Scope
 from labeling.intents.lfs.embedding.space import Space
 from labeling.intents.lfs.embedding.spelling import Spelling, Vocabulary
-from labeling.intents.lfs.known_texts import KnownTexts
+from labeling.intents.lfs.kinds import STORED_LFS
 from labeling.intents.lfs.lf_set import LfSet
 from labeling.intents.lfs.pruner import Graded
 from labeling.intents.lfs.recipe import Recipe
-from labeling.intents.lfs.regex import RegexRule
 from labeling.intents.lfs.reports import Report
 from labeling.intents.lfs.rules import Rules
 from labeling.intents.lfs.snorkel import PythonFunction, python_functions
-from labeling.intents.lfs.words import WordRule
 from labeling.models import saved
 from labeling.models.linear import Linear
 from labeling.models.packing import Stored, pack, unpack
-from labeling.patterns.functions import PatternRule
 from labeling.text.entities import EntityFinder
 from labeling.text.queries import Queries
 from labeling.votes import ABSTAIN, Record, from_labels
@@ -53,17 +49,17 @@ class Confirmed:
 
 @dataclass(frozen=True)
 class EmbeddingLfs:
-    """The sources, with what they need."""
+    """The embedding LFs, with what they need."""
 
     space: Space
     calibrated: Calibrated
     reports: tuple[Report, ...]
-    """One for each of `SOURCES`."""
+    """One for each of `EMBEDDING_KINDS`."""
 
-    def votes(self, reading: EmbeddingScores) -> sparse.csr_array:
-        """Each source that is switched on votes for the intent that it scores highest."""
+    def votes(self, scored: EmbeddingScores) -> sparse.csr_array:
+        """Each LF that is switched on votes for the intent that it scores highest."""
         voting = [report.state != "off" for report in self.reports]
-        return from_labels(reading.scores.argmax(axis=2)[voting].T)
+        return from_labels(scored.scores.argmax(axis=2)[voting].T)
 
 
 @dataclass(frozen=True)
@@ -77,8 +73,8 @@ class Fitted:
     confirmed: Confirmed
     finder: EntityFinder = field(default_factory=EntityFinder)
     generated: tuple[Graded, ...] = ()
-    panel: LfSet = field(default_factory=LfSet)
-    embedded: EmbeddingLfs | None = None
+    lf_set: LfSet = field(default_factory=LfSet)
+    embedding_lfs: EmbeddingLfs | None = None
     label_model: Linear | None = None
     ruled_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
     sure_from: float = 1.0
@@ -97,7 +93,7 @@ class AbsentFunction:
 
 
 STORED = (
-    Stored("Fitted", Fitted),
+    Stored("Fitted", Fitted, lf_set="panel", embedding_lfs="embedded"),
     Stored("Confirmed", Confirmed),
     Stored("Recipe", Recipe),
     Stored("Rules", Rules),
@@ -108,33 +104,27 @@ STORED = (
     Stored("Graded", Graded),
     Stored("Panel", LfSet),
     Stored("AbsentFunction", AbsentFunction),
-    Stored("KnownTexts", KnownTexts),
     Stored("Embedded", EmbeddingLfs),
     Stored("Space", Space),
     Stored("Spelling", Spelling),
     Stored("Vocabulary", Vocabulary),
-    Stored("Calibrated", Calibrated),
+    Stored("Calibrated", Calibrated, model="sources"),
     Stored("Sources", EmbeddingModel),
     Stored("KernelRidge", KernelRidge),
     Stored("Scope", Scope),
-    Stored("WordClassifier", WordClassifier),
-    Stored("Trees", Trees),
-    Stored("NearestTexts", NearestTexts),
-    Stored("WordRule", WordRule),
-    Stored("RegexRule", RegexRule),
-    Stored("PatternRule", PatternRule),
+    *STORED_LFS,
 )
 
 
 def save(fitted: Fitted, folder: Path) -> None:
     functions = tuple(
         AbsentFunction(f.name, f.lf_type, f.description) if isinstance(f, PythonFunction) else f
-        for f in fitted.panel.functions
+        for f in fitted.lf_set.functions
     )
     without_code = replace(
         fitted,
         rules=replace(fitted.rules, python_file=None),
-        panel=replace(fitted.panel, functions=functions),
+        lf_set=replace(fitted.lf_set, functions=functions),
     )
     saved.save(folder / FILE, _KIND, _VERSION, *pack(without_code, STORED))
 
@@ -148,5 +138,5 @@ def load(folder: Path, python_file: Path | None) -> Fitted:
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise saved.Unusable(f"{path}: a damaged labeler ({error!r})") from None
     code = {f.name: f for f in python_functions(python_file)} if python_file else {}
-    functions = tuple(code.get(f.name, f) for f in fitted.panel.functions)
-    return replace(fitted, rules=rules, panel=replace(fitted.panel, functions=functions))
+    functions = tuple(code.get(f.name, f) for f in fitted.lf_set.functions)
+    return replace(fitted, rules=rules, lf_set=replace(fitted.lf_set, functions=functions))

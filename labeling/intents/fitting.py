@@ -9,14 +9,17 @@ from labeling.examples import TrainingData
 from labeling.intents import label_model
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import Confirmed, EmbeddingLfs, Fitted
-from labeling.intents.lfs import known_texts, lf_set
+from labeling.intents.lfs import known_texts
 from labeling.intents.lfs.embedding.calibration import calibrate
-from labeling.intents.lfs.embedding.model import EMBEDDING_KINDS, EmbeddingScores
+from labeling.intents.lfs.embedding.model import EmbeddingScores
 from labeling.intents.lfs.embedding.self_training import SelfTrainer, spoken_names
 from labeling.intents.lfs.embedding.space import Space
 from labeling.intents.lfs.embedding.spelling import Spelling
 from labeling.intents.lfs.generator import generate
+from labeling.intents.lfs.kinds import EMBEDDING_KINDS
+from labeling.intents.lfs.lf_set import build_lf_set
 from labeling.intents.lfs.recipe import Recipe
+from labeling.intents.lfs.reports import Report
 from labeling.intents.lfs.rules import Rules
 from labeling.intents.lfs.snorkel import fit_label_model, python_functions
 from labeling.intents.training_set import UNLABELLED, TrainingSet
@@ -26,7 +29,7 @@ _SCOPE_CAUTION = 5
 
 
 def fit(
-    lessons: TrainingSet,
+    training: TrainingSet,
     data: TrainingData,
     feedback: Feedback,
     encoder: Encoder,
@@ -36,10 +39,10 @@ def fit(
     earlier: Fitted | None = None,
 ) -> Fitted:
     """With an `earlier` labeler of the same intents, its generated LFs and vocabulary stay."""
-    intents, queries = lessons.intents, lessons.queries
+    intents, queries = training.intents, training.queries
     vectors = encoder.encode(queries.texts)
-    shown = np.flatnonzero(lessons.exemplary)
-    confirmed = Confirmed(tuple(queries.take(shown).texts), lessons.labels[shown], vectors[shown])
+    shown = np.flatnonzero(training.exemplary)
+    confirmed = Confirmed(tuple(queries.take(shown).texts), training.labels[shown], vectors[shown])
     fitted = Fitted(
         tuple(intents),
         encoder.name,
@@ -53,35 +56,35 @@ def fit(
     if not intents:
         return fitted
 
-    generated = earlier.generated if earlier else generate(lessons, vectors, data, recipe, seed)
+    generated = earlier.generated if earlier else generate(training, vectors, data, recipe, seed)
     given: list[Voter] = [*python_functions(rules.python_file)] if rules.python_file else []
     if recipe.combiner == "weighted":
         given += known_texts.known_texts(data, feedback)
     fitted = replace(
         fitted,
         generated=generated,
-        panel=lf_set.build_lf_set(generated, given, lessons, rules, recipe),
+        lf_set=build_lf_set(generated, given, training, rules, recipe),
         ruled_out=known_texts.ruled_out(data, feedback),
     )
-    of_panel, reading = fitted.panel.vote(queries, intents), None
+    of_lf_set, scored = fitted.lf_set.vote(queries, intents), None
     voting = np.array([s.name in recipe.kinds and s.name not in rules.off for s in EMBEDDING_KINDS])
     if voting.any():
-        known = earlier.embedded if earlier else None
+        known = earlier.embedding_lfs if earlier else None
         spelling = known.space.spelling if known else Spelling.fit(queries, seed)
         space, points = Space.fit(spelling, queries, vectors)
-        trusted = fitted.panel.evidence(of_panel, len(intents))[1] * ~lessons.read[:, None]
-        teacher = SelfTrainer(
-            lessons, points, encoder.encode(spoken_names(intents)), trusted, recipe
+        trusted = fitted.lf_set.evidence(of_lf_set, len(intents))[1] * ~training.read[:, None]
+        trainer = SelfTrainer(
+            training, points, encoder.encode(spoken_names(intents)), trusted, recipe
         )
-        embedded, reading = _fit_sources(teacher, space, voting, seed)
-        fitted = replace(fitted, embedded=embedded)
-    ballot = label_model.stack_votes(fitted, queries, of_panel, reading)
+        embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
+        fitted = replace(fitted, embedding_lfs=embedding_lfs)
+    cast = label_model.stack_votes(fitted, queries, of_lf_set, scored)
     if recipe.combiner == "label-model":
-        fitted = replace(fitted, label_model=fit_label_model(ballot.votes, len(intents), seed))
+        fitted = replace(fitted, label_model=fit_label_model(cast.matrix, len(intents), seed))
     if recipe.combiner != "weighted":
         return replace(fitted, sure_from=recipe.sure)
-    found = label_model.combine(fitted, queries, ballot, vectors)
-    pooled = lessons.labels == UNLABELLED
+    found = label_model.combine(fitted, queries, cast, vectors)
+    pooled = training.labels == UNLABELLED
     sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
     return replace(fitted, sure_from=sure_from)
 
@@ -99,16 +102,20 @@ def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) ->
     return max(float(confidences[falling][means >= recipe.sure_accuracy][-1]), recipe.sure)
 
 
-def _fit_sources(
-    teacher: SelfTrainer, space: Space, voting: np.ndarray, seed: int
+def _fit_embedding_lfs(
+    trainer: SelfTrainer, space: Space, voting: np.ndarray, seed: int
 ) -> tuple[EmbeddingLfs, EmbeddingScores]:
-    """Also gives their reading of the lessons."""
-    calibrated, records, reading = calibrate(teacher, voting, seed)
-    support = int(teacher.lessons.exemplary.sum())
+    """Also gives their scores for the training set."""
+    calibrated, records, scored = calibrate(trainer, voting, seed)
+    support = int(trainer.training.exemplary.sum())
     reports = tuple(
-        source.report(
-            "generated" if voting[n] else "off", records[n], support, float(calibrated.weights[n])
+        Report.of(
+            kind,
+            "generated" if voting[n] else "off",
+            records[n],
+            support,
+            float(calibrated.weights[n]),
         )
-        for n, source in enumerate(EMBEDDING_KINDS)
+        for n, kind in enumerate(EMBEDDING_KINDS)
     )
-    return EmbeddingLfs(space, calibrated, reports), reading
+    return EmbeddingLfs(space, calibrated, reports), scored

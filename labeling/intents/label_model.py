@@ -18,42 +18,42 @@ from labeling.text.queries import Queries
 
 @dataclass(frozen=True)
 class Votes:
-    votes: sparse.csr_array
-    """The panel's columns, then the sources'."""
-    of_panel: sparse.csr_array
-    reading: EmbeddingScores | None
+    matrix: sparse.csr_array
+    """The columns of the LF set, then those of the embedding LFs."""
+    of_lf_set: sparse.csr_array
+    scored: EmbeddingScores | None
 
 
 def cast_votes(fitted: Fitted, queries: Queries, vectors: np.ndarray) -> Votes:
-    reading = None
-    if embedded := fitted.embedded:
-        reading = embedded.calibrated.sources.read(embedded.space.place(queries, vectors))
-    return stack_votes(fitted, queries, fitted.panel.vote(queries, fitted.intents), reading)
+    scored = None
+    if embedding_lfs := fitted.embedding_lfs:
+        scored = embedding_lfs.calibrated.model.score(embedding_lfs.space.place(queries, vectors))
+    return stack_votes(fitted, queries, fitted.lf_set.vote(queries, fitted.intents), scored)
 
 
 def stack_votes(
-    fitted: Fitted, queries: Queries, of_panel: sparse.csr_array, reading: EmbeddingScores | None
+    fitted: Fitted, queries: Queries, of_lf_set: sparse.csr_array, scored: EmbeddingScores | None
 ) -> Votes:
-    of_sources = [fitted.embedded.votes(reading)] if fitted.embedded and reading else []
-    every = sparse.hstack([of_panel, *of_sources], format="csr")
+    of_embedding = [fitted.embedding_lfs.votes(scored)] if fitted.embedding_lfs and scored else []
+    every = sparse.hstack([of_lf_set, *of_embedding], format="csr")
     every.data *= np.repeat(_has_text(queries), np.diff(every.indptr))
     every.eliminate_zeros()
-    return Votes(every, of_panel, reading)
+    return Votes(every, of_lf_set, scored)
 
 
-def combine(fitted: Fitted, queries: Queries, ballot: Votes, vectors: np.ndarray) -> Assessment:
+def combine(fitted: Fitted, queries: Queries, cast: Votes, vectors: np.ndarray) -> Assessment:
     n_intents = len(fitted.intents)
-    in_scope = (np.diff(ballot.votes.indptr) > 0).astype(np.float64)
+    in_scope = (np.diff(cast.matrix.indptr) > 0).astype(np.float64)
     if not n_intents:
         return Assessment(np.zeros((len(queries), 0)), in_scope, vectors)
     if fitted.label_model:
-        chances = fitted.label_model.probabilities(one_hot(ballot.votes, n_intents))
+        chances = fitted.label_model.probabilities(one_hot(cast.matrix, n_intents))
     elif fitted.recipe.combiner == "majority":
         # One more vote, shared by all intents, keeps a lone vote from looking certain.
-        counts = votes.tally(ballot.votes, n_intents) + 1 / n_intents
+        counts = votes.tally(cast.matrix, n_intents) + 1 / n_intents
         chances = counts / counts.sum(axis=1, keepdims=True)
     else:
-        chances, in_scope = _weigh(fitted, ballot, in_scope)
+        chances, in_scope = _weigh(fitted, cast, in_scope)
     if fitted.ruled_out:
         _rule_out(fitted, queries, chances, in_scope)
     return Assessment(chances, in_scope * _has_text(queries), vectors)
@@ -63,12 +63,12 @@ def _has_text(queries: Queries) -> np.ndarray:
     return np.array([bool(text.strip()) for text in queries.texts], dtype=bool)
 
 
-def _weigh(fitted: Fitted, ballot: Votes, in_scope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    scores, trusted = fitted.panel.evidence(ballot.of_panel, len(fitted.intents))
-    if fitted.embedded and (reading := ballot.reading):
-        calibrated = fitted.embedded.calibrated
-        scores += calibrated.scores(reading)
-        log_odds = calibrated.scope.log_odds(reading.familiarity, reading.strangeness)
+def _weigh(fitted: Fitted, cast: Votes, in_scope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scores, trusted = fitted.lf_set.evidence(cast.of_lf_set, len(fitted.intents))
+    if fitted.embedding_lfs and (scored := cast.scored):
+        calibrated = fitted.embedding_lfs.calibrated
+        scores += calibrated.scores(scored)
+        log_odds = calibrated.scope.log_odds(scored.familiarity, scored.strangeness)
         # A trusted vote says that the text fits, however unfamiliar it looks.
         vouched = trusted.max(axis=1)
         in_scope = sigmoid(np.where(vouched > 0, np.maximum(log_odds, -1) + vouched, log_odds))

@@ -15,7 +15,7 @@ from labeling.intents import fitted, fitting, label_model
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import Fitted
 from labeling.intents.labels import Assessment, Label, Status
-from labeling.intents.lfs.embedding.model import EMBEDDING_KINDS
+from labeling.intents.lfs.kinds import EMBEDDING_KINDS
 from labeling.intents.lfs.recipe import DEFAULT, Recipe
 from labeling.intents.lfs.reports import Report
 from labeling.intents.lfs.rules import Rules
@@ -49,8 +49,8 @@ class Labeler:
         entities: Entities | None = None,
         seed: int = 0,
     ) -> "Labeler":
-        lessons = build_training_set(data, pool, entities, feedback, recipe.pool_size, seed)
-        return cls(fitting.fit(lessons, data, feedback, encoder, recipe, rules, seed), encoder)
+        training = build_training_set(data, pool, entities, feedback, recipe.pool_size, seed)
+        return cls(fitting.fit(training, data, feedback, encoder, recipe, rules, seed), encoder)
 
     def refit(
         self,
@@ -61,11 +61,13 @@ class Labeler:
     ) -> "Labeler":
         """Learn from new answers in seconds. The generated rules stay as they are."""
         old = self._fitted
-        lessons = build_training_set(data, pool, entities, feedback, old.recipe.pool_size, old.seed)
-        # Without sources, generating again is the only way to learn.
-        earlier = old if old.embedded and lessons.intents == self.intents else None
+        training = build_training_set(
+            data, pool, entities, feedback, old.recipe.pool_size, old.seed
+        )
+        # Without embedding LFs, generating again is the only way to learn.
+        earlier = old if old.embedding_lfs and training.intents == self.intents else None
         new = fitting.fit(
-            lessons, data, feedback, self.encoder, old.recipe, old.rules, old.seed, earlier
+            training, data, feedback, self.encoder, old.recipe, old.rules, old.seed, earlier
         )
         return Labeler(new, self.encoder)
 
@@ -101,14 +103,16 @@ class Labeler:
     @cached_property
     def functions(self) -> list[Report]:
         """The LFs that vote, in the order of the columns of `votes`."""
-        voting = [report for report in self._sources if report.state != "off"]
-        return [*self._fitted.panel.reports, *voting]
+        voting = [report for report in self._embedding_reports if report.state != "off"]
+        return [*self._fitted.lf_set.reports, *voting]
 
     @property
     def idle_functions(self) -> list[Report]:
         """The LFs that a maintainer switched off, and pinned ones whose intent is gone."""
-        off = [report for report in self._sources if report.name in self._fitted.rules.off]
-        return [*off, *self._fitted.panel.idle]
+        off = [
+            report for report in self._embedding_reports if report.name in self._fitted.rules.off
+        ]
+        return [*off, *self._fitted.lf_set.idle]
 
     def snorkel_functions(self) -> list[Any]:
         """`functions` as Snorkel `LabelingFunction`s, which vote for positions in `intents`."""
@@ -116,10 +120,12 @@ class Labeler:
 
     def votes(self, texts: Sequence[str], entities: Entities | None = None) -> sparse.csr_array:
         """(texts, functions), in the form of `labeling.votes`."""
-        return sparse.vstack([cast for cast, _ in self._judge(texts, entities)], format="csr")
+        return sparse.vstack(
+            [cast for cast, _ in self._vote_and_combine(texts, entities)], format="csr"
+        )
 
     def assess(self, texts: Sequence[str], entities: Entities | None = None) -> Assessment:
-        parts = [assessment for _, assessment in self._judge(texts, entities)]
+        parts = [assessment for _, assessment in self._vote_and_combine(texts, entities)]
         return Assessment(
             np.concatenate([part.probabilities for part in parts]),
             np.concatenate([part.in_scope for part in parts]),
@@ -127,15 +133,19 @@ class Labeler:
         )
 
     def label(self, texts: Sequence[str], entities: Entities | None = None) -> list[Label]:
-        return [label for part in self._judge(texts, entities) for label in self._labels(*part)]
+        return [
+            label
+            for part in self._vote_and_combine(texts, entities)
+            for label in self._labels(*part)
+        ]
 
     @property
-    def _sources(self) -> tuple[Report, ...]:
-        if self._fitted.embedded:
-            return self._fitted.embedded.reports
-        return tuple(source.report("off", Record(), 0, 0.0) for source in EMBEDDING_KINDS)
+    def _embedding_reports(self) -> tuple[Report, ...]:
+        if self._fitted.embedding_lfs:
+            return self._fitted.embedding_lfs.reports
+        return tuple(Report.of(kind, "off", Record(), 0, 0.0) for kind in EMBEDDING_KINDS)
 
-    def _judge(
+    def _vote_and_combine(
         self, texts: Sequence[str], entities: Entities | None
     ) -> Iterator[tuple[sparse.csr_array, Assessment]]:
         for start in range(0, max(len(texts), 1), _TEXTS_AT_ONCE):
@@ -143,8 +153,8 @@ class Labeler:
             parsed = None if entities is None else entities[rows]
             queries = Queries(texts[rows], parsed, self._fitted.finder)
             vectors = self.encoder.encode(queries.texts)
-            ballot = label_model.cast_votes(self._fitted, queries, vectors)
-            yield ballot.votes, label_model.combine(self._fitted, queries, ballot, vectors)
+            cast = label_model.cast_votes(self._fitted, queries, vectors)
+            yield cast.matrix, label_model.combine(self._fitted, queries, cast, vectors)
 
     def _labels(self, votes: sparse.csr_array, found: Assessment) -> Iterator[Label]:
         intents, names = self._fitted.intents, [report.name for report in self.functions]

@@ -33,7 +33,7 @@ MEASURES = ("labels", "nlu_seed", "nlu_labelled", "nlu_random")
 """The labeler; then the NLU on the seed, with the labeler's labels, and with random ones."""
 FEWEST_TEXTS = 10
 
-# Rows are dealt to the ten places in turn, so mixing the parts gives each a share of every intent.
+# Rows go to the ten places in turn, so mixing the parts gives each a share of every intent.
 _PART_OF_PLACE = np.array([0, 2, 1, 2, 0, 2, 1, 0, 2, 2])
 
 
@@ -199,8 +199,10 @@ def _run(
 
     def score_nlu(intents: Sequence[str | None]) -> Scores:
         added = [Example(t, intent) for t, intent in zip(pool, intents, strict=True) if intent]
-        said = Classifier.fit(labelled + added, encoder).predict(_texts(evaluation), encoder, "")
-        return score_on(evaluation, [prediction.intent for prediction in said])
+        predictions = Classifier.fit(labelled + added, encoder).predict(
+            _texts(evaluation), encoder, ""
+        )
+        return score_on(evaluation, [prediction.intent for prediction in predictions])
 
     # As in the paper, unlabelled rows that its Grouper leaves alone are scored too.
     taken = group(encoder.encode(pool), encoder.encode(_texts(labelled)), PAPER.similarity) >= 0

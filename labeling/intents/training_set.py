@@ -14,7 +14,6 @@ from scipy import sparse
 
 from labeling.examples import Entity, TrainingData
 from labeling.intents.feedback import Feedback
-from labeling.intents.lfs.recipe import Recipe
 from labeling.text import normalize
 from labeling.text.entities import EntityFinder
 from labeling.text.queries import Entities, Queries
@@ -140,7 +139,8 @@ class GenerationSet:
     intents: list[str]
     data: TrainingData
     """For its lookups and language. Its examples include the Pruner's, so leave them alone."""
-    recipe: Recipe
+    exclusivity: float
+    min_support: int
     seed: int
 
     @cached_property

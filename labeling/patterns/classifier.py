@@ -59,9 +59,9 @@ class Svms:
         rows = np.flatnonzero(weights)
         whole = fit_svm(texts.of_texts[rows], labels[rows], weights[rows])
         owners = texts.sentences.owners
-        teaches = ~labels[owners]
-        teaches[texts.sentences.best(whole.scores(texts.of_sentences))] = True
-        rows = np.flatnonzero(teaches & (weights[owners] > 0))
+        trains = ~labels[owners]
+        trains[texts.sentences.best(whole.scores(texts.of_sentences))] = True
+        rows = np.flatnonzero(trains & (weights[owners] > 0))
         owners = owners[rows]
         return cls(whole, fit_svm(texts.of_sentences[rows], labels[owners], weights[owners]))
 
@@ -134,7 +134,7 @@ class PatternClassifier:
         texts: Sequence[str],
         labels: Sequence[bool],
         pool: Sequence[str],
-        reader: TextModels,
+        models: TextModels,
         gazetteer: Gazetteer | None = None,
         *,
         settings: Settings | None = None,
@@ -145,10 +145,10 @@ class PatternClassifier:
         seen = set(texts)
         unlabelled = [text for text in dict.fromkeys(pool) if text.strip() and text not in seen]
         everything = [*texts, *unlabelled]
-        features, described = Features.fit(everything, reader)
+        features, described = Features.fit(everything, models)
         guesses = first_guesses(features, described, np.array(labels, dtype=bool))
         group = find_patterns(
-            everything, guesses, reader, gazetteer or {}, settings or Settings(), seed
+            everything, guesses, models, gazetteer or {}, settings or Settings(), seed
         )
 
         guessed, confirmed = guesses.labels, guesses.confirmed
@@ -191,7 +191,7 @@ def first_guesses(features: Features, texts: Described, labels: np.ndarray) -> G
 def find_patterns(
     texts: Sequence[str],
     guesses: Guesses,
-    reader: TextModels,
+    models: TextModels,
     gazetteer: Gazetteer,
     settings: Settings,
     seed: int,
@@ -199,7 +199,7 @@ def find_patterns(
     rows = sample(texts, _MOST_CHARACTERS_TO_SEARCH, seed, first=guesses.confirmed)
     texts = [texts[row] for row in rows]
     labels, confirmed = guesses.labels[rows], guesses.confirmed[rows]
-    encoder, english = reader.encoders[0], reader.feedback is not None
+    encoder, english = models.encoders[0], models.feedback is not None
     gazetteer = grow(gazetteer, texts, compress(texts, labels & confirmed), encoder)
     corpus = Corpus(texts, gazetteer)
     pieces = terminals.class_terminals(corpus, labels, tagged=english)

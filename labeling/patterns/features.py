@@ -56,27 +56,27 @@ class Described:
 
 @dataclass(frozen=True)
 class Features:
-    reader: TextModels
+    models: TextModels
     rarity: np.ndarray
     means: list[np.ndarray]
     scales: list[float]
 
     @classmethod
-    def fit(cls, texts: Sequence[str], reader: TextModels) -> tuple["Features", Described]:
+    def fit(cls, texts: Sequence[str], models: TextModels) -> tuple["Features", Described]:
         """Also describes the texts."""
         prose = [clean(text) for text in texts]
-        vectors = [encoder.encode(prose) for encoder in reader.encoders]
+        vectors = [encoder.encode(prose) for encoder in models.encoders]
         means = [block.mean(axis=0) for block in vectors]
         # Some encoders crowd all texts together, and would count for nothing unscaled.
         scales = [_SPREAD / max(float(np.sqrt(block.var(axis=0).sum())), 0.1) for block in vectors]
-        features = cls(reader, hashing.rarity_of(_phrase_counts(prose)), means, scales)
+        features = cls(models, hashing.rarity_of(_phrase_counts(prose)), means, scales)
         return features, features.describe(texts)
 
     def describe(self, texts: Sequence[str]) -> Described:
         sentences = Sentences(texts)
         of_texts = self._blocks([clean(text) for text in texts])
         of_sentences = self._blocks(sentences.prose)
-        if feedback := self.reader.feedback:
+        if feedback := self.models.feedback:
             chances = special.expit(feedback.linear.scores(sentences.features(feedback.encoder)))
             said = np.hstack([chances, sentences.cue_features])
             of_sentences.append(said)
@@ -87,7 +87,7 @@ class Features:
         return weights[: len(self.means[0])]
 
     def _blocks(self, prose: Sequence[str]) -> list:
-        vectors = [encoder.encode(prose) for encoder in self.reader.encoders]
+        vectors = [encoder.encode(prose) for encoder in self.models.encoders]
         centred = [(v - m) * s for v, m, s in zip(vectors, self.means, self.scales, strict=True)]
         return [*centred, hashing.tf_idf(_phrase_counts(prose), self.rarity)]
 

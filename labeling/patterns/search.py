@@ -57,7 +57,7 @@ def search(
     """Patterns for the texts whose label is true, each as it is found.
 
     Each is evolved without a fresh share of the confirmed texts, and kept if it holds on those and
-    raises the group's F1. Labels that are not `confirmed` are guesses: they teach but never check.
+    raises the group's F1. Labels that are not `confirmed` are guesses: they train but never check.
     `known` patterns come first, on the same terms; no text was used to evolve them.
     """
     rng = Random(seed)

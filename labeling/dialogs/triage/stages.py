@@ -152,10 +152,10 @@ class Triage:
         matrix, words = texts.matrix(rarity, by_project), tf_idf(texts.words, rarity)
 
         def stage_one(rows: np.ndarray) -> _StageOne:
-            lesson = classes[rows], len(names), seed
-            whole = by_words = TextClassifier.fit(classifier, matrix[rows], *lesson)
+            targets = classes[rows], len(names), seed
+            whole = by_words = TextClassifier.fit(classifier, matrix[rows], *targets)
             if classifier == "full":
-                by_words = TextClassifier.fit("svm", words[rows], *lesson)
+                by_words = TextClassifier.fit("svm", words[rows], *targets)
             return _StageOne(whole, by_words, rarity, by_project, bug_classes)
 
         def held_out(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
@@ -178,13 +178,13 @@ class Triage:
         leanings = first.sentence_chances(texts)
         opinions = first.opinions(texts.matrix(first.rarity, first.by_project), leanings)
         chances = self.second.probabilities(np.hstack([opinions, _context(texts.issues)]))
-        verdicts = []
+        results = []
         for row, sentences, leaning in zip(chances, texts.sentences, leanings, strict=True):
             bug = float(row @ first.bug_classes)
             is_bug = bug >= BUG
             label = self.labels[np.where(first.bug_classes == is_bug, row, -1).argmax()]
-            verdicts.append(TriageResult(is_bug, bug, is_confused(sentences, leaning), label))
-        return verdicts
+            results.append(TriageResult(is_bug, bug, is_confused(sentences, leaning), label))
+        return results
 
 
 def _repeat_keys(issues: Sequence[Issue]) -> list[str]:

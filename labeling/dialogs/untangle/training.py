@@ -40,12 +40,12 @@ def fit_untangler(
     spoken = (words_of(message) for log in logs for message in log.messages if not message.system)
     rarity = rarity_of(count(spoken, RARITY_BUCKETS), smoothing=10)
     logs = [*logs, *(slow_down(log, rng) for log in logs)]
-    lessons = [_lesson(log, rarity) for log in track(logs, "Reading logs") if log.links]
-    networks = [_fit(lessons, *member, seed + number) for number, member in enumerate(members)]
+    prepared = [_prepare(log, rarity) for log in track(logs, "Reading logs") if log.links]
+    networks = [_fit(prepared, *member, seed + number) for number, member in enumerate(members)]
     return Untangler(rarity, networks)
 
 
-def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np.ndarray]:
+def _prepare(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np.ndarray]:
     """The annotated stretch, with bands for the right links and for the right conversation."""
     start = max(0, min(later for _, later in log.links) - CONTEXT)
     stretch = describe(log.messages[start:], rarity)
@@ -62,7 +62,7 @@ def _lesson(log: LinkedLog, rarity: np.ndarray) -> tuple[Stretch, np.ndarray, np
 
 
 def _fit(
-    lessons: Sequence[tuple[Stretch, np.ndarray, np.ndarray]],
+    prepared: Sequence[tuple[Stretch, np.ndarray, np.ndarray]],
     epochs: int,
     hidden_words: float,
     seed: int,
@@ -70,7 +70,7 @@ def _fit(
     def joined(arrays: Sequence[np.ndarray]) -> Any:
         return torch.from_numpy(np.concatenate(arrays))
 
-    stretches, linked_bands, talk_bands = zip(*lessons, strict=True)
+    stretches, linked_bands, talk_bands = zip(*prepared, strict=True)
     offsets = np.cumsum([0, *(len(stretch.own) for stretch in stretches)])
     earlier = joined([s.earlier + offset for s, offset in zip(stretches, offsets, strict=False)])
     own, words = joined([s.own for s in stretches]), joined([s.words for s in stretches])

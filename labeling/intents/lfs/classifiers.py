@@ -121,7 +121,11 @@ def fit_word_classifiers(
     return [WordClassifier(kind, method, tuple(vocabulary), m) for kind, method, m in models]
 
 
-def generate_classifiers(material: GenerationSet) -> list[WordClassifier]:
+def generate_classifiers(generation_set: GenerationSet) -> list[WordClassifier]:
     return fit_word_classifiers(
-        material.queries, material.vocabulary, material.labels, len(material.intents), material.seed
+        generation_set.queries,
+        generation_set.vocabulary,
+        generation_set.labels,
+        len(generation_set.intents),
+        generation_set.seed,
     )

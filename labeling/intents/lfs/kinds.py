@@ -1,35 +1,107 @@
-"""The kinds of generated LF, and rules in the paper's JSON.
+"""The registry of the kinds of LF.
 
-A new kind needs its generator and its class here, and its name in `recipe.Kind`.
+A new kind is a module in this folder, and its lines here: its generator if it has one, its
+`lf_type` if people may write it, and the names under which its classes are saved.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from labeling.errors import InputError
-from labeling.intents.lfs import patterns, words
-from labeling.intents.lfs.classifiers import generate_classifiers
+from labeling.intents.lfs import classifiers, patterns, words
+from labeling.intents.lfs.known_texts import KnownTexts
 from labeling.intents.lfs.regex import RegexRule
-from labeling.intents.lfs.words import WordRule
 from labeling.intents.training_set import GenerationSet
+from labeling.models.packing import Stored
 from labeling.patterns.functions import PatternRule
 from labeling.votes import Rule, Voter
 
-GENERATORS: dict[str, Callable[[GenerationSet], Sequence[Rule | Voter]]] = {
-    "words": words.exclusive_words,
-    "entities": words.distinct_entities,
-    "entity-words": words.entities_with_words,
-    "patterns": patterns.generate_patterns,
-    "classifiers": generate_classifiers,
-}
+
+@dataclass(frozen=True)
+class GeneratedKind:
+    name: str
+    generate: Callable[[GenerationSet], Sequence[Rule | Voter]]
+    by_default: bool = True
+
+
+@dataclass(frozen=True)
+class EmbeddingKind:
+    name: str
+    lf_type: str
+    description: str
+    usual_weight: float
+    """Where its weight starts, before it is measured on a project's examples."""
+    spread: float = 0.5
+    """How much the logarithm of that weight differs between projects."""
+
+
+GENERATED_KINDS = (
+    GeneratedKind("words", words.exclusive_words),
+    GeneratedKind("entities", words.distinct_entities),
+    GeneratedKind("entity-words", words.entities_with_words),
+    GeneratedKind("patterns", patterns.generate_patterns),
+    GeneratedKind("classifiers", classifiers.generate_classifiers, by_default=False),
+)
+
+EMBEDDING_KINDS = (
+    EmbeddingKind(
+        "examples",
+        "KernelRidgeLabeller",
+        "Votes for the intent whose confirmed examples are most like the text",
+        3.0,
+    ),
+    EmbeddingKind(
+        "spelling",
+        "TfidfLabeller",
+        "Votes for the intent whose confirmed examples use the same words and parts of words",
+        0.4,
+        spread=1.3,
+    ),
+    EmbeddingKind(
+        "intent-name",
+        "IntentNameLabeller",
+        "Votes for the intent whose name is closest in meaning to the text",
+        3.0,
+    ),
+    EmbeddingKind(
+        "discriminant",
+        "DiscriminantLabeller",
+        "Votes for the intent whose typical message, in examples and traffic, is closest",
+        10.0,
+    ),
+    EmbeddingKind(
+        "neighbours",
+        "NeighbourGraphLabeller",
+        "Votes as the most similar logged messages and examples are labelled",
+        0.6,
+    ),
+)
+
+KINDS = (*(kind.name for kind in GENERATED_KINDS), *(kind.name for kind in EMBEDDING_KINDS))
+DEFAULT_KINDS = (
+    *(kind.name for kind in GENERATED_KINDS if kind.by_default),
+    *(kind.name for kind in EMBEDDING_KINDS),
+)
 
 RULE_CLASSES: dict[str, type[Rule]] = {
-    "ContainsWordLabeller": WordRule,
-    "EntityLabeller": WordRule,
-    "EntityWordLabeller": WordRule,
+    "ContainsWordLabeller": words.WordRule,
+    "EntityLabeller": words.WordRule,
+    "EntityWordLabeller": words.WordRule,
     "RegexLabeller": RegexRule,
     "PatternLabeller": PatternRule,
 }
+"""By their `lf_type` in the paper's JSON."""
+
+STORED_LFS = (
+    Stored("WordRule", words.WordRule),
+    Stored("RegexRule", RegexRule),
+    Stored("PatternRule", PatternRule),
+    Stored("WordClassifier", classifiers.WordClassifier),
+    Stored("Trees", classifiers.Trees),
+    Stored("NearestTexts", classifiers.NearestTexts),
+    Stored("KnownTexts", KnownTexts),
+)
 
 
 def rule_to_json(rule: Rule) -> dict[str, Any]:

@@ -29,8 +29,8 @@ def apply_trusted_votes(probabilities: np.ndarray, log_odds: np.ndarray) -> np.n
     """
     if not log_odds.any():
         return probabilities
-    swayed = (probabilities + _HEAD_START * (log_odds > 0)) * np.exp(np.minimum(log_odds, 8))
-    return swayed / swayed.sum(axis=1, keepdims=True)
+    weighted = (probabilities + _HEAD_START * (log_odds > 0)) * np.exp(np.minimum(log_odds, 8))
+    return weighted / weighted.sum(axis=1, keepdims=True)
 
 
 def fingerprint(text: str) -> str:

@@ -45,18 +45,18 @@ class LfSet:
 def build_lf_set(
     generated: Sequence[Graded],
     given: Sequence[Voter],
-    lessons: TrainingSet,
+    training: TrainingSet,
     rules: Rules,
     recipe: Recipe,
 ) -> LfSet:
-    intents = lessons.intents
+    intents = training.intents
     pinned = {rule.name: rule for rule in rules.pinned if rule.intent in intents}
     kept = [one for one in generated if one.function.name not in pinned]
     own: list[Rule | Voter] = [*pinned.values(), *given]
     functions = [one.function for one in kept] + own
 
-    rows = np.flatnonzero(lessons.read & (lessons.labels != UNLABELLED))
-    read, labels = lessons.queries.take(rows), lessons.labels[rows]
+    rows = np.flatnonzero(training.read & (training.labels != UNLABELLED))
+    read, labels = training.queries.take(rows), training.labels[rows]
     cast = votes.apply(functions, read, intents)
     cast_by = cast.tocsc()
 

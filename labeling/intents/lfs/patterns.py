@@ -32,34 +32,36 @@ _FEWEST_TEXTS = 4
 _WELL_SERVED = 0.7
 
 
-def generate_patterns(material: GenerationSet) -> list[PatternRule]:
+def generate_patterns(generation_set: GenerationSet) -> list[PatternRule]:
     """They name no part of speech, so labelling never waits for the tagger."""
-    intents = _badly_served(material)
+    intents = _badly_served(generation_set)
     if not intents:
         return []
-    rows = sample(material.queries.texts, _MOST_CHARACTERS, material.seed)
-    gazetteer = from_training_data(material.data)
-    corpus = Corpus(material.queries.take(rows).texts, gazetteer)
+    rows = sample(generation_set.queries.texts, _MOST_CHARACTERS, generation_set.seed)
+    gazetteer = from_training_data(generation_set.data)
+    corpus = Corpus(generation_set.queries.take(rows).texts, gazetteer)
     rules = []
     for intent in intents:
-        labels = material.labels[rows] == intent
+        labels = generation_set.labels[rows] == intent
         pieces = terminals.class_terminals(corpus, labels, tagged=False)
         rules += [
-            PatternRule.using(material.intents[intent], found.pattern, gazetteer)
-            for found in search(corpus, labels, pieces, _SETTINGS, material.seed)
+            PatternRule.using(generation_set.intents[intent], found.pattern, gazetteer)
+            for found in search(corpus, labels, pieces, _SETTINGS, generation_set.seed)
             if not isinstance(found.pattern, tree.Literal)
         ]
     return rules
 
 
-def _badly_served(material: GenerationSet) -> list[int]:
+def _badly_served(generation_set: GenerationSet) -> list[int]:
     """The intents with too few texts under a word rule, those with the most left over first."""
-    labels, n_intents = material.labels, len(material.intents)
+    labels, n_intents = generation_set.labels, len(generation_set.intents)
     if not len(labels):
         return []
-    cast = votes.apply(exclusive_words(material), material.queries, material.intents)
+    cast = votes.apply(
+        exclusive_words(generation_set), generation_set.queries, generation_set.intents
+    )
     backed = [
-        record.correct >= material.recipe.min_support for record in votes.records(cast, labels)
+        record.correct >= generation_set.min_support for record in votes.records(cast, labels)
     ]
     served = votes.majority_vote(cast[:, np.flatnonzero(backed)], n_intents) == labels
     texts = np.bincount(labels, minlength=n_intents)

@@ -2,27 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from annotated_types import Ge, Interval
 
 from labeling.errors import InputError
+from labeling.intents.lfs.kinds import DEFAULT_KINDS, KINDS
 
 Share = Annotated[float, Interval(ge=0, le=1)]
-Kind = Literal[
-    "words",
-    "entities",
-    "entity-words",
-    "patterns",
-    "classifiers",
-    "examples",
-    "spelling",
-    "intent-name",
-    "discriminant",
-    "neighbours",
-]
-
-_RULE_KINDS: tuple[Kind, ...] = ("words", "entities", "entity-words")
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[KINDS]  # so that `with_settings` names the kinds that there are
 
 
 @dataclass(frozen=True)
@@ -30,15 +21,7 @@ class Recipe:
     """docs/labeler.md explains each field."""
 
     name: str = "default"
-    kinds: tuple[Kind, ...] = (
-        *_RULE_KINDS,
-        "patterns",
-        "examples",
-        "spelling",
-        "intent-name",
-        "discriminant",
-        "neighbours",
-    )
+    kinds: tuple[Kind, ...] = DEFAULT_KINDS
     combiner: Literal["weighted", "majority", "label-model"] = "weighted"
     pool_size: Annotated[int, Ge(0)] = 5000
 
@@ -79,7 +62,7 @@ class Recipe:
 DEFAULT = Recipe()
 PAPER = Recipe(
     name="paper",
-    kinds=(*_RULE_KINDS, "classifiers"),
+    kinds=("words", "entities", "entity-words", "classifiers"),
     combiner="majority",
     min_support=1,
     guesses_grade=True,

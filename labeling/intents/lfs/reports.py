@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from labeling.intents.lfs.kinds import rule_to_json
+from labeling.intents.lfs.kinds import EmbeddingKind, rule_to_json
 from labeling.votes import Record, Rule
 
 State = Literal["generated", "pinned", "given", "off", "suspended"]
@@ -24,6 +24,12 @@ class Report:
     """A few confirmed examples that a rule fires on."""
     rule: Rule | None = None
     """For an LF of one intent, which can be pinned."""
+
+    @classmethod
+    def of(
+        cls, kind: EmbeddingKind, state: State, record: Record, support: int, weight: float
+    ) -> "Report":
+        return cls(kind.name, kind.lf_type, kind.description, state, record, support, weight)
 
     @property
     def intent(self) -> str | None:

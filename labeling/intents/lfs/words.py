@@ -79,43 +79,47 @@ def _strings(fields: Mapping[str, Any], key: str) -> Sequence[str]:
     return terms
 
 
-def exclusive_words(material: GenerationSet) -> list[WordRule]:
+def exclusive_words(generation_set: GenerationSet) -> list[WordRule]:
     return [
-        WordRule(intent, (material.vocabulary[word],))
-        for intent, word in _exclusive(material, material.word_counts)
+        WordRule(intent, (generation_set.vocabulary[word],))
+        for intent, word in _exclusive(generation_set, generation_set.word_counts)
     ]
 
 
-def distinct_entities(material: GenerationSet) -> list[WordRule]:
-    types = material.queries.entities
+def distinct_entities(generation_set: GenerationSet) -> list[WordRule]:
+    types = generation_set.queries.entities
     return [
         WordRule(intent, (), (types.vocabulary[kind],))
-        for intent, kind in _exclusive(material, types.counts)
+        for intent, kind in _exclusive(generation_set, types.counts)
     ]
 
 
-def entities_with_words(material: GenerationSet) -> list[WordRule]:
-    types = material.queries.entities
+def entities_with_words(generation_set: GenerationSet) -> list[WordRule]:
+    types = generation_set.queries.entities
     return [
-        WordRule(intent, (material.vocabulary[word],), (kind,))
+        WordRule(intent, (generation_set.vocabulary[word],), (kind,))
         for column, kind in enumerate(types.vocabulary)
         for intent, word in _exclusive(
-            material,
-            sparse.diags_array(types.counts[:, [column]].toarray()[:, 0]) @ material.word_counts,
+            generation_set,
+            sparse.diags_array(types.counts[:, [column]].toarray()[:, 0])
+            @ generation_set.word_counts,
         )
     ]
 
 
-def _exclusive(material: GenerationSet, counts: sparse.csr_array) -> Iterator[tuple[str, int]]:
+def _exclusive(
+    generation_set: GenerationSet, counts: sparse.csr_array
+) -> Iterator[tuple[str, int]]:
     """The intents and terms where the intent has nearly all of the term's occurrences."""
-    n_texts = len(material.labels)
+    n_texts = len(generation_set.labels)
     of_intent = sparse.csr_array(
-        (np.ones(n_texts), (material.labels, np.arange(n_texts))), (len(material.intents), n_texts)
+        (np.ones(n_texts), (generation_set.labels, np.arange(n_texts))),
+        (len(generation_set.intents), n_texts),
     )
     occurrences = (of_intent @ counts).sorted_indices().tocoo()
     exclusivity = occurrences.data / counts.sum(axis=0)[occurrences.col]
-    is_exclusive = exclusivity >= material.recipe.exclusivity
+    is_exclusive = exclusivity >= generation_set.exclusivity
     for intent, term in zip(
         occurrences.row[is_exclusive], occurrences.col[is_exclusive], strict=True
     ):
-        yield material.intents[intent], term
+        yield generation_set.intents[intent], term

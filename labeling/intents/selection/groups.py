@@ -107,7 +107,7 @@ def worth_adding(
     ceiling = int(_GROWTH * np.median(list(read.values()) or [0]))
     waiting = defaultdict(list)
     for row in sorted(rows, key=leads.tolist().__getitem__):
-        if _teaches(candidates[row], leads[row]):
+        if _is_useful(candidates[row], leads[row]):
             waiting[candidates[row].label.intent].append(row)
     held = defaultdict(list)
     for row, example in enumerate(examples):
@@ -122,7 +122,7 @@ def worth_adding(
     return chosen
 
 
-def _teaches(candidate: Candidate, lead: float) -> bool:
+def _is_useful(candidate: Candidate, lead: float) -> bool:
     nlu = candidate.nlu
     nlu_failed = nlu is not None and (nlu.fallback or candidate.disputed)
     is_reliable = candidate.label.confidence >= _CONFIDENCE

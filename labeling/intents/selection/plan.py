@@ -25,9 +25,9 @@ _OFF_TOPIC = 0.8  # what a text that fits no intent loses of its worth
 
 @dataclass(frozen=True)
 class Plan:
-    """Indices into the candidates. The group, if there is one, comes before the readings."""
+    """Indices into the candidates. The group, if there is one, comes first."""
 
-    readings: tuple[int, ...] = ()
+    to_read: tuple[int, ...] = ()
     group: Group | None = None
 
 
@@ -81,7 +81,7 @@ def choose_to_read(
     rows = np.argsort(-doubt, kind="stable")[:_SHORTLIST]
     shortlist = vectors[rows]
     similarity = shortlist @ shortlist.T
-    # A flood of near-duplicates is frequent, but one answer teaches most of it.
+    # A flood of near-duplicates is frequent, but one answer settles most of it.
     crowd = (similarity > _NEAR_DUPLICATE).sum(axis=1, dtype=np.float32).clip(min=1)
     worth = doubt[rows] * (1 + np.log(crowd)) / crowd
     closest = (shortlist @ decided[-_DECIDED_COMPARED:].T).max(axis=1, initial=-1)
@@ -90,7 +90,7 @@ def choose_to_read(
 
 
 def _doubt(candidate: Candidate, lead: float) -> float:
-    """Mostly the NLU's: texts that puzzle only the labeler teach the NLU little."""
+    """Mostly the NLU's: texts that puzzle only the labeler help the NLU little."""
     label = candidate.label
     chances = [chance for _, chance in label.likeliest]
     in_scope = sum(chances)

@@ -28,8 +28,8 @@ NEW = [Issue("Calendar crashes", "It fails."), Issue("Add a calendar", "It would
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
 def test_each_classifier_tells_faults_from_wishes(classifier):
-    verdicts = Triage.fit(BUGS + WISHES, IS_BUG, classifier=classifier).judge(NEW)
-    assert [(v.is_bug, v.confused) for v in verdicts] == [(True, False), (False, False)]
+    results = Triage.fit(BUGS + WISHES, IS_BUG, classifier=classifier).judge(NEW)
+    assert [(v.is_bug, v.confused) for v in results] == [(True, False), (False, False)]
 
 
 def test_a_fault_with_a_wish_is_confused():
@@ -45,14 +45,14 @@ def test_stage_two_decides_where_the_text_cannot(bug, other):
     alike = [Issue(f"Report {number}", "") for number in range(62)]
     issues = [replace(issue, **(bug if n % 2 else other)) for n, issue in enumerate(alike)]
     triage = Triage.fit(issues[2:], [False, True] * 30, classifier="svm")
-    assert [verdict.is_bug for verdict in triage.judge(issues[:2])] == [False, True]
+    assert [result.is_bug for result in triage.judge(issues[:2])] == [False, True]
 
 
 def test_labels_that_mean_nothing_give_no_confidence():
     rng = np.random.default_rng(0)
     issues = [Issue(" ".join(rng.choice(THINGS, 6)), "") for _ in range(240)]
-    verdicts = Triage.fit(issues[40:], [True, False] * 100).judge(issues[:40])
-    assert np.mean([abs(verdict.confidence - 0.5) for verdict in verdicts]) < 0.12
+    results = Triage.fit(issues[40:], [True, False] * 100).judge(issues[:40])
+    assert np.mean([abs(result.confidence - 0.5) for result in results]) < 0.12
 
 
 def test_two_of_each_label_are_the_least():

@@ -38,7 +38,7 @@ def test_answers_about_only_the_hard_texts_correct_the_scope_without_bias():
     assert in_scope.mean() == pytest.approx(inside.mean(), abs=0.03)
 
 
-def test_a_sources_weight_is_what_its_scores_are_worth():
+def test_an_embedding_lfs_weight_is_what_its_scores_are_worth():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(2, 3000, 5)).astype(np.float32)
     labels = (2.5 * scores[0] + rng.gumbel(size=(3000, 5))).argmax(axis=1)

@@ -17,26 +17,26 @@ def traffic(count, seed):
     return texts, labels, is_easy
 
 
-def taught(texts, labels, confidence=0.95):
+def distil(texts, labels, confidence=0.95):
     return DistilledModel.fit(texts, labels, np.full(len(texts), confidence), sure=0.9, seed=0)
 
 
 def test_it_settles_easy_new_texts_as_the_labeler_would_and_leaves_the_rest():
-    student = taught(*traffic(2000, seed=0)[:2])
+    distilled = distil(*traffic(2000, seed=0)[:2])
     texts, labels, is_easy = traffic(1000, seed=1)
-    choices, confidences = student.settle(texts)
+    choices, confidences = distilled.settle(texts)
     settled = choices != ABSTAIN
     assert settled[is_easy].mean() > 0.7
     assert (choices != labels)[settled].mean() < 0.01
     assert np.allclose(confidences[settled], 0.95, atol=0.01)
-    assert set(student.settle(["", "nothing it has ever seen"])[0]) == {ABSTAIN}
+    assert set(distilled.settle(["", "nothing it has ever seen"])[0]) == {ABSTAIN}
 
 
 def test_it_never_settles_what_fits_no_intent():
     texts, labels, _ = traffic(3000, seed=0)
-    student = taught(texts, np.where(labels == 0, ABSTAIN, labels))
+    distilled = distil(texts, np.where(labels == 0, ABSTAIN, labels))
     texts, labels, is_easy = traffic(1000, seed=1)
-    choices, _ = student.settle(texts)
+    choices, _ = distilled.settle(texts)
     assert set(choices[is_easy & (labels == 0)]) == {ABSTAIN}
     assert np.mean(choices[is_easy & (labels == 2)] == 2) > 0.5
 
@@ -45,18 +45,18 @@ def test_unfamiliar_words_are_not_settled_as_the_intent_that_fills_the_pool():
     random = np.random.default_rng(0)
     labels = (random.random(3000) < 0.03).astype(int)
     fillers = [" ".join(f"w{n}" for n in row) for row in random.integers(3000, size=(3000, 4))]
-    student = taught([f"{KEYWORDS[n]} {f}" for n, f in zip(labels, fillers, strict=True)], labels)
-    assert set(student.settle(["", "capital of Peru", "w1 or something else"])[0]) == {ABSTAIN}
-    assert np.mean(student.settle([f"refund {f} " for f in fillers])[0] == 0) > 0.5
+    distilled = distil([f"{KEYWORDS[n]} {f}" for n, f in zip(labels, fillers, strict=True)], labels)
+    assert set(distilled.settle(["", "capital of Peru", "w1 or something else"])[0]) == {ABSTAIN}
+    assert np.mean(distilled.settle([f"refund {f} " for f in fillers])[0] == 0) > 0.5
 
 
-def test_there_is_no_student_without_evidence_that_it_is_right():
+def test_there_is_no_distilled_model_without_evidence_that_it_is_right():
     texts, labels, _ = traffic(2000, seed=0)
     shuffled = np.random.default_rng(0).permutation(labels)
-    assert taught(texts[:300], labels[:300]) is None
-    assert taught(texts, shuffled) is None
-    assert taught(texts, labels, confidence=0.8) is None
-    assert taught(texts, labels * 0) is None
-    assert taught([str(number) for number in range(2000)], labels) is None
+    assert distil(texts[:300], labels[:300]) is None
+    assert distil(texts, shuffled) is None
+    assert distil(texts, labels, confidence=0.8) is None
+    assert distil(texts, labels * 0) is None
+    assert distil([str(number) for number in range(2000)], labels) is None
     repeats = [" " * spaces + text for spaces in range(4) for text in texts[:700]]
-    assert taught(repeats, np.tile(shuffled[:700], 4)) is None
+    assert distil(repeats, np.tile(shuffled[:700], 4)) is None

@@ -7,7 +7,7 @@ def refit(*answers, data=DATA, hints=None):
     return fitted().refit(data, POOL, Feedback(answers, hints or {}))
 
 
-def test_an_approval_teaches_its_text_and_those_like_it():
+def test_an_approval_settles_its_text_and_those_like_it():
     text, alike = "the scanner does not scan", "scanner will not scan my page"
     data = TrainingData((*DATA.examples, Example(text, "book_room")))
     labeler = refit(Answer(text, "book_room", "printer_help"), data=data)

@@ -96,40 +96,40 @@ def world():
 
 def test_a_text_between_two_intents_is_read_early(tidy):
     (doubtful,) = tidy.between("doubtful", "intent1", "intent2")
-    assert doubtful in tidy.plan(0).readings[:20]
+    assert doubtful in tidy.plan(0).to_read[:20]
 
 
-def test_a_flood_of_near_duplicates_costs_one_reading(tidy):
+def test_a_flood_of_near_duplicates_costs_one_answer(tidy):
     flood = tidy.between("outage", "intent1", "intent2", count=800)
-    readings = tidy.plan(0).readings
-    assert readings[0] in flood
-    assert len(flood.intersection(readings[:100])) == 1
+    to_read = tidy.plan(0).to_read
+    assert to_read[0] in flood
+    assert len(flood.intersection(to_read[:100])) == 1
 
 
 def test_a_question_that_is_often_asked_comes_first(tidy):
-    rare = tidy.plan(0).readings[30]
+    rare = tidy.plan(0).to_read[30]
     tidy.candidates[rare] = replace(tidy.candidates[rare], asked=50)
-    assert tidy.plan(0).readings[0] == rare
+    assert tidy.plan(0).to_read[0] == rare
 
 
 def test_texts_like_a_dismissed_one_are_not_read_again(tidy):
     *others, dismissed = sorted(tidy.between("weather", "intent1", "intent2", count=10))
     text = tidy.candidates.pop(dismissed).text
-    assert set(others).intersection(tidy.plan(0).readings[:20])
-    assert not set(others).intersection(tidy.plan(0, dismissed=[text]).readings[:100])
+    assert set(others).intersection(tidy.plan(0).to_read[:20])
+    assert not set(others).intersection(tidy.plan(0, dismissed=[text]).to_read[:100])
 
 
 def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
-    row = min(set(range(len(tidy.candidates))) - set(tidy.plan(0).readings))
+    row = min(set(range(len(tidy.candidates))) - set(tidy.plan(0).to_read))
     tidy.candidates[row] = replace(tidy.candidates[row], nlu=Prediction("intent7", 0.99, "rasa"))
-    assert row in tidy.plan(0).readings[:50]
+    assert row in tidy.plan(0).to_read[:50]
 
 
 def test_a_group_waits_until_enough_was_read(world):
     assert world.plan(READS_BETWEEN_SAMPLES - 1).group is None
     plan = world.plan()
     assert len(plan.group.sample) == SAMPLE_SIZE
-    rows = plan.readings + plan.group.members + plan.group.sample
+    rows = plan.to_read + plan.group.members + plan.group.sample
     assert len(set(rows)) == len(rows)
 
 
@@ -209,7 +209,7 @@ def test_every_text_of_a_small_pool_is_planned_once_whatever_the_examples(labels
         for n, (intent, read) in enumerate(known)
     ]
     plan = plan_review(candidates, examples, places, read_since_sample=1000)
-    assert sorted(plan.readings) == list(range(len(candidates)))
+    assert sorted(plan.to_read) == list(range(len(candidates)))
     assert plan.group is None
 
 
@@ -222,22 +222,22 @@ def answers(wrong):
 
 
 def test_a_sample_without_a_miss_approves_every_member():
-    verdict = judge_sample(MEMBERS, SAMPLE, answers({}))
-    assert (verdict.outcome, len(verdict.approved)) == ("approved", len(MEMBERS))
+    result = judge_sample(MEMBERS, SAMPLE, answers({}))
+    assert (result.outcome, len(result.approved)) == ("approved", len(MEMBERS))
 
 
 def test_a_miss_cuts_off_the_less_sure_members_and_both_confused_intents():
-    verdict = judge_sample(MEMBERS, SAMPLE, answers({2: "intent5"}))
-    assert verdict.outcome == "split"
-    assert {MEMBERS[row] for row in verdict.approved} == {
+    result = judge_sample(MEMBERS, SAMPLE, answers({2: "intent5"}))
+    assert result.outcome == "split"
+    assert {MEMBERS[row] for row in result.approved} == {
         Guess(intent, 0.999) for intent in INTENTS if intent not in ("intent2", "intent5")
     }
 
 
 @pytest.mark.parametrize("answer", ["intent0", None])
 def test_a_miss_among_the_surest_sends_the_group_back(answer):
-    verdict = judge_sample(MEMBERS, SAMPLE, answers({15: answer}))
-    assert (verdict.outcome, verdict.approved) == ("sent back", ())
+    result = judge_sample(MEMBERS, SAMPLE, answers({15: answer}))
+    assert (result.outcome, result.approved) == ("sent back", ())
 
 
 @given(st.sets(st.integers(0, SAMPLE_SIZE - 1)), st.integers(0, SAMPLE_SIZE - 1))
@@ -249,7 +249,7 @@ def test_another_miss_never_approves_more(missed, another):
     assert set(after) <= set(before)
 
 
-def test_chosen_readings_teach_more_than_as_many_random_ones(encoder):
+def test_chosen_texts_help_more_than_as_many_random_ones(encoder):
     encoder = remembering(encoder)
     seed = list({example.intent: example for example in EXAMPLES}.values())
     traffic = [each for each in TRAFFIC if each.intent in {example.intent for example in seed}]

@@ -49,7 +49,7 @@ def test_dismissed_drafts_silence_their_kind_and_no_other(detector):
     assert flags(detector.learn(REQUESTS[1:], lunch), later) == [False, True]
 
 
-def test_confirmed_drafts_teach_a_new_wording_without_flagging_everything(detector):
+def test_confirmed_drafts_train_a_new_wording_without_flagging_everything(detector):
     wording = "backlog item: {} for the portal"
     confirmed = [wording.format(thing) for thing in ("bulk edit", "saved views", "audit trail")]
     later = [wording.format("custom roles"), *OTHER_TALK]

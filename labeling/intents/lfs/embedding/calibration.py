@@ -6,14 +6,10 @@ import numpy as np
 
 from labeling.cores import side_by_side
 from labeling.intents.lfs.embedding import scope
-from labeling.intents.lfs.embedding.model import (
-    EMBEDDING_KINDS,
-    EmbeddingModel,
-    EmbeddingScores,
-    weighted,
-)
+from labeling.intents.lfs.embedding.model import EmbeddingModel, EmbeddingScores, weighted
 from labeling.intents.lfs.embedding.scope import Answered, Scope
 from labeling.intents.lfs.embedding.self_training import SelfTrainer
+from labeling.intents.lfs.kinds import EMBEDDING_KINDS
 from labeling.intents.training_set import NO_INTENT, TrainingSet
 from labeling.models.folds import assign_folds
 from labeling.models.linear import softmax
@@ -30,20 +26,20 @@ _COMMON_SPREAD = 0.35
 
 @dataclass(frozen=True)
 class Calibrated:
-    sources: EmbeddingModel
+    model: EmbeddingModel
     weights: np.ndarray
-    """One for each source, and a last one for the balance."""
+    """One for each LF, and a last one for the balance."""
     scope: Scope
 
-    def scores(self, reading: EmbeddingScores) -> np.ndarray:
-        return weighted(reading.scores, self.weights[:-1]) + self.weights[-1] * self.sources.bias
+    def scores(self, scored: EmbeddingScores) -> np.ndarray:
+        return weighted(scored.scores, self.weights[:-1]) + self.weights[-1] * self.model.bias
 
 
 @dataclass(frozen=True)
 class _Fold:
     rows: np.ndarray
     scores: np.ndarray
-    """(sources and the balance, rows, intents)"""
+    """(LFs and the balance, rows, intents)"""
     strangeness: np.ndarray
     """(rows,)"""
     familiarity: np.ndarray
@@ -51,60 +47,60 @@ class _Fold:
 
 
 def calibrate(
-    teacher: SelfTrainer, voting: np.ndarray, seed: int
+    trainer: SelfTrainer, voting: np.ndarray, seed: int
 ) -> tuple[Calibrated, list[Record], EmbeddingScores]:
-    """Also gives each source's record on held-out examples, and the reading of the lessons.
+    """Also gives each LF's record on held-out examples, and the scores of the training set.
 
-    `voting` has a flag for each source.
+    `voting` has a flag for each LF.
     """
-    lessons = teacher.lessons
-    usual = np.array([source.usual_weight for source in EMBEDDING_KINDS], dtype=np.float32) * voting
-    hidden = _folds(lessons, seed)
-    taught = side_by_side(lambda flags: _hold_out(teacher, flags, usual), hidden)
-    folds = list(track(taught, "Measuring the labeling functions", len(hidden)))
-    labels = lessons.labels[np.concatenate([fold.rows for fold in folds])]
+    training = trainer.training
+    usual = np.array([kind.usual_weight for kind in EMBEDDING_KINDS], dtype=np.float32) * voting
+    hidden = _folds(training, seed)
+    held_out = side_by_side(lambda flags: _hold_out(trainer, flags, usual), hidden)
+    folds = list(track(held_out, "Measuring the labeling functions", len(hidden)))
+    labels = training.labels[np.concatenate([fold.rows for fold in folds])]
     scores = np.concatenate([fold.scores for fold in folds], axis=1)
     graded, truth = scores[:, labels >= 0], labels[labels >= 0]
-    spreads = np.array([*(source.spread for source in EMBEDDING_KINDS), _BALANCE_SPREAD])
+    spreads = np.array([*(kind.spread for kind in EMBEDDING_KINDS), _BALANCE_SPREAD])
     measured = fit_weights(graded, truth, np.append(usual, _BALANCE_WEIGHT), spreads)
-    sources, reading = teacher.teach(np.zeros(len(lessons.labels), dtype=bool), measured[:-1])
+    model, scored = trainer.fit(np.zeros(len(training.labels), dtype=bool), measured[:-1])
     guesses = probabilities(weighted(scores, measured))
     return (
-        Calibrated(sources, measured, _scope(lessons, folds, guesses, reading)),
+        Calibrated(model, measured, _scope(training, folds, guesses, scored)),
         records(from_labels(graded[:-1].argmax(axis=2).T), truth),
-        reading,
+        scored,
     )
 
 
-def _folds(lessons: TrainingSet, seed: int) -> list[np.ndarray]:
+def _folds(training: TrainingSet, seed: int) -> list[np.ndarray]:
     """Flags for the texts to hold out in turn: only those that a person read."""
-    labels = lessons.labels
-    rows = np.flatnonzero(lessons.read)
+    labels = training.labels
+    rows = np.flatnonzero(training.read)
     folds = np.full(len(labels), -1)
-    folds[rows] = assign_folds(labels[rows], _FOLDS, seed, [lessons.keys[row] for row in rows])
+    folds[rows] = assign_folds(labels[rows], _FOLDS, seed, [training.keys[row] for row in rows])
     held_out: list[np.ndarray] = []
     for fold in range(_FOLDS):
         hidden = folds == fold
-        # An intent's last example stays, since no source could get it right.
-        hidden &= (labels < 0) | np.isin(labels, labels[lessons.exemplary & ~hidden])
+        # An intent's last example stays, since no LF could get it right.
+        hidden &= (labels < 0) | np.isin(labels, labels[training.exemplary & ~hidden])
         if not held_out or (hidden.any() and np.sum(held_out) < _ENOUGH_GRADERS):
             held_out.append(hidden)
     return held_out
 
 
-def _hold_out(teacher: SelfTrainer, hidden: np.ndarray, usual: np.ndarray) -> _Fold:
-    sources, reading = teacher.teach(hidden, usual)
+def _hold_out(trainer: SelfTrainer, hidden: np.ndarray, usual: np.ndarray) -> _Fold:
+    model, scored = trainer.fit(hidden, usual)
     rows = np.flatnonzero(hidden)
-    scores = reading.scores[:, rows]
-    with_balance = np.concatenate([scores, np.broadcast_to(sources.bias, scores[:1].shape)])
-    return _Fold(rows, with_balance, reading.strangeness[rows], reading.familiarity)
+    scores = scored.scores[:, rows]
+    with_balance = np.concatenate([scores, np.broadcast_to(model.bias, scores[:1].shape)])
+    return _Fold(rows, with_balance, scored.strangeness[rows], scored.familiarity)
 
 
 def _scope(
-    lessons: TrainingSet, folds: list[_Fold], guesses: np.ndarray, whole: EmbeddingScores
+    training: TrainingSet, folds: list[_Fold], guesses: np.ndarray, whole: EmbeddingScores
 ) -> Scope:
     # With fewer examples every text is less familiar; the pool shows by how much.
-    pool = ~lessons.read
+    pool = ~training.read
     of_all = [
         fold.familiarity + (whole.familiarity - fold.familiarity)[pool].sum() / max(pool.sum(), 1)
         for fold in folds
@@ -112,14 +108,14 @@ def _scope(
     rows = np.concatenate([fold.rows for fold in folds])
     familiarity = np.concatenate([each[f.rows] for each, f in zip(of_all, folds, strict=True)])
     strangeness = np.concatenate([fold.strangeness for fold in folds])
-    labels, asked = lessons.labels[rows], ~lessons.starting[rows]
+    labels, asked = training.labels[rows], ~training.starting[rows]
 
     # Reviewed examples are the hard ones, so only the others show what is typical.
     typical = familiarity[labels >= 0 if asked.all() else ~asked]
-    traffic = np.concatenate(of_all), np.tile(lessons.traffic, len(folds)) / len(folds)
+    traffic = np.concatenate(of_all), np.tile(training.traffic, len(folds)) / len(folds)
     first = scope.of_traffic(typical, *traffic)
 
-    if_inside = (labels != NO_INTENT) * (1 - (guesses * lessons.ruled_out[rows]).sum(axis=1))
+    if_inside = (labels != NO_INTENT) * (1 - (guesses * training.ruled_out[rows]).sum(axis=1))
     answers = Answered(familiarity[asked], strangeness[asked], if_inside[asked], labels[asked] < 0)
     return scope.refine(first, answers)
 
@@ -131,7 +127,7 @@ def probabilities(scores: np.ndarray) -> np.ndarray:
 def fit_weights(
     scores: np.ndarray, labels: np.ndarray, usual: np.ndarray, spreads: np.ndarray
 ) -> np.ndarray:
-    """The weights that best explain the labels, from (sources, texts, intents) held-out scores.
+    """The weights that best explain the labels, from (LFs, texts, intents) held-out scores.
 
     Each is its usual weight times a factor of its own and one common to all. The factors have
     log-normal priors with these `spreads`, so a handful of examples moves them little.

@@ -9,9 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.intents.lfs.embedding.space import Points, links, neighbours, similarities
-from labeling.intents.lfs.reports import Report, State
 from labeling.models.linear import Linear
-from labeling.votes import Record
 
 _KERNEL_SHARPNESS = 1.6
 _KERNEL_PENALTY = 0.04
@@ -82,54 +80,6 @@ def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.nd
     return Linear(weights, -0.5 * (means * weights).sum(axis=0))
 
 
-@dataclass(frozen=True)
-class EmbeddingKind:
-    name: str
-    lf_type: str
-    description: str
-    usual_weight: float
-    """Where its weight starts, before it is measured on a project's examples."""
-    spread: float = 0.5
-    """How much the logarithm of that weight differs between projects."""
-
-    def report(self, state: State, record: Record, support: int, weight: float) -> Report:
-        return Report(self.name, self.lf_type, self.description, state, record, support, weight)
-
-
-EMBEDDING_KINDS = (
-    EmbeddingKind(
-        "examples",
-        "KernelRidgeLabeller",
-        "Votes for the intent whose confirmed examples are most like the text",
-        3.0,
-    ),
-    EmbeddingKind(
-        "spelling",
-        "TfidfLabeller",
-        "Votes for the intent whose confirmed examples use the same words and parts of words",
-        0.4,
-        spread=1.3,
-    ),
-    EmbeddingKind(
-        "intent-name",
-        "IntentNameLabeller",
-        "Votes for the intent whose name is closest in meaning to the text",
-        3.0,
-    ),
-    EmbeddingKind(
-        "discriminant",
-        "DiscriminantLabeller",
-        "Votes for the intent whose typical message, in examples and traffic, is closest",
-        10.0,
-    ),
-    EmbeddingKind(
-        "neighbours",
-        "NeighbourGraphLabeller",
-        "Votes as the most similar logged messages and examples are labelled",
-        0.6,
-    ),
-)
-
 _LEAST_SHARE = 0.02
 _FAMILIARITY = {"examples": 4.0, "centre": 1.0, "neighbours": 5.0, "name": 2.2}
 
@@ -139,14 +89,14 @@ def neighbour_scores(graph: sparse.csr_array, memberships: np.ndarray) -> np.nda
 
 
 def weighted(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(texts, intents), from (sources, texts, intents)."""
+    """(texts, intents), from (LFs, texts, intents)."""
     return np.tensordot(weights.astype(np.float32), scores, axes=1)
 
 
 @dataclass(frozen=True)
 class EmbeddingScores:
     scores: np.ndarray
-    """(sources, texts, intents), in the order of `SOURCES`."""
+    """(LFs, texts, intents), in the order of `EMBEDDING_KINDS`."""
     familiarity: np.ndarray
     """(texts,) the log odds of fitting some intent, but for an offset."""
     strangeness: np.ndarray
@@ -168,16 +118,16 @@ class EmbeddingModel:
     centres: np.ndarray
     """(intents, dimensions) of the examples."""
     weights: np.ndarray
-    """(sources,) those it was taught with."""
+    """(LFs,) those it was fitted with."""
     bias: np.ndarray
     """(intents,) for the balance of the traffic."""
     n_neighbours: int
 
-    def read(self, points: Points) -> EmbeddingScores:
+    def score(self, points: Points) -> EmbeddingScores:
         closeness = neighbours(points.joint, self.members, self.n_neighbours)
-        return self.read_known(points, closeness, self.examples.scores(points.joint))
+        return self.score_known(points, closeness, self.examples.scores(points.joint))
 
-    def read_known(
+    def score_known(
         self, points: Points, closeness: sparse.csr_array, likeness: np.ndarray
     ) -> EmbeddingScores:
         """For texts whose neighbours and `examples` scores are at hand."""

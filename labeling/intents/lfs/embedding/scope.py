@@ -70,7 +70,7 @@ def of_traffic(examples: np.ndarray, traffic: np.ndarray, weights: np.ndarray) -
 
 @dataclass(frozen=True)
 class Answered:
-    """Texts that a person read, as sources that had not been told the answers saw them."""
+    """Texts that a person read, as LFs that had not been told the answers saw them."""
 
     familiarity: np.ndarray
     strangeness: np.ndarray

@@ -35,8 +35,8 @@ from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.training_set import NO_INTENT, TrainingSet
 from labeling.models.linear import Linear, softmax
 
-_BOLDNESS = 3.7
-"""Guesses teach better when they are sharper than is honest."""
+_PSEUDO_LABEL_SCALE = 3.7
+"""Guesses train better when they are sharper than is honest."""
 _FIRST_ROUND_SCALE = 1.6
 _SPREAD_STEPS = 5
 _SPREAD_SHARE = 0.85
@@ -63,27 +63,27 @@ def spoken_names(intents: Sequence[str]) -> list[str]:
 class SelfTrainer:
     """Holds what is the same whichever examples are held out."""
 
-    lessons: TrainingSet
+    training: TrainingSet
     points: Points
     name_vectors: np.ndarray
     trusted: np.ndarray
     """(texts, intents) log odds from people's own rules and hints."""
     recipe: Recipe
 
-    def teach(
+    def fit(
         self, hidden: np.ndarray, weights: np.ndarray
     ) -> tuple[EmbeddingModel, EmbeddingScores]:
-        """Fit as if nobody had answered about the `hidden` texts, and read all texts."""
-        lessons, points = self.lessons, self.points
-        n_intents, weights = len(lessons.intents), _BOLDNESS * weights
-        labelled = (lessons.labels >= 0) & ~hidden
-        dismissed = (lessons.labels == NO_INTENT) & ~hidden
-        allowed = ~(lessons.ruled_out & ~hidden[:, None])
+        """Fit as if nobody had answered about the `hidden` texts, and score all texts."""
+        training, points = self.training, self.points
+        n_intents, weights = len(training.intents), _PSEUDO_LABEL_SCALE * weights
+        labelled = (training.labels >= 0) & ~hidden
+        dismissed = (training.labels == NO_INTENT) & ~hidden
+        allowed = ~(training.ruled_out & ~hidden[:, None])
         targets = np.zeros((len(hidden), n_intents + 1), dtype=np.float32)
-        targets[labelled, lessons.labels[labelled]] = 1
+        targets[labelled, training.labels[labelled]] = 1
         targets[dismissed, -1] = 1
         given = targets[labelled, :-1]
-        exemplary = (lessons.exemplary & ~hidden) | dismissed
+        exemplary = (training.exemplary & ~hidden) | dismissed
 
         examples = self._fit_examples(targets, exemplary, allowed)
         spelling = fit_ridge(points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY)
@@ -95,10 +95,10 @@ class SelfTrainer:
         centres = unit(targets[exemplary, :-1].T @ points.joint[exemplary])
         belonging = self._belonging(centres[direct.argmax(axis=1)], likeness)
         belonging = np.where(labelled, 1, belonging * self._novelty * ~dismissed)
-        traffic = lessons.traffic * belonging * self.recipe.balance
-        sizes = targets[lessons.starting, :-1].sum(axis=0)
+        traffic = training.traffic * belonging * self.recipe.balance
+        sizes = targets[training.starting, :-1].sum(axis=0)
         uneven = unevenness(scores, traffic, sizes)
-        importance = np.where(labelled & lessons.read, _READ_WEIGHT, belonging)
+        importance = np.where(labelled & training.read, _READ_WEIGHT, belonging)
         moment = points.joint.T @ (points.joint * importance[:, None])
         for _ in range(self.recipe.rounds):
             guesses = softmax(scores + balancing_bias(scores, traffic, sizes, uneven))
@@ -110,7 +110,7 @@ class SelfTrainer:
             scores += weights[4] * neighbour_scores(self._graph, memberships)
 
         familiarity = (likeness[:, :-1] * memberships).sum(axis=1) * ~dismissed
-        sources = EmbeddingModel(
+        model = EmbeddingModel(
             examples=examples,
             spelling=spelling,
             names=self._names,
@@ -123,12 +123,12 @@ class SelfTrainer:
             bias=balancing_bias(scores, traffic, sizes, uneven),
             n_neighbours=self.recipe.neighbours,
         )
-        return sources, sources.read_known(points, self._closeness, likeness)
+        return model, model.score_known(points, self._closeness, likeness)
 
     def _belonging(self, centres: np.ndarray, likeness: np.ndarray) -> np.ndarray:
         """(texts,) near 0 for a text so far from its likeliest intent that it should not count."""
         closeness = (self.points.joint * centres).sum(axis=1) + 0.5 * likeness[:, :-1].max(axis=1)
-        pooled = closeness[~self.lessons.read]
+        pooled = closeness[~self.training.read]
         limit = _FAR * np.quantile(pooled, 0.75) if len(pooled) else 0
         return sigmoid(_FAR_SHARPNESS * (closeness - limit)).astype(np.float32)
 

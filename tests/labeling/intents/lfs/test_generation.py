@@ -64,8 +64,16 @@ def test_grouped_texts_back_the_generated_functions():
 def test_a_word_is_exclusive_by_its_share_of_occurrences(exclusivity, expected):
     texts = ["the hot Café", "the hot cafe", "hot tea"]
     recipe = replace(PAPER, exclusivity=exclusivity)
-    material = GenerationSet(Queries(texts), np.array([0, 0, 1]), ["a", "b"], DATA, recipe, 0)
-    assert {(r.intent, *r.words) for r in words.exclusive_words(material)} == expected
+    generation_set = GenerationSet(
+        Queries(texts),
+        np.array([0, 0, 1]),
+        ["a", "b"],
+        DATA,
+        recipe.exclusivity,
+        recipe.min_support,
+        0,
+    )
+    assert {(r.intent, *r.words) for r in words.exclusive_words(generation_set)} == expected
 
 
 def with_entity(template, value, kind, intent):
@@ -124,7 +132,7 @@ def test_the_pruner_takes_its_share_of_each_intent_but_never_the_last_text():
     assert np.bincount(labels[flags], minlength=3).tolist() == [4, 2, 0]
 
 
-def test_unread_examples_teach_but_never_grade():
+def test_unread_examples_train_but_never_grade():
     unread = [Example(f"zebra {n} is lost", "book_room", read=False) for n in range(20)]
     labeler = fit(TrainingData((*DATA.examples, *unread)))
     assert label(labeler, "a zebra is lost").intent == "book_room"

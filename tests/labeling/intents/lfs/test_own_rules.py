@@ -31,11 +31,11 @@ def test_a_function_stays_off_through_regeneration(name):
 
 
 def test_switching_off_every_source_leaves_the_rules():
-    sources = [each.name for each in fitted().functions if each.intent is None]
-    labeler = fit(rules=Rules(off=tuple(sources)))
+    embedding_lfs = [each.name for each in fitted().functions if each.intent is None]
+    labeler = fit(rules=Rules(off=tuple(embedding_lfs)))
     assert label(labeler, "printer on fire").intent == "printer_help"
     assert label(labeler, "play some jazz").status == "unknown"
-    assert {each.name for each in labeler.idle_functions} == set(sources)
+    assert {each.name for each in labeler.idle_functions} == set(embedding_lfs)
 
 
 def test_a_pinned_function_outlasts_the_pruner():
