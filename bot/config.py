@@ -175,11 +175,6 @@ class Config(Table):
     tracker: TrackerSettings | None = None
     rasa: RasaSettings | None = None
 
-    @property
-    def deploys_itself(self) -> bool:
-        """False where models are handed over to people."""
-        return self.rasa is None or self.rasa.deploys_itself
-
     @model_validator(mode="after")
     def _rasa_has_a_project(self) -> Self:
         if self.rasa and not self.train:

@@ -68,7 +68,7 @@ class Workspace:
             return RasaNLU(self.config.rasa, self.train, self.state / "rasa")
         from bot.nlu.embedded import EmbeddedNLU
 
-        return EmbeddedNLU(self)
+        return EmbeddedNLU(self.db, self.train, self.state, lambda: self.encoder)
 
     def lock(self, name: str) -> FileLock:
         """Held by one process at a time.

@@ -57,7 +57,7 @@ def undo(interaction: Interaction) -> Reply:
 
 def offer_adoption(interaction: Interaction) -> Reply:
     """Nothing is stored until the maintainer has seen the text and submitted it as their own."""
-    if interaction.workspace.config.rasa or not examples.intents(interaction.db):
+    if interaction.workspace.nlu.has_own_replies or not examples.intents(interaction.db):
         return _listing(interaction)
     return screens.adoption(markup.as_typed(interaction.body["message"].get("text", "")))
 
@@ -92,7 +92,7 @@ def _listing(
     interaction: Interaction, page: int = 0, remark: str = "", undo: Block | None = None
 ) -> Reply:
     db = interaction.db
-    if interaction.workspace.config.rasa:
+    if interaction.workspace.nlu.has_own_replies:
         return _RASA
     if not (intents := examples.intents(db)):
         return screens.no_intents()

@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
 
 from bot import jobs
 from bot.answering import replying
@@ -11,14 +10,13 @@ from bot.jobs.isolation import each_that_works
 from bot.nlu.interface import NLUUnavailable
 from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
+from bot.training.deploy import PARSE_AGAIN
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import Database, facts, predictions, replies
+from storage.db import Database, predictions, replies
 from storage.db.messages import slack_origin
 from storage.db.predictions import Unparsed
 
-if TYPE_CHECKING:
-    from bot.nlu.rasa.assistant import RasaNLU
 logger = logging.getLogger(__name__)
 
 _BATCH = 200
@@ -53,20 +51,20 @@ def _next_batch(db: Database) -> list[predictions.Unparsed]:
 def _parse_waiting_again(workspace: Workspace) -> None:
     """What a new model understands need not be reviewed. New messages come first."""
     db = workspace.db
-    model, after = facts.get(db, "parse_again") or (None, 0)
+    model, after = PARSE_AGAIN.get(db)
     while model and not predictions.unparsed(db, 1):
         batch = predictions.outdated(db, model, after, _BATCH)
         results = each_that_works(workspace, batch, workspace.nlu.parse)
         model, after = (model, batch[-1].text_id) if batch else (None, 0)
         with db.transaction():
             predictions.keep(db, results)
-            facts.put(db, "parse_again", [model, after])
+            PARSE_AGAIN.put(db, (model, after))
             jobs.Label().request(db, _LABEL_WITHIN_SECONDS)
 
 
 def relay(workspace: Workspace, fresh: Iterable[Unparsed]) -> None:
     """At most once a message, since the assistant acts on what it hears."""
-    if not (workspace.config.rasa and workspace.config.rasa.relay):
+    if not workspace.nlu.relays:
         return
     for message in sorted(filter(replying.is_addressed, fresh), key=lambda m: m.sent_at):
         if replies.claim(workspace.db, message) and (said := _ask(workspace, message)):
@@ -77,7 +75,7 @@ def _ask(workspace: Workspace, message: Unparsed) -> list[str]:
     origin = slack_origin(message.channel or "", message.ts or "")
     sender = f"{message.user}_{message.channel}"
     try:
-        return cast("RasaNLU", workspace.nlu).reply(sender, message.text, origin)
+        return workspace.nlu.reply(sender, message.text, origin)
     except NLUUnavailable as error:
         logger.warning("No reply to %s: %s", origin, error)
         return ["The assistant did not answer. Please try again."]

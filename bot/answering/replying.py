@@ -38,7 +38,7 @@ def prepare(
         for message, prediction in parsed
         if is_addressed(message) or is_overheard(config, message)
     }
-    if config.rasa or not asked or not (known := answers.by_intent(db)):
+    if workspace.nlu.has_own_replies or not asked or not (known := answers.by_intent(db)):
         return {}
     names, labels = examples.renamed_intents(db), _labels(workspace, list(asked))
     shrug = _shrug(db, known)

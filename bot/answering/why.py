@@ -8,7 +8,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Prediction
 from labeling.intents import Labeler
-from storage.db import examples, training_data
+from storage.db import training_data
 from storage.db.values import key_of
 
 
@@ -26,7 +26,7 @@ def _explain(workspace: Workspace, text: str) -> Explanation:
     entities = [(nlu.entities or None) if isinstance(nlu, Prediction) else None]
     [label] = labeler.label([text], entities)
     # The labeler may still hold an example that was erased or taken back a moment ago.
-    nearest = examples.confirmed(db, key_of(label.nearest or ""))
+    nearest = training_data.confirmed(db, key_of(label.nearest or ""))
     return Explanation(
         text,
         in_training,

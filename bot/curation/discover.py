@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from bot import jobs
-from bot.curation.due import note_run
+from bot.curation.due import note_discovery
 from bot.training.data import read_training
 from bot.training.masking import as_example
 from bot.workspace import Workspace
@@ -17,7 +17,7 @@ _FEWEST_DISMISSED = 3
 
 def discover_topics(workspace: Workspace, _: jobs.Discover) -> str:
     db = workspace.db
-    note_run(db, "discover")
+    note_discovery(db)
     known = read_training(workspace).data.examples
     pool = topics.unexplained(db, workspace.config.labeler.pool)
     clusters = discover(

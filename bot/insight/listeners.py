@@ -50,12 +50,20 @@ def forget(interaction: Interaction) -> Reply:
 def _home(interaction: Interaction, remark: str = "") -> Block:
     workspace, db = interaction.workspace, interaction.db
     kept = erasing.count_erasable(db, interaction.user)
-    public = views.for_everybody(workspace.config, list(chat.watched_channels(db)), kept, remark)
+    public = views.for_everybody(
+        workspace.config,
+        list(chat.watched_channels(db)),
+        kept,
+        remark,
+        bool(workspace.nlu.tracker_store),
+    )
     if not interaction.is_maintainer:
         return views.view(public)
     unanswered = len(examples.intents(db)) - len(answers.by_intent(db))
     dashboard = views.for_maintainers(
-        overview(workspace), read_trend(workspace), None if workspace.config.rasa else unanswered
+        overview(workspace),
+        read_trend(workspace),
+        None if workspace.nlu.has_own_replies else unanswered,
     )
     return views.view(dashboard, public)
 

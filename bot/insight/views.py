@@ -46,7 +46,11 @@ def for_maintainers(overview: Overview, trend: Trend, unanswered: int | None) ->
 
 
 def for_everybody(
-    config: Config, watched: Sequence[str], kept: int, remark: str = ""
+    config: Config,
+    watched: Sequence[str],
+    kept: int,
+    remark: str = "",
+    reads_assistant: bool = False,
 ) -> list[Block]:
     """`kept` counts this person's messages."""
     maintainers = _listed([f"<@{user}>" for user in config.slack.maintainers]) or "none are set"
@@ -63,7 +67,9 @@ def for_everybody(
     )
     return [
         kit.header("What autolf logs"),
-        kit.markup("\n".join(f"• {source}" for source in _sources(config, watched))),
+        kit.markup(
+            "\n".join(f"• {source}" for source in _sources(config, watched, reads_assistant))
+        ),
         kit.markup(use),
         kit.section(retention),
         kit.header("Your messages"),
@@ -72,11 +78,11 @@ def for_everybody(
     ]
 
 
-def _sources(config: Config, watched: Sequence[str]) -> list[str]:
+def _sources(config: Config, watched: Sequence[str], reads_assistant: bool) -> list[str]:
     sources = ["Direct messages to the bot, and messages that mention it"]
     if channels := list(dict.fromkeys([*config.slack.logged_channels, *watched])):
         sources.append(f"Messages in {_listed([f'<#{channel}>' for channel in channels])}")
-    if config.rasa and config.rasa.tracker_store:
+    if reads_assistant:
         sources.append("What you write to this workspace's assistant")
     return [*sources, "Other messages, if a maintainer picks or imports them"]
 

@@ -13,7 +13,6 @@ from storage.db import messages
 from storage.db.messages import Message, slack_origin
 from storage.formats.slack_export import is_slack_export, read_slack_export
 from storage.rasa.datasets import read_pool
-from storage.rasa.parse_reply import is_payload
 
 _BATCH = 500
 
@@ -25,8 +24,7 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> t
         found = (
             _from_export(workspace, path, private) if is_slack_export(path) else _from_file(path)
         )
-        has_payloads = workspace.config.rasa is not None
-        return (m for m in found if m.text.strip() and not (has_payloads and is_payload(m.text)))
+        return (m for m in found if m.text.strip() and not workspace.nlu.is_payload(m.text))
 
     # A fault on the last line must not leave the file half imported.
     total = sum(1 for _ in track(read(), "Checking"))

@@ -11,7 +11,6 @@ from labeling.text import well_formed
 from storage.db import messages
 from storage.db.messages import Kind, Message, slack_origin
 from storage.formats.slack_markup import plain_text
-from storage.rasa.parse_reply import is_payload
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +52,7 @@ def _log(
     logged = Message(
         origin,
         kind or "channel",
-        "" if workspace.config.rasa and is_payload(text) else well_formed(text),
+        "" if workspace.nlu.is_payload(text) else well_formed(text),
         sent_at=float(message["ts"]),
         user=message["user"],
         channel=channel,

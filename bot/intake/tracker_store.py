@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any, TypedDict
 
 from bot import jobs
 from bot.privacy.erasing import after_erasing
@@ -11,9 +12,9 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import erasing, facts, messages, predictions
+from storage.db import erasing, messages, predictions
+from storage.db.facts import Fact
 from storage.db.messages import Message
-from storage.rasa.assistant import read_assistant
 from storage.rasa.tracker import Batch, Cursor, TrackerStore
 from storage.rasa.tracker_events import Utterance
 
@@ -22,13 +23,23 @@ logger = logging.getLogger(__name__)
 _LABEL_WITHIN_SECONDS = 60
 
 
+class _Heard(TypedDict):
+    position: list[Any]
+    at: float
+    told: bool
+
+
+_CURSOR = Fact[dict[str, Any]]("cursor ", {})
+LAST_HEARD = Fact[_Heard | None]("tracker_heard", None)
+
+
 def ingest(workspace: Workspace, _: jobs.Ingest) -> str:
-    rasa = workspace.config.rasa
-    if not (rasa and rasa.tracker_store and workspace.train):
+    nlu = workspace.nlu
+    if not (nlu.tracker_store and workspace.train):
         raise InputError("no tracker store is set; put tracker_store under [rasa]")
-    store = TrackerStore(rasa.tracker_store, workspace.train)
+    store = TrackerStore(nlu.tracker_store, workspace.train)
     _, new = import_store(workspace, store)
-    _tell_if_silent(workspace, store, rasa.silent_hours)
+    _tell_if_silent(workspace, store, nlu.silent_hours)
     return f"{new:,} logged"
 
 
@@ -40,7 +51,7 @@ def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:
             new += sum(_log(workspace, query) for query in batch.queries)
             for answer in batch.form_answers:
                 _keep_out(workspace, answer)
-            facts.put(db, f"cursor {store.name}", asdict(batch.cursor))
+            _CURSOR.of(store.name).put(db, asdict(batch.cursor))
             if batch.queries:
                 jobs.Parse().request(db)
                 jobs.Label().request(db, _LABEL_WITHIN_SECONDS)
@@ -51,11 +62,9 @@ def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:
 
 
 def _batches(workspace: Workspace, store: TrackerStore) -> Iterator[Batch]:
-    project, rasa = workspace.train, workspace.config.rasa
-    domain = rasa.domain_in(project) if rasa and project else None
-    forms = read_assistant(project, domain).free_text_slots if project else {}
+    forms = workspace.nlu.assistant().free_text_slots
     free_text_slots = {slot for slots in forms.values() for slot in slots}
-    cursor, more = Cursor(**facts.get(workspace.db, f"cursor {store.name}", {})), True
+    cursor, more = Cursor(**_CURSOR.of(store.name).get(workspace.db)), True
     while more:
         batch = store.read(cursor, free_text_slots)
         yield batch
@@ -75,7 +84,9 @@ def _log(workspace: Workspace, query: Utterance) -> bool:
     if not messages.log(db, message):
         return False
     # The embedded NLU's own opinion is wanted where it is the one being taught.
-    if workspace.config.rasa and (logged := predictions.unparsed_by_origin(db, message.origin)):
+    if workspace.nlu.has_own_replies and (
+        logged := predictions.unparsed_by_origin(db, message.origin)
+    ):
         predictions.record(db, [(logged, query.prediction)], workspace.config.threshold)
     return True
 
@@ -90,14 +101,14 @@ def _keep_out(workspace: Workspace, answer: Utterance) -> None:
 def _tell_if_silent(workspace: Workspace, store: TrackerStore, hours: float) -> None:
     """Rasa falls back on memory, without a word, when it cannot reach its store."""
     db, now = workspace.db, time.time()
-    cursor = Cursor(**facts.get(db, f"cursor {store.name}"))
+    cursor = Cursor(**_CURSOR.of(store.name).get(db))
     position = [store.name, cursor.last_id, cursor.last_timestamp]
-    heard = facts.get(db, "tracker_heard")
+    heard = LAST_HEARD.get(db)
     if not heard or heard["position"] != position:
-        facts.put(db, "tracker_heard", {"position": position, "at": now, "told": False})
+        LAST_HEARD.put(db, {"position": position, "at": now, "told": False})
     elif not heard["told"] and now - heard["at"] > hours * 3600:
         with db.transaction():
-            facts.put(db, "tracker_heard", heard | {"told": True})
+            LAST_HEARD.put(db, {**heard, "told": True})
             notices.tell(
                 workspace,
                 f"The tracker store {store.name} has had no new event for {hours:g} hours. If "

@@ -10,7 +10,6 @@ from datetime import UTC, datetime, time
 from apscheduler.triggers.cron import CronTrigger
 
 from bot import jobs
-from bot.config import Config
 from bot.workspace import Workspace
 from storage.db import Database, job_queue
 
@@ -20,8 +19,8 @@ Conditions = Mapping[type[jobs.Job], Callable[[Database], bool]]
 """A job that is named here is requested only if it has something new to look at."""
 
 
-def timetable(config: Config) -> dict[type[jobs.Job], NextTime]:
-    schedule = config.schedule
+def timetable(workspace: Workspace) -> dict[type[jobs.Job], NextTime]:
+    schedule = workspace.config.schedule
 
     def weekly(day: str, at: time) -> NextTime:
         trigger = CronTrigger(
@@ -38,9 +37,8 @@ def timetable(config: Config) -> dict[type[jobs.Job], NextTime]:
     def every(seconds: float) -> NextTime:
         return lambda last: last + seconds
 
-    has_tracker_store = config.rasa and config.rasa.tracker_store
     return {
-        **({jobs.Ingest: every(30)} if has_tracker_store else {}),
+        **({jobs.Ingest: every(30)} if workspace.nlu.tracker_store else {}),
         jobs.Generate: every(900),
         jobs.Discover: every(60),
         jobs.Audit: every(60),
@@ -52,7 +50,7 @@ def timetable(config: Config) -> dict[type[jobs.Job], NextTime]:
 
 def request_due(workspace: Workspace, now: float, only_if: Conditions) -> None:
     db = workspace.db
-    for job, next_time in timetable(workspace.config).items():
+    for job, next_time in timetable(workspace).items():
         with db.transaction():
             last = job.record(db).scheduled_at
             # A day in the future means that the clock was wrong, not just corrected.
@@ -66,5 +64,5 @@ def request_due(workspace: Workspace, now: float, only_if: Conditions) -> None:
 
 def next_run(workspace: Workspace, job: type[jobs.Job], now: float) -> datetime:
     last = job.record(workspace.db).scheduled_at
-    due = timetable(workspace.config)[job](last or now)
+    due = timetable(workspace)[job](last or now)
     return datetime.fromtimestamp(due, workspace.config.schedule.time_zone)

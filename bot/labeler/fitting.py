@@ -12,14 +12,16 @@ from weakref import WeakKeyDictionary
 
 from bot import jobs
 from bot.labeler import rules as rulebook
-from bot.training.data import read_training
+from bot.labeler.rules import PATTERN_TERMS
+from bot.labeler.state import LABELER_STATE, LabelerState
+from bot.training.data import latest_readable, read_training
 from bot.workspace import Workspace
 from labeling.atomic import check_writable, checksum
 from labeling.examples import Entity, Example, TrainingData
 from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
 from labeling.intents.fitted import FILE
 from labeling.models.saved import Unusable
-from storage.db import decisions, erasing, facts, functions, replies, suggestions
+from storage.db import decisions, erasing, functions, replies, suggestions
 from storage.db.suggestions import OpenText
 
 logger = logging.getLogger(__name__)
@@ -27,7 +29,7 @@ logger = logging.getLogger(__name__)
 _POOL_GROWTH_WORTH_A_FIT = 1.25
 _EXAMPLES_TO_REHEARSE_ON = 50
 
-_in_memory: WeakKeyDictionary[Workspace, tuple[dict, Labeler]] = WeakKeyDictionary()
+_in_memory: WeakKeyDictionary[Workspace, tuple[LabelerState, Labeler]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,11 @@ class Inputs:
         )
 
 
-def gather(workspace: Workspace) -> Inputs:
+def gather(workspace: Workspace, *, despite_broken_files: bool = False) -> Inputs:
     db, settings = workspace.db, workspace.config.labeler
     erasures = erasing.count_of_erasures(db)
-    data, pool = read_training(workspace).data, suggestions.pool(db, settings.pool)
+    data = latest_readable(workspace) if despite_broken_files else read_training(workspace).data
+    pool = suggestions.pool(db, settings.pool)
     rulebook.forget_what_was_erased(db, data, [logged.text for logged in pool])
     rules = rulebook.chosen_rules(workspace)
     return Inputs(
@@ -74,41 +77,41 @@ def gather(workspace: Workspace) -> Inputs:
     )
 
 
-def is_generated(workspace: Workspace, material: Inputs) -> bool:
+def is_generated(workspace: Workspace, inputs: Inputs) -> bool:
     """Whether the labeling functions were generated from just this."""
-    is_same = facts.get(workspace.db, "labeler", {}).get("generated") == material.fingerprint
-    return is_same and _refittable(workspace, material) is not None
+    is_same = LABELER_STATE.get(workspace.db).get("generated") == inputs.fingerprint
+    return is_same and _refittable(workspace, inputs) is not None
 
 
-def generate(workspace: Workspace, material: Inputs) -> Labeler:
+def generate(workspace: Workspace, inputs: Inputs) -> Labeler:
     labeler = Labeler.fit(
-        material.data,
-        [logged.text for logged in material.pool],
+        inputs.data,
+        [logged.text for logged in inputs.pool],
         workspace.encoder,
-        recipe=material.recipe,
-        feedback=material.feedback,
-        rules=material.rules,
-        entities=entities_of(material.pool),
+        recipe=inputs.recipe,
+        feedback=inputs.feedback,
+        rules=inputs.rules,
+        entities=entities_of(inputs.pool),
     )
-    state = {
-        "setting": material.setting,
-        "pool": len(material.pool),
-        "generated": material.fingerprint,
+    state: LabelerState = {
+        "setting": inputs.setting,
+        "pool": len(inputs.pool),
+        "generated": inputs.fingerprint,
     }
-    return _keep(workspace, labeler, material, state)
+    return _keep(workspace, labeler, inputs, state)
 
 
-def up_to_date(workspace: Workspace, material: Inputs) -> Labeler:
-    """The labeler for this material, at the least cost."""
-    labeler = _refittable(workspace, material)
+def up_to_date(workspace: Workspace, inputs: Inputs) -> Labeler:
+    """The labeler for these inputs, at the least cost."""
+    labeler = _refittable(workspace, inputs)
     if labeler is None:
-        return generate(workspace, material)
-    state = facts.get(workspace.db, "labeler")
-    if state["fitted"] == material.fingerprint:
+        return generate(workspace, inputs)
+    state = LABELER_STATE.get(workspace.db)
+    if state["fitted"] == inputs.fingerprint:
         return labeler
-    pool = [logged.text for logged in material.pool]
-    labeler = labeler.refit(material.data, pool, material.feedback, entities_of(material.pool))
-    return _keep(workspace, labeler, material, state)
+    pool = [logged.text for logged in inputs.pool]
+    labeler = labeler.refit(inputs.data, pool, inputs.feedback, entities_of(inputs.pool))
+    return _keep(workspace, labeler, inputs, state)
 
 
 def current(workspace: Workspace) -> Labeler | None:
@@ -130,12 +133,12 @@ def shed_erased_text(workspace: Workspace, *, regardless: bool) -> None:
         for path in folder(workspace).glob("*"):
             if path.name != FILE:  # left by a process that was killed as it saved
                 path.unlink()
-        state = facts.get(db, "labeler", {})
+        state = LABELER_STATE.get(db)
         is_recent = state.get("erasures") == erasing.count_of_erasures(db)
         if is_recent and _is_as_saved(workspace, state) and not regardless:
             is_clean = True
         elif (folder(workspace) / FILE).exists():
-            generate(workspace, gather(workspace))
+            generate(workspace, gather(workspace, despite_broken_files=True))
             is_clean = True
             jobs.Label().request(db)
     except Exception as error:
@@ -171,18 +174,18 @@ def _recipe(workspace: Workspace) -> Recipe:
     return RECIPES[settings.recipe].with_settings(settings.settings)
 
 
-def _refittable(workspace: Workspace, material: Inputs) -> Labeler | None:
-    state = facts.get(workspace.db, "labeler")
+def _refittable(workspace: Workspace, inputs: Inputs) -> Labeler | None:
+    state = LABELER_STATE.get(workspace.db)
     can_refit = (
         bool(state)
-        and state["setting"] == material.setting
-        and len(material.pool) <= state["pool"] * _POOL_GROWTH_WORTH_A_FIT
+        and state["setting"] == inputs.setting
+        and len(inputs.pool) <= state["pool"] * _POOL_GROWTH_WORTH_A_FIT
         and _is_as_saved(workspace, state)
     )
     return _load(workspace) if can_refit else None
 
 
-def _is_as_saved(workspace: Workspace, state: dict) -> bool:
+def _is_as_saved(workspace: Workspace, state: LabelerState) -> bool:
     """Whether the file is the one that the database knows. Only the labeler's lane can tell."""
     try:
         return checksum(folder(workspace) / FILE) == state.get("crc32")
@@ -191,7 +194,7 @@ def _is_as_saved(workspace: Workspace, state: dict) -> bool:
 
 
 def _load(workspace: Workspace) -> Labeler | None:
-    state = facts.get(workspace.db, "labeler")
+    state = LABELER_STATE.get(workspace.db)
     if not state or state["encoder"] != workspace.encoder.identity:
         return None
     if workspace not in _in_memory or _in_memory[workspace][0] != state:
@@ -206,17 +209,18 @@ def _load(workspace: Workspace) -> Labeler | None:
     return _in_memory[workspace][1]
 
 
-def _keep(workspace: Workspace, labeler: Labeler, material: Inputs, state: dict) -> Labeler:
+def _keep(workspace: Workspace, labeler: Labeler, inputs: Inputs, state: LabelerState) -> Labeler:
     labeler.save(folder(workspace))
-    state = state | {
-        "fitted": material.fingerprint,
-        "encoder": material.encoder,
-        "erasures": material.erasures,
+    state = {
+        **state,
+        "fitted": inputs.fingerprint,
+        "encoder": inputs.encoder,
+        "erasures": inputs.erasures,
         "crc32": checksum(folder(workspace) / FILE),
         "saved_at": time.time(),
     }
-    rulebook.publish(workspace.db, labeler, material.data)
-    facts.put(workspace.db, "labeler", state)
+    rulebook.publish(workspace.db, labeler, inputs.data)
+    LABELER_STATE.put(workspace.db, state)
     _in_memory[workspace] = state, labeler
     return labeler
 
@@ -227,7 +231,7 @@ def _discard(workspace: Workspace) -> None:
         shutil.rmtree(folder(workspace))
     with db.transaction():
         functions.replace(db, [])
-        facts.put(db, "pattern_terms", {})
+        PATTERN_TERMS.put(db, {})
         jobs.Generate().request(db)
 
 
@@ -244,12 +248,12 @@ def _digest(*parts: object) -> str:
 
 
 def generate_on_request(workspace: Workspace, _: jobs.Generate) -> str:
-    material = gather(workspace)
-    if is_generated(workspace, material):
+    inputs = gather(workspace)
+    if is_generated(workspace, inputs):
         return "nothing has changed since the labeling functions were written"
-    labeler = generate(workspace, material)
+    labeler = generate(workspace, inputs)
     jobs.Label().request(workspace.db)
     return (
-        f"{len(labeler.functions):,} labeling functions from {len(material.data.examples):,} "
-        f"examples and {len(material.pool):,} unlabelled texts"
+        f"{len(labeler.functions):,} labeling functions from {len(inputs.data.examples):,} "
+        f"examples and {len(inputs.pool):,} unlabelled texts"
     )

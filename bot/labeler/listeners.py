@@ -12,7 +12,7 @@ from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import Page, remark, stale
 from labeling.errors import InputError
-from storage.db import Database, examples, functions
+from storage.db import Database, examples, functions, training_data
 from storage.db.functions import Function
 from storage.formats.slack_markup import plain_text
 
@@ -94,4 +94,4 @@ def _list(db: Database, query: str = "", number: int = 0, above: Sequence[Block]
 
 def _examples(db: Database, function: Function) -> list[str]:
     """They are looked up now, so one that was erased or taken back is not among them."""
-    return [e.text for key in function.example_keys if (e := examples.confirmed(db, key))]
+    return [e.text for key in function.example_keys if (e := training_data.confirmed(db, key))]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from bot import jobs
 from bot.slack.kit import token
@@ -18,12 +19,17 @@ from labeling.patterns.functions import PatternRule
 from labeling.patterns.gazetteer import from_training_data
 from labeling.patterns.parser import PatternError
 from labeling.votes import Rule
-from storage.db import Database, erasing, facts, functions, replaced
+from storage.db import Database, erasing, functions, replaced
+from storage.db.facts import Fact
 from storage.db.functions import Function
 from storage.db.values import key_of
 
 # Several presses in a row make one fit.
 _REGENERATE_WITHIN_SECONDS = 10
+
+PATTERN_TERMS = Fact[dict[str, Any]]("pattern_terms", {})
+"""The fields of `TrainingData` that a typed pattern may refer to."""
+_CHOICES_CHECKED_AFTER = Fact[int]("choices_checked_after", 0)
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def code_of(rules: Rules) -> bytes:
 def forget_what_was_erased(db: Database, data: TrainingData, pool: Sequence[str]) -> None:
     """Drop the choices about generated rules whose words no text holds any longer."""
     erasures = erasing.count_of_erasures(db)
-    if facts.get(db, "choices_checked_after", 0) == erasures:
+    if _CHOICES_CHECKED_AFTER.get(db) == erasures:
         return
     texts = [example.text for example in data.examples]
     orphans = [
@@ -73,7 +79,7 @@ def forget_what_was_erased(db: Database, data: TrainingData, pool: Sequence[str]
     ]
     with db.transaction():
         functions.delete(db, orphans)
-        facts.put(db, "choices_checked_after", erasures)
+        _CHOICES_CHECKED_AFTER.put(db, erasures)
 
 
 def publish(db: Database, labeler: Labeler, data: TrainingData) -> None:
@@ -82,7 +88,7 @@ def publish(db: Database, labeler: Labeler, data: TrainingData) -> None:
     with db.transaction():
         functions.replace(db, fitted)
         terms = {"lookups": from_training_data(data), "language": data.language}
-        facts.put(db, "pattern_terms", terms)
+        PATTERN_TERMS.put(db, terms)
 
 
 def rule_of(db: Database, draft: TypedRule) -> Rule:
@@ -91,7 +97,7 @@ def rule_of(db: Database, draft: TypedRule) -> Rule:
         return WordRule.of(draft.intent, draft.source)
     if draft.kind == "regex":
         return RegexRule(draft.intent, draft.source)
-    terms = TrainingData(**facts.get(db, "pattern_terms", {}))
+    terms = TrainingData(**PATTERN_TERMS.get(db))
     try:
         return PatternRule.of(draft.intent, draft.source, terms)
     except PatternError as error:

@@ -1,13 +1,16 @@
-"""What the jobs need of an NLU."""
+"""What the bot needs of an NLU."""
 
-from collections.abc import Sequence
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
+from labeling.text import one_line
+from storage.rasa.assistant import Assistant
 
 NO_MODEL = "none"
 """The model behind a prediction that no model made."""
@@ -43,46 +46,100 @@ class Writing:
     """The examples that the files cannot take, and why."""
 
 
-class NLU(Protocol):
+class NLU(ABC):
+    """The defaults are those of an NLU that has no server and no files to write."""
+
+    deploys_itself = True
+    """False where models are handed over to people."""
+    has_own_replies = False
+    """It is a whole assistant, so its answers are not written in Slack."""
+    relays = False
+    """Its replies are passed on in Slack."""
+    tracker_store: str | None = None
+    """The URL of its own log of conversations."""
+    silent_hours = math.inf
+    """How long that log may get no event before the maintainers are told."""
+
     @property
+    @abstractmethod
     def gate_folds(self) -> int:
         """How many trials of each side the gate can afford."""
 
+    @abstractmethod
     def read_project(self) -> TrainingData:
         """The training files as they are now."""
 
+    @abstractmethod
     def serving(self) -> str | None:
         """The id of the model that answers now. Raises `NLUUnavailable`."""
 
+    @abstractmethod
     def parse(self, texts: Sequence[str]) -> list[Prediction]:
         """Raises `NLUUnavailable`."""
 
-    def trainable(self, examples: Sequence[Example]) -> list[Example]:
-        """The examples that can be trained on now; the others wait."""
-
+    @abstractmethod
     def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
         """Train on exactly these examples and parse the held-out texts. Raises `TrainingFailed`."""
 
+    @abstractmethod
     def train(self, examples: Sequence[Example]) -> Model:
         """Train on exactly these examples and smoke-test the model. Raises `TrainingFailed`."""
 
+    @abstractmethod
+    def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
+        """Have the model serve. A failure is in the result, and not raised."""
+
+    @abstractmethod
+    def checks(self) -> dict[str, Callable[[], object]]:
+        """What `doctor` tries, by name. Each raises `InputError` with the remedy."""
+
+    def lacks_first_model(self) -> bool:
+        """Whether it waits for autolf to train one, with no gate."""
+        return False
+
+    def is_payload(self, text: str) -> bool:
+        """Whether a button sent this, and no person typed it."""
+        return False
+
+    def as_written(self, text: str) -> str:
+        """The text as its training files can hold it."""
+        return one_line(text)
+
+    def assistant(self, *, strict: bool = True) -> Assistant:
+        """What its domain says. Unless `strict`, a domain that cannot be read says nothing."""
+        return Assistant()
+
+    def reply(self, sender: str, text: str, origin: str) -> list[str]:
+        """Pass a Slack message on to the assistant. Raises `NLUUnavailable`."""
+        return []
+
+    def add_answer(self, intent: str, response: str) -> None:
+        """Have the next model answer a new intent."""
+        raise InputError("Answers are written with /autolf answers.")
+
+    def trainable(self, examples: Sequence[Example]) -> list[Example]:
+        """The examples that can be trained on now; the others wait."""
+        return list(examples)
+
     def keep_serving(self) -> Model | None:
         """A copy of the serving model where people may have deployed it, to roll back to."""
+        return None
 
     def cost_of_swapping(self) -> str | None:
         """What any change of model costs. It asks no server, so a screen can show it."""
+        return None
 
     def question_before_deploying(self) -> str | None:
         """What a maintainer must agree to first, if deploying would cost something."""
-
-    def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
-        """Have the model serve. A failure is in the result, and not raised."""
+        return None
 
     def write(self, examples: Sequence[Example], report: str) -> Writing:
         """Carry into the files how these differ from the last `read_project`.
 
         So what people have changed since that reading stands. A failure is in the result.
         """
+        return Writing()
 
     def close(self) -> None:
         """End whatever training started. The NLU can still be used."""
+        return

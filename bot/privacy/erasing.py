@@ -4,10 +4,11 @@ import time
 from dataclasses import replace
 
 from bot import jobs
+from bot.labeler.state import LABELER_STATE
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.atomic import remove_abandoned
-from storage.db import erasing, facts, vectors
+from storage.db import erasing, vectors
 from storage.db.erasing import Erased
 from storage.db.messages import slack_origin
 
@@ -42,7 +43,7 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
         jobs.Generate().request(db)
     erasing.drop_copies_of_examples(db)
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
-    encoder = facts.get(db, "labeler", {}).get("encoder")
+    encoder = LABELER_STATE.get(db).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0
     erasing.wipe(db)
     remove_abandoned(workspace.state)

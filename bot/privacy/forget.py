@@ -6,13 +6,12 @@ from bot import jobs
 from bot.jobs import LANES
 from bot.labeler import fitting, rules
 from bot.slack import kit, notices
-from bot.training.data import read_training
+from bot.training.data import latest_readable
 from bot.workspace import Workspace
 from labeling.batches import batched
-from labeling.errors import InputError
-from labeling.examples import Example, TrainingData
+from labeling.examples import Example
 from labeling.progress import track
-from storage.db import chat, decisions, erasing, examples, outbox, suggestions
+from storage.db import chat, erasing, outbox, suggestions
 
 _LINES_A_MESSAGE = 10
 
@@ -42,11 +41,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
 def _drop_choices_about_erased_words(workspace: Workspace) -> None:
     """This reads the training files again. Erasing does not wait for broken ones to be mended."""
     db = workspace.db
-    try:
-        data = read_training(workspace).data
-    except (InputError, OSError):
-        approved = (a.example for a in decisions.approvals(db) if not a.undone)
-        data = TrainingData((*examples.last_read(db), *approved))
+    data = latest_readable(workspace)
     pool = suggestions.pool(db, workspace.config.labeler.pool)
     rules.forget_what_was_erased(db, data, [logged.text for logged in pool])
 

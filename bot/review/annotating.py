@@ -7,20 +7,25 @@ to read those.
 import hashlib
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from bot.workspace import Workspace
-from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
-from storage.db import Database, examples, facts
+from storage.db import Database, examples
+from storage.db.facts import Fact
 from storage.db.review_batches import Item
-from storage.rasa.assistant import Assistant, duckling_entities, read_assistant
 from storage.rasa.proposals import EntityProposer
 
 _ANY_INTENT = ""
 
+_DECLARED_ENTITIES = Fact[list[str]]("declared_entities", [])
+_ENTITY_VERSION = Fact[str | None]("entity_version", None)
+_ENTITY_DEFINITIONS = Fact[dict[str, Any]]("entity_definitions", {})
+
 
 def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
-    assistant = _assistant_of(workspace)
+    # Reviewing goes on without the domain. Retraining and `doctor` say what is wrong with it.
+    assistant = workspace.nlu.assistant(strict=False)
     definitions = {
         "regexes": data.regexes,
         "lookups": data.lookups,
@@ -28,31 +33,20 @@ def remember_definitions(workspace: Workspace, data: TrainingData) -> None:
         "excluded": sorted(assistant.duckling_entities),
     }
     declared = sorted(assistant.declared_entities)
-    if facts.get(workspace.db, "declared_entities", []) != declared:
-        facts.put(workspace.db, "declared_entities", declared)
+    if _DECLARED_ENTITIES.get(workspace.db) != declared:
+        _DECLARED_ENTITIES.put(workspace.db, declared)
     annotated = [example for example in examples.last_read(workspace.db) if example.entities]
     version = hashlib.sha256(repr((definitions, annotated)).encode()).hexdigest()
-    if facts.get(workspace.db, "entity_version") != (version if annotated else None):
+    if _ENTITY_VERSION.get(workspace.db) != (version if annotated else None):
         with workspace.db.transaction():
-            facts.put(workspace.db, "entity_definitions", definitions)
-            facts.put(workspace.db, "entity_version", version if annotated else None)
+            _ENTITY_DEFINITIONS.put(workspace.db, definitions)
+            _ENTITY_VERSION.put(workspace.db, version if annotated else None)
 
 
 def entity_names(db: Database) -> set[str]:
     """Those that the training files annotate, or a Rasa project's domain lists."""
     annotated = {entity.entity for example in examples.last_read(db) for entity in example.entities}
-    return annotated | set(facts.get(db, "declared_entities", []))
-
-
-def _assistant_of(workspace: Workspace) -> Assistant:
-    project, rasa = workspace.train, workspace.config.rasa
-    if not (project and rasa):
-        return Assistant()
-    try:
-        return read_assistant(project, rasa.domain_in(project))
-    except InputError:
-        # Reviewing goes on without the domain. Retraining and `doctor` say what is wrong with it.
-        return Assistant(duckling_entities=duckling_entities(project))
+    return annotated | set(_DECLARED_ENTITIES.get(db))
 
 
 def with_proposals(db: Database, item: Item, predicted: tuple[Entity, ...] = ()) -> Item:
@@ -68,7 +62,7 @@ def proposals(
 
     An intent that the files do not have yet is annotated as all the others are.
     """
-    version = facts.get(db, "entity_version")
+    version = _ENTITY_VERSION.get(db)
     if version is None or intent is None:
         return (), []
     proposer, known = _proposer(db, version)
@@ -78,7 +72,7 @@ def proposals(
 
 @lru_cache(maxsize=1)
 def _proposer(db: Database, version: str) -> tuple[EntityProposer, set[str]]:
-    definitions = facts.get(db, "entity_definitions")
+    definitions = _ENTITY_DEFINITIONS.get(db)
     excluded = definitions.pop("excluded")
     read = examples.last_read(db)
     pooled = (replace(example, intent=_ANY_INTENT) for example in read)

@@ -27,7 +27,7 @@ from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import intent_options, stale
 from labeling.errors import InputError
-from storage.db import examples, groups, history, review_batches, review_queue
+from storage.db import examples, groups, history, review_batches, review_queue, training_data
 from storage.db.decisions import APPROVE
 from storage.db.history import Scope
 from storage.db.review_batches import Item, ReviewBatch
@@ -143,7 +143,7 @@ def out_of_date(interaction: Interaction) -> Block:
 
 
 def _reasons(interaction: Interaction, dossier: Suggestion) -> Reasons:
-    nearest = dossier.nearest_key and examples.confirmed(interaction.db, dossier.nearest_key)
+    nearest = dossier.nearest_key and training_data.confirmed(interaction.db, dossier.nearest_key)
     url = dossier.channel and dossier.ts and interaction.identity.link(dossier.channel, dossier.ts)
     return Reasons(dossier, nearest.text if nearest else None, url)
 

@@ -3,31 +3,32 @@
 from bot import jobs
 from bot.labeler import fitting
 from bot.review.annotating import remember_definitions
+from bot.review.saving import LABELLED_AFTER
 from bot.review.suggesting import Labelled, label_beyond_the_pool, label_pool, needs_review
 from bot.training import retrain
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.intents.selection import Candidate, Group, plan_review
-from storage.db import decisions, facts, groups, suggestions
+from storage.db import decisions, groups, suggestions
 from storage.db.groups import GroupText
 
 
 def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     db = workspace.db
-    facts.put(db, "labelled_after", decisions.last_id(db))
-    material = fitting.gather(workspace)
-    retrain.train_first_model(workspace, material.data.examples)
-    remember_definitions(workspace, material.data)
-    labeler = fitting.up_to_date(workspace, material)
-    labelled = label_pool(workspace, labeler, material.pool)
-    _plan_review(workspace, material, labelled)
+    LABELLED_AFTER.put(db, decisions.last_id(db))
+    inputs = fitting.gather(workspace)
+    retrain.train_first_model(workspace, inputs.data.examples)
+    remember_definitions(workspace, inputs.data)
+    labeler = fitting.up_to_date(workspace, inputs)
+    labelled = label_pool(workspace, labeler, inputs.pool)
+    _plan_review(workspace, inputs, labelled)
     beyond = 0
-    if len(material.pool) == workspace.config.labeler.pool:
+    if len(inputs.pool) == workspace.config.labeler.pool:
         beyond = label_beyond_the_pool(workspace, labeler)
     return f"{len(labelled) + beyond:,} labelled, {suggestions.count_waiting(db):,} waiting"
 
 
-def _plan_review(workspace: Workspace, material: fitting.Inputs, labelled: Labelled) -> None:
+def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelled) -> None:
     db = workspace.db
     labelled = [(text, label) for text, label in labelled if not text.skipped]
     candidates = [
@@ -43,9 +44,9 @@ def _plan_review(workspace: Workspace, material: fitting.Inputs, labelled: Label
     read_since_sample = groups.read_since_last(db)
     plan = plan_review(
         candidates,
-        material.data.examples,
+        inputs.data.examples,
         workspace.encoder,
-        dismissed=[answer.text for answer in material.feedback.answers if answer.fits_no_intent],
+        dismissed=[answer.text for answer in inputs.feedback.answers if answer.fits_no_intent],
         read_since_sample=read_since_sample,
     )
     readings = [

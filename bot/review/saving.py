@@ -12,14 +12,15 @@ from storage.db import (
     Database,
     decisions,
     examples,
-    facts,
     groups,
     history,
     job_queue,
     review_batches,
     review_queue,
+    training_data,
 )
 from storage.db.decisions import APPROVE, DUPLICATE, Decision, RecordedDecision
+from storage.db.facts import Fact
 from storage.db.review_batches import Item, ReviewBatch
 from storage.db.values import key_of
 
@@ -28,6 +29,9 @@ SKIP = "skip"
 _HARD_CASES_WORTH_ASKING = 3
 _DECISIONS_WORTH_A_REFIT = 20
 _REFIT_WITHIN_SECONDS = 20
+
+LABELLED_AFTER = Fact[int]("labelled_after", 0)
+"""The last decision when the `label` job began."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ def decide(
             if decision.action == APPROVE and decision.intent not in intents:
                 continue
             if decision.action == APPROVE and (
-                known := examples.confirmed(db, key_of(decision.text))
+                known := training_data.confirmed(db, key_of(decision.text))
             ):
                 decision = replace(decision, action=DUPLICATE, intent=known.intent)
             verdicts += decisions.record(db, [decision], maintainer, batch)
@@ -97,7 +101,7 @@ def request_refit(db: Database, *, at_once: bool = False) -> None:
 
 
 def is_worth_a_refit(db: Database) -> bool:
-    return decisions.last_id(db) - facts.get(db, "labelled_after", 0) >= _DECISIONS_WORTH_A_REFIT
+    return decisions.last_id(db) - LABELLED_AFTER.get(db) >= _DECISIONS_WORTH_A_REFIT
 
 
 def _decision_of(item: Item) -> Decision:
@@ -114,7 +118,7 @@ def _decision_of(item: Item) -> Decision:
 
 
 def _is_new(db: Database, decision: Decision) -> bool:
-    return examples.confirmed(db, key_of(decision.text)) is None
+    return training_data.confirmed(db, key_of(decision.text)) is None
 
 
 def _judge(db: Database, group_id: int | None) -> tuple[str | None, list[Decision]]:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from bot import jobs
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
+from bot.labeler.state import LABELER_STATE, LabelerState
 from bot.review.batches import claim
 from bot.review.views import Reasons, screen_view
 from bot.slack import later
@@ -16,7 +17,8 @@ from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
 from labeling.progress import track
-from storage.db import examples, facts, messages, review_queue, suggestions
+from storage.db import examples, messages, review_queue, suggestions, training_data
+from storage.db.facts import Fact
 from storage.db.suggestions import OpenText
 
 Labelled = list[tuple[OpenText, Label]]
@@ -25,12 +27,14 @@ _CHUNK = 2_000
 # A few more answers hardly move a sure label, so those take turns to be looked at again.
 _REFITS_BETWEEN_LOOKS = 3
 
+_LABELLED_TO = Fact[int]("labelled_to", 0)
+
 
 @dataclass
 class _Memory:
     """The labels that this process last stored, and the labeler's state at the time."""
 
-    state: dict = field(default_factory=dict)
+    state: LabelerState = field(default_factory=LabelerState)
     refits: int = 0
     labels: dict[int, tuple[OpenText, Label]] = field(default_factory=dict)
 
@@ -39,9 +43,12 @@ _memories: WeakKeyDictionary[Workspace, _Memory] = WeakKeyDictionary()
 
 
 def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText]) -> Labelled:
-    state = facts.get(workspace.db, "labeler")
+    state = LABELER_STATE.get(workspace.db)
     memory = _memories.get(workspace, _Memory())
-    if any(memory.state.get(name) != state[name] for name in ("generated", "pool")):
+    if (memory.state.get("generated"), memory.state.get("pool")) != (
+        state["generated"],
+        state["pool"],
+    ):
         memory = _Memory()
     is_refitted = memory.state.get("fitted") != state["fitted"]
     refits = memory.refits + is_refitted
@@ -64,10 +71,10 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
 def label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
     """Older texts of a large backlog are labelled once, and again as they enter the pool."""
     db, count = workspace.db, 0
-    chunks = iter(lambda: suggestions.unlabelled(db, facts.get(db, "labelled_to", 0), _CHUNK), [])
+    chunks = iter(lambda: suggestions.unlabelled(db, _LABELLED_TO.get(db), _CHUNK), [])
     for texts in track(chunks, "Labelling the backlog"):
         count += len(_label(workspace, labeler, texts))
-        facts.put(db, "labelled_to", texts[-1].text_id)
+        _LABELLED_TO.put(db, texts[-1].text_id)
     return count
 
 
@@ -104,6 +111,6 @@ def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
     for text_id, dossier in review_queue.suggestions(
         db, [item.text_id for item in screen.items]
     ).items():
-        nearest = examples.confirmed(db, dossier.nearest_key or "")
+        nearest = training_data.confirmed(db, dossier.nearest_key or "")
         reasons[text_id] = Reasons(dossier, nearest.text if nearest else None, None)
     return screen_view(screen, reasons, None, examples.out_of_scope_intent(db))

@@ -1,7 +1,7 @@
 """Checking an installation, with a remedy for each fault."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from slack_sdk import WebClient
@@ -22,7 +22,7 @@ from bot.slack.manifest import load_manifest, manifest_path
 from bot.trackers import connect
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import job_queue, maintenance, models
+from storage.db import job_queue, maintenance
 
 Finding = tuple[str, str | None]
 """What was checked, and its fault or None."""
@@ -148,25 +148,17 @@ def _learning(workspace: Workspace) -> Iterator[Finding]:
         yield _finding("Encoder for bug reports", _reports_encoder, workspace)
     if not (files[1] or encoder[1]):
         yield _finding("Labeler", _labeler, workspace)
-    if workspace.config.rasa and workspace.train and not files[1]:
-        from bot.nlu.rasa.doctor import faults
+    if not files[1]:
+        yield from findings(workspace.nlu.checks())
 
-        yield from faults(workspace.config.rasa, workspace.train, workspace.state / "rasa")
-    elif not (files[1] or encoder[1]):
-        yield _finding("Model", _embedded_model, workspace)
+
+def findings(checks: Mapping[str, Callable[[], object]]) -> Iterator[Finding]:
+    return (_finding(name, check) for name, check in checks.items())
 
 
 def _training_files(workspace: Workspace) -> None:
     workspace.check_named_files()
-    if not workspace.config.rasa:
-        workspace.nlu.read_project()
-
-
-def _embedded_model(workspace: Workspace) -> None:
-    model = models.latest(workspace.db, "serving")
-    if model is None and workspace.nlu.read_project().examples:
-        raise InputError("none is trained yet; run `autolf run label`")
-    workspace.nlu.parse(["hello"])
+    workspace.nlu.read_project()
 
 
 def _reports_encoder(workspace: Workspace) -> None:

@@ -15,7 +15,8 @@ from bot.slack.client import CHANNEL_REMEDIES, Identity, error_name
 from bot.slack.events import Event
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
-from storage.db import chat, facts
+from storage.db import chat
+from storage.db.facts import Fact
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,9 @@ _PAGE = 200
 class _Progress(NamedTuple):
     followed_since: float
     read_until: float
+
+
+_PROGRESS = Fact[dict[str, _Progress]]("history", {})
 
 
 class CatchUp:
@@ -72,12 +76,10 @@ class CatchUp:
             starts = {
                 name: since.get(name, time.time()) for name in self._workspace.followed_channels
             }
-            facts.put(
-                db, "history", {n: known.get(n, _Progress(at, at)) for n, at in starts.items()}
-            )
+            _PROGRESS.put(db, {n: known.get(n, _Progress(at, at)) for n, at in starts.items()})
 
     def _progress(self) -> dict[str, _Progress]:
-        stored = facts.get(self._workspace.db, "history", {})
+        stored = _PROGRESS.get(self._workspace.db)
         return {channel: _Progress(*times) for channel, times in stored.items()}
 
     def _try(self, channel: str, progress: _Progress) -> bool:
@@ -95,7 +97,7 @@ class CatchUp:
             events.store(self._workspace, self._identity, self._routes, event)
         with db.transaction():
             read = {channel: progress._replace(read_until=started)}
-            facts.put(db, "history", self._progress() | read)
+            _PROGRESS.put(db, self._progress() | read)
         return True
 
     def _missed(self, channel: str, progress: _Progress) -> Iterator[Event]:

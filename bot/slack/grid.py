@@ -7,7 +7,10 @@ is one of ours, and that is remembered, since history and shortcuts come without
 from typing import Any
 
 from bot.slack.client import Identity
-from storage.db import Database, facts
+from storage.db import Database
+from storage.db.facts import Fact
+
+_SIBLINGS = Fact[list[str]]("workspaces:", [])
 
 
 def is_from_outsider(db: Database, identity: Identity, message: dict[str, Any]) -> bool:
@@ -29,7 +32,9 @@ def note_workspace(db: Database, identity: Identity, envelope: dict[str, Any]) -
     if is_sibling != (team in _siblings(db, identity)):
         with db.transaction():
             others = [known for known in _siblings(db, identity) if known != team]
-            facts.put(db, _fact(identity), [*others, team] if is_sibling else others)
+            _SIBLINGS.of(str(identity.enterprise_id)).put(
+                db, [*others, team] if is_sibling else others
+            )
 
 
 def _team_of(message: dict[str, Any]) -> str | None:
@@ -37,8 +42,4 @@ def _team_of(message: dict[str, Any]) -> str | None:
 
 
 def _siblings(db: Database, identity: Identity) -> list[str]:
-    return facts.get(db, _fact(identity), [])
-
-
-def _fact(identity: Identity) -> str:
-    return f"workspaces:{identity.enterprise_id}"
+    return _SIBLINGS.of(str(identity.enterprise_id)).get(db)

@@ -7,12 +7,15 @@ from bot.slack import kit
 from bot.slack.interaction import Errand
 from bot.slack.kit import Block
 from labeling.errors import InputError
-from storage.db import Database, facts, outbox
+from storage.db import Database, outbox
+from storage.db.facts import Fact
 
 logger = logging.getLogger(__name__)
 
 _MOST_TRIES = 2
 _WENT_WRONG = "That went wrong; autolf's log says why."
+
+_TRIES = Fact[int]("tries:", 0)
 
 
 def placeholder(title: str, request: Callable[[str], None]) -> Errand:
@@ -29,17 +32,17 @@ def fill(db: Database, view_id: str, make: Callable[[], Block]) -> None:
 
     Only a try that ends with its process gets a second, since that may have been a restart.
     """
-    tries = f"tries:{view_id}"
-    facts.put(db, tries, facts.get(db, tries, 0) + 1)
+    tries = _TRIES.of(view_id)
+    tries.put(db, tries.get(db) + 1)
     try:
-        screen = make() if facts.get(db, tries) <= _MOST_TRIES else _failure(_WENT_WRONG)
+        screen = make() if tries.get(db) <= _MOST_TRIES else _failure(_WENT_WRONG)
     except InputError as error:
         screen = _failure(str(error))
     except Exception:
         logger.exception("A screen could not be made")
         screen = _failure(_WENT_WRONG)
     with db.transaction():
-        facts.remove(db, tries)
+        tries.remove(db)
         outbox.put(db, "views_update", view_id=view_id, view=screen)
 
 

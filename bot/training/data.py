@@ -5,14 +5,19 @@ from dataclasses import dataclass, replace
 
 from bot.slack import notices
 from bot.workspace import Workspace
+from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from storage.db import Database, decisions, examples, training_data
 from storage.db.decisions import RecordedDecision
+from storage.db.facts import Fact
 from storage.db.training_data import Entry
 from storage.db.values import key_of
 
 TRAINING_FILES = "training files"
 """Stands as the maintainer where the files could not take an approval."""
+
+MISSING_LINES = Fact[list[int]]("missing_lines", [])
+"""The approvals that the last retraining found missing from the files."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,15 @@ def read_training(workspace: Workspace) -> Training:
         entries = training_data.entries(db)
     laid_over = tuple(example for entry in entries.values() for example in entry.examples)
     return Training(files, replace(files, examples=laid_over), entries)
+
+
+def latest_readable(workspace: Workspace) -> TrainingData:
+    """While the files are broken, the examples as they were last read."""
+    try:
+        return read_training(workspace).data
+    except (InputError, OSError):
+        entries = training_data.entries(workspace.db).values()
+        return TrainingData(tuple(example for entry in entries for example in entry.examples))
 
 
 def write_training(

@@ -11,12 +11,17 @@ from bot.training import views
 from bot.training.data import read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
-from storage.db import facts, models
+from storage.db import models
 from storage.db.examples import last_read
+from storage.db.facts import Fact
 from storage.db.values import key_of
 
 LOCK = "deployment"
 """Held by whatever changes the serving model or the training files, but never during a training."""
+
+PARSE_AGAIN = Fact[tuple[str | None, int]]("parse_again", (None, 0))
+"""The new model, and the last waiting text that it has parsed."""
+_DEPLOYING = Fact[str | None]("deploying", None)
 
 
 def deploy_on_request(workspace: Workspace, job: jobs.Deploy) -> str:
@@ -27,13 +32,13 @@ def deploy_on_request(workspace: Workspace, job: jobs.Deploy) -> str:
 def deploy(workspace: Workspace, model: str) -> str:
     notice = _deploy(workspace, model)
     with workspace.db.transaction():
-        facts.put(workspace.db, "deploying", None)
+        _DEPLOYING.put(workspace.db, None)
         return announce(workspace, notice)
 
 
 def finish_interrupted(workspace: Workspace) -> None:
     """Else a kill could leave a model serving that nobody was told of."""
-    if model := facts.get(workspace.db, "deploying"):
+    if model := _DEPLOYING.get(workspace.db):
         deploy(workspace, model)
 
 
@@ -43,7 +48,7 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     with suppress(NLUUnavailable):
         follow_the_server(workspace)
     serving = models.latest(db, "serving")
-    is_half_done = serving is not None and serving.id == model == facts.get(db, "deploying")
+    is_half_done = serving is not None and serving.id == model == _DEPLOYING.get(db)
     offered = serving if is_half_done else models.latest(db, "offered")
     if offered is None or offered.id != model:
         return f"Model {model} is no longer on offer."
@@ -54,13 +59,13 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
         return views.taken_back(model)
 
     earlier = models.latest(db, "retired") if is_half_done else serving
-    can_roll_back = not workspace.config.deploys_itself or earlier is not None
-    facts.put(db, "deploying", model)
+    can_roll_back = not workspace.nlu.deploys_itself or earlier is not None
+    _DEPLOYING.put(db, model)
     if is_half_done:
         deployment = Deployment(True, f"Model {model} now serves.")
     else:
         deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
-    if workspace.config.deploys_itself and not deployment.serving:
+    if workspace.nlu.deploys_itself and not deployment.serving:
         return views.not_taken(offered.report, deployment, model)
     if deployment.serving:
         record_serving(workspace, model)
@@ -103,7 +108,7 @@ def record_serving(workspace: Workspace, model: str) -> None:
     db = workspace.db
     with db.transaction():
         models.serve(db, model)
-        facts.put(db, "parse_again", [model, 0])
+        PARSE_AGAIN.put(db, (model, 0))
         jobs.Parse().request(db)
 
 

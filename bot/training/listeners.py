@@ -6,10 +6,11 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import count
 from bot.slack.notices import Notice
 from bot.slack.routes import Routes
+from bot.training.data import MISSING_LINES
 from bot.training.rollback import model_to_leave
 from bot.training.views import answer_form, with_way_back
 from labeling.errors import InputError
-from storage.db import decisions, facts, models
+from storage.db import decisions, models
 from storage.db.models import TrainedModel
 
 
@@ -54,20 +55,17 @@ def roll_back(interaction: Interaction) -> Reply:
 def write_again(interaction: Interaction) -> Reply:
     db = interaction.db
     with db.transaction():
-        missing = facts.get(db, "missing_lines", [])
+        missing = MISSING_LINES.get(db)
         decisions.set_state(db, missing, written=False, proposed=True)
         jobs.request(db, "label")
     return f"The next retraining learns and writes {count(len(missing), 'line')} again."
 
 
 def add_answer(interaction: Interaction) -> Reply:
-    from bot.nlu.rasa.assistant import RasaNLU
-
-    nlu = interaction.workspace.nlu
-    if not isinstance(nlu, RasaNLU):
-        return STALE
     try:
-        nlu.add_answer(interaction.value, interaction.inputs["response"] or "")
+        interaction.workspace.nlu.add_answer(
+            interaction.value, interaction.inputs["response"] or ""
+        )
     except InputError as error:
         return interaction.error("response", str(error))
     return f"The next retraining takes in {interaction.value}, with this answer."

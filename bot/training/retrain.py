@@ -7,12 +7,12 @@ from bot import jobs
 from bot.nlu.interface import NLUUnavailable, TrainingFailed
 from bot.slack import notices
 from bot.training import deploy, rollback, views
-from bot.training.data import Training, read_training, write_training
+from bot.training.data import MISSING_LINES, Training, read_training, write_training
 from bot.training.deploy import announce
 from bot.workspace import Workspace
 from labeling.evaluation.gate import compare
 from labeling.examples import Example
-from storage.db import decisions, facts, models, training_data
+from storage.db import decisions, models, training_data
 from storage.db.values import key_of
 
 
@@ -27,7 +27,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
         _tell_what_is_left_out(workspace, training, old, new)
         if not new or _contents(old) == _contents(new):
             return _skip(workspace, training, new, job.asked_by)
-        rollbacks = rollback.count(db)
+        rollbacks = rollback.ROLLBACKS.get(db)
 
     try:
         with closing(nlu):
@@ -47,7 +47,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
             deploy.offer(workspace, model, new, report, comparison.after, learnt)
             scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
             models.keep_intent_scores(db, model.id, scores)
-            if rollback.count(db) != rollbacks:
+            if rollback.ROLLBACKS.get(db) != rollbacks:
                 models.withdraw_offer(db)
                 return announce(workspace, views.overtaken_by_rollback())
             if questions:
@@ -58,7 +58,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
 
 def train_first_model(workspace: Workspace, examples: Sequence[Example]) -> None:
     """Give the embedded NLU a model if it has none. There is no old one to compare it with."""
-    if workspace.config.rasa or not examples or workspace.nlu.serving():
+    if not (examples and workspace.nlu.lacks_first_model()):
         return
     model = workspace.nlu.train(examples)
     with workspace.db.transaction():
@@ -75,7 +75,7 @@ def _tell_what_is_left_out(
     # Those that the serving model lacks were left out before, and named then.
     if missing := [approval.id for approval in training.missing if approval.text_key in known]:
         with workspace.db.transaction():
-            facts.put(workspace.db, "missing_lines", missing)
+            MISSING_LINES.put(workspace.db, missing)
             notices.tell(workspace, views.missing_lines(len(missing)))
 
 
@@ -98,7 +98,7 @@ def _served_examples(workspace: Workspace, training: Training) -> list[Example]:
         serving = workspace.nlu.serving()
     except NLUUnavailable:
         # A model could not be deployed now, so the job is tried again later.
-        if workspace.config.deploys_itself:
+        if workspace.nlu.deploys_itself:
             raise
         serving = None
     return models.examples_of(workspace.db, serving or "") or list(training.files.examples)

@@ -8,14 +8,20 @@ from bot.training import deploy, views
 from bot.training.data import read_training, write_training
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import Database, decisions, facts, models
+from storage.db import decisions, models
+from storage.db.facts import Fact
 from storage.db.models import TrainedModel
+
+ROLLBACKS = Fact[int]("rollbacks", 0)
+"""Counted, so that a retraining can tell that one overtook it."""
+_ROLLING_BACK = Fact[tuple[str, str | None] | None]("rolling_back", None)
+"""The model to leave and the one to return to, until that is done."""
 
 
 def model_to_leave(workspace: Workspace) -> TrainedModel | None:
     """Where people do the deploying, it is the model that they were given last."""
     db = workspace.db
-    if not workspace.config.deploys_itself and (offered := models.latest(db, "offered")):
+    if not workspace.nlu.deploys_itself and (offered := models.latest(db, "offered")):
         return offered
     return models.latest(db, "serving") if models.latest(db, "retired") else None
 
@@ -31,21 +37,16 @@ def roll_back(workspace: Workspace, job: jobs.Rollback) -> str:
     )
 
 
-def count(db: Database) -> int:
-    """Grows with each rollback, so that a retraining can tell that it was overtaken."""
-    return facts.get(db, "rollbacks", 0)
-
-
 def finish_interrupted(workspace: Workspace) -> str | None:
     db = workspace.db
-    if not (begun := facts.get(db, "rolling_back")):
+    if not (begun := _ROLLING_BACK.get(db)):
         return None
     left, previous = begun
     deployment = _return_to(workspace, models.find(db, previous))
     held = models.decisions_new_in(db, left)
     files = _take_out_of_files(workspace, set(held), left)
     with db.transaction():
-        facts.remove(db, "rolling_back")
+        _ROLLING_BACK.remove(db)
         return deploy.announce(workspace, views.rolled_back(deployment, files, len(held)))
 
 
@@ -62,8 +63,8 @@ def _begin(workspace: Workspace, model: str) -> bool:
     with db.transaction():
         decisions.set_state(db, models.decisions_new_in(db, model), held=True)
         models.withdraw_offer(db)
-        facts.put(db, "rolling_back", [model, previous and previous.id])
-        facts.put(db, "rollbacks", count(db) + 1)
+        _ROLLING_BACK.put(db, (model, previous.id if previous else None))
+        ROLLBACKS.put(db, ROLLBACKS.get(db) + 1)
         jobs.Label().request(db)
         # In case this process is killed.
         jobs.Rollback().request(db)

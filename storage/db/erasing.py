@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import Database, facts, outbox
+from storage.db import Database, outbox
+from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list, load_example
 
 # Rasa's sender ids may add the channel and the thread to a Slack user's id.
@@ -24,6 +25,11 @@ _REST_PER_SECOND_OF_WORK = 10_000
 _GONE = """(SELECT key FROM erased_examples e
     WHERE NOT EXISTS (SELECT 1 FROM examples WHERE key = e.key) AND NOT EXISTS (
         SELECT 1 FROM decisions WHERE text_key = e.key AND action = 'approve'))"""
+
+_TEXTS_ERASED = Fact[int]("erasures", 0)
+_ROWS_ERASED = Fact[int]("rows_erased", 0)
+_COMPACTED = Fact[tuple[int, float]]("compacted", (0, 0))
+"""The count of erased rows at the last compacting, and the earliest time for the next."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +129,7 @@ def expire_messages(db: Database, ids: Sequence[int]) -> None:
 
 def count_of_erasures(db: Database) -> int:
     """Grows whenever a text goes, so that what was fitted on texts knows to be fitted again."""
-    return facts.get(db, "erasures", 0)
+    return _TEXTS_ERASED.get(db)
 
 
 def _person(user: str) -> str:
@@ -196,7 +202,7 @@ def _drop_texts(db: Database, keys: Sequence[str]) -> None:
     db.write(f"DELETE FROM decisions WHERE kind = 'query' AND subject {IN_LIST}", listed)
     db.write(f"DELETE FROM texts WHERE key {IN_LIST}", listed)
     drop_copies_of_examples(db)
-    facts.put(db, "erasures", count_of_erasures(db) + 1)
+    _TEXTS_ERASED.put(db, count_of_erasures(db) + 1)
 
 
 def delete_chat_message(db: Database, channel: str, ts: str) -> int:
@@ -322,7 +328,7 @@ def lines_in_files(db: Database, keys: Sequence[str]) -> list[Example]:
 
 
 def _note_erasure(db: Database) -> None:
-    facts.put(db, "rows_erased", facts.get(db, "rows_erased", 0) + 1)
+    _ROWS_ERASED.put(db, _ROWS_ERASED.get(db) + 1)
 
 
 def wipe(db: Database, *, at_any_cost: bool = False) -> None:
@@ -330,12 +336,12 @@ def wipe(db: Database, *, at_any_cost: bool = False) -> None:
 
     SQLite zeroes a deleted row, but not the copies that moving rows between pages left earlier.
     """
-    started, erased = time.time(), facts.get(db, "rows_erased", 0)
-    erased_before, rest_until = facts.get(db, "compacted", [0, 0])
+    started, erased = time.time(), _ROWS_ERASED.get(db)
+    erased_before, rest_until = _COMPACTED.get(db)
     if at_any_cost or (erased > erased_before and started >= rest_until):
         db.rows("VACUUM")
         rest = (time.time() - started) * _REST_PER_SECOND_OF_WORK
-        facts.put(db, "compacted", [erased, started + rest])
+        _COMPACTED.put(db, (erased, started + rest))
     is_busy = db.value("PRAGMA wal_checkpoint(TRUNCATE)")
     if is_busy:
         raise InputError(
@@ -345,4 +351,4 @@ def wipe(db: Database, *, at_any_cost: bool = False) -> None:
 
 
 def count_of_erased_rows(db: Database) -> int:
-    return facts.get(db, "rows_erased", 0)
+    return _ROWS_ERASED.get(db)

@@ -80,17 +80,6 @@ def add_intent(db: Database, name: str, maintainer: str) -> None:
             db.write(sql, [name, maintainer, time.time()])
 
 
-def confirmed(db: Database, key: str) -> Example | None:
-    """The example with this key, in the files or approved."""
-    row = db.row(
-        """SELECT text, intent, entities, read FROM recorded_decisions
-        WHERE text_key = :key AND action = 'approve' AND NOT undone
-        UNION ALL SELECT text, intent, entities, 1 FROM examples WHERE key = :key""",
-        {"key": key},
-    )
-    return load_example(row) if row else None
-
-
 @dataclass
 class _Vanished:
     keys: set[str]

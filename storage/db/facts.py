@@ -1,19 +1,31 @@
 """Single values that must survive a restart, such as how far a log has been read."""
 
 import json
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from storage.db import Database
 
-
-def get(db: Database, name: str, default: Any = None) -> Any:
-    stored = db.value("SELECT value FROM facts WHERE name = ?", [name])
-    return default if stored is None else json.loads(stored)
+T = TypeVar("T")
 
 
-def put(db: Database, name: str, value: Any) -> None:
-    db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, json.dumps(value)])
+@dataclass(frozen=True)
+class Fact(Generic[T]):
+    """Each is declared in the module that owns it. The value is stored as JSON."""
 
+    name: str
+    default: T
 
-def remove(db: Database, name: str) -> None:
-    db.write("DELETE FROM facts WHERE name = ?", [name])
+    def get(self, db: Database) -> T:
+        stored = db.value("SELECT value FROM facts WHERE name = ?", [self.name])
+        return self.default if stored is None else json.loads(stored)
+
+    def put(self, db: Database, value: T) -> None:
+        db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", [self.name, json.dumps(value)])
+
+    def remove(self, db: Database) -> None:
+        db.write("DELETE FROM facts WHERE name = ?", [self.name])
+
+    def of(self, subject: str) -> "Fact[T]":
+        """The same fact, kept for each subject."""
+        return replace(self, name=self.name + subject)

@@ -58,6 +58,10 @@ def with_key(db: Database, key: str) -> list[Example]:
     return entry.examples
 
 
+def confirmed(db: Database, key: str) -> Example | None:
+    return next(iter(with_key(db, key)), None)
+
+
 def new_decisions(
     found: Mapping[str, Entry], old: Iterable[Example], new: Iterable[Example]
 ) -> list[int]:
@@ -81,10 +85,17 @@ def note_written(db: Database, found: Mapping[str, Entry], files: Iterable[Examp
     """`found` is from before the writing, and `files` from after it."""
     settled = [entry for entry in _agreeing(found, files) if entry.due]
     written = [d.id for entry in settled for d in entry.due if d.stands]
-    withdrawn = [d.id for entry in settled for d in entry.decided if not d.stands]
+    withdrawn = [(entry, d) for entry in settled for d in entry.decided if not d.stands]
+    # A stash or another branch may bring back what was withdrawn, and it must not count then.
+    watched = [
+        d.id
+        for entry, d in withdrawn
+        if (d.held or d.action == APPROVE) and not any(later.stands for later in entry.due)
+    ]
     with db.transaction():
         decisions.set_state(db, written, written=True, proposed=False)
-        decisions.set_state(db, withdrawn, written=False, proposed=False)
+        decisions.set_state(db, [d.id for _, d in withdrawn], written=False, proposed=False)
+        decisions.set_state(db, watched, proposed=True)
 
 
 def intents_by_key(some: Iterable[Example]) -> defaultdict[str, set[str]]:

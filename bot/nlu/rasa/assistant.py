@@ -2,12 +2,20 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from bot.nlu.interface import NO_MODEL, Deployment, Model, NLUUnavailable, TrainingFailed, Writing
+from bot.nlu.interface import (
+    NLU,
+    NO_MODEL,
+    Deployment,
+    Model,
+    NLUUnavailable,
+    TrainingFailed,
+    Writing,
+)
 from bot.nlu.rasa import checks, rollout
 from bot.nlu.rasa.answers import WaitingAnswers
 from bot.nlu.rasa.endpoints import read_endpoints
@@ -21,17 +29,23 @@ from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
 from storage.rasa import layout, writer
-from storage.rasa.assistant import read_assistant, refuse_flows
+from storage.rasa.assistant import Assistant, duckling_entities, read_assistant, refuse_flows
+from storage.rasa.markup import as_written
 from storage.rasa.new_intent import check_answer
+from storage.rasa.parse_reply import is_payload
 from storage.rasa.reader import read_rasa
 
 _ENOUGH_HELD_OUT = 150
 
 
-class RasaNLU:
+class RasaNLU(NLU):
+    has_own_replies = True
+
     def __init__(self, settings: RasaSettings, project: Path, folder: Path) -> None:
         """`folder` is for autolf's own files: models, the scratch copy and Rasa's logs."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.deploys_itself, self.relays = settings.deploys_itself, settings.relay
+        self.tracker_store, self.silent_hours = settings.tracker_store, settings.silent_hours
         self._settings = settings
         self._project = project.resolve()
         self._folder = folder.resolve()
@@ -65,8 +79,26 @@ class RasaNLU:
             return [Prediction(None, 0.0, NO_MODEL, fallback=True) for _ in texts]
         return self._server.parse(texts)
 
+    def is_payload(self, text: str) -> bool:
+        return is_payload(text)
+
+    def as_written(self, text: str) -> str:
+        return as_written(text)
+
+    def assistant(self, *, strict: bool = True) -> Assistant:
+        try:
+            return read_assistant(self._project, self._domain)
+        except InputError:
+            if strict:
+                raise
+            return Assistant(duckling_entities=duckling_entities(self._project))
+
+    def checks(self) -> dict[str, Callable[[], object]]:
+        from bot.nlu.rasa.doctor import checks_of
+
+        return checks_of(self, self._settings, self._project, self._folder)
+
     def reply(self, sender: str, text: str, origin: str) -> list[str]:
-        """Pass a Slack message on to the assistant. Raises `NLUUnavailable`."""
         return self._server.reply(sender, text, origin)
 
     def add_answer(self, intent: str, response: str) -> None:

@@ -2,10 +2,10 @@
 
 import os
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bot.nlu.rasa.assistant import RasaNLU
 from bot.nlu.rasa.endpoints import read_endpoints
 from bot.nlu.rasa.process import running
 from bot.nlu.rasa.settings import RasaSettings
@@ -18,14 +18,16 @@ from storage.rasa.assistant import read_assistant
 from storage.rasa.layout import domain_files
 from storage.rasa.tracker import Cursor, TrackerStore
 
+if TYPE_CHECKING:
+    from bot.nlu.rasa.assistant import RasaNLU
+
 _COMMAND_SECONDS = 120
 
 
-def faults(settings: RasaSettings, project: Path, folder: Path) -> Iterator[tuple[str, str | None]]:
-    """Each thing checked, with its fault and the remedy, or None."""
-    nlu = RasaNLU(settings, project, folder)
+def checks_of(
+    nlu: "RasaNLU", settings: RasaSettings, project: Path, folder: Path
+) -> dict[str, Callable[[], object]]:
     checks: dict[str, Callable[[], object]] = {
-        "Rasa project": nlu.read_project,
         "rasa command": lambda: _run_command(settings.command, folder),
         "Rasa loads the project": nlu.check_training,
     }
@@ -39,13 +41,7 @@ def faults(settings: RasaSettings, project: Path, folder: Path) -> Iterator[tupl
         checks["Pull requests"] = lambda: forge_of(settings).check_pull_requests()
     else:
         checks["Deployment"] = lambda: _check_deployment(settings, project.resolve(), folder)
-    for name, check in checks.items():
-        try:
-            check()
-        except (InputError, OSError) as error:
-            yield name, str(error)
-        else:
-            yield name, None
+    return checks
 
 
 def _run_command(command: str, folder: Path) -> None:

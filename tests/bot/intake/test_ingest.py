@@ -4,8 +4,9 @@ import pytest
 
 from bot import jobs
 from bot.curation.due import ONLY_IF
+from bot.intake.tracker_store import LAST_HEARD
 from bot.jobs import schedule
-from storage.db import erasing, facts, messages
+from storage.db import erasing, messages
 from tests.rasa import copy_office
 from tests.support import autolf
 from tests.tracker_store import bot as said_by_bot
@@ -75,8 +76,8 @@ def test_a_purged_users_rows_stay_away_when_the_store_is_read_again(bot, store):
 
 def test_a_silent_store_is_reported_once_until_it_speaks_again(bot, store):
     def notices_after_a_week():
-        heard = facts.get(bot.db, "tracker_heard")
-        facts.put(bot.db, "tracker_heard", heard | {"at": heard["at"] - 7 * 86_400})
+        heard = LAST_HEARD.get(bot.db)
+        LAST_HEARD.put(bot.db, heard | {"at": heard["at"] - 7 * 86_400})
         bot.run("ingest")
         return sum("no new event" in m.text for m in bot.maintainer.messages(bot.maintainer.dm))
 

@@ -12,12 +12,13 @@ from safetensors.numpy import load_file, save_file
 from bot import jobs
 from bot.jobs.runner import run_now
 from bot.labeler import fitting
+from bot.labeler.state import LABELER_STATE
 from bot.sandbox.hosting import secrets_of
 from bot.workspace import Workspace
 from labeling.encoder import DEFAULT_ENCODER, INT8, hub
 from labeling.intents import Labeler
 from labeling.models.classifier import Classifier
-from storage.db import answers, chat, facts, models, vectors
+from storage.db import answers, chat, models, vectors
 from storage.db.values import key_of
 from tests.bot.curating import log
 from tests.bot.reports.test_drafts import BUG, REQUESTS
@@ -68,9 +69,9 @@ def test_a_labeler_that_the_database_does_not_know_is_fitted_again(bot, encoder)
 
 
 def test_a_labeler_from_before_checksums_serves_until_it_is_fitted_again(bot):
-    state = facts.get(bot.db, "labeler")
+    state = LABELER_STATE.get(bot.db)
     released = ("setting", "pool", "generated", "fitted", "encoder")
-    facts.put(bot.db, "labeler", {name: state[name] for name in released})
+    LABELER_STATE.put(bot.db, {name: state[name] for name in released})
     assert fitting.current(restarted(bot).workspace).intents
     assert "labeling functions from" in restarted(bot).run("generate")
 

@@ -1,5 +1,7 @@
 """Examples for the office assistant, and its edits as git sees them."""
 
+from bot.nlu.rasa.assistant import RasaNLU
+from bot.service.doctor import findings
 from labeling.examples import Example
 from tests.rasa import git
 
@@ -17,3 +19,8 @@ def changed_lines(repository, *arguments):
 
 def replace_in(path, old, new):
     path.write_text(path.read_text().replace(old, new, 1))
+
+
+def faults(settings, project, folder):
+    nlu = RasaNLU(settings, project, folder)
+    return findings({"Rasa project": nlu.read_project, **nlu.checks()})

@@ -9,9 +9,8 @@ import sys
 
 import pytest
 
-from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.settings import RasaSettings
-from tests.bot.nlu.rasa.edits import ROOM, replace_in
+from tests.bot.nlu.rasa.edits import ROOM, faults, replace_in
 from tests.ports import free_address
 from tests.rasa import git
 

@@ -5,7 +5,6 @@ from itertools import count
 import pytest
 
 from bot.curation.correcting import correct
-from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
@@ -15,7 +14,7 @@ from storage.db import decisions, examples, models, predictions
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
 from storage.rasa import writer
-from tests.bot.nlu.rasa.edits import PARKING, ROOM, TONER, changed_lines, replace_in
+from tests.bot.nlu.rasa.edits import PARKING, ROOM, TONER, changed_lines, faults, replace_in
 from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import TOKEN, commit, git
 from tests.support import autolf
@@ -234,6 +233,17 @@ def test_a_line_that_is_taken_back_while_it_is_stashed_goes_when_it_returns(star
     git(project, "stash", "pop")
     bot.run("retrain")
     assert changed_lines(project) == []
+
+
+def test_a_stash_that_brings_a_held_line_back_does_not_defeat_the_rollback(start, project):
+    bot = start()
+    approve(bot, ROOM)
+    bot.run("retrain")
+    commit(project)
+    autolf("rollback")
+    git(project, "stash")
+    assert "have not changed" in bot.run("retrain")
+    assert changed_lines(project) == [f"-{ROOM.text}"]
 
 
 def test_a_rollback_unmakes_the_moves_and_removals_of_that_week_alone(start, project):

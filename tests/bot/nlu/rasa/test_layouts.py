@@ -11,13 +11,12 @@ from pydantic import ValidationError
 from bot import jobs
 from bot.jobs import runner
 from bot.nlu.interface import TrainingFailed
-from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.models import KeptModels, fingerprint_of
 from bot.nlu.rasa.settings import RasaSettings
 from bot.service.backup import back_up
 from labeling.errors import InputError
 from storage.db import messages
-from tests.bot.nlu.rasa.edits import PARKING, ROOM, changed_lines, replace_in
+from tests.bot.nlu.rasa.edits import PARKING, ROOM, changed_lines, faults, replace_in
 from tests.bot.nlu.rasa.stand_in import model_file
 from tests.rasa import commit, git, move_domain_into_data
 from tests.tracker_store import empty_store, save, slot, user

@@ -1,11 +1,10 @@
 import pytest
 
-from bot.nlu.rasa.doctor import faults
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import BRANCH
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.gitlab import FakeGitLab
-from tests.bot.nlu.rasa.edits import ROOM, TONER, changed_lines, replace_in
+from tests.bot.nlu.rasa.edits import ROOM, TONER, changed_lines, faults, replace_in
 from tests.bot.nlu.rasa.git_server import GitServer
 from tests.rasa import commit, git
 
