@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from bot.nlu.rasa.settings import RasaSettings
+from bot.trackers import TRACKERS, TrackerKind
 from labeling.errors import InputError
 
 CONFIG_NAME = "autolf.toml"
@@ -146,7 +147,7 @@ class ReportSettings(Table):
 
 
 class TrackerSettings(Table):
-    kind: Literal["github", "gitlab"] = "github"
+    kind: TrackerKind = "github"
     repository: str
     api_url: str | None = None
     """For a server of your own."""
@@ -155,8 +156,7 @@ class TrackerSettings(Table):
 
     @property
     def api_root(self) -> str:
-        hosted = {"github": "https://api.github.com", "gitlab": "https://gitlab.com/api/v4"}
-        return self.api_url or hosted[self.kind]
+        return self.api_url or TRACKERS[self.kind].public_api
 
 
 class Config(Table):

@@ -9,6 +9,9 @@ from bot.trackers.tracker import GitLogin, Link, Tracker
 class GitHub(Tracker):
     name = "GitHub"
     role_for_labels = "the Write role"
+    public_host = "github.com"
+    public_api = "https://api.github.com"
+    api_path = "/api/v3"
 
     @property
     def _path(self) -> str:

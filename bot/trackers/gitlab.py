@@ -10,6 +10,9 @@ from bot.trackers.tracker import GitLogin, Link, Tracker
 class GitLab(Tracker):
     name = "GitLab"
     role_for_labels = "at least the Guest role"
+    public_host = "gitlab.com"
+    public_api = "https://gitlab.com/api/v4"
+    api_path = "/api/v4"
 
     @property
     def _path(self) -> str:

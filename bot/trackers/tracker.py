@@ -49,6 +49,10 @@ class Tracker(ABC):
 
     name: str
     role_for_labels: str
+    public_host: str
+    public_api: str
+    api_path: str
+    """Where the API lies on a server of one's own."""
 
     def __init__(
         self, base_url: str, repository: str, token: str, timeout: float = _TIMEOUT_SECONDS
@@ -58,6 +62,10 @@ class Tracker(ABC):
             raise InputError(f"The {self.name} repository must be given as owner/name.")
         self.repository = repository
         self._api = Connection(self.name, base_url, token, timeout)
+
+    @classmethod
+    def api_on(cls, host: str) -> str:
+        return cls.public_api if host == cls.public_host else f"https://{host}{cls.api_path}"
 
     @abstractmethod
     def git_login(self) -> GitLogin: ...

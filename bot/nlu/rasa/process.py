@@ -10,9 +10,11 @@ from pathlib import Path
 from signal import SIGKILL, SIGTERM
 from tempfile import TemporaryDirectory
 
+from bot.trackers import TOKEN_VARIABLES
+
 _GRACE_SECONDS = 5
 _CAUSE_LENGTH = 600
-OUR_SECRETS = ("AUTOLF_", "SLACK_", "GITHUB_TOKEN", "GITLAB_TOKEN", "PGPASSWORD")
+OUR_SECRETS = ("AUTOLF_", "SLACK_", *TOKEN_VARIABLES.values(), "PGPASSWORD")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ERROR = re.compile(
     r"^(?:.* ERROR .*? - |(?=[\w.]+(?:Exception|Error|Invalid\w+|InvalidRule): ))", re.M

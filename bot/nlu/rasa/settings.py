@@ -8,6 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from bot.trackers import TrackerKind
+
 TOKEN_VARIABLE = "AUTOLF_RASA_TOKEN"
 
 Deploy = Literal["offer", "swap", "publish", "pull-request"]
@@ -46,7 +48,7 @@ class RasaSettings(BaseModel):
     remote: str = "origin"
     base_branch: str | None = None
     """The remote's default branch if not given."""
-    forge: Literal["github", "gitlab"] = "github"
+    forge: TrackerKind = "github"
     api_url: str | None = None
     repository: str | None = None
     """Its `owner/name` on the forge."""

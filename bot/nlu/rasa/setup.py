@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from bot.nlu.rasa.endpoints import Endpoints, read_endpoints
 from bot.nlu.rasa.git import GitFailed, git
 from bot.nlu.rasa.settings import Deploy, RasaSettings
+from bot.trackers import TRACKERS
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
 
@@ -82,11 +83,9 @@ def _ask_about_forge(answers: dict[str, Any], project: Path) -> None:
     with suppress(GitFailed):
         remote = _REMOTE.fullmatch(git(project, "remote", "get-url", "origin").strip())
     host, repository = remote.groups() if remote else ("", None)
-    likely = "gitlab" if "gitlab" in host else "github"
-    forge = answers["forge"] = _prompt("Forge", likely, type=click.Choice(["github", "gitlab"]))
-    api_url = f"https://{host}/api/{'v4' if forge == 'gitlab' else 'v3'}" if host else None
-    if host == "github.com":
-        api_url = "https://api.github.com"
+    likely = next((kind for kind in TRACKERS if kind in host), "github")
+    forge = answers["forge"] = _prompt("Forge", likely, type=click.Choice(list(TRACKERS)))
+    api_url = TRACKERS[forge].api_on(host) if host else None
     while not answers.get("api_url"):
         _ask_for(answers, "api_url", "Its API's URL", api_url)
     answers["repository"] = _prompt("The repository, as owner/name", repository)

@@ -10,7 +10,7 @@ import pytest
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.gitlab import FakeGitLab
 from bot.sandbox.tracker import Item
-from bot.trackers import GitHub, GitLab, inert
+from bot.trackers import TRACKERS, GitHub, GitLab, inert
 from labeling.errors import InputError
 
 CLIENTS = {FakeGitHub: GitHub, FakeGitLab: GitLab}
@@ -230,3 +230,16 @@ def test_git_may_give_the_token_to_the_site_of_the_api(client, api_url, site):
     login = client(api_url, "a/b", "the-secret\n").git_login()
     assert (login.site, login.token) == (site, "the-secret")
     assert "the-secret" not in repr(login)
+
+
+@pytest.mark.parametrize(
+    ("kind", "host", "api"),
+    [
+        ("github", "github.com", "https://api.github.com"),
+        ("github", "code.example.org", "https://code.example.org/api/v3"),
+        ("gitlab", "gitlab.com", "https://gitlab.com/api/v4"),
+        ("gitlab", "code.example.org", "https://code.example.org/api/v4"),
+    ],
+)
+def test_each_tracker_knows_where_its_api_lies(kind, host, api):
+    assert TRACKERS[kind].api_on(host) == api
