@@ -70,13 +70,13 @@ def _decide(
     action: str,
     target: str | None,
 ) -> Block:
-    db, verdict = interaction.db, None
+    db, decision = interaction.db, None
     with db.transaction():
         intents = examples.intents(db)
         intent, new = kit.name_of(own, intents), kit.name_of(target or "", intents)
         if intent and (new or action == REMOVE):
-            verdict = correct(db, key, intent, action, new, interaction.user)
-    above = views.corrected(verdict, listing, number) if verdict else stale()
+            decision = correct(db, key, intent, action, new, interaction.user)
+    above = views.corrected(decision, listing, number) if decision else stale()
     return _LISTINGS[listing](interaction.workspace, number, above)
 
 

@@ -70,14 +70,14 @@ def overlaps_view(
     return kit.modal("Overlapping intents", blocks)
 
 
-def corrected(verdict: RecordedDecision, listing: str, page: int) -> list[Block]:
-    text, intent = quoted(verdict.text, 80), short(verdict.intent or "")
+def corrected(decision: RecordedDecision, listing: str, page: int) -> list[Block]:
+    text, intent = quoted(decision.text, 80), short(decision.intent or "")
     sentence = {
         KEEP: f"{text} stays under {intent}, and will not be asked about again.",
         MOVE: f"{text} is now under {intent}.",
         REMOVE: f"{text} is removed.",
-    }[verdict.action]
-    return remark(sentence, kit.button("Undo", "suspect_undo", [listing, page, verdict.id]))
+    }[decision.action]
+    return remark(sentence, kit.button("Undo", "suspect_undo", [listing, page, decision.id]))
 
 
 def _as_of(check: Check) -> Block:

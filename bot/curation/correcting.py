@@ -31,6 +31,6 @@ def correct(
         # A removal takes every line with this text, and the one under another intent must stay.
         if action == REMOVE and others:
             action, new_intent = MOVE, others[0]
-        [verdict] = decisions.record(db, [correction(example, action, new_intent)], maintainer)
+        [decision] = decisions.record(db, [correction(example, action, new_intent)], maintainer)
         request_refit(db)
-    return verdict
+    return decision

@@ -71,12 +71,12 @@ def approve(
             Decision("query", m.key, APPROVE, m.text, intent, proposals(db, m.text, intent)[0])
             for m in logged
         ]
-        verdicts = decide(db, wanted, maintainer)
+        recorded = decide(db, wanted, maintainer)
         moves = [correction(m.line, MOVE, intent) for m in members if m.line]
-        verdicts += decisions.record(db, moves, maintainer, verdicts[0].batch if verdicts else None)
-        topics.mark_named(db, [member.text_id for member in members], verdicts[0].batch)
+        recorded += decisions.record(db, moves, maintainer, recorded[0].batch if recorded else None)
+        topics.mark_named(db, [member.text_id for member in members], recorded[0].batch)
         request_refit(db, at_once=True)
-    return verdicts
+    return recorded
 
 
 def _member(workspace: Workspace, logged: Unexplained) -> Member:

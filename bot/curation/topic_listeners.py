@@ -59,8 +59,8 @@ def save(interaction: Interaction) -> Reply:
             intent = intent or intent_name(inputs["name"], examples.intents(db))
         except InputError as error:
             return interaction.error("name", str(error))
-        verdicts = naming.approve(interaction.workspace, members, intent, interaction.user)
-    return _list(interaction, above=views.approved(verdicts, intent, len(shown) - len(members)))
+        recorded = naming.approve(interaction.workspace, members, intent, interaction.user)
+    return _list(interaction, above=views.approved(recorded, intent, len(shown) - len(members)))
 
 
 def dismiss(interaction: Interaction) -> Reply:

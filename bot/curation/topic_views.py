@@ -75,17 +75,17 @@ def topic_form(topic: Topic) -> Block:
     return kit.modal("New intent", blocks, submit=("Approve ticked", "topic_save"), value=shown)
 
 
-def approved(verdicts: Sequence[RecordedDecision], intent: str, overtaken: int) -> list[Block]:
-    known = Counter(verdict.action for verdict in verdicts)[DUPLICATE]
-    text = f"{count(len(verdicts) - known, 'example')} added to {short(intent)}."
+def approved(recorded: Sequence[RecordedDecision], intent: str, overtaken: int) -> list[Block]:
+    known = Counter(decision.action for decision in recorded)[DUPLICATE]
+    text = f"{count(len(recorded) - known, 'example')} added to {short(intent)}."
     text += f" {known:,} were in the training data already." if known else ""
     text += f" {overtaken:,} had been decided on or erased meanwhile." if overtaken else ""
     marked = (
-        f"{quoted(v.text[e.start : e.end])} as {e.entity}" for v in verdicts for e in v.entities
+        f"{quoted(d.text[e.start : e.end])} as {e.entity}" for d in recorded for e in d.entities
     )
     if annotations := ", ".join(dict.fromkeys(marked)):
         text += f"\nAnnotated: {annotations}."
-    return remark(text, undo_button(verdicts[0].batch))
+    return remark(text, undo_button(recorded[0].batch))
 
 
 def _topic_blocks(topic: Topic, *buttons: Block) -> list[Block]:

@@ -34,30 +34,30 @@ class BugDrafter:
     def draft_unasked(self, dialogs: Sequence[Sequence[ChatMessage]]) -> int:
         """Returns how many drafts are new."""
         # Without its opener, somebody else would be taken for the reporter.
-        whole = [said for said in dialogs if said[0].id == said[0].dialog]
-        chances = self._detector.probabilities([as_dialog(said) for said in whole])
+        whole = [messages for messages in dialogs if messages[0].id == messages[0].dialog]
+        chances = self._detector.probabilities([as_dialog(messages) for messages in whole])
         new = 0
-        for said, chance in zip(whole, chances.tolist(), strict=True):
-            is_drafted = drafts.id_for_dialog(self._workspace.db, said[0].id) is not None
+        for messages, chance in zip(whole, chances.tolist(), strict=True):
+            is_drafted = drafts.id_for_dialog(self._workspace.db, messages[0].id) is not None
             if chance < BUG and not is_drafted:
                 continue
-            content, confidence, is_worth_reading = self._draft(said, chance)
+            content, confidence, is_worth_reading = self._draft(messages, chance)
             if is_worth_reading or is_drafted:
-                new += self._keep(said, content, confidence) is not None and not is_drafted
+                new += self._keep(messages, content, confidence) is not None and not is_drafted
         return new
 
-    def draft_picked(self, said: Sequence[ChatMessage]) -> int | None:
+    def draft_picked(self, messages: Sequence[ChatMessage]) -> int | None:
         """A maintainer asked for it, so it is drafted whatever the detector thinks."""
-        drafts.forget_erased(self._workspace.db, said[0].id)
-        [chance] = self._detector.probabilities([as_dialog(said)]).tolist()
-        content, confidence, _ = self._draft(said, chance)
-        return self._keep(said, content, confidence)
+        drafts.forget_erased(self._workspace.db, messages[0].id)
+        [chance] = self._detector.probabilities([as_dialog(messages)]).tolist()
+        content, confidence, _ = self._draft(messages, chance)
+        return self._keep(messages, content, confidence)
 
-    def _draft(self, said: Sequence[ChatMessage], chance: float) -> tuple[Content, float, bool]:
+    def _draft(self, messages: Sequence[ChatMessage], chance: float) -> tuple[Content, float, bool]:
         config = self._workspace.config
-        [draft] = draft_reports([as_dialog(said, config.privacy.mask)], self._sorter)
-        is_maintainer = said[0].user in config.slack.maintainers
-        reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, said[0]))
+        [draft] = draft_reports([as_dialog(messages, config.privacy.mask)], self._sorter)
+        is_maintainer = messages[0].user in config.slack.maintainers
+        reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, messages[0]))
         content = Content(
             draft.title or "Bug report",
             {name: part_of(getattr(draft, name)) for name in PARTS},
@@ -84,11 +84,13 @@ class BugDrafter:
             [_issue(draft.content) for draft in decided], is_bug, encoder=self._encoder
         )
 
-    def _keep(self, said: Sequence[ChatMessage], content: Content, confidence: float) -> int | None:
-        db, opener = self._workspace.db, said[0]
+    def _keep(
+        self, messages: Sequence[ChatMessage], content: Content, confidence: float
+    ) -> int | None:
+        db, opener = self._workspace.db, messages[0]
         similar = self._most_similar(content, opener.id)
         with db.transaction():
-            if not chat.is_unchanged(db, said):
+            if not chat.is_unchanged(db, messages):
                 return None
             draft_id = drafts.id_for_dialog(db, opener.id)
             if draft_id is None:
@@ -99,7 +101,7 @@ class BugDrafter:
                 drafts.rewrite(db, draft_id, content, confidence)
             else:
                 return draft_id
-            drafts.quote(db, draft_id, (m.id for m in said if m.user == opener.user))
+            drafts.quote(db, draft_id, (m.id for m in messages if m.user == opener.user))
             return draft_id
 
     def _most_similar(self, content: Content, dialog: int) -> int | None:

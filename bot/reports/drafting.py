@@ -40,10 +40,10 @@ def draft_quiet_dialogs(workspace: Workspace, _: jobs.Reports) -> str:
         bug_drafter, request_drafter = BugDrafter(workspace), RequestDrafter(workspace)
         for ids in track(list(batched(quiet, _DIALOGS_AT_ONCE)), "Reading dialogs"):
             dialogs = chat.dialogs(db, ids)
-            said = [message for dialog in dialogs for message in dialog]
+            messages = [message for dialog in dialogs for message in dialog]
             bugs += bug_drafter.draft_unasked(dialogs)
-            requests += request_drafter.draft(said)
-            chat.mark_judged(db, said)
+            requests += request_drafter.draft(messages)
+            chat.mark_judged(db, messages)
     return (
         f"{count(untangled, 'message')} untangled, {count(len(quiet), 'dialog')} read: "
         f"{count(bugs, 'new bug report')}, {count(requests, 'new request')}"
@@ -59,8 +59,8 @@ def draft_picked_thread(workspace: Workspace, job: jobs.Draft) -> str:
             raise InputError("That thread has no message that autolf may keep.")
         # The maintainer says that a report begins here, whatever the talk before it.
         chat.link(db, ((message.id, thread[0].id) for message in thread))
-        [said] = chat.dialogs(db, [thread[0].id])
-        draft = drafts.find(db, BugDrafter(workspace).draft_picked(said))
+        [messages] = chat.dialogs(db, [thread[0].id])
+        draft = drafts.find(db, BugDrafter(workspace).draft_picked(messages))
         if draft is None:
             raise InputError("The thread changed just now. Please try again.")
         return draft_screen(workspace, Identity(**job.identity), draft)
@@ -82,9 +82,9 @@ def untangle(db: Database) -> int:
     return count
 
 
-def as_dialog(said: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
+def as_dialog(messages: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
     """`masking` are the configured patterns, where the text is to be masked."""
-    position = {message.id: at for at, message in enumerate(said)}
+    position = {message.id: at for at, message in enumerate(messages)}
     return [
         Message(
             message.user,
@@ -93,7 +93,7 @@ def as_dialog(said: Sequence[ChatMessage], masking: Sequence[str] | None = None)
             # A reply to an erased message is taken to answer the opener.
             (min(position.get(message.parent or 0, 0), at - 1),) if at else (),
         )
-        for at, message in enumerate(said)
+        for at, message in enumerate(messages)
     ]
 
 

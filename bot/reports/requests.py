@@ -32,11 +32,13 @@ class RequestDrafter:
         )
         self._detector = RequestDetector.shipped(self._encoder).learn(filed, dismissed)
 
-    def draft(self, said: Sequence[ChatMessage]) -> int:
+    def draft(self, messages: Sequence[ChatMessage]) -> int:
         """Returns how many drafts are new."""
         db, patterns = self._workspace.db, self._workspace.config.privacy.mask
-        drafted = drafts.quoted_in_requests(db, [message.id for message in said])
-        fresh = [message for message in said if not message.judged and message.id not in drafted]
+        drafted = drafts.quoted_in_requests(db, [message.id for message in messages])
+        fresh = [
+            message for message in messages if not message.judged and message.id not in drafted
+        ]
         found = self._detector.detect([mask(message.text, patterns).text for message in fresh])
         asking = [pair for pair in zip(fresh, found, strict=True) if pair[1].is_request]
         if not asking:

@@ -51,8 +51,8 @@ def next_batch(workspace: Workspace, maintainer: str, sitting: Sitting) -> Revie
         intents = set(examples.intents(db))
         items = [
             # A sample tests the guesses that its group was made with.
-            item_of(workspace, dossier, intents, sample[text_id].intent if group_id else None)
-            for text_id, dossier in review_queue.suggestions(db, text_ids).items()
+            item_of(workspace, suggestion, intents, sample[text_id].intent if group_id else None)
+            for text_id, suggestion in review_queue.suggestions(db, text_ids).items()
         ]
         if not items:
             return None
@@ -68,27 +68,29 @@ def next_batch(workspace: Workspace, maintainer: str, sitting: Sitting) -> Revie
 
 
 def item_of(
-    workspace: Workspace, dossier: Suggestion, intents: Collection[str], guess: str | None = None
+    workspace: Workspace, suggestion: Suggestion, intents: Collection[str], guess: str | None = None
 ) -> Item:
-    likeliest = [intent for intent, _ in dossier.likeliest if intent in intents]
-    chosen = guess or dossier.intent
+    likeliest = [intent for intent, _ in suggestion.likeliest if intent in intents]
+    chosen = guess or suggestion.intent
     chosen = chosen if chosen in intents else None
     suggested = chosen or next(iter(likeliest), None)
-    shown = as_example(workspace, dossier.text)
+    shown = as_example(workspace, suggestion.text)
     item = Item(
-        text_id=dossier.text_id,
-        key=dossier.key,
+        text_id=suggestion.text_id,
+        key=suggestion.key,
         text=shown.text,
         masked=[shown.text[span.start : span.end] for span in shown.spans],
         suggested=suggested,
-        confidence=dossier.confidence,
+        confidence=suggestion.confidence,
         alternatives=[intent for intent in likeliest if intent != suggested][:2],
-        is_hard=chosen is None or dossier.confidence < _HARD_BELOW,
+        is_hard=chosen is None or suggestion.confidence < _HARD_BELOW,
         action=APPROVE if chosen else NO_INTENT,
         intent=chosen,
     )
     # The NLU's spans are positions in the text that it parsed.
-    return with_proposals(workspace.db, item, dossier.nlu.entities * (shown.text == dossier.text))
+    return with_proposals(
+        workspace.db, item, suggestion.nlu.entities * (shown.text == suggestion.text)
+    )
 
 
 def as_left(db: Database, maintainer: str, items: Iterable[Item]) -> list[Item]:
@@ -135,10 +137,10 @@ def claim(workspace: Workspace, maintainer: str, origin: str) -> ReviewBatch:
         review_batches.release(db, maintainer)
         if not review_queue.unclaimed(db, [text.text_id]):
             raise InputError("Another maintainer has that message open in a review.")
-        dossier = review_queue.suggestions(db, [text.text_id]).get(
+        suggestion = review_queue.suggestions(db, [text.text_id]).get(
             text.text_id
         ) or _without_suggestion(text)
-        items = as_left(db, maintainer, [item_of(workspace, dossier, examples.intents(db))])
+        items = as_left(db, maintainer, [item_of(workspace, suggestion, examples.intents(db))])
         return review_batches.create(
             db, maintainer, items, only_intent=None, remaining=0, group_id=None
         )

@@ -80,10 +80,10 @@ def show_decisions(
     db = interaction.db
     tally = history.tally(db, scope)
     page = Page(number, PAGE_SIZE, tally.actions.total() + tally.unread + tally.undone)
-    verdicts = history.page(db, scope, page.rows.start, PAGE_SIZE)
-    undoers = history.taken_back_by(db, [verdict.id for verdict in verdicts])
+    recorded = history.page(db, scope, page.rows.start, PAGE_SIZE)
+    undoers = history.taken_back_by(db, [decision.id for decision in recorded])
     entries = [
-        Entry(v, None if v.undone else reach_of(db, [v.id]), undoers.get(v.id)) for v in verdicts
+        Entry(v, None if v.undone else reach_of(db, [v.id]), undoers.get(v.id)) for v in recorded
     ]
     listing = Listing(scope, tally, reach_of(db, history.standing(db, scope)), entries, page)
     return views.listing_view(listing, _zone(interaction), above)

@@ -47,7 +47,7 @@ _DECIDED = {
 
 @dataclass(frozen=True)
 class Entry:
-    verdict: RecordedDecision
+    decision: RecordedDecision
     reach: Reach | None
     """None once it is taken back."""
     taken_back_by: str | None
@@ -110,7 +110,7 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
     scope, number = scope_value(listing.scope), listing.page.number
     lines = [f"*{_title(listing.scope, zone)}*", _counts(listing.tally)]
     # The decisions of one press share their maintainer and their time.
-    shared = [_by(entry.verdict, zone) for entry in listing.entries[:1] if listing.scope.batch]
+    shared = [_by(entry.decision, zone) for entry in listing.entries[:1] if listing.scope.batch]
     blocks = [*above, kit.markup("\n".join([*lines, *shared]))]
     if len(listing.reach.chosen) > 1:
         label = f"Take back all {listing.reach.total:,}"
@@ -119,10 +119,10 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
         blocks.append(kit.actions(_take_back(label, listing.reach, [scope, number, None])))
     blocks.append(kit.DIVIDER)
     for entry in listing.entries:
-        place = [scope, number, entry.verdict.id]
+        place = [scope, number, entry.decision.id]
         button = _take_back("Take back", entry.reach, place) if entry.reach else None
-        blocks.append(kit.section(kit.clip(entry.verdict.text, 1_000), button))
-        blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.verdict, zone))))
+        blocks.append(kit.section(kit.clip(entry.decision.text, 1_000), button))
+        blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.decision, zone))))
         blocks.append(kit.DIVIDER)
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
@@ -167,14 +167,14 @@ def _counts(tally: Tally) -> str:
 
 
 def _story(entry: Entry, by: str) -> str:
-    verdict = entry.verdict
-    names = {"intent": short(verdict.intent or ""), "before": short(verdict.suggested or "")}
-    is_sampled = verdict.action == APPROVE and not verdict.read
+    decision = entry.decision
+    names = {"intent": short(decision.intent or ""), "before": short(decision.suggested or "")}
+    is_sampled = decision.action == APPROVE and not decision.read
     parts = [
-        kit.escape(_DECIDED[verdict.action].format(**names)),
-        "unread, covered by a sample" if is_sampled else "read" * verdict.read,
+        kit.escape(_DECIDED[decision.action].format(**names)),
+        "unread, covered by a sample" if is_sampled else "read" * decision.read,
         by,
-        "held back" * (verdict.held and not verdict.undone),
+        "held back" * (decision.held and not decision.undone),
         entry.taken_back_by and f"*taken back* by {_who(entry.taken_back_by)}",
     ]
     return " · ".join(part for part in parts if part)

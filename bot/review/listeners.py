@@ -86,22 +86,22 @@ def start_on_skipped(interaction: Interaction) -> Reply:
 
 def save_and_go_on(interaction: Interaction) -> Reply:
     with interaction.db.transaction():
-        screen = review_batches.find(interaction.db, interaction.value, interaction.user)
-        if screen is None:
+        review_batch = review_batches.find(interaction.db, interaction.value, interaction.user)
+        if review_batch is None:
             return out_of_date(interaction)
-        if hard := hold_back_once(interaction.db, screen):
-            return render(interaction, screen, not_saved_yet(hard))
-        saved = save(interaction.workspace, interaction.user, screen)
-    sitting = Sitting(screen.remaining, screen.only_intent, screen.of_skipped)
+        if hard := hold_back_once(interaction.db, review_batch):
+            return render(interaction, review_batch, not_saved_yet(hard))
+        saved = save(interaction.workspace, interaction.user, review_batch)
+    sitting = Sitting(review_batch.remaining, review_batch.only_intent, review_batch.of_skipped)
     return next_screen(interaction, sitting, saved_blocks(saved))
 
 
 def undo(interaction: Interaction) -> Reply:
     db = interaction.db
-    batch, screen_id = interaction.value
+    batch, review_batch_id = interaction.value
     with db.transaction():
         reach = reach_of(db, history.standing(db, Scope(batch=batch)) if batch else [])
-        skipped = review_queue.undo_skips(db, screen_id)
+        skipped = review_queue.undo_skips(db, review_batch_id)
         if not (reach.total or skipped):
             return out_of_date(interaction)
         take_back(db, reach, interaction.user)
@@ -116,11 +116,11 @@ def put_aside(interaction: Interaction) -> None:
 
 
 def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Block] = ()) -> Block:
-    screen = next_batch(interaction.workspace, interaction.user, sitting)
-    if screen and any(item.is_checked for item in screen.items):
+    review_batch = next_batch(interaction.workspace, interaction.user, sitting)
+    if review_batch and any(item.is_checked for item in review_batch.items):
         above = [*above, kit.note("The choices that you had not saved are as you left them.")]
-    if screen:
-        return render(interaction, screen, above)
+    if review_batch:
+        return render(interaction, review_batch, above)
     if sitting.messages and overview(interaction.workspace).total:
         text = (
             "Nothing more of that kind can be reviewed now. Other maintainers may have some open."
@@ -129,23 +129,33 @@ def next_screen(interaction: Interaction, sitting: Sitting, above: Sequence[Bloc
     return show_overview(interaction, above)
 
 
-def render(interaction: Interaction, screen: ReviewBatch, above: Sequence[Block] = ()) -> Block:
+def render(
+    interaction: Interaction, review_batch: ReviewBatch, above: Sequence[Block] = ()
+) -> Block:
     db = interaction.db
-    dossiers = review_queue.suggestions(db, [item.text_id for item in screen.items])
-    reasons = {text_id: _reasons(interaction, dossier) for text_id, dossier in dossiers.items()}
-    group = groups.current(db) if screen.group_id else None
+    suggestions = review_queue.suggestions(db, [item.text_id for item in review_batch.items])
+    reasons = {
+        text_id: _reasons(interaction, suggestion) for text_id, suggestion in suggestions.items()
+    }
+    group = groups.current(db) if review_batch.group_id else None
     sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
-    return screen_view(screen, reasons, sample, examples.out_of_scope_intent(db), above)
+    return screen_view(review_batch, reasons, sample, examples.out_of_scope_intent(db), above)
 
 
 def out_of_date(interaction: Interaction) -> Block:
     return show_overview(interaction, stale())
 
 
-def _reasons(interaction: Interaction, dossier: Suggestion) -> Reasons:
-    nearest = dossier.nearest_key and training_data.confirmed(interaction.db, dossier.nearest_key)
-    url = dossier.channel and dossier.ts and interaction.identity.link(dossier.channel, dossier.ts)
-    return Reasons(dossier, nearest.text if nearest else None, url)
+def _reasons(interaction: Interaction, suggestion: Suggestion) -> Reasons:
+    nearest = suggestion.nearest_key and training_data.confirmed(
+        interaction.db, suggestion.nearest_key
+    )
+    url = (
+        suggestion.channel
+        and suggestion.ts
+        and interaction.identity.link(suggestion.channel, suggestion.ts)
+    )
+    return Reasons(suggestion, nearest.text if nearest else None, url)
 
 
 def choose(interaction: Interaction) -> Reply:
@@ -153,64 +163,69 @@ def choose(interaction: Interaction) -> Reply:
 
 
 def search_on_screen(interaction: Interaction) -> Reply:
-    screen_id = int(interaction.block_id.partition(":")[0])
-    return intent_options(_intents(interaction, screen_id), interaction.query)
+    review_batch_id = int(interaction.block_id.partition(":")[0])
+    return intent_options(_intents(interaction, review_batch_id), interaction.query)
 
 
 def pick(interaction: Interaction) -> Reply:
-    screen_id, text_id, _ = interaction.block_id.split(":")
-    return _choose(interaction, int(screen_id), int(text_id), APPROVE, interaction.value)
+    review_batch_id, text_id, _ = interaction.block_id.split(":")
+    return _choose(interaction, int(review_batch_id), int(text_id), APPROVE, interaction.value)
 
 
 def menu(interaction: Interaction) -> Reply:
-    screen_id, text_id, action = interaction.value
+    review_batch_id, text_id, action = interaction.value
     if action not in ("edit", "new"):
-        return _choose(interaction, screen_id, text_id, action, None)
-    if (item := _find(interaction, screen_id, text_id)) is None:
-        return _show(interaction, screen_id)
+        return _choose(interaction, review_batch_id, text_id, action, None)
+    if (item := _find(interaction, review_batch_id, text_id)) is None:
+        return _show(interaction, review_batch_id)
     if action == "edit" and len(item.text) > kit.MAX_TEXT // 2:
-        return _show(interaction, screen_id, "That text is too long to edit in Slack.")
+        return _show(interaction, review_batch_id, "That text is too long to edit in Slack.")
     form = edit_form if action == "edit" else new_intent_form
-    return Pushed(form(screen_id, item, shown_above(interaction.body["view"], screen_id)))
+    return Pushed(
+        form(review_batch_id, item, shown_above(interaction.body["view"], review_batch_id))
+    )
 
 
 def edit(interaction: Interaction) -> Reply:
-    screen_id, text_id, _ = interaction.value
+    review_batch_id, text_id, _ = interaction.value
     line = interaction.inputs["text"] or ""
     try:
         return _change(
-            interaction, screen_id, text_id, lambda item: edited(interaction.workspace, item, line)
+            interaction,
+            review_batch_id,
+            text_id,
+            lambda item: edited(interaction.workspace, item, line),
         )
     except InputError as error:
         return interaction.error("text", kit.clip(str(error), 1_000))
 
 
 def name_new_intent(interaction: Interaction) -> Reply:
-    screen_id, text_id, _ = interaction.value
+    review_batch_id, text_id, _ = interaction.value
     try:
-        name = intent_name(interaction.inputs["name"], _intents(interaction, screen_id))
+        name = intent_name(interaction.inputs["name"], _intents(interaction, review_batch_id))
     except InputError as error:
         return interaction.error("name", str(error))
-    return _set(interaction, screen_id, text_id, APPROVE, name)
+    return _set(interaction, review_batch_id, text_id, APPROVE, name)
 
 
-def _intents(interaction: Interaction, screen_id: int) -> list[str]:
-    screen = review_batches.find(interaction.db, screen_id, interaction.user)
-    named = named_in(screen.items if screen else [])
+def _intents(interaction: Interaction, review_batch_id: int) -> list[str]:
+    review_batch = review_batches.find(interaction.db, review_batch_id, interaction.user)
+    named = named_in(review_batch.items if review_batch else [])
     return list(dict.fromkeys([*named, *examples.intents(interaction.db)]))
 
 
 def _choose(
-    interaction: Interaction, screen_id: int, text_id: int, action: str, token: str | None
+    interaction: Interaction, review_batch_id: int, text_id: int, action: str, token: str | None
 ) -> Reply:
-    intent = kit.name_of(token, _intents(interaction, screen_id)) if token else None
+    intent = kit.name_of(token, _intents(interaction, review_batch_id)) if token else None
     if action == APPROVE and intent is None:
-        return _show(interaction, screen_id, "That intent no longer exists.")
-    return _set(interaction, screen_id, text_id, action, intent)
+        return _show(interaction, review_batch_id, "That intent no longer exists.")
+    return _set(interaction, review_batch_id, text_id, action, intent)
 
 
 def _set(
-    interaction: Interaction, screen_id: int, text_id: int, action: str, intent: str | None
+    interaction: Interaction, review_batch_id: int, text_id: int, action: str, intent: str | None
 ) -> Reply:
     is_new = intent not in (None, *examples.intents(interaction.db))
 
@@ -220,28 +235,32 @@ def _set(
             return changed
         return with_proposals(interaction.db, changed)
 
-    return _change(interaction, screen_id, text_id, chosen)
+    return _change(interaction, review_batch_id, text_id, chosen)
 
 
 def _change(
-    interaction: Interaction, screen_id: int, text_id: int, change: Callable[[Item], Item]
+    interaction: Interaction, review_batch_id: int, text_id: int, change: Callable[[Item], Item]
 ) -> Reply:
-    if item := _find(interaction, screen_id, text_id):
+    if item := _find(interaction, review_batch_id, text_id):
         item = replace(change(item), is_checked=True)
-        review_batches.choose(interaction.db, screen_id, interaction.user, item)
-    return _show(interaction, screen_id)
+        review_batches.choose(interaction.db, review_batch_id, interaction.user, item)
+    return _show(interaction, review_batch_id)
 
 
-def _find(interaction: Interaction, screen_id: int, text_id: int) -> Item | None:
-    screen = review_batches.find(interaction.db, screen_id, interaction.user)
+def _find(interaction: Interaction, review_batch_id: int, text_id: int) -> Item | None:
+    review_batch = review_batches.find(interaction.db, review_batch_id, interaction.user)
     return (
-        next((item for item in screen.items if item.text_id == text_id), None) if screen else None
+        next((item for item in review_batch.items if item.text_id == text_id), None)
+        if review_batch
+        else None
     )
 
 
-def _show(interaction: Interaction, screen_id: int, remark: str = "") -> Reply:
-    screen = review_batches.find(interaction.db, screen_id, interaction.user)
-    if screen is None:
+def _show(interaction: Interaction, review_batch_id: int, remark: str = "") -> Reply:
+    review_batch = review_batches.find(interaction.db, review_batch_id, interaction.user)
+    if review_batch is None:
         return out_of_date(interaction)
-    above = [kit.section(remark)] if remark else shown_above(interaction.body["view"], screen_id)
-    return render(interaction, screen, above)
+    above = (
+        [kit.section(remark)] if remark else shown_above(interaction.body["view"], review_batch_id)
+    )
+    return render(interaction, review_batch, above)

@@ -36,50 +36,50 @@ LABELLED_AFTER = Fact[int]("labelled_after", 0)
 
 @dataclass(frozen=True)
 class Saved:
-    screen_id: int
-    verdicts: list[RecordedDecision]
+    review_batch_id: int
+    recorded: list[RecordedDecision]
     skipped: int
     overtaken: int
     """Messages that somebody else had decided meanwhile."""
     sample_outcome: str | None
 
 
-def hold_back_once(db: Database, screen: ReviewBatch) -> int:
+def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
     """How many hard cases a press that looks accidental would save. The next press is trusted.
 
     Several hard cases are seldom all right, and a double press falls on the next screen's Save.
     """
-    hard = [item for item in screen.items if item.is_hard]
-    if len(hard) < _HARD_CASES_WORTH_ASKING or any(item.is_checked for item in screen.items):
+    hard = [item for item in review_batch.items if item.is_hard]
+    if len(hard) < _HARD_CASES_WORTH_ASKING or any(item.is_checked for item in review_batch.items):
         return 0
     for item in hard:
-        review_batches.update(db, screen.id, replace(item, is_checked=True))
+        review_batches.update(db, review_batch.id, replace(item, is_checked=True))
     return len(hard)
 
 
-def save(workspace: Workspace, maintainer: str, screen: ReviewBatch) -> Saved:
+def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Saved:
     db = workspace.db
-    skipped = [item.text_id for item in screen.items if item.action == SKIP]
-    answered = [respelt(db, item) for item in screen.items if item.action != SKIP]
+    skipped = [item.text_id for item in review_batch.items if item.action == SKIP]
+    answered = [respelt(db, item) for item in review_batch.items if item.action != SKIP]
     with adding(db, named_in(answered), maintainer):
         review_batches.release(db, maintainer)
-        review_batches.forget_choices(db, maintainer, [item.text_id for item in screen.items])
+        review_batches.forget_choices(db, maintainer, [item.text_id for item in review_batch.items])
         review_queue.unskip(db, [item.text_id for item in answered])
-        review_queue.skip(db, skipped, screen.id)
-        verdicts = decide(db, [_decision_of(item) for item in answered], maintainer)
-        overtaken = len(answered) - len(verdicts)
-        outcome, unread = _judge(db, screen.group_id)
-        batch = verdicts[0].batch if verdicts else None
-        verdicts += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
+        review_queue.skip(db, skipped, review_batch.id)
+        recorded = decide(db, [_decision_of(item) for item in answered], maintainer)
+        overtaken = len(answered) - len(recorded)
+        outcome, unread = _judge(db, review_batch.group_id)
+        batch = recorded[0].batch if recorded else None
+        recorded += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
         request_refit(db)
-    return Saved(screen.id, verdicts, len(skipped), overtaken, outcome)
+    return Saved(review_batch.id, recorded, len(skipped), overtaken, outcome)
 
 
 def decide(
     db: Database, wanted: Sequence[Decision], maintainer: str, batch: int | None = None
 ) -> list[RecordedDecision]:
     """Record decisions on queries, adding no text that the training data has already."""
-    verdicts: list[RecordedDecision] = []
+    recorded: list[RecordedDecision] = []
     with db.transaction():
         intents = set(examples.intents(db))
         for decision in wanted:
@@ -89,9 +89,9 @@ def decide(
                 known := training_data.confirmed(db, key_of(decision.text))
             ):
                 decision = replace(decision, action=DUPLICATE, intent=known.intent)
-            verdicts += decisions.record(db, [decision], maintainer, batch)
-            batch = verdicts[0].batch if verdicts else batch
-    return verdicts
+            recorded += decisions.record(db, [decision], maintainer, batch)
+            batch = recorded[0].batch if recorded else batch
+    return recorded
 
 
 def request_refit(db: Database, *, at_once: bool = False) -> None:

@@ -106,11 +106,11 @@ def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
     db = workspace.db
     if (text := messages.picked_text(db, origin)) and (labeler := fitting.current(workspace)):
         suggestions.keep(db, [(text.text_id, labeler.label([text.text])[0], True)])
-    screen = claim(workspace, maintainer, origin)
+    review_batch = claim(workspace, maintainer, origin)
     reasons = {}
-    for text_id, dossier in review_queue.suggestions(
-        db, [item.text_id for item in screen.items]
+    for text_id, suggestion in review_queue.suggestions(
+        db, [item.text_id for item in review_batch.items]
     ).items():
-        nearest = training_data.confirmed(db, dossier.nearest_key or "")
-        reasons[text_id] = Reasons(dossier, nearest.text if nearest else None, None)
-    return screen_view(screen, reasons, None, examples.out_of_scope_intent(db))
+        nearest = training_data.confirmed(db, suggestion.nearest_key or "")
+        reasons[text_id] = Reasons(suggestion, nearest.text if nearest else None, None)
+    return screen_view(review_batch, reasons, None, examples.out_of_scope_intent(db))

@@ -22,7 +22,7 @@ _VOTES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Reasons:
-    dossier: Suggestion
+    suggestion: Suggestion
     nearest: str | None
     thread_url: str | None
 
@@ -35,35 +35,39 @@ class Sample:
 
 
 def screen_view(
-    screen: ReviewBatch,
+    review_batch: ReviewBatch,
     reasons: Mapping[int, Reasons],
     sample: Sample | None,
     out_of_scope: str | None,
     above: Sequence[Block] = (),
 ) -> Block:
     guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
-    blocks = [*above, guide | {"block_id": _guide_id(screen.id)}]
+    blocks = [*above, guide | {"block_id": _guide_id(review_batch.id)}]
     blocks += [_sample_banner(sample)] if sample else []
-    for heading, items in groupby(screen.items, key=_heading):
+    for heading, items in groupby(review_batch.items, key=_heading):
         blocks.append(kit.header(heading))
         for item in items:
-            blocks += _item_blocks(screen.id, item, reasons.get(item.text_id), out_of_scope)
-    submit = "Save and go on" if screen.remaining else "Save"
-    return kit.modal("Review", blocks, submit=(submit, "review_save"), value=screen.id)
+            blocks += _item_blocks(review_batch.id, item, reasons.get(item.text_id), out_of_scope)
+    submit = "Save and go on" if review_batch.remaining else "Save"
+    return kit.modal("Review", blocks, submit=(submit, "review_save"), value=review_batch.id)
 
 
-def shown_above(view: Block, screen_id: int) -> list[Block]:
+def shown_above(view: Block, review_batch_id: int) -> list[Block]:
     """What stands above this screen's messages. Were it to go, they would jump under the finger."""
     if view.get("callback_id") != "review_save":
         return json.loads(view["private_metadata"])[-1]
     ids = [block.get("block_id") for block in view["blocks"]]
-    return view["blocks"][: ids.index(_guide_id(screen_id))] if _guide_id(screen_id) in ids else []
+    return (
+        view["blocks"][: ids.index(_guide_id(review_batch_id))]
+        if _guide_id(review_batch_id) in ids
+        else []
+    )
 
 
 def saved_blocks(saved: Saved) -> list[Block]:
     """What the last press did, with a way back."""
-    actions = Counter(verdict.action for verdict in saved.verdicts if verdict.read)
-    unread = sum(not verdict.read for verdict in saved.verdicts)
+    actions = Counter(decision.action for decision in saved.recorded if decision.read)
+    unread = sum(not decision.read for decision in saved.recorded)
     parts = {
         "approved": actions[APPROVE],
         "approved unread": unread,
@@ -73,12 +77,12 @@ def saved_blocks(saved: Saved) -> list[Block]:
         "not saved, as they had changed meanwhile": saved.overtaken,
     }
     text = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
-    batch = saved.verdicts[0].batch if saved.verdicts else None
-    undo = undo_button(batch, saved.screen_id) if batch or saved.skipped else None
+    batch = saved.recorded[0].batch if saved.recorded else None
+    undo = undo_button(batch, saved.review_batch_id) if batch or saved.skipped else None
     remarks = [
         f"Not added: “{kit.clip(v.text, 80)}” is in the training data already, "
         f"under {kit.clip(v.intent or '', 80)}."
-        for v in saved.verdicts
+        for v in saved.recorded
         if v.action == DUPLICATE
     ]
     if saved.sample_outcome == "split":
@@ -89,9 +93,9 @@ def saved_blocks(saved: Saved) -> list[Block]:
     return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
 
 
-def undo_button(batch: int | None, screen_id: int | None = None) -> Block:
+def undo_button(batch: int | None, review_batch_id: int | None = None) -> Block:
     """For one press's decisions, and for what was skipped on its screen."""
-    return kit.button("Undo", "review_undo", [batch, screen_id])
+    return kit.button("Undo", "review_undo", [batch, review_batch_id])
 
 
 def undone(decided: int, skipped: int) -> list[Block]:
@@ -107,19 +111,19 @@ def not_saved_yet(hard: int) -> list[Block]:
     )
 
 
-def edit_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+def edit_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
     # Written out, any brackets in a user's text cannot be taken for an annotation.
     line = annotated(example_as_written(Example(item.text, "", item.entities)))
     box = kit.text_box(line, multiline=True)
     hint = "Annotate an entity like [Oak](room). Addresses, numbers and secrets stay masked."
     blocks = [kit.field("Text", f"text#{item.text_id}", box, hint)]
-    return _form("Edit the text", blocks, "review_edit", [screen_id, item.text_id], above)
+    return _form("Edit the text", blocks, "review_edit", [review_batch_id, item.text_id], above)
 
 
-def new_intent_form(screen_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+def new_intent_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
     when = kit.note("The intent is added when you save the review.")
     blocks = [kit.section(item.text), *new_intent_fields(item.text_id), when]
-    return _form("New intent", blocks, "review_new", [screen_id, item.text_id], above)
+    return _form("New intent", blocks, "review_new", [review_batch_id, item.text_id], above)
 
 
 def _form(
@@ -130,8 +134,8 @@ def _form(
     return kit.modal(title, blocks, submit=("Use it", route), value=[*place, carried], close="Back")
 
 
-def _guide_id(screen_id: int) -> str:
-    return f"guide:{screen_id}"
+def _guide_id(review_batch_id: int) -> str:
+    return f"guide:{review_batch_id}"
 
 
 def _sample_banner(sample: Sample) -> Block:
@@ -147,9 +151,9 @@ def _heading(item: Item) -> str:
 
 
 def _item_blocks(
-    screen_id: int, item: Item, reasons: Reasons | None, out_of_scope: str | None
+    review_batch_id: int, item: Item, reasons: Reasons | None, out_of_scope: str | None
 ) -> list[Block]:
-    place = [screen_id, item.text_id]
+    place = [review_batch_id, item.text_id]
     menu = kit.overflow(
         "review_menu",
         [
@@ -160,7 +164,7 @@ def _item_blocks(
         ],
     )
     # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
-    block_id = f"{screen_id}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
+    block_id = f"{review_batch_id}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
     return [
         kit.section(item.text, menu),
         kit.note(*_why(item, reasons)),
@@ -208,24 +212,24 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
         lines.append(f"No {usual} is annotated. If it names one, edit the text to mark it.")
     if reasons is None:
         return ["\n".join(lines) or "Picked by you."]
-    dossier = reasons.dossier
-    if dossier.context:
-        lines.append(f"In reply to the bot's “{kit.clip(dossier.context, 200)}”")
+    suggestion = reasons.suggestion
+    if suggestion.context:
+        lines.append(f"In reply to the bot's “{kit.clip(suggestion.context, 200)}”")
     if reasons.nearest:
         lines.append(f"Like “{kit.clip(reasons.nearest, 120)}”")
-    lines.append(" · ".join(_facts(item, dossier)))
+    lines.append(" · ".join(_facts(item, suggestion)))
     thread = [kit.link(reasons.thread_url, "Thread")] if reasons.thread_url else []
     return ["\n".join(lines), *thread]
 
 
-def _facts(item: Item, dossier: Suggestion) -> list[str]:
-    facts = [f"Asked {dossier.asked:,}×"] if dossier.asked > 1 else []
+def _facts(item: Item, suggestion: Suggestion) -> list[str]:
+    facts = [f"Asked {suggestion.asked:,}×"] if suggestion.asked > 1 else []
     if item.suggested:
         guess = f"{kit.clip(item.suggested, 60)} {chance(item.confidence)}"
-        facts.append(f"Guess: {guess}" if dossier.intent else f"Guess: no intent, else {guess}")
-    if dossier.nlu.intent:
-        facts.append(f"NLU: {kit.clip(dossier.nlu.intent, 60)} {dossier.nlu.confidence:.0%}")
-    if votes := [kit.clip(name.partition("->")[0], 60) for name in dossier.votes]:
+        facts.append(f"Guess: {guess}" if suggestion.intent else f"Guess: no intent, else {guess}")
+    if suggestion.nlu.intent:
+        facts.append(f"NLU: {kit.clip(suggestion.nlu.intent, 60)} {suggestion.nlu.confidence:.0%}")
+    if votes := [kit.clip(name.partition("->")[0], 60) for name in suggestion.votes]:
         more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
         facts.append(f"Votes: {', '.join(votes[:_VOTES_SHOWN])}{more}")
     return facts or ["No intent is known yet."]

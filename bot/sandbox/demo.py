@@ -54,7 +54,7 @@ def demo(port: int) -> Iterator[Sandbox]:
 
 
 def _send_queries(slack: Sandbox, people: dict[str, User], rows: list[Row]) -> None:
-    helpdesk, stamps = slack.add_channel("helpdesk"), _timestamps(rows)
+    helpdesk, timestamps = slack.add_channel("helpdesk"), _timestamps(rows)
 
     def post(row: Row, ts: str) -> Post:
         user, text = people[row["user"]], slack.typed(row["text"])
@@ -62,7 +62,7 @@ def _send_queries(slack: Sandbox, people: dict[str, User], rows: list[Row]) -> N
             return Post(user, user.dm, text, ts=ts)
         return Post(user, helpdesk, f"{slack.mention} {text}", ts=ts)
 
-    slack.say_all(map(post, rows, stamps))
+    slack.say_all(map(post, rows, timestamps))
 
 
 def _send_talk(

@@ -113,9 +113,9 @@ def _change(workspace: Workspace, old: Sequence[Example], new: Sequence[Example]
     added = {key for key, _, _ in after - before}
     removed = {key for key, _, _ in before - after}
     approvals = [
-        verdict
-        for verdict in decisions.of_kind(workspace.db, "query")
-        if verdict.text_key in added and not verdict.undone
+        decision
+        for decision in decisions.of_kind(workspace.db, "query")
+        if decision.text_key in added and not decision.undone
     ]
     return views.Change(
         added=len(added - removed),

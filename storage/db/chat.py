@@ -130,7 +130,7 @@ def mark_judged(db: Database, messages: Iterable[ChatMessage]) -> None:
 def history_of(db: Database, message: ChatMessage) -> tuple[int, int, float]:
     """Of its author before it: filed reports, messages, and days since the first of those."""
     earlier = {"user": message.user, "at": message.sent_at}
-    [(said, first)] = db.rows(
+    [(sent, first)] = db.rows(
         "SELECT count(*), min(sent_at) FROM chat WHERE user = :user AND sent_at < :at", earlier
     )
     reports = db.value(
@@ -138,7 +138,7 @@ def history_of(db: Database, message: ChatMessage) -> tuple[int, int, float]:
         WHERE c.user = :user AND c.sent_at < :at AND action = 'file'""",
         earlier,
     )
-    return reports, said, (message.sent_at - first) / 86_400 if first else 0.0
+    return reports, sent, (message.sent_at - first) / 86_400 if first else 0.0
 
 
 def _select(db: Database, condition: str, parameters: Sequence[object] | dict) -> list[ChatMessage]:

@@ -161,9 +161,10 @@ def _written(export: _Export, day: PurePosixPath) -> list[dict[str, Any]]:
         if message.get("subtype") not in _WRITTEN or not message.get("text"):
             continue
         text, ts, thread_ts = message["text"], message.get("ts"), message.get("thread_ts")
-        stamps = (ts, thread_ts or ts)
+        timestamps = (ts, thread_ts or ts)
         if not (
-            isinstance(text, str) and all(isinstance(s, str) and _TS.fullmatch(s) for s in stamps)
+            isinstance(text, str)
+            and all(isinstance(s, str) and _TS.fullmatch(s) for s in timestamps)
         ):
             raise InputError(f"{export.where(day)}: message {number} has no valid 'text' and 'ts'")
         written.append(message)

@@ -53,7 +53,7 @@ def finish(bot, job):
 
 
 def standing(bot):
-    return [verdict for verdict in decisions.of_kind(bot.db, "query") if not verdict.undone]
+    return [decision for decision in decisions.of_kind(bot.db, "query") if not decision.undone]
 
 
 def read_the_summary(bot, me, look):
@@ -98,7 +98,7 @@ def approve_a_batch(bot, me, look):
     me.press("✓ ORDER_STATUS")
     me.press("Save and go on")
     me.see("Saved: 10 approved")
-    assert [verdict.intent for verdict in standing(bot)] == ["ORDER_STATUS"] * 10
+    assert [decision.intent for decision in standing(bot)] == ["ORDER_STATUS"] * 10
 
 
 def read_a_sample(bot, me, look):
@@ -118,7 +118,7 @@ def read_a_sample(bot, me, look):
     me.see("(10 left)")
     me.press("Save")
     look("20 approved unread")
-    assert sum(not verdict.read for verdict in standing(bot)) == 20
+    assert sum(not decision.read for decision in standing(bot)) == 20
 
 
 def name_an_intent(bot, me, look):

@@ -44,7 +44,7 @@ def check(*views):
         assert not any(PING in source for source in marked_up(view))
 
 
-def verdict(text, name, action):
+def decision(text, name, action):
     return RecordedDecision(
         *("query", "k" * 24, action, text, name, (), name),
         **{"id": 10**9, "batch": 10**9, "maintainer": "U1", "at": 0, "text_key": "k"},
@@ -64,7 +64,7 @@ def test_the_history_fits(text, name, action, amount):
         middle_page(history_views.PAGE_SIZE),
     )
     reach = Reach(list(range(amount)), [-1])
-    entries = [history_views.Entry(verdict(text, name, action), reach, "U2")] * page.size
+    entries = [history_views.Entry(decision(text, name, action), reach, "U2")] * page.size
     listing = history_views.Listing(Scope(None, "U1", name, 1e9, 2e9), tally, reach, entries, page)
     check(
         history_views.history_view(
@@ -82,7 +82,7 @@ def test_a_topic_fits_and_its_form_shows_every_text_whole(shown, name, amount):
     members = [Member(10**9 + n, "k", text, [name], None) for n, text in enumerate(shown)]
     size = Size(amount, amount, amount, 0)
     listed = [Topic(name, size, members[: topic_views.TEXTS_IN_LIST])] * topic_views.PAGE_SIZE
-    above = topic_views.approved([verdict(name, name, APPROVE)], name, 1)
+    above = topic_views.approved([decision(name, name, APPROVE)], name, 1)
     form = topic_views.topic_form(Topic(name, size, members))
     check(form, topic_views.topics_view(listed, middle_page(topic_views.PAGE_SIZE), True, above))
     assert all(text in text_of(form["blocks"]) for text in shown)
@@ -91,7 +91,7 @@ def test_a_topic_fits_and_its_form_shows_every_text_whole(shown, name, amount):
 @few
 @given(texts, texts, st.sampled_from([KEEP, MOVE, REMOVE]))
 def test_suspects_and_overlaps_fit(text, name, action):
-    above = audit_views.corrected(verdict(text, name, action), "suspects", 1)
+    above = audit_views.corrected(decision(text, name, action), "suspects", 1)
     shown = [(Suspect(f"{n:024}", name, text, 1.0), text) for n in range(audit_views.PAGE_SIZE)]
     # One example may be the most confusable in several pairs.
     overlaps = [

@@ -93,8 +93,8 @@ class Ordeal:
         screen = maintainer.wait_modal(timeout=PATIENCE)
         assert is_review(screen), screen.text
         keys = {
-            dossier.key
-            for dossier in review_queue.suggestions(self.db, [*shown_texts(screen)]).values()
+            suggestion.key
+            for suggestion in review_queue.suggestions(self.db, [*shown_texts(screen)]).values()
         }
         if screen.submit().acked:
             self.confirmed |= keys

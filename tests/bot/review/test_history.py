@@ -74,7 +74,7 @@ def read_a_group(bot, name):
     groups.open_group(bot.db, members)
     screens = (next_batch(bot.workspace, "UMAINTAINER", Sitting(10)) for _ in range(2))
     first, _ = [save(bot.workspace, "UMAINTAINER", screen) for screen in screens]
-    return first.verdicts[0].batch, set(texts[20:])
+    return first.recorded[0].batch, set(texts[20:])
 
 
 def test_unread_approvals_go_with_a_reading_of_their_own_sample(bot):
@@ -104,8 +104,8 @@ def test_taking_back_leaves_no_correction_or_empty_intent_behind(bot):
 
 
 def test_history_is_paged_and_releases_what_a_rollback_held(bot):
-    verdicts = [approve(bot, {f"text {n}": "greet"})[0] for n in range(11)]
-    decisions.set_state(bot.db, [verdicts[0].id], held=True)
+    recorded = [approve(bot, {f"text {n}": "greet"})[0] for n in range(11)]
+    decisions.set_state(bot.db, [recorded[0].id], held=True)
     last_page = press(bot, bot.open("/autolf history"), "Next ›")
     assert "11–11 of 11" in last_page.text
     assert "text 0" in press(bot, last_page, "Look at them").text

@@ -32,7 +32,7 @@ class Stored:
 
 def stored(db):
     ids = dict(map(tuple, db.rows("SELECT key, id FROM texts")))
-    standing = [verdict for verdict in decisions.of_kind(db, "query") if not verdict.undone]
+    standing = [decision for decision in decisions.of_kind(db, "query") if not decision.undone]
     labels = {"no_intent": "Fits no intent", "reject": "Rejected"}
     decided = {ids[v.subject]: v.intent or labels[v.action] for v in standing}
     assert len(decided) == len(standing)

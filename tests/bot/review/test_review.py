@@ -257,8 +257,8 @@ def test_annotations_typed_by_hand_outlast_a_change_of_intent(make_bot, tmp_path
     form = from_menu(bot, screen, "Edit the text")
     form.fill("value", "good morning to [Birch](room)")
     save(bot, choose(bot.maintainer, save(bot, form), id_of(bot, text), "book_room"))
-    [verdict] = decisions.of_kind(bot.db, "query")
-    assert (verdict.intent, [e.value for e in verdict.entities]) == ("book_room", ["Birch"])
+    [decision] = decisions.of_kind(bot.db, "query")
+    assert (decision.intent, [e.value for e in decision.entities]) == ("book_room", ["Birch"])
 
 
 def test_fits_no_intent_offers_the_projects_own_out_of_scope_intent(make_bot):

@@ -31,8 +31,8 @@ def test_a_right_sample_approves_its_group_unread_and_undo_takes_that_back(bot):
     assert len(trained(bot)) == 10
     done = save(bot, second)
     assert f"{UNREAD} approved unread" in done.text
-    verdicts = decisions.of_kind(bot.db, "query")
-    assert [verdict.read for verdict in verdicts] == [True] * SAMPLE + [False] * UNREAD
+    recorded = decisions.of_kind(bot.db, "query")
+    assert [decision.read for decision in recorded] == [True] * SAMPLE + [False] * UNREAD
 
     done.press("Undo")
     after(bot.maintainer, done)

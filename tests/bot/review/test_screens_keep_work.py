@@ -243,8 +243,8 @@ def test_a_broken_annotation_or_an_unknown_entity_is_refused_with_the_entities(m
         form.submit()
         assert "The entities are room." in str(form.errors), line
     save(bot, fill_in(bot, form, "book [Birch](room) [urgent] (today)"))
-    [verdict] = decisions.of_kind(bot.db, "query")
-    assert verdict.text == "book Birch [urgent] (today)"
+    [decision] = decisions.of_kind(bot.db, "query")
+    assert decision.text == "book Birch [urgent] (today)"
 
 
 def test_a_dismissed_topic_comes_back_with_undo_and_later_from_its_list(bot):

@@ -30,10 +30,10 @@ def shown(draw, text_id):
         text_id, "k", text, [text], name, 0.5, alternatives, draw(st.booleans()), action, intent
     )
     nlu = Prediction(name, 0.4, "model")
-    dossier = Suggestion(
+    suggestion = Suggestion(
         text_id, "k", text, 3, name, 0.5, "unsure", [other] * 9, [], "k", nlu, text, "C1", "1.0"
     )
-    return item, Reasons(dossier, text, "https://example.org/archives/C1/p10")
+    return item, Reasons(suggestion, text, "https://example.org/archives/C1/p10")
 
 
 def marked_up(node):
