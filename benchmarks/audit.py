@@ -13,6 +13,7 @@ from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example
 from labeling.intents.audit import SUSPECT, audit
 from labeling.models.folds import assign_folds, out_of_fold
+from labeling.text.vectors import unit_length
 
 DRAWS = 5
 
@@ -21,8 +22,7 @@ def measure(examples: Sequence[Example], encoder: Encoder, similar: bool, draw: 
     """Move a tenth of the examples to the most similar intent, or to any other."""
     rng, vectors = np.random.default_rng(draw), encoder.encode([each.text for each in examples])
     intents, truth = np.unique([each.intent for each in examples], return_inverse=True)
-    centres = np.eye(len(intents))[truth].T @ vectors
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
+    centres = unit_length(np.eye(len(intents))[truth].T @ vectors)
     closest = np.argsort(centres @ centres.T, axis=1)[:, -2]
     other = (truth + rng.integers(1, len(intents), len(truth))) % len(intents)
     moved = rng.permutation(len(truth)) < len(truth) // 10

@@ -15,6 +15,7 @@ from labeling.encoder.int8 import Int8Encoder
 from labeling.models import saved
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import Linear, fit_logistic
+from labeling.text.vectors import unit_length
 
 Block = tuple[np.ndarray, float]
 """A group of features (rows, columns), and its weight. NaN stands for nothing to measure."""
@@ -96,4 +97,4 @@ def _spread(block: Block) -> tuple[np.ndarray, np.ndarray]:
 
 def _standardize(blocks: Sequence[Block], centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
     rows = np.nan_to_num((np.hstack([values for values, _ in blocks], dtype="f4") - centre) * scale)
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-6)
+    return unit_length(rows)

@@ -20,9 +20,3 @@ def encode_distinct(
     # Half a surrogate pair, which JSON lets through, is no text to a tokenizer.
     vectors = encode([well_formed(text) for text in row_of])
     return vectors if len(row_of) == len(rows) else vectors[rows]
-
-
-def to_unit_length(vectors: np.ndarray) -> np.ndarray:
-    """In place, since a pool's vectors are large."""
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
-    return vectors

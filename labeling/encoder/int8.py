@@ -17,11 +17,12 @@ from tokenizers import Tokenizer
 from labeling.atomic import checksum
 from labeling.batches import batched
 from labeling.cores import usable_cores
-from labeling.encoder.distinct import encode_distinct, to_unit_length
+from labeling.encoder.distinct import encode_distinct
 from labeling.encoder.hub import cache_path
 from labeling.encoder.runtime import open_session, overflows
 from labeling.errors import InputError
 from labeling.progress import track
+from labeling.text.vectors import unit_length
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -65,7 +66,7 @@ class Int8Encoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         last = partial(self._encode, self._layers[-1:])
-        return to_unit_length(encode_distinct(texts, self._max_tokens, last)[:, 0])
+        return unit_length(encode_distinct(texts, self._max_tokens, last)[:, 0], in_place=True)
 
     def encode_layers(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, layers, dimensions), not normalised. Inner layers keep tense and mood."""

@@ -10,9 +10,10 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils import logging as transformers_logging
 
 from labeling.batches import batched
-from labeling.encoder.distinct import encode_distinct, to_unit_length
+from labeling.encoder.distinct import encode_distinct
 from labeling.encoder.hub import cache_path, unavailable
 from labeling.progress import track
+from labeling.text.vectors import unit_length
 
 _TEXTS_A_ROUND = 2048
 
@@ -34,7 +35,7 @@ class TransformerEncoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         max_tokens = min(self._model.max_seq_length or 512, 8192)
-        return to_unit_length(encode_distinct(texts, max_tokens, self._encode))
+        return unit_length(encode_distinct(texts, max_tokens, self._encode), in_place=True)
 
     def _encode(self, texts: list[str]) -> np.ndarray:
         parts = [np.empty((0, self._dimensions))]

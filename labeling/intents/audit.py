@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-from sklearn.preprocessing import normalize as unit_length
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
@@ -21,6 +20,7 @@ from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import softmax
 from labeling.progress import track
 from labeling.text import normalize
+from labeling.text.vectors import shares, unit_length
 
 SUSPECT = 0.5
 """From this score on, an example is worth showing to a maintainer."""
@@ -143,7 +143,7 @@ def _few_of_each(given: np.ndarray, read: np.ndarray, seed: int) -> np.ndarray:
 
 
 def _to_centres(known: Any, weights: np.ndarray, features: Any) -> np.ndarray:
-    return np.asarray(features @ unit_length(known.T @ weights, axis=0))
+    return np.asarray(features @ unit_length((known.T @ weights).T).T)
 
 
 def _to_discriminants(known: np.ndarray, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -181,7 +181,7 @@ def _weigh_labels(
     _, rates, sharpness = max(fits, key=lambda fit: fit[0])
     looks_like = softmax(sharpness * resemblance + prior)
     truth = looks_like * np.tensordot(rates, ways, axes=1)
-    return looks_like, (truth / truth.sum(axis=1, keepdims=True)).astype(np.float32)
+    return looks_like, shares(truth).astype(np.float32)
 
 
 def _mixing_rates(explained: np.ndarray) -> tuple[float, np.ndarray]:
@@ -199,13 +199,13 @@ def _overlaps(
 ) -> tuple[Overlap, ...]:
     members = np.eye(looks_like.shape[1], dtype=np.float32)[given]
     taken_for = members.T @ looks_like / members.sum(axis=0)[:, None]
-    shares = np.triu(taken_for + taken_for.T, k=1) / 2
+    mutual = np.triu(taken_for + taken_for.T, k=1) / 2
     found = []
-    for pair in np.argwhere(shares >= OVERLAPPING):
+    for pair in np.argwhere(mutual >= OVERLAPPING):
         one, other = (
             examples[int(np.argmax(np.where(given == own, looks_like[:, rival], -1)))]
             for own, rival in (pair, pair[::-1])
         )
-        share = round(float(shares[tuple(pair)]), 3)
+        share = round(float(mutual[tuple(pair)]), 3)
         found.append(Overlap((one.intent, other.intent), share, (one.text, other.text)))
     return tuple(sorted(found, key=lambda overlap: -overlap.share))

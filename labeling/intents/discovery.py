@@ -14,12 +14,11 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-from sklearn.preprocessing import normalize as unit_length
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
-from labeling.intents.lfs.embedding.space import similarities
 from labeling.text import normalize, words
+from labeling.text.vectors import most_similar, shares, similarities, unit_length
 
 SMALLEST_CLUSTER = 6
 
@@ -107,7 +106,7 @@ def _cluster(
     vectors, known = everything[: len(texts)], everything[len(texts) :]
     intents = np.array([example.intent for example in examples])
     centres = _centres(known, [intents == intent for intent in np.unique(intents)])
-    to_intent = _closest(vectors, centres)[1]
+    to_intent = most_similar(vectors, centres)[1]
     oddest = np.argsort(to_intent, kind="stable")[: min(len(texts) // 20, _ODD_QUERIES_IN_GRAPH)]
     # Among many more queries than examples, the lack of an example nearby would mean nothing.
     size = np.clip(_QUERIES_PER_EXAMPLE * len(examples), *_QUERIES_IN_GRAPH)
@@ -120,21 +119,13 @@ def _cluster(
     if len(known) > 1:
         # Where examples are scarce, a known intent's queries can lack one by chance.
         usual = np.quantile(np.partition(known @ known.T, -2, axis=1)[:, -2], _UNFAMILIAR)
-        cores = [core for core in cores if _closest(vectors[core], known)[1].mean() < usual]
+        cores = [core for core in cores if most_similar(vectors[core], known)[1].mean() < usual]
     return _gather(vectors, cores, to_intent)
 
 
 def _centres(vectors: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
     sums = np.array([vectors[rows].sum(axis=0) for rows in groups], dtype=np.float32)
     return unit_length(sums) if groups else vectors[:0]
-
-
-def _closest(vectors: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each vector, the closest target and the similarity to it; -1 if there is none."""
-    best, similarity = np.full(len(vectors), -1), np.full(len(vectors), -1.0)
-    for rows, block in similarities(vectors, targets) if len(targets) else ():
-        best[rows], similarity[rows] = block.argmax(axis=1), block.max(axis=1)
-    return best, similarity
 
 
 def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
@@ -147,7 +138,7 @@ def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
         tokenizer=words, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32
     ).fit_transform(texts)
     shared = wording.getnnz(axis=0) > 1
-    wording = unit_length(wording.multiply(shared).tocsr())
+    wording = unit_length(sparse.csr_array(wording.multiply(shared)))
     nearest = np.empty((n, k), dtype=np.int64)
     for rows, meaning in similarities(vectors, vectors):
         similarity = (1 - _WORDING) * meaning + _WORDING * (wording[rows] @ wording.T).toarray()
@@ -155,7 +146,7 @@ def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
         nearest[rows] = np.argpartition(-similarity, k, axis=1)[:, :k]
     links = sparse.csr_array((np.ones(n * k), nearest.ravel(), np.arange(n + 1) * k), shape=(n, n))
     weights = 0.15 * links.maximum(links.T) + 0.85 * links.minimum(links.T) + sparse.eye_array(n)
-    return sparse.csr_array(unit_length(weights, norm="l1"), dtype=np.float32)
+    return sparse.csr_array(shares(sparse.csr_array(weights)), dtype=np.float32)
 
 
 def _communities_without_examples(walk: sparse.csr_array, queries: int) -> list[np.ndarray]:
@@ -186,7 +177,7 @@ def _gather(
     centres, radius = centres[radius >= _TIGHT], radius[radius >= _TIGHT]
     if not len(centres):
         return []
-    best, similarity = _closest(vectors, centres)
+    best, similarity = most_similar(vectors, centres)
     joins = (similarity > to_intent + _LEAD) & (similarity > radius[best] - _SLACK)
     if len(centres) > 1:
         # One question in two wordings is one cluster.

@@ -24,6 +24,7 @@ from labeling.models.linear import Linear
 from labeling.models.packing import Stored, pack, unpack
 from labeling.text.entities import EntityFinder
 from labeling.text.queries import Queries
+from labeling.text.vectors import most_similar
 from labeling.votes import ABSTAIN, Record, from_labels
 
 FILE = "labeler.safetensors"
@@ -43,7 +44,7 @@ class Confirmed:
         found = np.full(len(labels), -1)
         for label in np.intersect1d(labels, self.labels):
             asked, among = labels == label, np.flatnonzero(self.labels == label)
-            found[asked] = among[(vectors[asked] @ self.vectors[among].T).argmax(axis=1)]
+            found[asked] = among[most_similar(vectors[asked], self.vectors[among])[0]]
         return [self.texts[row] if row >= 0 else None for row in found.tolist()]
 
 

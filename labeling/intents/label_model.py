@@ -14,6 +14,7 @@ from labeling.intents.lfs.embedding.scope import sigmoid
 from labeling.intents.lfs.known_texts import apply_trusted_votes, fingerprint
 from labeling.intents.lfs.snorkel import one_hot
 from labeling.text.queries import Queries
+from labeling.text.vectors import shares
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def combine(fitted: Fitted, queries: Queries, cast: Votes, vectors: np.ndarray) 
     elif fitted.recipe.combiner == "majority":
         # One more vote, shared by all intents, keeps a lone vote from looking certain.
         counts = votes.tally(cast.matrix, n_intents) + 1 / n_intents
-        chances = counts / counts.sum(axis=1, keepdims=True)
+        chances = shares(counts)
     else:
         chances, in_scope = _weigh(fitted, cast, in_scope)
     if fitted.ruled_out:

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from labeling.intents.lfs.embedding.space import similarities
+from labeling.text.vectors import most_similar
 
 
 def group(unlabelled: np.ndarray, examples: np.ndarray, threshold: float) -> np.ndarray:
     """For each unlabelled vector its most similar example, or -1 if none is over the threshold."""
-    matches = np.full(len(unlabelled), -1)
-    for rows, block in similarities(unlabelled, examples):
-        matches[rows] = np.where(block.max(axis=1) > threshold, block.argmax(axis=1), -1)
-    return matches
+    best, similarity = most_similar(unlabelled, examples)
+    return np.where(similarity > threshold, best, -1)

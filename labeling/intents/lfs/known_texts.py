@@ -11,6 +11,7 @@ from labeling.examples import TrainingData
 from labeling.intents.feedback import Feedback
 from labeling.text import normalize
 from labeling.text.queries import Queries
+from labeling.text.vectors import shares
 from labeling.votes import ABSTAIN, Record
 
 _HEAD_START = 0.2
@@ -30,7 +31,7 @@ def apply_trusted_votes(probabilities: np.ndarray, log_odds: np.ndarray) -> np.n
     if not log_odds.any():
         return probabilities
     weighted = (probabilities + _HEAD_START * (log_odds > 0)) * np.exp(np.minimum(log_odds, 8))
-    return weighted / weighted.sum(axis=1, keepdims=True)
+    return shares(weighted)
 
 
 def fingerprint(text: str) -> str:

@@ -9,8 +9,8 @@ from labeling.examples import TrainingData
 from labeling.intents import DEFAULT, Answer, Feedback, Labeler
 from labeling.intents.lfs.embedding import calibration, scope, self_training
 from labeling.intents.lfs.embedding.model import KernelRidge
-from labeling.intents.lfs.embedding.space import unit
 from labeling.models.linear import softmax
+from labeling.text.vectors import unit_length
 
 
 def traffic(outside, size=4000):
@@ -65,7 +65,9 @@ def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
 def test_a_rare_intent_is_not_lost_among_thousands_of_examples():
     rng = np.random.default_rng(0)
     labels = np.append(rng.integers(2, size=5100), 2)
-    vectors = unit(np.eye(32)[labels] + rng.normal(0, 0.05, (len(labels), 32))).astype(np.float32)
+    vectors = unit_length(np.eye(32)[labels] + rng.normal(0, 0.05, (len(labels), 32))).astype(
+        np.float32
+    )
     model = KernelRidge.fit(vectors, np.eye(3, dtype=np.float32)[labels])
     assert softmax(20 * model.scores(np.eye(32, dtype=np.float32)[:3])).diagonal().min() > 0.99
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from labeling.intents.lfs.embedding.space import Points, links, neighbours, similarities
+from labeling.intents.lfs.embedding.space import Points, links, neighbours
 from labeling.models.linear import Linear
+from labeling.text.vectors import similarities
 
 _KERNEL_SHARPNESS = 1.6
 _KERNEL_PENALTY = 0.04

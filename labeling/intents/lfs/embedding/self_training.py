@@ -22,18 +22,12 @@ from labeling.intents.lfs.embedding.model import (
     neighbour_scores,
 )
 from labeling.intents.lfs.embedding.scope import sigmoid
-from labeling.intents.lfs.embedding.space import (
-    Points,
-    links,
-    neighbours,
-    shares,
-    similarities,
-    unit,
-)
+from labeling.intents.lfs.embedding.space import Points, links, neighbours
 from labeling.intents.lfs.known_texts import apply_trusted_votes
 from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.training_set import NO_INTENT, TrainingSet
 from labeling.models.linear import Linear, softmax
+from labeling.text.vectors import shares, similarities, unit_length
 
 _PSEUDO_LABEL_SCALE = 3.7
 """Guesses train better when they are sharper than is honest."""
@@ -92,7 +86,7 @@ class SelfTrainer:
         direct += weights[2] * self._names.scores(points.meaning)
 
         scores = _FIRST_ROUND_SCALE * direct
-        centres = unit(targets[exemplary, :-1].T @ points.joint[exemplary])
+        centres = unit_length(targets[exemplary, :-1].T @ points.joint[exemplary])
         belonging = self._belonging(centres[direct.argmax(axis=1)], likeness)
         belonging = np.where(labelled, 1, belonging * self._novelty * ~dismissed)
         traffic = training.traffic * belonging * self.recipe.balance
@@ -102,7 +96,7 @@ class SelfTrainer:
         moment = points.joint.T @ (points.joint * importance[:, None])
         for _ in range(self.recipe.rounds):
             guesses = softmax(scores + balancing_bias(scores, traffic, sizes, uneven))
-            guesses = _normalized((apply_trusted_votes(guesses, self.trusted) + 1e-6) * allowed)
+            guesses = shares((apply_trusted_votes(guesses, self.trusted) + 1e-6) * allowed)
             memberships = self._spread(guesses, labelled, given, allowed)
             members = memberships * importance[:, None]
             discriminant = fit_discriminant(points.joint, members, moment)
@@ -158,7 +152,7 @@ class SelfTrainer:
             spread = self._links @ spread
             spread += own
             spread[labelled] = given
-        return _normalized((spread * allowed + 1e-6) ** _SHARPENING)
+        return shares((spread * allowed + 1e-6) ** _SHARPENING)
 
     @cached_property
     def _names(self) -> Linear:
@@ -186,10 +180,6 @@ class SelfTrainer:
     def _links(self) -> sparse.csr_array:
         weights = self._closeness.power(3)
         return shares(weights + weights.T) * np.float32(_SPREAD_SHARE)
-
-
-def _normalized(amounts: np.ndarray) -> np.ndarray:
-    return amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-30)
 
 
 def _counts(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:

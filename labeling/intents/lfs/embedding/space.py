@@ -1,6 +1,5 @@
 """One vector for a text's meaning and spelling, and its nearest neighbours by it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +7,10 @@ from scipy import sparse
 
 from labeling.intents.lfs.embedding.spelling import Spelling
 from labeling.text.queries import Queries
+from labeling.text.vectors import shares, similarities, unit_length
 
 _SPELLING_SHARE = 0.55
 _DIMENSIONS = 320
-_CELLS_AT_ONCE = 2_000_000
 _SAME_TEXT = 0.01
 """The squared distance under which two vectors are of one text."""
 
@@ -43,29 +42,13 @@ class Space:
         return Points(meaning, spelt, _joined(meaning, spelt) @ self.axes)
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-
-
 def _joined(meaning: np.ndarray, spelt: np.ndarray) -> np.ndarray:
-    return unit(np.hstack([meaning, _SPELLING_SHARE * spelt]))
-
-
-def similarities(vectors: np.ndarray, others: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-    """Some rows of `vectors @ others.T` at a time, so that memory stays flat."""
-    step = max(_CELLS_AT_ONCE // max(len(others), 1), 256)
-    for start in range(0, len(vectors), step):
-        rows = slice(start, start + step)
-        yield rows, vectors[rows] @ others.T
+    return unit_length(np.hstack([meaning, _SPELLING_SHARE * spelt]))
 
 
 def links(closeness: sparse.csr_array) -> sparse.csr_array:
     """Weights that favour the nearest neighbours, and sum to one in each row that has any."""
     return shares(closeness.power(3))
-
-
-def shares(weights: sparse.csr_array) -> sparse.csr_array:
-    return (sparse.diags_array(1 / (weights.sum(axis=1) + np.float32(1e-9))) @ weights).tocsr()
 
 
 def neighbours(vectors: np.ndarray, members: np.ndarray, count: int) -> sparse.csr_array:
