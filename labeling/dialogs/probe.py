@@ -14,7 +14,7 @@ from labeling.encoder.english import english_encoder
 from labeling.encoder.int8 import Int8Encoder
 from labeling.models import saved
 from labeling.models.folds import assign_folds, out_of_fold
-from labeling.models.linear import Linear, fit_logistic
+from labeling.models.linear import Linear, fit_logistic, fit_ridge
 from labeling.text.vectors import unit_length
 
 Block = tuple[np.ndarray, float]
@@ -55,14 +55,11 @@ class Probe:
         `balance` goes from 0 (true probabilities) to 1 (as if all classes were equally common).
         Rows of one of the `groups` share a fold.
         """
-        from sklearn.linear_model import Ridge
-
         centre, scale = (np.concatenate(p) for p in zip(*map(_spread, blocks), strict=True))
         rows, targets = _standardize(blocks, centre, scale), np.eye(n_classes, dtype="f4")[labels]
 
         def ridge(seen: np.ndarray) -> Linear:
-            fitted = Ridge(_PENALTY).fit(rows[seen], targets[seen])
-            return Linear(fitted.coef_.T, fitted.intercept_)
+            return fit_ridge(rows[seen], targets[seen], _PENALTY)
 
         folds = assign_folds(labels, 5, seed, groups)
         scores = out_of_fold(folds, lambda seen, unseen: ridge(seen).scores(rows[unseen]))

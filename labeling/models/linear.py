@@ -1,4 +1,4 @@
-"""Logistic regression: fitted by scikit-learn, applied and saved as two arrays."""
+"""Logistic and ridge regression: fitted by scikit-learn, applied and saved as two arrays."""
 
 import warnings
 from dataclasses import dataclass
@@ -68,3 +68,15 @@ def fit_logistic(
         warnings.filterwarnings("ignore", message="The number of unique classes")
         model.fit(features, np.asarray(labels, dtype=np.int64), sample_weight=sample_weight)
     return linear_of(model, n_classes)
+
+
+def fit_ridge(
+    features: np.ndarray, targets: np.ndarray, penalty: float, *, intercept: bool = True
+) -> Linear:
+    """Fit on (rows, classes) targets."""
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(penalty, fit_intercept=intercept).fit(features, targets)
+    # scikit-learn drops an axis for a single class, and gives a bare 0 for no intercept.
+    bias = np.full(targets.shape[1], model.intercept_, dtype=np.float32)
+    return Linear(np.atleast_2d(model.coef_).T, bias)

@@ -7,7 +7,7 @@ import numpy as np
 
 from labeling.examples import Example, Prediction
 from labeling.intents.labels import Label
-from labeling.models.linear import softmax
+from labeling.models.linear import fit_ridge, softmax
 
 _RIDGE = 0.5
 _SHARPNESS = 10
@@ -45,11 +45,7 @@ def leads(
     if not column:
         return np.zeros(len(candidates), dtype=np.float32)
     targets = np.eye(len(column), dtype=np.float32)[[column[each.intent] for each in examples]]
-    mean = example_vectors.mean(axis=0)
-    centred = example_vectors - mean
-    spread = centred.T @ centred + _RIDGE * np.eye(len(mean), dtype=np.float32)
-    weights = np.linalg.solve(spread, centred.T @ targets)
-    chances = softmax(_SHARPNESS * (vectors @ weights - mean @ weights + targets.mean(axis=0)))
+    chances = softmax(_SHARPNESS * fit_ridge(example_vectors, targets, _RIDGE).scores(vectors))
     rows = np.arange(len(candidates))
     guesses = np.array([column.get(each.label.intent or "", -1) for each in candidates])
     own = chances[rows, guesses]

@@ -62,11 +62,6 @@ class KernelRidge:
         return scores
 
 
-def fit_ridge(vectors: np.ndarray, targets: np.ndarray, penalty: float) -> Linear:
-    weights = _solve(vectors.T @ vectors, penalty, vectors.T @ targets)
-    return Linear(weights, np.zeros(targets.shape[1], dtype=np.float32))
-
-
 def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.ndarray) -> Linear:
     """Shrunk linear discriminants, from (texts, intents) weighted memberships.
 

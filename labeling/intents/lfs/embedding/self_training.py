@@ -18,7 +18,6 @@ from labeling.intents.lfs.embedding.model import (
     EmbeddingScores,
     KernelRidge,
     fit_discriminant,
-    fit_ridge,
     neighbour_scores,
 )
 from labeling.intents.lfs.embedding.scope import sigmoid
@@ -26,7 +25,7 @@ from labeling.intents.lfs.embedding.space import Points, links, neighbours
 from labeling.intents.lfs.known_texts import apply_trusted_votes
 from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.training_set import NO_INTENT, TrainingSet
-from labeling.models.linear import Linear, softmax
+from labeling.models.linear import Linear, fit_ridge, softmax
 from labeling.text.vectors import shares, similarities, unit_length
 
 _PSEUDO_LABEL_SCALE = 3.7
@@ -80,7 +79,9 @@ class SelfTrainer:
         exemplary = (training.exemplary & ~hidden) | dismissed
 
         examples = self._fit_examples(targets, exemplary, allowed)
-        spelling = fit_ridge(points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY)
+        spelling = fit_ridge(
+            points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY, intercept=False
+        )
         likeness = examples.scores(points.joint)
         direct = weights[0] * likeness[:, :-1] + weights[1] * spelling.scores(points.spelling)
         direct += weights[2] * self._names.scores(points.meaning)
