@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
@@ -20,6 +21,7 @@ from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import softmax
 from labeling.progress import track
 from labeling.text import normalize
+from labeling.text.hashing import rarity_of, tf_idf
 from labeling.text.vectors import shares, unit_length
 
 SUSPECT = 0.5
@@ -106,10 +108,16 @@ def _infer(
         unit_length(each - each.mean(axis=0))
         for each in (meanings, encoder.encode(spoken_names(intents)))
     )
-    grams = HashingVectorizer(
-        analyzer="char_wb", ngram_range=(2, 5), alternate_sign=False, norm=None, dtype=np.float32
-    ).transform(texts)
-    grams = TfidfTransformer(sublinear_tf=True).fit_transform(grams[:, np.unique(grams.indices)])
+    counts = sparse.csr_array(
+        HashingVectorizer(
+            analyzer="char_wb",
+            ngram_range=(2, 5),
+            alternate_sign=False,
+            norm=None,
+            dtype=np.float32,
+        ).transform(texts)
+    )
+    grams = tf_idf(counts, rarity_of(counts))[:, np.unique(counts.indices)]
     read = np.array([example.read for example in examples])
     folds = assign_folds(list(zip(given, read, strict=True)), _FOLDS, seed)
     neighbours = read & _few_of_each(given, read, seed)

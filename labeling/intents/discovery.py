@@ -13,11 +13,13 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
 from labeling.text import normalize, words
+from labeling.text.hashing import pairs, rarity_of, tf_idf
+from labeling.text.queries import Terms
 from labeling.text.vectors import most_similar, shares, similarities, unit_length
 
 SMALLEST_CLUSTER = 6
@@ -134,11 +136,9 @@ def _random_walk(texts: list[str], vectors: np.ndarray) -> sparse.csr_array:
     k = max(int(np.ceil(np.log(n))), SMALLEST_CLUSTER - 1)
     vectors = unit_length(vectors - vectors.mean(axis=0))
     # Shared wording holds an intent together when names and things in it differ.
-    wording = TfidfVectorizer(
-        tokenizer=words, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32
-    ).fit_transform(texts)
-    shared = wording.getnnz(axis=0) > 1
-    wording = unit_length(sparse.csr_array(wording.multiply(shared)))
+    counts = Terms([each + pairs(each) for each in map(words, texts)]).counts
+    shared = np.flatnonzero(np.bincount(counts.indices) > 1)
+    wording = tf_idf(counts[:, shared], rarity_of(counts)[shared])
     nearest = np.empty((n, k), dtype=np.int64)
     for rows, meaning in similarities(vectors, vectors):
         similarity = (1 - _WORDING) * meaning + _WORDING * (wording[rows] @ wording.T).toarray()

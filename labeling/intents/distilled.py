@@ -89,7 +89,7 @@ class DistilledModel:
 
 
 def _counts(texts: Sequence[str]) -> sparse.csr_array:
-    return hashing.count((hashing.phrases(normalize(text)) for text in texts), _BUCKETS)
+    return hashing.count_phrases(map(normalize, texts), _BUCKETS)
 
 
 def _fit(features: sparse.csr_array, classes: np.ndarray, n_classes: int, seed: int) -> Linear:

@@ -69,7 +69,9 @@ class Features:
         means = [block.mean(axis=0) for block in vectors]
         # Some encoders crowd all texts together, and would count for nothing unscaled.
         scales = [_SPREAD / max(float(np.sqrt(block.var(axis=0).sum())), 0.1) for block in vectors]
-        features = cls(models, hashing.rarity_of(_phrase_counts(prose)), means, scales)
+        features = cls(
+            models, hashing.rarity_of(hashing.count_phrases(prose, _BUCKETS)), means, scales
+        )
         return features, features.describe(texts)
 
     def describe(self, texts: Sequence[str]) -> Described:
@@ -89,8 +91,4 @@ class Features:
     def _blocks(self, prose: Sequence[str]) -> list:
         vectors = [encoder.encode(prose) for encoder in self.models.encoders]
         centred = [(v - m) * s for v, m, s in zip(vectors, self.means, self.scales, strict=True)]
-        return [*centred, hashing.tf_idf(_phrase_counts(prose), self.rarity)]
-
-
-def _phrase_counts(prose: Sequence[str]) -> sparse.csr_array:
-    return hashing.count(map(hashing.phrases, prose), _BUCKETS)
+        return [*centred, hashing.tf_idf(hashing.count_phrases(prose, _BUCKETS), self.rarity)]

@@ -57,8 +57,7 @@ class Sentences:
 
     def features(self, encoder: Encoder) -> sparse.csr_array:
         """What the feedback model reads."""
-        counts = hashing.count(map(hashing.phrases, self.prose), _BUCKETS)
-        words = hashing.tf_idf(counts, np.zeros(_BUCKETS, dtype=np.float32))
+        words = hashing.tf_idf(hashing.count_phrases(self.prose, _BUCKETS))
         return hashing.side_by_side([words, encoder.encode(self.prose), self.cue_features])
 
     @cached_property

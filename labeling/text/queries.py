@@ -13,6 +13,7 @@ from scipy import sparse
 from labeling.examples import Entity
 from labeling.text import words
 from labeling.text.entities import EntityFinder
+from labeling.text.hashing import count_columns
 
 Entities = Sequence[Sequence[Entity] | None]
 """For each text, what the NLU found in it, or None where it was not asked."""
@@ -35,10 +36,7 @@ class Terms:
         self.vocabulary = list(dict.fromkeys(every))
         self._columns = {term: column for column, term in enumerate(self.vocabulary)}
         columns = np.fromiter(map(self._columns.__getitem__, every), np.int64, len(every))
-        starts = np.cumsum([0, *map(len, terms_of_texts)])
-        shape = (len(terms_of_texts), len(self.vocabulary))
-        self.counts = sparse.csr_array((np.ones(len(every), np.float32), columns, starts), shape)
-        self.counts.sum_duplicates()
+        self.counts = count_columns(columns, map(len, terms_of_texts), len(self.vocabulary))
 
     def selector(self, groups: Sequence[Sequence[str]]) -> sparse.csr_array:
         """(vocabulary, groups): which terms each group holds."""

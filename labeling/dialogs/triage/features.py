@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +12,16 @@ from labeling.dialogs.cues import FAULT, cues
 from labeling.encoder import Encoder
 from labeling.progress import track
 from labeling.text.cleanup import clean
-from labeling.text.hashing import buckets, count, phrases, side_by_side, tf_idf
+from labeling.text.hashing import (
+    buckets,
+    character_grams,
+    count,
+    count_phrases,
+    pairs,
+    phrases,
+    side_by_side,
+    tf_idf,
+)
 from labeling.text.sentences import split_sentences
 
 BUCKETS = 2**17
@@ -89,10 +97,10 @@ def read(issues: Sequence[Issue], encoder: Encoder | None) -> Texts:
     sentences = [_sentences(issue) for issue in issues]
     return Texts(
         issues,
-        count((phrases(f"{i.title} {_body(i)}".lower()) for i in issues), BUCKETS),
+        count_phrases((f"{i.title} {_body(i)}".lower() for i in issues), BUCKETS),
         _form_and_meaning(issues, sentences, encoder) if encoder else None,
         sentences,
-        count((phrases(sentence) for own in sentences for sentence in own), BUCKETS),
+        count_phrases((sentence for own in sentences for sentence in own), BUCKETS),
     )
 
 
@@ -106,13 +114,12 @@ def _form_and_meaning(
     lines = ({_DIGITS.sub("0", line.strip())[:25] for line in body.split("\n")} for body in bodies)
     views = (
         (map(_typed, titles), 0.6),
-        (({f" {t} "[at : at + 4] for at in range(len(t) - 1)} for t in titles), 0.6),
+        ((set(character_grams(title)) for title in titles), 0.6),
         (map(_typed, bodies), 0.6),
         ((_typed(body, first=20) for body in bodies), 0.4),
         (lines, 0.4),
         ((set(phrases(text)) for text in prose), 0.6),
     )
-    alike = np.zeros(BUCKETS, dtype=np.float32)
     ways_of_speaking = [
         [*cues(own[0]), *cues(text), len(text) / 100]
         for own, text in zip(sentences, prose, strict=True)
@@ -124,7 +131,7 @@ def _form_and_meaning(
     ]
     return side_by_side(
         [
-            *(tf_idf(count(view, BUCKETS), alike) * weight for view, weight in views),
+            *(tf_idf(count(view, BUCKETS)) * weight for view, weight in views),
             np.log1p(ways_of_speaking, dtype=np.float32) / 8,
             np.vstack(vectors) * 0.5,
         ]
@@ -151,9 +158,9 @@ def _sentences(issue: Issue) -> list[str]:
 
 
 def _typed(text: str, first: int | None = None) -> set[str]:
-    """Words and punctuation as typed, alone and in pairs."""
+    """Words and punctuation as typed, alone and in pairs: a template shows in its marks."""
     found = _TYPED.findall(text)[:first]
-    return {*found, *(f"{a} {b}" for a, b in pairwise(["^", *found, "$"]))}
+    return {*found, *pairs(["^", *found, "$"])}
 
 
 def perplexity(chances: np.ndarray) -> float:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeling.dialogs.messages import Message
-from labeling.text.hashing import buckets, count, tokens
+from labeling.text.hashing import buckets, character_grams, count, tokens
 from labeling.text.sentences import URL
 
 CANDIDATES = 61
@@ -234,7 +234,7 @@ def _overlap(
     present = count(map(set, texts), RARITY_BUCKETS)
     weighted = present.multiply(rarity[None, :]).tocsr()
     pieces = count(
-        ({f" {w} "[at : at + 4] for w in text for at in range(len(w) - 1)} for text in texts),
+        ({gram for word in text for gram in character_grams(word)} for text in texts),
         RARITY_BUCKETS,
     )
     bands = []

@@ -5,12 +5,13 @@ Terms are kept as hashes, so that a saved labeler holds no word of the pool.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from scipy import sparse
 
+from labeling.text.hashing import character_grams, count_columns, pairs, rarity_of, tf_idf
 from labeling.text.queries import Queries
 
 _DIMENSIONS = 160
@@ -24,22 +25,15 @@ Hashed = tuple[np.ndarray, sparse.csr_array]
 def _hashed(terms_of_rows: Sequence[Sequence[str]]) -> Hashed:
     every = map(crc32, map(str.encode, chain.from_iterable(terms_of_rows)))
     hashes, columns = np.unique(np.fromiter(every, np.int64), return_inverse=True)
-    starts = np.cumsum([0, *map(len, terms_of_rows)])
-    shape = (len(terms_of_rows), len(hashes))
-    counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
-    counts.sum_duplicates()
-    return hashes, counts
-
-
-def _grams(word: str) -> list[str]:
-    padded = f" {word} "
-    return [padded[i : i + n] for n in _GRAM_LENGTHS for i in range(len(padded) - n + 1)]
+    return hashes, count_columns(columns, map(len, terms_of_rows), len(hashes))
 
 
 def _views(queries: Queries) -> tuple[Hashed, Hashed]:
     """Which words and pairs of words each text holds, and which n-grams."""
-    terms, counts = _hashed([[*ws, *map(" ".join, pairwise(ws))] for ws in queries.tokens])
-    grams, grams_of_words = _hashed([_grams(word) for word in queries.words.vocabulary])
+    terms, counts = _hashed([words + pairs(words) for words in queries.tokens])
+    grams, grams_of_words = _hashed(
+        [character_grams(word, _GRAM_LENGTHS) for word in queries.words.vocabulary]
+    )
     gram_counts = queries.words.counts @ grams_of_words
     counts.data[:], gram_counts.data[:] = 1, 1
     return (terms, counts), (grams, gram_counts)
@@ -50,13 +44,15 @@ class Vocabulary:
     hashes: np.ndarray
     """Sorted, and ending with one that no term has: it stands for all unknown terms."""
     rarity: np.ndarray
+    """One more than the inverse document frequency."""
 
     @classmethod
     def fit(cls, view: Hashed) -> "Vocabulary":
         hashes, present = view
         frequency = present.sum(axis=0)
         kept = np.sort(np.argsort(-frequency, kind="stable")[:_MAX_TERMS])
-        rarity = 1 + np.log((1 + present.shape[0]) / (1 + np.append(frequency[kept], 1)))
+        unknown = np.log((present.shape[0] + 1) / 2)  # as rare as a term of one text
+        rarity = 1 + np.append(rarity_of(present)[kept], unknown)
         return cls(np.append(hashes[kept], 2**32), rarity.astype(np.float32))
 
     def weigh(self, view: Hashed) -> sparse.csr_array:
@@ -65,11 +61,10 @@ class Vocabulary:
         unknown = len(self.hashes) - 1
         found = np.searchsorted(self.hashes, hashes)
         columns = np.where(self.hashes[found] == hashes, found, unknown)
-        lengths = np.sqrt(2 * (present @ self.rarity[columns] ** 2))
-        cells = columns[present.indices]
-        weights = self.rarity[cells] / np.repeat(lengths, np.diff(present.indptr))
-        shape = (present.shape[0], unknown + 1)
-        return sparse.csr_array((weights, cells, present.indptr), shape)[:, :unknown]
+        # A text's two views have length one together.
+        weights = tf_idf(present, self.rarity[columns] - 1).data * np.float32(0.5**0.5)
+        cells = weights, columns[present.indices], present.indptr
+        return sparse.csr_array(cells, (present.shape[0], unknown + 1))[:, :unknown]
 
 
 def _weighed(vocabularies: Sequence[Vocabulary], views: Sequence[Hashed]) -> sparse.csr_array:
