@@ -17,6 +17,18 @@ FAULT = re.compile(
 )
 """Words that name a fault outright."""
 
+WISH = re.compile(
+    r"^(?:please )?(?:add|allow|support|provide|implement|introduce)\b(?! ?:)"
+    r"|\b(?:(?:would|could|might|will) (?:\w+ )?be (?:\w+ )?"
+    r"(?:nice|great|good|cool|useful|helpful|better|handy|convenient)"
+    r"|(?:i|we) (?:would (?:like|love)|wish|propose|suggest)|please (?:add|allow|consider|support)"
+    r"|(?:could|can|should) (?:we|you) (?:please )?(?:add|allow|support|provide)"
+    r"|(?:we )?should (?:add|allow|support|provide)|feature request|new (?:feature|option))\b"
+)
+"""Words that name a wish outright."""
+
+# The shipped bug detector has a weight for each of these, so a change means fitting it again.
+# They are looser than FAULT and WISH, which decide alone.
 _TICKET = r"(?:issue|bug|ticket|report)"
 _PHRASES = {
     "bug": r"bugs?|buggy|regression|defect|glitch\w*",

@@ -12,6 +12,7 @@ from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.progress import track
 from labeling.text import one_line
+from labeling.text.__init__ import WORD
 from labeling.text.cleanup import clean
 from labeling.text.sentences import CODE_BLOCK, INLINE_CODE, URL, split_sentences
 
@@ -47,7 +48,6 @@ _THANKS = re.compile(
     r"(?:\w+[,!]? ){0,2}(?:thanks|thank you|thx)(?: \w+){0,3}? for(?: (?!but)[\w'’-]+){1,8}\W*",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"`|\w+")
 _NOT_WORDS = re.compile(rf"{_MENTION}|:[a-z_+-]{{2,40}}\d?:")
 MAX_TITLE = 100
 
@@ -149,8 +149,10 @@ def without_pleasantries(sentence: str) -> str:
     """The rest of the sentence after a greeting, unchanged; empty if it is all small talk."""
     opening = _OPENING.match(sentence)
     rest = sentence[opening.end() :] if opening else sentence
-    words = _WORD.findall(_NOT_WORDS.sub(" ", rest.lower()))
-    is_small_talk = _THANKS.fullmatch(rest) or all(map(_SMALL_TALK.fullmatch, words))
+    words = WORD.findall(_NOT_WORDS.sub(" ", rest.lower()))
+    is_small_talk = _THANKS.fullmatch(rest) or (
+        "`" not in rest and all(map(_SMALL_TALK.fullmatch, words))
+    )
     return "" if is_small_talk else rest.strip()
 
 

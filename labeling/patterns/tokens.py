@@ -44,6 +44,7 @@ _LONGEST_RUN = 200
 
 
 def tokenize(text: str) -> list[str]:
+    """Unlike `words`, it keeps marks and whole contractions, which patterns can name."""
     return _TOKEN.findall(normalize(text).translate(STRAIGHT_QUOTES))
 
 

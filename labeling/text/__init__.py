@@ -6,7 +6,7 @@ import unicodedata
 MAX_TEXT_LENGTH = 40_000
 """Slack's own limit for a message."""
 
-_WORD = re.compile(r"\w+")
+WORD = re.compile(r"\w+")
 
 
 def one_line(text: str) -> str:
@@ -24,4 +24,5 @@ def normalize(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(normalize(text))
+    """Use this unless punctuation matters, as it does to patterns and to the models of chat."""
+    return WORD.findall(normalize(text))

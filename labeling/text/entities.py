@@ -1,7 +1,6 @@
 """Entities in text that no NLU has parsed, found from what the training data defines."""
 
 import logging
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,10 +8,10 @@ from functools import cached_property
 from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
 from labeling.text import normalize
+from labeling.text.__init__ import WORD
 from labeling.text.regexes import compile_regex, spans
 
 _log = logging.getLogger(__name__)
-_WORD = re.compile(r"\w+")
 
 
 def _shape(word: str) -> str:
@@ -37,7 +36,7 @@ class EntityFinder:
                     named.add((span.entity, value))
         values = defaultdict(set)
         for kind, value in named:
-            values[" ".join(map(_shape, _WORD.findall(value)))].add(kind)
+            values[" ".join(map(_shape, WORD.findall(value)))].add(kind)
         return cls(
             {value: tuple(sorted(values[value])) for value in sorted(values) if value},
             tuple(
@@ -51,7 +50,7 @@ class EntityFinder:
     def find(self, text: str) -> list[Entity]:
         """Every match, in the order of the text. They may overlap."""
         found = {(*span, kind) for kind, source in self.regexes for span in spans(source, text)}
-        words = list(_WORD.finditer(text)) if self.values else []
+        words = list(WORD.finditer(text)) if self.values else []
         shapes = [_shape(word[0]) for word in words]
         for first, shape in enumerate(shapes):
             for length in self._lengths.get(shape, ()):

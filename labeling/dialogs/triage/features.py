@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.batches import batched
-from labeling.dialogs.cues import FAULT, cues
+from labeling.dialogs.cues import FAULT, WISH, cues
 from labeling.encoder import Encoder
 from labeling.progress import track
 from labeling.text.cleanup import clean
@@ -32,14 +32,6 @@ _TYPED = re.compile(r"\w+|[^\w\s]+|\n")
 _COMMENT = re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
 _HEADING = re.compile(r"^(?:#{1,6} .*|\*\*.*\*\*:? *)$", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
-_WISH = re.compile(
-    r"^(?:please )?(?:add|allow|support|provide|implement|introduce)\b(?! ?:)"
-    r"|\b(?:(?:would|could|might|will) (?:\w+ )?be (?:\w+ )?"
-    r"(?:nice|great|good|cool|useful|helpful|better|handy|convenient)"
-    r"|(?:i|we) (?:would (?:like|love)|wish|propose|suggest)|please (?:add|allow|consider|support)"
-    r"|(?:could|can|should) (?:we|you) (?:please )?(?:add|allow|support|provide)"
-    r"|(?:we )?should (?:add|allow|support|provide)|feature request|new (?:feature|option))\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,7 +177,7 @@ def is_confused(sentences: Sequence[str], chances: np.ndarray) -> bool:
 
     The paper asks only that two sentences lean different ways, as they do in most long texts.
     """
-    wishes = [_WISH.search(sentence) is not None for sentence in sentences]
+    wishes = [WISH.search(sentence) is not None for sentence in sentences]
     return any(wishes) and any(
         not is_wish and chance >= (0.4 if FAULT.search(sentence) else 0.8)
         for sentence, chance, is_wish in zip(sentences, chances, wishes, strict=True)
