@@ -187,8 +187,8 @@ def replay(path: Path, shown: int) -> None:
 def main(data: Path, rebuild: bool, only: str | None, network: bool, show: int) -> None:
     dialogs = data / "chat/buglistener/dialogs.jsonl"
     if rebuild:
-        detect.Detector.fit(*read_labelled_dialogs(dialogs)).save(detect.SHIPPED)
-        parts.Sorter.fit(*read_sentences(dialogs.with_stem("sentences"))).save(parts.SHIPPED)
+        detect.Detector.fit(*read_labelled_dialogs(dialogs)).save(detect.Detector.SHIPPED)
+        parts.Sorter.fit(*read_sentences(dialogs.with_stem("sentences"))).save(parts.Sorter.SHIPPED)
         return
     if only in (None, "replay"):
         replay(data / "chat/slack_replay/racket-general.jsonl", show)

@@ -1,8 +1,6 @@
 """Whether a dialog reports a bug, from what the reporter says and what they are told."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.cues import cues
 from labeling.dialogs.messages import Dialog
-from labeling.dialogs.probe import Block, Probe, middle_layers
+from labeling.dialogs.probe import Block, Probe, ProbeModel, middle_layers
 from labeling.encoder.int8 import Int8Encoder
 from labeling.progress import track
 from labeling.text.cleanup import clean
@@ -24,8 +22,6 @@ BUG = 0.4
 _MESSAGES_READ = 20
 _SENTENCES_A_MESSAGE = 15
 _BATCH = 200
-SHIPPED = WEIGHTS / "bugs.safetensors"
-_KIND = "bug detector"
 
 
 class DialogSentence(NamedTuple):
@@ -38,10 +34,9 @@ class DialogSentence(NamedTuple):
     """Its message replies to discussants only."""
 
 
-@dataclass(frozen=True)
-class Detector:
-    probe: Probe
-    encoder: Int8Encoder | None = None
+class Detector(ProbeModel):
+    KIND = "bug detector"
+    SHIPPED = WEIGHTS / "bugs.safetensors"
 
     @classmethod
     def fit(cls, dialogs: Sequence[Dialog], is_bug: Sequence[bool], seed: int = 0) -> "Detector":
@@ -56,13 +51,6 @@ class Detector:
             speaks = ~np.isnan(blocks["reporter"][0][:, 0])
             chances.append(self.probe.probabilities(list(blocks.values()))[:, 1] * speaks)
         return np.concatenate(chances)
-
-    def save(self, path: Path) -> None:
-        self.probe.save(path, _KIND)
-
-    @classmethod
-    def load(cls, path: Path = SHIPPED, encoder: Int8Encoder | None = None) -> "Detector":
-        return cls(Probe.load(path, _KIND), encoder)
 
 
 def sentences_of(dialog: Dialog) -> list[DialogSentence]:

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
-from labeling.dialogs.probe import Probe, middle_layers
-from labeling.encoder.int8 import Int8Encoder
+from labeling.dialogs.probe import Probe, ProbeModel, middle_layers
 from labeling.text.cleanup import clean
 
 PARTS = ("observed", "expected", "steps", "description")
@@ -28,14 +25,11 @@ _OUTRIGHT = {
     "steps": re.compile(r"^\d{1,2}[.)] \w[^?]*$|^\W*(?:steps|to repro(?:duce)?)\b|steps to repro"),
 }
 _BATCH = 2000
-SHIPPED = WEIGHTS / "parts.safetensors"
-_KIND = "sentence sorter"
 
 
-@dataclass(frozen=True)
-class Sorter:
-    probe: Probe
-    encoder: Int8Encoder | None = None
+class Sorter(ProbeModel):
+    KIND = "sentence sorter"
+    SHIPPED = WEIGHTS / "parts.safetensors"
 
     @classmethod
     def fit(cls, sentences: Sequence[str], parts: Sequence[str], seed: int = 0) -> "Sorter":
@@ -55,10 +49,3 @@ class Sorter:
             named = [pattern.search(text) is not None for text in texts]
             chances[named] = np.eye(len(PARTS))[PARTS.index(part)]
         return chances
-
-    def save(self, path: Path) -> None:
-        self.probe.save(path, _KIND)
-
-    @classmethod
-    def load(cls, path: Path = SHIPPED, encoder: Int8Encoder | None = None) -> "Sorter":
-        return cls(Probe.load(path, _KIND), encoder)

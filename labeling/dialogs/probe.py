@@ -7,6 +7,7 @@ tells of a failure, states a goal or asks a question lies in the form, which the
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -72,14 +73,27 @@ class Probe:
         """(rows, classes)"""
         return self.linear.probabilities(_standardize(blocks, self.centre, self.scale))
 
-    def save(self, path: Path, kind: str) -> None:
-        arrays = {"centre": self.centre, "scale": self.scale, **vars(self.linear)}
-        saved.save(path, kind, _VERSION, {}, arrays)
+
+@dataclass(frozen=True)
+class ProbeModel:
+    """A probe that autolf ships, with the encoder that it reads through."""
+
+    probe: Probe
+    encoder: Int8Encoder | None = None
+
+    KIND: ClassVar[str]
+    SHIPPED: ClassVar[Path]
+
+    def save(self, path: Path) -> None:
+        probe = self.probe
+        arrays = {"centre": probe.centre, "scale": probe.scale, **vars(probe.linear)}
+        saved.save(path, self.KIND, _VERSION, {}, arrays)
 
     @classmethod
-    def load(cls, path: Path, kind: str) -> "Probe":
-        _, arrays = saved.load(path, kind, _VERSION)
-        return cls(arrays["centre"], arrays["scale"], Linear(arrays["weights"], arrays["bias"]))
+    def load(cls, path: Path | None = None, encoder: Int8Encoder | None = None) -> Self:
+        _, arrays = saved.load(path or cls.SHIPPED, cls.KIND, _VERSION)
+        linear = Linear(arrays["weights"], arrays["bias"])
+        return cls(Probe(arrays["centre"], arrays["scale"], linear), encoder)
 
 
 def _spread(block: Block) -> tuple[np.ndarray, np.ndarray]:
