@@ -11,8 +11,7 @@ from labeling.dialogs.cues import FAULT
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.progress import track
-from labeling.text import one_line
-from labeling.text.__init__ import WORD
+from labeling.text import WORD, one_line
 from labeling.text.cleanup import clean
 from labeling.text.sentences import CODE_BLOCK, INLINE_CODE, URL, split_sentences
 

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
-from labeling.text import normalize
-from labeling.text.__init__ import WORD
+from labeling.text import WORD, normalize
 from labeling.text.regexes import compile_regex, spans
 
 _log = logging.getLogger(__name__)
