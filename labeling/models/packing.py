@@ -1,4 +1,4 @@
-"""Nested dataclasses as JSON and arrays, under stored names that stay when the code's change."""
+"""Nested dataclasses as JSON and arrays, under names that outlast renames in the code."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping

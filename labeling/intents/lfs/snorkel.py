@@ -1,4 +1,7 @@
-"""To and from Snorkel. Importing it loads torch, so each function does that only when called."""
+"""Snorkel LFs from a Python file, our LFs as Snorkel's, and Snorkel's label model.
+
+Importing Snorkel loads torch, so each function does that only when called.
+"""
 
 import runpy
 from collections.abc import Callable, Sequence
