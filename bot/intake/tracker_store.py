@@ -38,7 +38,7 @@ def ingest(workspace: Workspace, _: jobs.Ingest) -> str:
     if not (nlu.tracker_store and workspace.train):
         raise InputError("no tracker store is set; put tracker_store under [rasa]")
     store = TrackerStore(nlu.tracker_store, workspace.train)
-    _, new = import_store(workspace, store)
+    new = import_store(workspace, store)[1]
     _tell_if_silent(workspace, store, nlu.silent_hours)
     return f"{new:,} logged"
 

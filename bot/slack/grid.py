@@ -21,7 +21,7 @@ def is_from_outsider(db: Database, identity: Identity, message: dict[str, Any]) 
 def note_workspace(db: Database, identity: Identity, envelope: dict[str, Any]) -> None:
     # An edit has no team at this level. It may be from when its channel still had guests.
     team = _team_of(envelope["event"])
-    if identity.enterprise_id is None or identity.is_own(team):
+    if identity.enterprise_id is None or team is None or identity.is_own(team):
         return
     if envelope.get("is_ext_shared_channel") is False:
         is_sibling = True

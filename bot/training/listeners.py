@@ -57,7 +57,7 @@ def write_again(interaction: Interaction) -> Reply:
     with db.transaction():
         missing = MISSING_LINES.get(db)
         decisions.set_state(db, missing, written=False, proposed=True)
-        jobs.request(db, "label")
+        jobs.Label().request(db)
     return f"The next retraining learns and writes {count(len(missing), 'line')} again."
 
 
@@ -74,7 +74,7 @@ def add_answer(interaction: Interaction) -> Reply:
 def release(interaction: Interaction) -> Reply:
     if not (released := decisions.release_held(interaction.db)):
         return STALE
-    jobs.request(interaction.db, "label")
+    jobs.Label().request(interaction.db)
     return f"{count(released, 'decision')} released for the next retraining."
 
 
