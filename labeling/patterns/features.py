@@ -83,7 +83,7 @@ class Features:
             said = np.hstack([chances, sentences.cue_features])
             of_sentences.append(said)
             of_texts.append(sentences.highest(said))
-        return Described(sentences, *map(hashing.side_by_side, (of_texts, of_sentences)))
+        return Described(sentences, *map(hashing.join_columns, (of_texts, of_sentences)))
 
     def of_first_encoder(self, weights: np.ndarray) -> np.ndarray:
         return weights[: len(self.means[0])]

@@ -58,7 +58,7 @@ class Sentences:
     def features(self, encoder: Encoder) -> sparse.csr_array:
         """What the feedback model reads."""
         words = hashing.tf_idf(hashing.count_phrases(self.prose, _BUCKETS))
-        return hashing.side_by_side([words, encoder.encode(self.prose), self.cue_features])
+        return hashing.join_columns([words, encoder.encode(self.prose), self.cue_features])
 
     @cached_property
     def prose(self) -> list[str]:

@@ -78,5 +78,5 @@ def tf_idf(counts: sparse.csr_array, rarity: np.ndarray | None = None) -> sparse
     return unit_length(weighted, in_place=True)
 
 
-def side_by_side(blocks: Sequence[np.ndarray | sparse.csr_array]) -> sparse.csr_array:
+def join_columns(blocks: Sequence[np.ndarray | sparse.csr_array]) -> sparse.csr_array:
     return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")

@@ -17,9 +17,9 @@ from labeling.text.hashing import (
     character_grams,
     count,
     count_phrases,
+    join_columns,
     pairs,
     phrases,
-    side_by_side,
     tf_idf,
 )
 from labeling.text.sentences import split_sentences
@@ -81,7 +81,7 @@ class Texts:
         words = tf_idf(self.words, rarity)
         if self.form is None:
             return words
-        matrix = side_by_side([words, self.form])
+        matrix = join_columns([words, self.form])
         return _by_project(matrix, [i.project for i in self.issues]) if by_project else matrix
 
 
@@ -121,7 +121,7 @@ def _form_and_meaning(
         np.hstack([encoder.encode(column) for column in zip(*batch, strict=True)])
         for batch in batched(track(list(zip(titles, leads, strict=True)), "Embedding"), 128)
     ]
-    return side_by_side(
+    return join_columns(
         [
             *(tf_idf(count(view, BUCKETS)) * weight for view, weight in views),
             np.log1p(ways_of_speaking, dtype=np.float32) / 8,
@@ -135,7 +135,7 @@ def _by_project(features: sparse.csr_array, projects: Sequence[str]) -> sparse.c
     width = features.shape[1]
     shifts = np.repeat(np.array(buckets(projects, width), np.int32), np.diff(features.indptr))
     moved = (features.data, (features.indices + shifts) % width, features.indptr)
-    return side_by_side([features * 0.7, sparse.csr_array(moved, shape=features.shape) * 0.7])
+    return join_columns([features * 0.7, sparse.csr_array(moved, shape=features.shape) * 0.7])
 
 
 def _body(issue: Issue) -> str:
