@@ -1,4 +1,4 @@
-"""The log of long-running processes, on standard error."""
+"""Logging to standard error, with secrets kept out of what is logged, printed or stored."""
 
 import logging
 import os

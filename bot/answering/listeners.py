@@ -1,4 +1,4 @@
-"""`/autolf answers`, adopting a reply, and the asker's choice under "Did you mean"."""
+"""`/autolf answers` and `/autolf why`, adopting a reply, and the asker's choice of topic."""
 
 from bot import jobs
 from bot.answering import markup, why_views

@@ -42,7 +42,7 @@ def command(
     This is the study of Alor et al.: 30% of the examples keep their labels, and the rest is
     labelled from them. Scores run from 0 to 1.
     """
-    from bot.study.report import write_report
+    from bot.study import write_report
     from labeling.atomic import check_writable
     from labeling.encoder import encoder_for, load_encoder
     from labeling.intents import RECIPES

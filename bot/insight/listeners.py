@@ -1,4 +1,4 @@
-"""The Home tab, and its button to have one's messages forgotten."""
+"""The Home tab, its button to have one's messages forgotten, and `/autolf status`."""
 
 from bot.insight import views
 from bot.insight.status import describe, read_status

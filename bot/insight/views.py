@@ -1,4 +1,4 @@
-"""The app's Home tab."""
+"""The Home tab and the weekly summary."""
 
 from collections.abc import Sequence
 from datetime import date, datetime

@@ -1,4 +1,4 @@
-"""The labeling functions, in plain words."""
+"""The list of labeling functions in plain words, and the form that writes a rule."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Draft the bug reports and requests in dialogs that have gone quiet."""
+"""Untangle channel talk, and draft from quiet dialogs and from picked threads."""
 
 import time
 from collections.abc import Sequence

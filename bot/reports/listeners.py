@@ -6,7 +6,7 @@ from functools import partial, wraps
 
 from bot import jobs
 from bot.reports import views as blocks
-from bot.reports.deciding import ask_reporter, decide, reopen
+from bot.reports.filing import ask_reporter, decide, reopen
 from bot.reports.views import draft_screen
 from bot.slack import kit, later
 from bot.slack.interaction import Interaction, Reply

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from bot import jobs
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.selection import Guess, judge_sample
@@ -14,7 +15,6 @@ from storage.db import (
     examples,
     groups,
     history,
-    job_queue,
     review_batches,
     review_queue,
     training_data,
@@ -95,9 +95,7 @@ def decide(
 
 
 def request_refit(db: Database, *, at_once: bool = False) -> None:
-    job_queue.request(
-        db, "label", delay=0 if at_once or is_worth_a_refit(db) else _REFIT_WITHIN_SECONDS
-    )
+    jobs.Label().request(db, 0 if at_once or is_worth_a_refit(db) else _REFIT_WITHIN_SECONDS)
 
 
 def is_worth_a_refit(db: Database) -> bool:

@@ -1,4 +1,4 @@
-"""`/autolf why TEXT`, and the shortcut that labels one message."""
+"""The shortcut that labels one message."""
 
 from bot import jobs
 from bot.intake.slack import store_picked

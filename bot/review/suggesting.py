@@ -1,4 +1,4 @@
-"""Labelling the open texts, no more of them than a change calls for."""
+"""Labelling the open texts, no more of them than a change calls for, and picked ones."""
 
 import zlib
 from collections.abc import Sequence

@@ -17,7 +17,7 @@ from bot.sandbox.slack.user import User
 from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
-from storage.db import answers, chat, job_queue
+from storage.db import answers, chat
 from storage.formats.rows import Row, read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -42,8 +42,8 @@ def demo(port: int) -> Iterator[Sandbox]:
             _send_queries(slack, people, queries)
             _send_talk(workspace, slack, people, talk)
             wait_for_jobs(workspace, ["parse", "label", "reports"])
-            for job in ("discover", "audit"):
-                job_queue.request(workspace.db, job)
+            for job in (jobs.Discover(), jobs.Audit()):
+                job.request(workspace.db)
             wait_for_jobs(workspace, ["discover", "audit"])
             # Only now, so that the week's last questions get no late replies.
             for intent, answer in yaml.safe_load((SAMPLE / "answers.yml").read_bytes()).items():

@@ -15,10 +15,11 @@ from bot.slack.client import (
     asking_slack,
     error_name,
     identify,
+    load_manifest,
+    manifest_path,
     secret,
     web_client,
 )
-from bot.slack.manifest import load_manifest, manifest_path
 from bot.trackers import connect
 from bot.workspace import Workspace
 from labeling.errors import InputError

@@ -17,7 +17,8 @@ from bot.features import routes
 from bot.jobs import schedule
 from bot.jobs.supervisor import Supervisor
 from bot.service.health import Health
-from bot.slack import http, outbox
+from bot.slack import app as http
+from bot.slack import outbox
 from bot.slack.app import build_app
 from bot.slack.catch_up import CatchUp
 from bot.slack.client import Identity, asking_slack, identify, secret, web_client

@@ -1,14 +1,18 @@
-"""The Bolt app, the same behind Socket Mode and HTTP."""
+"""The Bolt app, the same behind Socket Mode and HTTP, and the check of signed requests."""
 
+import io
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from slack_bolt import Ack, App, BoltResponse
+from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk import WebClient
+from slack_sdk.signature import SignatureVerifier
 
 from bot.slack import events, grid
 from bot.slack.client import Identity
@@ -16,6 +20,8 @@ from bot.slack.dispatch import Dispatcher
 from bot.slack.interaction import Interaction
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
+from bot.wsgi import answer
+from storage.db import Database, signatures
 
 _ANY = re.compile("")
 
@@ -57,3 +63,29 @@ def _bolt_logger() -> logging.Logger:
     logger = logging.getLogger("slack_bolt")
     logger.setLevel(logging.ERROR)
     return logger
+
+
+def application(db: Database, app: App, signing_secret: str) -> WSGIApplication:
+    """Bolt's own check comes after it has parsed the body, and lets a fresh replay through."""
+    bolt, verifier = SlackRequestHandler(app), SignatureVerifier(signing_secret)
+
+    def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        body = environ["wsgi.input"].read()
+        signature = environ.get("HTTP_X_SLACK_SIGNATURE", "")
+        timestamp = environ.get("HTTP_X_SLACK_REQUEST_TIMESTAMP")
+        if not _is_signed(verifier, body, timestamp, signature):
+            return answer(start_response, "401 Unauthorized", "Not signed by Slack, or too old.")
+        if not signatures.claim(db, signature):
+            return answer(start_response, "401 Unauthorized", "This request has come before.")
+        return bolt(environ | {"wsgi.input": io.BytesIO(body)}, start_response)
+
+    return guarded
+
+
+def _is_signed(
+    verifier: SignatureVerifier, body: bytes, timestamp: str | None, signature: str
+) -> bool:
+    try:
+        return signature.isascii() and verifier.is_valid(body, timestamp, signature)
+    except (UnicodeDecodeError, OverflowError):
+        return False

@@ -1,10 +1,13 @@
-"""The Web API client, and who the bot is."""
+"""The Web API client, who the bot is, and the app's manifest."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
+import yaml
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry import ConnectionErrorRetryHandler, RateLimitErrorRetryHandler
@@ -93,3 +96,13 @@ def error_name(error: Exception) -> str:
         data = getattr(error.response, "data", None)
         return str(data.get("error")) if isinstance(data, dict) else "an unreadable answer"
     return str(error)
+
+
+def manifest_path() -> Path:
+    """The wheel carries the file inside this package; a checkout has it at its root."""
+    packaged = Path(__file__).with_name("manifest.yml")
+    return packaged if packaged.exists() else packaged.parents[2] / "manifest.yml"
+
+
+def load_manifest() -> dict[str, Any]:
+    return yaml.safe_load(manifest_path().read_bytes())

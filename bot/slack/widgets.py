@@ -1,4 +1,4 @@
-"""Small pieces that the screens for curating share."""
+"""Pieces that several screens share: remarks, pages of a list, and menus of intents."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

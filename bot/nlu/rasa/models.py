@@ -1,4 +1,4 @@
-"""Rasa's model files."""
+"""Rasa's model files, and autolf's own copies of them for rolling back."""
 
 import hashlib
 import json

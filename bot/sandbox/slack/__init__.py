@@ -17,7 +17,7 @@ from bot.sandbox.slack.refusals import Refusal
 from bot.sandbox.slack.server import LOOPBACK_NAMES, Json, LoopbackServer
 from bot.sandbox.slack.user import PATIENCE, User, as_typed
 from bot.sandbox.slack.workspace import Channel, Message, Person
-from bot.slack.manifest import load_manifest
+from bot.slack.client import load_manifest
 
 # The SDK's socket reader recurses once for each kilobyte that is waiting for it, and JSON may
 # spend twelve bytes on a character.

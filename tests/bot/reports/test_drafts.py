@@ -8,7 +8,7 @@ from hypothesis import given
 from bot import jobs
 from bot.jobs.runner import run_now
 from bot.reports import views as blocks
-from bot.reports.deciding import decide
+from bot.reports.filing import decide
 from bot.reports.writing import MAX_PART, part_of
 from bot.sandbox import Post, validate_view
 from bot.sandbox.github import FakeGitHub

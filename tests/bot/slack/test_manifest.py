@@ -3,7 +3,7 @@ import json
 import jsonschema
 
 from bot.features import routes
-from bot.slack.manifest import load_manifest
+from bot.slack.client import load_manifest
 
 
 def test_the_manifest_fits_slacks_schema(shared):
