@@ -1,16 +1,20 @@
 """Responses that maintainers gave for new intents, until the project has them."""
 
 import json
+import logging
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
 
 from labeling.atomic import replacing
 from labeling.errors import InputError
 from storage.rasa.assistant import read_assistant
 from storage.rasa.new_intent import add_intent
+
+_LOG = logging.getLogger(__name__)
 
 
 class WaitingAnswers:
@@ -21,7 +25,13 @@ class WaitingAnswers:
         self._lock = FileLock(folder / "answers.lock")
 
     def by_intent(self) -> dict[str, str]:
-        return json.loads(self._path.read_bytes()) if self._path.exists() else {}
+        try:
+            return TypeAdapter(dict[str, str]).validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except ValidationError:
+            _LOG.warning("%s is damaged; the next retraining asks for its responses", self._path)
+            return {}
 
     def add(self, intent: str, response: str) -> None:
         with self._lock:

@@ -24,7 +24,7 @@ from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.upstream import Upstream, propose
-from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
+from bot.nlu.rasa.working_tree import WorkingTree
 from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
@@ -140,19 +140,19 @@ class RasaNLU(NLU):
         return model
 
     def check_training(self) -> None:
-        """Have Rasa load all that a training needs. Raises `InputError` with Rasa's reason."""
+        """Have Rasa train the project for one epoch. Raises `InputError` with Rasa's reason."""
         # In a folder of its own, so as not to wait for a retraining.
         with closing(ScratchCopy(self._settings, self._folder / "check")) as scratch:
             with self._source.current() as project:
                 scratch.copy_project(project, self._project)
-            scratch.dry_run()
+            try:
+                scratch.train_briefly()
+            except InputError as error:
+                raise TrainingFailed(scratch.with_original_paths(str(error))) from None
 
     def keep_serving(self) -> Model | None:
-        settings = self._settings
-        published = [self._project / settings.publish_to] if settings.publish_to else []
-        trained = (self._project / settings.models).glob("*.tar.gz")
         model_id = self.serving()
-        return self._models.find(model_id, [*published, *trained]) if model_id else None
+        return self._models.find(model_id, self._projects_models()) if model_id else None
 
     def cost_of_swapping(self) -> str | None:
         settings = self._settings
@@ -177,6 +177,7 @@ class RasaNLU(NLU):
         if self._settings.deploy == "offer":
             return Deployment(False, f"That is left to you; the model is {model.path}.")
         try:
+            model = self._models.intact(model, self._projects_models())
             if not rolling_back:
                 self._check_fit(model)
             way = rollout.swap if self._settings.deploy == "swap" else rollout.publish
@@ -204,7 +205,7 @@ class RasaNLU(NLU):
             if not (add or remove):
                 return Writing()
             if edited := self._source.peoples_edits():
-                return Writing(f"The files are left alone: {describe_edits(edited)}.")
+                return Writing(f"The files are left alone: {edited}.")
             self._source.edit(change)
             self._answers.forget_those_in(self._project, self._domain)
         except (InputError, OSError) as error:
@@ -226,16 +227,22 @@ class RasaNLU(NLU):
             with self._source.current() as project:
                 # Half-finished work must not reach the people who rely on the assistant.
                 if self._settings.deploys_itself and (edited := self._source.peoples_edits()):
-                    raise TrainingFailed(f"Commit first: {describe_edits(edited)}.")
+                    raise TrainingFailed(f"Commit first: {edited}.")
                 self._scratch.copy_project(project, self._project)
             yield self._scratch
         except (InputError, OSError) as error:
+            cause = self._scratch.with_original_paths(str(error)) if self._scratch else str(error)
             self.close()
-            raise TrainingFailed(_without_texts(str(error), examples)) from None
+            raise TrainingFailed(_without_texts(cause, examples)) from None
 
     def _add_examples(self, scratch: ScratchCopy, examples: Sequence[Example]) -> None:
         self._answers.write_into(scratch.copy, scratch.domain, {e.intent for e in examples})
         writer.sync(scratch.copy, examples, domain=scratch.domain)
+
+    def _projects_models(self) -> list[Path]:
+        settings = self._settings
+        published = [self._project / settings.publish_to] if settings.publish_to else []
+        return [*published, *(self._project / settings.models).glob("*.tar.gz")]
 
     def _check_fit(self, model: Model) -> None:
         fingerprint = fingerprint_of(self._project, self._settings.config, self._domain)

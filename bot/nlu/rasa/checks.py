@@ -41,6 +41,15 @@ def has_intents(archive: Archive) -> None:
 
 def passed_stories(server: RasaServer, project: Path) -> frozenset[str]:
     """The names of the project's test stories that the model gets wholly right."""
+    return frozenset(
+        name
+        for name, stories in stories_to_pass(project).items()
+        if server.passes(f"stories: [{', '.join(stories)}]")
+    )
+
+
+def stories_to_pass(project: Path) -> dict[str, list[str]]:
+    """The project's test stories by name, each as one line of YAML."""
     files = layout.files_under(project / "tests", layout.YAML_SUFFIXES)
     by_name: dict[str, list[str]] = {}
     for file in (file for file in files if file.name.startswith("test_")):
@@ -49,11 +58,7 @@ def passed_stories(server: RasaServer, project: Path) -> frozenset[str]:
             is_joined = any("checkpoint" in step.pairs() for step in story.get("steps").each())
             name = f"with checkpoints in {file.name}" if is_joined else story.get("story").text
             by_name.setdefault(name, []).append(_in_flow_style(story))
-    return frozenset(
-        name
-        for name, stories in by_name.items()
-        if server.passes(f"stories: [{', '.join(stories)}]")
-    )
+    return by_name
 
 
 def _in_flow_style(node: Node) -> str:

@@ -10,7 +10,7 @@ from bot.nlu.rasa.endpoints import read_endpoints
 from bot.nlu.rasa.process import running
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import Upstream, forge_of
-from bot.nlu.rasa.working_tree import WorkingTree, describe_edits
+from bot.nlu.rasa.working_tree import WorkingTree
 from labeling.atomic import check_writable
 from labeling.errors import InputError
 from storage.rasa import layout
@@ -29,7 +29,7 @@ def checks_of(
 ) -> dict[str, Callable[[], object]]:
     checks: dict[str, Callable[[], object]] = {
         "rasa command": lambda: _run_command(settings.command, folder),
-        "Rasa loads the project": nlu.check_training,
+        "Rasa trains the project": nlu.check_training,
     }
     if settings.server:
         checks["Rasa server"] = lambda: nlu.parse(["hello"])
@@ -65,7 +65,7 @@ def _check_deployment(settings: RasaSettings, project: Path, folder: Path) -> No
         project, settings.config, folder, settings.domain_in(project)
     ).peoples_edits()
     if edited and settings.deploys_itself:
-        raise InputError(f"{describe_edits(edited)}; retraining waits until they are committed")
+        raise InputError(f"{edited}; retraining waits until they are committed")
 
 
 def check_write_access(settings: RasaSettings, project: Path, folder: Path) -> None:

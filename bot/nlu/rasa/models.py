@@ -1,5 +1,6 @@
 """Rasa's model files, and autolf's own copies of them for rolling back."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -9,6 +10,8 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from bot.nlu.interface import Model
 from labeling.atomic import replacing
@@ -27,9 +30,14 @@ class Archive:
 
 
 def read_archive(path: Path) -> Archive:
+    """Reads to the end, where gzip's checksum shows damage anywhere in the file."""
+    metadata = {}
     try:
-        with tarfile.open(path) as archive:
-            metadata = json.load(archive.extractfile("metadata.json"))  # type: ignore[arg-type]
+        with gzip.open(path) as file, tarfile.open(fileobj=file, mode="r|") as archive:
+            for member in archive:
+                if member.name == "metadata.json":
+                    metadata = json.load(archive.extractfile(member))  # type: ignore[arg-type]
+            file.seek(0, os.SEEK_END)
         # An intent with options is a mapping from its name to those.
         listed = metadata["domain"].get("intents") or ()
         intents = frozenset(next(iter(i)) if isinstance(i, dict) else str(i) for i in listed)
@@ -67,17 +75,36 @@ class KeptModels:
         return model
 
     def find(self, model_id: str, elsewhere: Iterable[Path]) -> Model | None:
-        if self._path_of(model_id).exists():
+        if find_archive(model_id, [self._path_of(model_id)]):
             return Model(model_id, self._path_of(model_id))
         path = find_archive(model_id, elsewhere)
         return self.keep(model_id, path) if path else None
+
+    def intact(self, model: Model, elsewhere: Iterable[Path]) -> Model:
+        """The model, copied anew from `elsewhere` if its file is damaged or gone."""
+        if find_archive(model.id, [model.path]):
+            return model
+        if found := self.find(model.id, elsewhere):
+            return found
+        raise InputError(
+            f"{model.path} is damaged or gone, and the project has no other copy of that model. "
+            "The server is left as it was. Restore the file from a backup, or train a new model."
+        )
 
     def note_trained(self, model: Model, fingerprint: str) -> None:
         with replacing(self._last_trained) as file:
             file.write(json.dumps({model.id: fingerprint}).encode())
 
     def is_outdated(self, model: Model, fingerprint: str) -> bool:
-        noted = json.loads(self._last_trained.read_bytes()) if self._last_trained.exists() else {}
+        try:
+            noted = TypeAdapter(dict[str, str]).validate_json(self._last_trained.read_bytes())
+        except FileNotFoundError:
+            return False
+        except ValidationError:
+            raise InputError(
+                f"{self._last_trained} is damaged, so autolf cannot tell whether the model still "
+                "fits the project. `autolf run retrain` trains a new one, and mends that file."
+            ) from None
         return noted.get(model.id, fingerprint) != fingerprint
 
     def _path_of(self, model_id: str) -> Path:

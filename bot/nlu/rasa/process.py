@@ -19,6 +19,10 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ERROR = re.compile(
     r"^(?:.* ERROR .*? - |(?=[\w.]+(?:Exception|Error|Invalid\w+|InvalidRule): ))", re.M
 )
+_FRAMES = re.compile(r"Traceback \(most recent call last\):\n(?: .*\n)+")
+_CAUSED = "\n\nThe above exception was the direct cause of the following exception:\n\n"
+_LOGGED_WARNING = re.compile(r"^\S+ \S+ WARNING .*? - (.*)", re.M)
+_COMPONENT_STARTS = "Starting to train component"
 _WARNING = re.compile(r"UserWarning: (.*(?:\n(?![/\d]|Project validation).*)*)")
 _HARMLESS = re.compile("is not used in any|is not found in the NLU")
 _DOMAIN_REJECTED = "Using empty domain"
@@ -45,7 +49,7 @@ class Running:
         if rejected := [warning for warning in warnings if _DOMAIN_REJECTED in warning]:
             cause = rejected[0]
         elif errors := list(_ERROR.finditer(output)):
-            cause = output[errors[-1].end() :]
+            cause = " ".join([output[errors[-1].end() :], *_behind_last_error(output)])
         elif _INVALID in output:
             # It gives its reasons as warnings, among harmless ones.
             cause = " ".join([_INVALID, *(w for w in warnings if not _HARMLESS.search(w))])
@@ -56,6 +60,22 @@ class Running:
     def rejected_domain(self) -> bool:
         """Rasa only warns of this, and may go on with an empty domain."""
         return _DOMAIN_REJECTED in self.output()
+
+
+def _behind_last_error(output: str) -> Iterator[str]:
+    """Rasa wraps a component's exception in one that only names the component."""
+    before, *errors = _FRAMES.split(output)
+    root = None
+    for error in reversed(errors[:-1]):
+        if not error.endswith(_CAUSED):
+            break
+        root = error.removesuffix(_CAUSED)
+    if root:
+        yield f"The cause: {' '.join(root.split())}"
+        # A component may log what went wrong, go on, and fail later over something else.
+        _, started, since = before.rpartition(_COMPONENT_STARTS)
+        if started and (warnings := _LOGGED_WARNING.findall(since)):
+            yield f"Rasa's last warning: {warnings[-1]}"
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from bot.nlu.rasa.models import read_archive
 from bot.nlu.rasa.process import Running, running
 from bot.nlu.rasa.server import RasaServer, ServerSilent
 from bot.nlu.rasa.settings import RasaSettings
+from bot.nlu.rasa.short_config import shorten
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
 from storage.rasa.layout import domain_files
@@ -27,10 +28,6 @@ _CACHE = ".rasa"
 _DOMAIN_COPY = "autolf-domain"
 _MODEL = "models/candidate.tar.gz"
 _SERVER_TIMEOUT_SECONDS = 600
-_DRY_RUN_MINUTES = 10
-# After a dry run, status 1 stands for this and for every error alike.
-_DRY_RUN_ENDED = ("The model needs to be retrained", "The training was forced")
-_NO_RESPONSE = re.compile(r"The action '(.+?)' is used in the stories, but is not a valid .*")
 # Without the first two, a scratch server reaches no tracker store, action server or channel.
 _LEFT_OUT = ("endpoints*.y*ml", "credentials*.y*ml", ".*", "results", "node_modules")
 # autolf's own database may lie in the project, and closing a file of it would drop SQLite's locks.
@@ -47,6 +44,9 @@ class ScratchCopy:
     def __init__(self, settings: RasaSettings, folder: Path) -> None:
         self._settings = settings
         self._folder = folder
+        self._log = folder / "train.log"
+        self._originals: dict[Path, Path] = {}
+        """Where the copy's paths came from, the most specific first."""
         self._server: RasaServer | None = None
         self._open = ExitStack()
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -82,41 +82,32 @@ class ScratchCopy:
         # Rasa may rewrite its config, which need not lie inside the project.
         shutil.copyfile(project / self._settings.config, self.copy / "config.yml")
         self.domain = domain and self._copy_domain(domain, project)
+        self._originals = {Path("config.yml"): home / self._settings.config}
+        if domain and self.domain:
+            self._originals[self.domain] = home / os.path.relpath(domain, project)
+        self._originals[Path()] = home
         pro.copy_settings(project, home, self.copy)
 
     def train(self) -> Path:
-        minutes = self._settings.train_minutes
-        rasa, status = self._run_training(["--fixed-model-name", "candidate"], minutes)
-        if status is None:
-            limit = f"{minutes:g} minutes (train_minutes)"
-            raise TrainingFailed(f"`rasa train` was stopped after {limit}. Its output: {rasa.log}")
-        model = self.copy / _MODEL
-        if status or rasa.rejected_domain() or not model.exists():
-            ending = "rejected the domain" if rasa.rejected_domain() else "wrote no model"
-            ending = f"ended with status {status}" if status else ending
-            raise TrainingFailed(
-                f"`rasa train` {ending}: {self._cause(rasa)}\nIts whole output: {rasa.log}"
-            )
-        checks.is_whole(read_archive(model), read_assistant(self.copy, self.domain))
-        rasa.log.unlink()  # its warnings quote examples
-        return model
-
-    def dry_run(self) -> None:
-        """Rasa loads and checks the config, the domain and the data, and trains nothing."""
-        rasa, status = self._run_training(["--dry-run"], _DRY_RUN_MINUTES)
         try:
-            if status is None:
-                raise TrainingFailed(f"`rasa train --dry-run` took over {_DRY_RUN_MINUTES} minutes")
-            has_ended_well = not status or any(said in rasa.output() for said in _DRY_RUN_ENDED)
-            if rasa.rejected_domain() or not has_ended_well:
-                raise TrainingFailed(f"`rasa train` would fail: {self._cause(rasa)}")
-            # A dry run only warns of this. Listed as an action, a response may come from elsewhere.
-            declared = read_assistant(self.copy, self.domain).declared_actions
-            for warning in _NO_RESPONSE.finditer(rasa.output()):
-                if warning[1] not in declared:
-                    raise TrainingFailed(f"`rasa train` would fail: {warning[0]}")
+            return self._train()
+        except TrainingFailed as error:
+            raise TrainingFailed(f"{error}\nRasa's whole output: {self._log}") from None
+
+    def train_briefly(self) -> None:
+        """One epoch meets the faults of a whole training, in a small part of its time."""
+        shorten(self.copy / "config.yml")
+        try:
+            if read_archive(self._train("--augmentation", "0")).has_dialogue:
+                checks.stories_to_pass(self.copy)
         finally:
-            rasa.log.unlink()
+            self._log.unlink(missing_ok=True)
+
+    def with_original_paths(self, message: str) -> str:
+        """The copy is gone by the time that people read of a fault in it."""
+        for name, original in self._originals.items():
+            message = message.replace(str(self.copy / name), os.path.normpath(original))
+        return message
 
     def serve(self) -> RasaServer:
         """A server on loopback with the model trained last. Raises `NLUUnavailable`."""
@@ -141,16 +132,25 @@ class ScratchCopy:
             shutil.copyfile(file.source.path, target)
         return Path(_DOMAIN_COPY)
 
-    def _run_training(self, options: list[str], minutes: float) -> tuple[Running, int | None]:
-        """The status is None if the time ran out."""
+    def _train(self, *options: str) -> Path:
         domain = ["--domain", str(self.domain)] if self.domain else []
         arguments = ["train", *domain, *self._settings.options_beside_domain, *options]
-        log = self._folder / "train.log"
-        with running(self._settings.command, arguments, self.copy, log) as rasa:
+        arguments += ["--fixed-model-name", "candidate"]
+        minutes = self._settings.train_minutes
+        with running(self._settings.command, arguments, self.copy, self._log) as rasa:
             try:
-                return rasa, rasa.process.wait(minutes * 60)
+                status = rasa.process.wait(minutes * 60)
             except subprocess.TimeoutExpired:
-                return rasa, None
+                limit = f"{minutes:g} minutes (train_minutes)"
+                raise TrainingFailed(f"`rasa train` was stopped after {limit}.") from None
+        model = self.copy / _MODEL
+        if status or rasa.rejected_domain() or not model.exists():
+            ending = "rejected the domain" if rasa.rejected_domain() else "wrote no model"
+            ending = f"ended with status {status}" if status else ending
+            raise TrainingFailed(f"`rasa train` {ending}: {self._cause(rasa)}")
+        checks.is_whole(read_archive(model), read_assistant(self.copy, self.domain))
+        self._log.unlink()  # its warnings quote examples
+        return model
 
     def _cause(self, rasa: Running) -> str:
         return rasa.cause_of_failure(partial(pro.without_secrets, copy=self.copy))

@@ -58,8 +58,8 @@ class Upstream:
                 _LOG.warning("Reading the project as last fetched: %s", error)
             yield self._check_out()
 
-    def peoples_edits(self) -> list[str]:
-        return []
+    def peoples_edits(self) -> str | None:
+        return None
 
     def base_branch(self) -> str:
         if self._base_branch:

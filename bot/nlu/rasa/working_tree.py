@@ -8,6 +8,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,17 +39,26 @@ class WorkingTree:
         with self._lock:
             yield self._project
 
-    def peoples_edits(self) -> list[str]:
-        """The training files with uncommitted changes that are not autolf's."""
+    def peoples_edits(self) -> str | None:
+        """Names the training files with uncommitted changes that are not known to be autolf's."""
         with self._lock:
             ours = self._our_lines()
-            return [name for name in self._changed() if not self._differs_only_by(name, ours)]
+            edited = [name for name in self._changed() if not self._differs_only_by(name, ours)]
+            if not edited:
+                return None
+            said = f"there are uncommitted edits in {', '.join(edited[:5])}"
+            if self._ledger.exists() and self._ledger.read_bytes() != _as_stored(ours):
+                said += (
+                    f" (they may be autolf's own: its record of them, {self._ledger}, is damaged; "
+                    "look them over and commit them, and it starts a new one)"
+                )
+            return said
 
     def edit(self, change: Callable[[Path], None]) -> None:
         def remember(rewrite: Rewrite) -> None:
             ours.update(_differing(*(_digests(source.stored.encode()) for source in rewrite)))
             with replacing(self._ledger) as ledger:
-                ledger.write(json.dumps(sorted(ours)).encode())
+                ledger.write(_as_stored(ours))
 
         with self._lock, announcing(remember):
             ours = self._our_lines() if self._changed() else set()
@@ -91,11 +101,13 @@ class WorkingTree:
         return [x for x in committed if x not in ours] == [x for x in present if x not in ours]
 
     def _our_lines(self) -> set[str]:
-        return set(json.loads(self._ledger.read_bytes())) if self._ledger.exists() else set()
+        """Not parsed as JSON, so that what is left of a damaged ledger still counts."""
+        stored = self._ledger.read_text("ascii", "replace") if self._ledger.exists() else ""
+        return set(re.findall("[0-9a-f]{16}", stored))
 
 
-def describe_edits(files: list[str]) -> str:
-    return f"there are uncommitted edits in {', '.join(files[:5])}"
+def _as_stored(digests: set[str]) -> bytes:
+    return json.dumps(sorted(digests)).encode()
 
 
 def _digests(content: bytes) -> list[str]:

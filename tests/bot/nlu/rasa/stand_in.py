@@ -11,7 +11,8 @@ from pathlib import Path
 
 from bot.nlu.interface import Model
 from bot.nlu.rasa.models import read_archive
-from tests.rasa import TOKEN
+from storage.rasa.assistant import read_assistant
+from tests.rasa import OFFICE, TOKEN
 
 
 def model_file(path, model_id, *, like=None, has_dialogue=True, intents=("greet",)):
@@ -31,6 +32,13 @@ def model_file(path, model_id, *, like=None, has_dialogue=True, intents=("greet"
         member.size = len(content)
         archive.addfile(member, io.BytesIO(content))
     return Model(model_id, path)
+
+
+def trains(folder):
+    """A `rasa` command that yields a model of the office assistant."""
+    intents = read_assistant(OFFICE, None).declared_intents
+    model = model_file(folder / "trained.tar.gz", "trained", intents=intents).path
+    return f"mkdir -p models; cp {model} models/candidate.tar.gz; true"
 
 
 @contextmanager

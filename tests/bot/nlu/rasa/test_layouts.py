@@ -17,7 +17,7 @@ from bot.service.backup import back_up
 from labeling.errors import InputError
 from storage.db import messages
 from tests.bot.nlu.rasa.edits import PARKING, ROOM, changed_lines, faults, replace_in
-from tests.bot.nlu.rasa.stand_in import model_file
+from tests.bot.nlu.rasa.stand_in import model_file, trains
 from tests.rasa import commit, git, move_domain_into_data
 from tests.tracker_store import empty_store, save, slot, user
 
@@ -167,23 +167,25 @@ def test_a_model_whose_domain_has_no_intents_is_never_deployed(connect, server, 
         ("  - text: The fault is noted.", "  - 7", "Failed to validate"),
         ("utter_room:", "utter_rooms:", "'utter_room'"),
         ("  fault_form:", "  other_form:", "'fault_form'"),
+        ("char_wb", "chars", "The cause: AttributeError"),
     ],
 )
 def test_doctor_gives_rasas_own_reason(
     rasa_command, project, tmp_path, monkeypatch, old, new, reason
 ):
     monkeypatch.setattr("bot.nlu.rasa.doctor._run_command", lambda *_: None)
-    replace_in(project / "domain.yml", old, new)
+    for file in ("domain.yml", "config.yml"):
+        replace_in(project / file, old, new)
     commit(project)
     found = dict(faults(RasaSettings(command=str(rasa_command)), project, tmp_path / "state"))
-    assert reason in found["Rasa loads the project"] if reason else not any(found.values())
+    assert reason in found["Rasa trains the project"] if reason else not any(found.values())
     assert git(project, "status", "--short", "--ignored") == ""
 
 
-def test_doctor_does_not_wait_for_a_retraining(connect):
+def test_doctor_does_not_wait_for_a_retraining(connect, tmp_path):
     retraining = connect(command="true")
     with retraining._scratch_for([]) as scratch:
-        connect(command="true").check_training()
+        connect(command=trains(tmp_path)).check_training()
         assert (scratch.copy / "domain.yml").exists()
 
 

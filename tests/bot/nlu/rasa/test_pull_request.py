@@ -1,5 +1,6 @@
 import pytest
 
+from bot.nlu.interface import TrainingFailed
 from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.upstream import BRANCH
 from bot.sandbox.github import FakeGitHub
@@ -214,3 +215,11 @@ def test_doctor_finds_that_pull_requests_may_not_be_opened(doctor, forge):
 def test_doctor_finds_that_the_remote_is_another_repository(doctor, forge, project):
     git(project, "remote", "set-url", "origin", forge[0].git.url.replace("office/", "a-fork/"))
     assert "does not lead to office/helpdesk" in doctor()["git push"]
+
+
+def test_rasa_pro_gets_the_licence_that_git_does_not_have(connect, forge, project, tmp_path):
+    (project / ".env").write_text("RASA_LICENSE=licence-of-the-tests\n")
+    nlu = connect(deploy="pull-request", command=f"cp .env {tmp_path}/seen; true", **forge[1])
+    with pytest.raises(TrainingFailed, match="wrote no model"):
+        nlu.train(nlu.read_project().examples)
+    assert (tmp_path / "seen").read_text() == (project / ".env").read_text()

@@ -4,10 +4,11 @@ import time
 
 import psutil
 import pytest
+import yaml
 
 from bot.nlu.interface import TrainingFailed
 from tests.bot.nlu.rasa.edits import ROOM, replace_in
-from tests.bot.nlu.rasa.stand_in import model_file
+from tests.bot.nlu.rasa.stand_in import model_file, trains
 from tests.rasa import git
 
 # A wrapper whose child ignores polite requests.
@@ -94,3 +95,61 @@ def test_work_in_progress_is_never_trained_for_deployment(connect, project, serv
     replace_in(project / "domain.yml", "office desk", "TODO")
     with pytest.raises(TrainingFailed, match=r"uncommitted edits in domain\.yml"):
         train(connect(server=server.url, deploy="swap"))
+
+
+WRAPPED_ERROR = """\
+2027-01-04 11:42:03 INFO     rasa.engine.training.hooks  - Starting to train component 'Counts'.
+2027-01-04 11:42:03 WARNING  rasa.nlu.featurizers  - Unable to train CountVectorizer.
+Traceback (most recent call last):
+  File "graph.py", line 496, in __call__
+AttributeError: no attribute 'vocabulary_'.
+
+The above exception was the direct cause of the following exception:
+
+Traceback (most recent call last):
+  File "graph.py", line 503, in __call__
+rasa.engine.exceptions.GraphComponentException: Error running graph component for node Counts.
+"""
+
+
+def test_a_components_failure_comes_with_its_root_cause(connect, tmp_path):
+    (tmp_path / "output").write_text(WRAPPED_ERROR)
+    with pytest.raises(TrainingFailed) as failure:
+        train(connect(command=f"cat {tmp_path}/output; false"))
+    assert (
+        "for node Counts. The cause: AttributeError: no attribute 'vocabulary_'. "
+        "Rasa's last warning: Unable to train CountVectorizer.\n"
+    ) in str(failure.value)
+
+
+def test_broken_test_stories_are_named_where_they_lie(connect, project, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.nlu.rasa.scratch.ScratchCopy.serve", lambda _: None)
+    stories = project / "tests/test_stories.yml"
+    stories.write_text('stories:\n- story: "a\n')
+    nlu = connect(command=trains(tmp_path))
+    for job in (nlu.check_training, lambda: nlu.trial(nlu.read_project().examples, [])):
+        with pytest.raises(TrainingFailed, match=f"^{stories}, line"):
+            job()
+
+
+def test_a_broken_config_is_named_where_it_lies(connect, project):
+    (project / "other.yml").write_text('language: "en\n')
+    with pytest.raises(TrainingFailed, match=f"^{project}/other.yml, line"):
+        connect(command="true", config="other.yml").check_training()
+
+
+@pytest.mark.parametrize(
+    ("config", "epochs"),
+    [
+        ("pipeline: [name: ResponseSelector]\npolicies: [{name: TEDPolicy, epochs: 90}]", [1, 1]),
+        ("pipeline: [{name: DIETClassifier, epochs: many}]\npolicies: []", ["many"]),
+        ("pipeline:\n", [None, None, 1, None, None]),
+    ],
+)
+def test_doctor_trains_for_one_epoch(connect, project, tmp_path, config, epochs):
+    (project / "config.yml").write_text(f"language: no\n{config}")
+    connect(command=f"cp config.yml {tmp_path}/seen; {trains(tmp_path)}").check_training()
+    seen = (tmp_path / "seen").read_text()
+    components = [*yaml.safe_load(seen)["pipeline"], *yaml.safe_load(seen)["policies"]]
+    assert [component.get("epochs") for component in components] == epochs
+    assert seen.startswith("language: no\n")
