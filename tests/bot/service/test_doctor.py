@@ -8,6 +8,7 @@ from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import secrets_of
 from storage.db import job_queue, models
 from tests.bot.nlu.rasa.edits import replace_in
+from tests.bot.nlu.rasa.stand_in import trains
 from tests.ports import free_address
 from tests.rasa import copy_office
 from tests.support import autolf
@@ -85,7 +86,8 @@ def test_scopes_channels_and_maintainers(install, slack):
 
 def test_an_unreachable_rasa_is_named(install, tmp_path):
     address = free_address()
-    install(copy_office(tmp_path / "office"), rasa={"server": f"http://{address}", "command": ":"})
+    rasa = {"server": f"http://{address}", "command": trains(tmp_path)}
+    install(copy_office(tmp_path / "office"), rasa=rasa)
     found = faults()
     assert found.keys() == {"Rasa server"}
     assert address in found["Rasa server"]

@@ -11,6 +11,7 @@ import pytest
 
 from bot.nlu.rasa.settings import RasaSettings
 from tests.bot.nlu.rasa.edits import ROOM, faults, replace_in
+from tests.bot.nlu.rasa.stand_in import trains
 from tests.ports import free_address
 from tests.rasa import git
 
@@ -48,7 +49,7 @@ print(json.dumps(found))
 @pytest.fixture
 def doctor(project, tmp_path):
     def doctor(way):
-        settings = RasaSettings(command=":", deploy=way, **WAYS[way])
+        settings = RasaSettings(command=trains(tmp_path), deploy=way, **WAYS[way])
         return dict(faults(settings, project, tmp_path / "state"))
 
     return doctor
