@@ -28,7 +28,7 @@ CHECK_EACH_WAY = """
 import json, sys
 from pathlib import Path
 from bot.nlu.rasa.settings import RasaSettings
-from bot.nlu.rasa.write_access import check_write_access
+from bot.nlu.rasa.doctor import check_write_access
 from labeling.errors import InputError
 
 project, state, found = Path(sys.argv[1]), Path(sys.argv[2]), {}
