@@ -67,7 +67,7 @@ def nlbse24(chat: Path) -> None:
         )
         alone = Triage.fit_texts(train.take(own), labels[own].tolist(), {"bug"})
         for each, triage in zip(scores.values(), (alone, together), strict=True):
-            found = [verdict.label for verdict in triage.judge_texts(test.take(rows))]
+            found = [opinion.label for opinion in triage.judge_texts(test.take(rows))]
             each.append(100 * f1_score(right[rows], found, average="macro"))
     print("nlbse24:", *projects)
     for name, each in scores.items():

@@ -23,8 +23,6 @@ MEASURE_NAMES = {
 }
 
 
-_PLOTS = (scores, traits, correlations, counts)
-
 _PAGE = """\
 # How well generated labeling functions label this data
 
@@ -66,7 +64,9 @@ LFs join a majority vote in random order. The default recipe itself weighs its v
 
 def write_report(folder: Path, data: TrainingData, outcomes: Sequence[Outcome]) -> Path:
     """Gives the page's path."""
-    files = {f"{plot.__name__}.png": plot(outcomes) for plot in _PLOTS}
+    files = {
+        f"{plot.__name__}.png": plot(outcomes) for plot in (scores, traits, correlations, counts)
+    }
     files["report.md"] = _page(data, outcomes).encode()
     for name, content in files.items():
         with replacing(folder / name) as file:

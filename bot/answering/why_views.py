@@ -54,23 +54,23 @@ def _nlu(found: Explanation) -> str:
         return f"The NLU did not answer: {nlu}"
     if nlu.intent is None:
         return "The NLU knows no intent yet."
-    verdict = "unsure" if nlu.is_unsure(found.threshold) else "sure"
-    return f"{short(nlu.intent)} at {chance(nlu.confidence)}, which counts as {verdict}."
+    finding = "unsure" if nlu.is_unsure(found.threshold) else "sure"
+    return f"{short(nlu.intent)} at {chance(nlu.confidence)}, which counts as {finding}."
 
 
 def _label(label: Label, nearest: str | None) -> list[Block]:
     if label.status == "unknown":
-        verdict = "It seems to fit no intent."
+        finding = "It seems to fit no intent."
     elif label.intent is None:
-        verdict = "The votes are tied."
+        finding = "The votes are tied."
     else:
-        verdict = (
+        finding = (
             f"{short(label.intent)} at {chance(label.confidence)}, which counts as {label.status}."
         )
     likeliest = " · ".join(f"{short(intent)} {chance(p)}" for intent, p in label.likeliest)
     lines = [likeliest and f"Likeliest: {likeliest}", nearest and f"Most like {quoted(nearest)}"]
     details = "\n".join(line for line in lines if line)
-    return [kit.section(verdict), *([kit.note(details)] if details else [])]
+    return [kit.section(finding), *([kit.note(details)] if details else [])]
 
 
 def _votes(label: Label, votes: Sequence[Vote]) -> list[Block]:

@@ -58,6 +58,6 @@ def label_file(pool: Path, workers: Workers, output: Path | None) -> None:
 
 def _write(labelled: Iterator[tuple[str, BulkLabel]], output: Path | None) -> None:
     columns = ("text", *BulkLabel._fields)
-    rows = (dict(zip(columns, (text, *verdict), strict=True)) for text, verdict in labelled)
+    rows = (dict(zip(columns, (text, *label), strict=True)) for text, label in labelled)
     is_on_screen = output is None and sys.stdout.isatty()  # a bar would run through the table
     write_rows(rows if is_on_screen else track(rows, "Labelling"), output, columns)

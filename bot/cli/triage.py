@@ -44,7 +44,7 @@ def command(issues: Path, train: Path, classifier: str, output: Path | None, see
         raise InputError(f"{train}: {error}") from None
     columns = ["id", "is_bug", "confidence", "confused", *["label"] * isinstance(labels[0], str)]
     rows = (
-        {"id": name, **asdict(verdict), "confidence": round(verdict.confidence, 4)}
-        for (name, _), verdict in zip(named, triage.judge([i for _, i in named]), strict=True)
+        {"id": name, **asdict(opinion), "confidence": round(opinion.confidence, 4)}
+        for (name, _), opinion in zip(named, triage.judge([i for _, i in named]), strict=True)
     )
     write_rows(rows, output, columns)

@@ -13,7 +13,7 @@ from bot.insight.trend import read_trend
 from bot.insight.views import day
 from bot.review.overview import overview
 from bot.slack import notices
-from bot.slack import outbox as courier
+from bot.slack import outbox as slack_outbox
 from bot.workspace import Workspace
 from storage.db import outbox
 from storage.db.messages import Week
@@ -47,7 +47,7 @@ def _chart(weeks: list[Week]) -> dict[str, str]:
     shares = ", ".join(f"{views.day(week.monday)}: {week.share:.0%}" for week in weeks)
     alt_text = f"The share of queries that the NLU was unsure of, by week. {shares}"
     png = queries_by_week(weeks)
-    return courier.attachment(png, "queries-by-week.png", "Queries by week", alt_text)
+    return slack_outbox.attachment(png, "queries-by-week.png", "Queries by week", alt_text)
 
 
 def queries_by_week(weeks: Sequence[Week]) -> bytes:

@@ -11,8 +11,14 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from bot import jobs
-from bot.labeler import rules as rulebook
-from bot.labeler.rules import PATTERN_TERMS
+from bot.labeler.rules import (
+    PATTERN_TERMS,
+    chosen_rules,
+    code_of,
+    forget_what_was_erased,
+    publish,
+    python_file,
+)
 from bot.labeler.state import LABELER_STATE, LabelerState
 from bot.training.data import latest_readable, read_training
 from bot.workspace import Workspace
@@ -63,15 +69,15 @@ def gather(workspace: Workspace, *, despite_broken_files: bool = False) -> Input
     erasures = erasing.count_of_erasures(db)
     data = latest_readable(workspace) if despite_broken_files else read_training(workspace).data
     pool = suggestions.pool(db, settings.pool)
-    rulebook.forget_what_was_erased(db, data, [logged.text for logged in pool])
-    rules = rulebook.chosen_rules(workspace)
+    forget_what_was_erased(db, data, [logged.text for logged in pool])
+    rules = chosen_rules(workspace)
     return Inputs(
         data=data,
         pool=pool,
         feedback=Feedback(_answers(workspace), replies.hints(db)),
         recipe=_recipe(workspace),
         rules=rules,
-        code=rulebook.code_of(rules),
+        code=code_of(rules),
         encoder=workspace.encoder.identity,
         erasures=erasures,
     )
@@ -156,7 +162,7 @@ def rehearse(workspace: Workspace) -> None:
     few = data.examples[:: len(data.examples) // _EXAMPLES_TO_REHEARSE_ON + 1]
     data = replace(data, examples=few or (Example("hello", "greet"), Example("bye", "leave")))
     texts = [example.text for example in data.examples]
-    recipe, rules = _recipe(workspace), rulebook.chosen_rules(workspace)
+    recipe, rules = _recipe(workspace), chosen_rules(workspace)
     Labeler.fit(data, texts, workspace.encoder, recipe=recipe, rules=rules).label(texts)
 
 
@@ -198,9 +204,9 @@ def _load(workspace: Workspace) -> Labeler | None:
     if not state or state["encoder"] != workspace.encoder.identity:
         return None
     if workspace not in _in_memory or _in_memory[workspace][0] != state:
-        python_file = rulebook.python_file(workspace)
+        functions_file = python_file(workspace)
         try:
-            labeler = Labeler.load(folder(workspace), workspace.encoder, python_file)
+            labeler = Labeler.load(folder(workspace), workspace.encoder, functions_file)
         except Unusable as error:
             logger.warning("The labeler will be fitted again: %s", error)
             jobs.Generate().request(workspace.db)
@@ -219,7 +225,7 @@ def _keep(workspace: Workspace, labeler: Labeler, inputs: Inputs, state: Labeler
         "crc32": checksum(folder(workspace) / FILE),
         "saved_at": time.time(),
     }
-    rulebook.publish(workspace.db, labeler, inputs.data)
+    publish(workspace.db, labeler, inputs.data)
     LABELER_STATE.put(workspace.db, state)
     _in_memory[workspace] = state, labeler
     return labeler

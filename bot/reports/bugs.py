@@ -65,12 +65,12 @@ class BugDrafter:
         )
         if self._second_stage is None:
             return content, chance, worth_reading(chance, draft)
-        [verdict] = self._second_stage.judge([_issue(content)])
-        is_likely = worth_reading(max(chance, verdict.confidence), draft)
+        [opinion] = self._second_stage.judge([_issue(content)])
+        is_likely = worth_reading(max(chance, opinion.confidence), draft)
         return (
-            replace(content, confused=verdict.confused),
-            verdict.confidence,
-            is_likely and verdict.confidence >= _SECOND_STAGE_FLOOR,
+            replace(content, confused=opinion.confused),
+            opinion.confidence,
+            is_likely and opinion.confidence >= _SECOND_STAGE_FLOOR,
         )
 
     @cached_property

@@ -21,8 +21,8 @@ def assign_folds(
     for group, label in label_of_group.items():
         by_label.setdefault(label, []).append(group)
     rng = np.random.default_rng(seed)
-    dealt = [same[i] for same in by_label.values() for i in rng.permutation(len(same))]
-    fold_of_group = {group: turn % n_folds for turn, group in enumerate(dealt)}
+    shuffled = [same[i] for same in by_label.values() for i in rng.permutation(len(same))]
+    fold_of_group = {group: turn % n_folds for turn, group in enumerate(shuffled)}
     return np.array([fold_of_group[key] for key in keys], dtype=np.int64)
 
 

@@ -9,7 +9,7 @@ from bot.answering.policy import Guess, guess
 from bot.jobs import runner
 from bot.labeler import fitting
 from bot.sandbox.simulation import after
-from bot.slack import outbox as courier
+from bot.slack import outbox as slack_outbox
 from bot.training.data import read_training
 from labeling.examples import Prediction
 from labeling.intents import Label
@@ -128,7 +128,7 @@ def test_a_reply_is_not_sent_again_after_a_crash_but_is_after_a_refusal(bot, sla
     slack.member.say(slack.member.dm, CLEAR)
     runner.run_now(bot.workspace, jobs.Parse())
     slack.faults.fail("chat.postMessage", "service_unavailable")
-    courier.deliver(bot.workspace, bot.client)
+    slack_outbox.deliver(bot.workspace, bot.client)
     slack.refusals.clear()
     assert said(slack) == []
 
@@ -136,10 +136,10 @@ def test_a_reply_is_not_sent_again_after_a_crash_but_is_after_a_refusal(bot, sla
     with monkeypatch.context() as crash, pytest.raises(SystemExit):
         crash.setattr(outbox, "remove", lambda *_: sys.exit())
         crash.setattr(time, "time", lambda: now + 5)
-        courier.deliver(bot.workspace, bot.client)
+        slack_outbox.deliver(bot.workspace, bot.client)
     for later in (10, 3600):
         monkeypatch.setattr(time, "time", lambda later=later: now + later)
-        courier.deliver(bot.workspace, bot.client)
+        slack_outbox.deliver(bot.workspace, bot.client)
     assert (len(said(slack)), outbox.count(bot.db)) == (1, 0)
 
 
@@ -151,7 +151,7 @@ def test_old_imported_and_deleted_messages_get_no_reply(bot, slack):
     deleted = member.say(member.dm, "freeze my card")
     runner.run_now(bot.workspace, jobs.Parse())
     member.delete(deleted)
-    courier.deliver(bot.workspace, bot.client)
+    slack_outbox.deliver(bot.workspace, bot.client)
     assert said(slack) == []
 
 
@@ -261,7 +261,7 @@ def test_with_rasa_it_is_silent_unless_it_relays(make_bot, slack, tmp_path, monk
         runner.run_now(bot.workspace, jobs.Parse())
         slack.member.edit(sent, "book two rooms")
         runner.run_now(bot.workspace, jobs.Parse())
-    courier.deliver(bot.workspace, bot.client)
+    slack_outbox.deliver(bot.workspace, bot.client)
     assert heard == ["book a room"] * relay
     assert [reply.text for reply in said(slack)] == ["Booked, &lt;!channel&gt;"] * relay
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.nlu.embedded import EmbeddedNLU
 from bot.slack import notices
-from bot.slack import outbox as courier
+from bot.slack import outbox as slack_outbox
 from labeling.intents import Labeler
 from storage.db import outbox, predictions, vectors
 from tests.bot.curating import log
@@ -61,7 +61,7 @@ def test_a_post_survives_429_and_500_and_a_broken_one_before_it(make_bot, slack)
     slack.faults.rate_limit("chat.postMessage", retry_after=0)
     slack.faults.crash("chat.postMessage")
     for expected in ([], ["the news"], ["the news"]):
-        courier.deliver(bot.workspace, bot.client)
+        slack_outbox.deliver(bot.workspace, bot.client)
         assert told(bot) == expected
         bot.db.write("UPDATE outbox SET not_before = 0")
 

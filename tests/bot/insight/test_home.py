@@ -14,7 +14,7 @@ from bot.insight import views as home
 from bot.insight.trend import Trend
 from bot.review.overview import Overview
 from bot.sandbox import validate_blocks, validate_view
-from bot.slack import outbox as courier
+from bot.slack import outbox as slack_outbox
 from storage.db import models, outbox
 from storage.db.messages import Week
 from storage.db.models import IntentScore, TrainedModel
@@ -70,7 +70,7 @@ def test_everybody_else_sees_what_the_config_logs_and_nothing_of_the_queue(make_
 def test_the_chart_follows_the_summary(bot, slack):
     bot.ask("refund me")
     bot.run("summary")
-    courier.deliver(bot.workspace, bot.client)
+    slack_outbox.deliver(bot.workspace, bot.client)
     summary, chart = bot.maintainer.messages()
     assert "unsure of 100% of 1 query" in summary.text
     assert chart.as_json()["files"][0]["mimetype"] == "image/png"
@@ -86,7 +86,7 @@ def test_the_summary_arrives_once_without_its_chart(bot, slack, fault):
     bot.run("summary")
     for _ in range(4):
         bot.db.write("UPDATE outbox SET not_before = 0")
-        courier.deliver(bot.workspace, bot.client)
+        slack_outbox.deliver(bot.workspace, bot.client)
     slack.refusals.clear()
     assert (len(bot.maintainer.messages()), outbox.count(bot.db)) == (1, 0)
     bot.maintainer.wait_message("1 message waits").press("Review")
