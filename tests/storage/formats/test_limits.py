@@ -17,8 +17,7 @@ CAPPED = """
 import resource, sys
 from pathlib import Path
 from labeling.errors import InputError
-from storage.formats.examples import read_examples
-from storage.formats.pool import read_pool
+from storage.rasa.datasets import read_examples, read_pool
 
 resource.setrlimit(resource.RLIMIT_DATA, (400_000_000, 400_000_000))
 path = Path(sys.argv[1])
