@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from bot import jobs
 from bot.answering import replying
@@ -27,8 +28,9 @@ def parse(workspace: Workspace, _: jobs.Parse) -> str:
     db = workspace.db
     parsed = 0
     batches = iter(lambda: _next_batch(db), [])
-    total = -(-predictions.count_unparsed(db) // _BATCH)
-    for batch in track(batches, "Parsing", total):
+    backlog = -(-predictions.count_unparsed(db) // _BATCH)
+    # Messages keep arriving, so only the backlog has a total.
+    for batch in chain(track(islice(batches, backlog), "Parsing", backlog), batches):
         results = each_that_works(workspace, batch, workspace.nlu.parse)
         drafts = replying.prepare(workspace, results)
         with db.transaction():

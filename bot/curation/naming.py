@@ -66,15 +66,17 @@ def approve(
     logged = [member for member in members if member.line is None]
     with saving.adding(db, [intent], maintainer):
         earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
-        decisions.undo(db, earlier, maintainer)
+        # One batch, so that taking the press back restores what it superseded.
+        batch = decisions.last_id(db) + 1
+        decisions.undo(db, earlier, maintainer, batch)
         wanted = [
             Decision("query", m.key, APPROVE, m.text, intent, proposals(db, m.text, intent)[0])
             for m in logged
         ]
-        recorded = decide(db, wanted, maintainer)
+        recorded = decide(db, wanted, maintainer, batch)
         moves = [correction(m.line, MOVE, intent) for m in members if m.line]
-        recorded += decisions.record(db, moves, maintainer, recorded[0].batch if recorded else None)
-        topics.mark_named(db, [member.text_id for member in members], recorded[0].batch)
+        recorded += decisions.record(db, moves, maintainer, batch)
+        topics.mark_named(db, [member.text_id for member in members], batch)
         request_refit(db, at_once=True)
     return recorded
 

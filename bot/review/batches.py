@@ -1,4 +1,4 @@
-"""Dealing a maintainer the next screen of messages."""
+"""Building a maintainer's next batch of messages."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -96,11 +96,16 @@ def item_of(
 def as_left(db: Database, maintainer: str, items: Iterable[Item]) -> list[Item]:
     """With the choices that this maintainer made on an earlier screen, and did not save."""
     choices, intents = review_batches.unsaved_choices(db, maintainer), set(examples.intents(db))
+    renamed = examples.renamed_intents(db)
 
     def restored(item: Item) -> Item:
         left = choices.get(item.text_id, item)
-        if left.action == APPROVE and left.intent not in intents:
-            left = replace(left, action=item.action, intent=item.intent) if left.is_edited else item
+        if left.intent in intents:
+            left = replace(left, is_new_intent=False)
+        elif left.intent in renamed:
+            left = replace(left, intent=renamed[left.intent], is_new_intent=False)
+        elif left.action == APPROVE and left.intent is None:
+            left = replace(left, action=item.action, intent=item.intent)
         # The guess is today's: a sample is judged by it.
         guess = {name: getattr(item, name) for name in _THE_GUESS}
         return replace(left, **guess)

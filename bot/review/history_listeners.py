@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.review import history_views as views
 from bot.review.history_views import PAGE_SIZE, Entry, Listing
-from bot.review.undoing import reach_of, take_back
+from bot.review.undoing import put_back, reach_of, take_back
 from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
@@ -26,6 +26,7 @@ def register(routes: Routes) -> None:
     routes.options("history_intent", search_intents)
     routes.submit("history_found", find)
     routes.action("history_take_back", take_them_back)
+    routes.action("history_undo", undo_take_back)
 
 
 def show_presses(interaction: Interaction, above: Sequence[Block] = ()) -> Block:
@@ -67,11 +68,19 @@ def take_them_back(interaction: Interaction) -> Reply:
         return show_presses(interaction, stale())
     with db.transaction():
         reach = reach_of(db, [each for each in history.standing(db, scope) if only in (None, each)])
-        if is_as_shown := reach.seal == seal:
-            take_back(db, reach, interaction.user)
-    return show_decisions(
-        interaction, scope, number, views.taken_back(reach) if is_as_shown else stale()
-    )
+        above = stale()
+        if reach.seal == seal:
+            above = views.taken_back(reach, [value, number, take_back(db, reach, interaction.user)])
+    return show_decisions(interaction, scope, number, above)
+
+
+def undo_take_back(interaction: Interaction) -> Reply:
+    value, number, batch = interaction.value
+    restored, overtaken = put_back(interaction.db, batch, interaction.user)
+    above = views.put_back(restored, overtaken) if restored else stale()
+    if scope := _scope(interaction, value):
+        return show_decisions(interaction, scope, number, above)
+    return show_presses(interaction, above)
 
 
 def show_decisions(

@@ -128,12 +128,19 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
 
 
-def taken_back(reach: Reach) -> list[Block]:
+def taken_back(reach: Reach, undo: list[Any]) -> list[Block]:
     return remark(
         f"{count(reach.total, 'decision')} taken back. What the bot has learnt from "
         f"{'it' if reach.total == 1 else 'them'} goes at the next retraining, or now with "
-        "/autolf retrain."
+        "/autolf retrain.",
+        kit.button("Undo", "history_undo", undo),
     )
+
+
+def put_back(restored: int, overtaken: int) -> list[Block]:
+    others = f" {count(overtaken, 'text was', 'texts were')} decided anew meanwhile."
+    stand = count(restored, "decision stands", "decisions stand")
+    return remark(f"Undone: {stand} again.{others if overtaken else ''}")
 
 
 def _take_back(label: str, reach: Reach, place: list[Any]) -> Block:
@@ -176,6 +183,7 @@ def _story(entry: Entry, by: str) -> str:
         by,
         "held back" * (decision.held and not decision.undone),
         entry.taken_back_by and f"*taken back* by {_who(entry.taken_back_by)}",
+        "*no longer counts*, as that example went" * (decision.undone and not entry.taken_back_by),
     ]
     return " · ".join(part for part in parts if part)
 

@@ -106,6 +106,7 @@ def undo(interaction: Interaction) -> Reply:
             return out_of_date(interaction)
         take_back(db, reach, interaction.user)
         review_batches.release(db, interaction.user)
+        review_batches.unsave_choices(db, review_batch_id)
     return show_overview(interaction, undone(reach.total, skipped))
 
 

@@ -9,7 +9,7 @@ from bot.training import retrain
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.intents.selection import Candidate, Group, plan_review
-from storage.db import decisions, groups, suggestions
+from storage.db import decisions, groups, review_queue, suggestions
 from storage.db.groups import GroupText
 
 
@@ -22,6 +22,7 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     labeler = fitting.up_to_date(workspace, inputs)
     labelled = label_pool(workspace, labeler, inputs.pool)
     _plan_review(workspace, inputs, labelled)
+    review_queue.recall_unfinished(db)
     beyond = 0
     if len(inputs.pool) == workspace.config.labeler.pool:
         beyond = label_beyond_the_pool(workspace, labeler)

@@ -42,6 +42,8 @@ class Saved:
     overtaken: int
     """Messages that somebody else had decided meanwhile."""
     sample_outcome: str | None
+    without_intent: Sequence[Item] = ()
+    """Not saved, because the training files lack their intent just now."""
 
 
 def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
@@ -67,12 +69,31 @@ def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Sa
         review_queue.unskip(db, [item.text_id for item in answered])
         review_queue.skip(db, skipped, review_batch.id)
         recorded = decide(db, [_decision_of(item) for item in answered], maintainer)
-        overtaken = len(answered) - len(recorded)
+        intents = {None, *examples.intents(db)}
+        without_intent = [item for item in answered if item.intent not in intents]
+        overtaken = len(answered) - len(recorded) - len(without_intent)
+        _keep_choices(db, maintainer, review_batch, recorded, without_intent)
         outcome, unread = _judge(db, review_batch.group_id)
         batch = recorded[0].batch if recorded else None
         recorded += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
         request_refit(db)
-    return Saved(review_batch.id, recorded, len(skipped), overtaken, outcome)
+    return Saved(review_batch.id, recorded, len(skipped), overtaken, outcome, without_intent)
+
+
+def _keep_choices(
+    db: Database,
+    maintainer: str,
+    review_batch: ReviewBatch,
+    recorded: Sequence[RecordedDecision],
+    without_intent: Sequence[Item],
+) -> None:
+    """For Undo, and where the training files stood in the way, for when they change back."""
+    chosen = [item for item in review_batch.items if item.is_checked]
+    review_batches.keep_choices(db, maintainer, chosen, saved_on=review_batch.id)
+    known = {decision.subject for decision in recorded if decision.action == DUPLICATE}
+    hindered = [replace(item, is_checked=True) for item in review_batch.items if item.key in known]
+    hindered += [item for item in without_intent if item.is_checked]
+    review_batches.keep_choices(db, maintainer, hindered)
 
 
 def decide(

@@ -1,11 +1,11 @@
-"""Taking decisions back, with those that stand on them."""
+"""Taking decisions back, with those that stand on them, and putting them back."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.review.saving import request_refit
-from storage.db import Database, decisions, history
+from storage.db import Database, decisions, history, restoring
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,32 @@ def reach_of(db: Database, standing: Sequence[int]) -> Reach:
     return Reach(list(standing), list(set(history.unread_standing_on(db, standing)) - {*standing}))
 
 
-def take_back(db: Database, reach: Reach, maintainer: str) -> None:
+def take_back(db: Database, reach: Reach, maintainer: str) -> int:
+    """What the decisions had superseded stands again. Returns the batch, for `put_back`."""
     ids = [*reach.chosen, *reach.unread]
     with db.transaction():
+        batch = decisions.last_id(db) + 1
         # A move or removal left standing would overrule the next approval of that text.
-        undone = decisions.undo(db, [*ids, *history.corrections_of(db, ids)], maintainer)
+        undone = decisions.undo(db, [*ids, *history.corrections_of(db, ids)], maintainer, batch)
+        subjects = {(decision.batch, decision.subject) for decision in undone}
+        for press in {decision.batch for decision in undone}:
+            for superseded in restoring.taken_back_in(db, press):
+                if (press, superseded.subject) in subjects:
+                    restoring.restore(db, superseded, by_batch=batch)
         history.drop_unused_new_intents(db, list({v.intent for v in undone if v.intent}))
         request_refit(db, at_once=True)
+    return batch
+
+
+def put_back(db: Database, batch: int, maintainer: str) -> tuple[int, int]:
+    """Undo a take-back. Returns how many decisions stand again, and how many were made anew."""
+    with db.transaction():
+        taken_back = restoring.taken_back_in(db, batch)
+        restored = 0
+        for decision in taken_back:
+            superseded = restoring.restored_by(db, batch, decision.subject)
+            decisions.undo(db, superseded, maintainer, decision.batch)
+            restored += restoring.restore(db, decision)
+        if restored:
+            request_refit(db, at_once=True)
+    return restored, len(taken_back) - restored

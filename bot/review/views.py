@@ -75,6 +75,7 @@ def saved_blocks(saved: Saved) -> list[Block]:
         "rejected": actions[REJECT],
         "skipped": saved.skipped,
         "not saved, as they had changed meanwhile": saved.overtaken,
+        "not saved": len(saved.without_intent),
     }
     text = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
     batch = saved.recorded[0].batch if saved.recorded else None
@@ -84,6 +85,12 @@ def saved_blocks(saved: Saved) -> list[Block]:
         f"under {kit.clip(v.intent or '', 80)}."
         for v in saved.recorded
         if v.action == DUPLICATE
+    ]
+    remarks += [
+        f"Not saved: “{kit.clip(item.text, 80)}”, because the training files have no intent "
+        f"{kit.clip(item.intent or '', 80)} now. It stays in the review"
+        f"{', with your choice' * item.is_checked}."
+        for item in saved.without_intent
     ]
     if saved.sample_outcome == "split":
         remarks.append("The sample had misses, so only the surest part of its group was approved.")

@@ -1,6 +1,7 @@
 """Retraining, deploying and rolling back on request."""
 
 from bot import jobs
+from bot.slack import kit
 from bot.slack.dispatch import STALE
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import count
@@ -10,7 +11,7 @@ from bot.training.data import MISSING_LINES
 from bot.training.rollback import model_to_leave
 from bot.training.views import answer_form, with_way_back
 from labeling.errors import InputError
-from storage.db import decisions, models
+from storage.db import decisions, models, restoring
 from storage.db.models import TrainedModel
 
 
@@ -22,6 +23,7 @@ def register(routes: Routes) -> None:
     routes.action("rollback", roll_back)
     routes.action("write_again", write_again)
     routes.action("release", release)
+    routes.action("release_undo", hold_again)
     routes.action("rasa_answer", lambda interaction: answer_form(interaction.value))
     routes.submit("rasa_answer", add_answer)
 
@@ -72,10 +74,21 @@ def add_answer(interaction: Interaction) -> Reply:
 
 
 def release(interaction: Interaction) -> Reply:
-    if not (released := decisions.release_held(interaction.db)):
+    db = interaction.db
+    with db.transaction():
+        if not decisions.count_held(db):
+            return STALE
+        undo = kit.button("Undo", "release_undo", restoring.number_the_release(db))
+        text = f"{count(decisions.release_held(db), 'decision')} released for the next retraining."
+        jobs.Label().request(db)
+    return Notice(text, [kit.section(text, undo)])
+
+
+def hold_again(interaction: Interaction) -> Reply:
+    if not (held := restoring.hold_again(interaction.db, interaction.value)):
         return STALE
     jobs.Label().request(interaction.db)
-    return f"{count(released, 'decision')} released for the next retraining."
+    return f"Undone: the next retraining leaves out {count(held, 'decision')} again."
 
 
 def _request(

@@ -81,21 +81,23 @@ def record(
             )
         recorded = select(db, "id >= ?", [first])
         keys = [key for decision in recorded for key in (decision.subject, decision.text_key)]
-        _set_waiting(db, keys, False)
+        set_waiting(db, keys, False)
         return recorded
 
 
-def undo(db: Database, ids: Sequence[int], maintainer: str) -> list[RecordedDecision]:
-    """Take decisions back, and return those that still stood."""
+def undo(
+    db: Database, ids: Sequence[int], maintainer: str, batch: int | None = None
+) -> list[RecordedDecision]:
+    """Take decisions back, perhaps as part of the press `batch`. Returns those that stood."""
     with db.transaction():
         standing = select(db, f"id {IN_LIST} AND NOT undone", [as_list(ids)])
-        batch, now = last_id(db) + 1, time.time()
+        batch, now = batch or last_id(db) + 1, time.time()
         db.write_many(
             """INSERT INTO decisions (batch, kind, subject, action, read, maintainer, at, undoes)
             VALUES (?, ?, ?, 'undo', 1, ?, ?, ?)""",
             ((batch, v.kind, v.subject, maintainer, now, v.id) for v in standing),
         )
-        _set_waiting(db, [decision.subject for decision in standing], True)
+        set_waiting(db, [decision.subject for decision in standing], True)
         return standing
 
 
@@ -167,7 +169,7 @@ def _load(row: sqlite3.Row) -> RecordedDecision:
     return RecordedDecision(**{**row, **flags, "entities": load_entities(row["entities"])})
 
 
-def _set_waiting(db: Database, keys: Sequence[str], waiting: bool) -> None:
+def set_waiting(db: Database, keys: Sequence[str], waiting: bool) -> None:
     texts = "open_texts" if waiting else "texts"
     db.write(
         f"""UPDATE suggestions SET waiting = ?

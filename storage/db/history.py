@@ -9,6 +9,7 @@ from storage.db.decisions import RecordedDecision
 from storage.db.values import IN_LIST, as_list
 
 _ABOUT_TRAINING = "kind IN ('query', 'example')"
+_NOT_RESTORED = "id NOT IN (SELECT taken_back FROM restorations)"
 _CONDITIONS = {
     "batch": "batch = ?",
     "maintainer": "maintainer = ?",
@@ -105,10 +106,13 @@ def standing(db: Database, scope: Scope) -> list[int]:
 def unread_standing_on(db: Database, ids: Sequence[int]) -> list[int]:
     """The unread approvals of the groups whose samples hold any of these readings."""
     return db.column(
-        f"""SELECT v.id FROM groups g CROSS JOIN recorded_decisions v
-            ON v.id > g.judged_after
-            AND v.id <= coalesce((SELECT min(judged_after) FROM groups WHERE id > g.id), ?)
+        f"""SELECT v.id FROM groups g CROSS JOIN decisions d
+            ON d.id > g.judged_after
+            AND d.id <= coalesce((SELECT min(judged_after) FROM groups WHERE id > g.id), ?)
+        CROSS JOIN recorded_decisions v
+            ON v.id = coalesce((SELECT max(again) FROM restorations WHERE original = d.id), d.id)
         WHERE g.id IN (SELECT group_id FROM sample_readings WHERE decision_id {IN_LIST})
+            AND d.id NOT IN (SELECT again FROM restorations)
             AND v.action = 'approve' AND NOT v.read AND NOT v.undone""",
         [decisions.last_id(db), as_list(ids)],
     )
@@ -152,4 +156,5 @@ def drop_unused_new_intents(db: Database, names: Sequence[str]) -> None:
 
 def _where(scope: Scope) -> tuple[str, list[object]]:
     given = {name: value for name, value in vars(scope).items() if value is not None}
-    return " AND ".join([_ABOUT_TRAINING, *map(_CONDITIONS.__getitem__, given)]), [*given.values()]
+    conditions = [_ABOUT_TRAINING, _NOT_RESTORED, *map(_CONDITIONS.__getitem__, given)]
+    return " AND ".join(conditions), [*given.values()]

@@ -130,15 +130,27 @@ def choose(db: Database, review_batch_id: int, maintainer: str, item: Item) -> N
         update(db, review_batch_id, item)
         forget_choices(db, maintainer, [item.text_id])
         if item.is_edited or not item.is_new_intent:
-            db.write(
-                "INSERT INTO unsaved_choices SELECT id, ?, ? FROM open_texts WHERE id = ?",
-                [maintainer, json.dumps(asdict(kept)), item.text_id],
-            )
+            keep_choices(db, maintainer, [kept])
+
+
+def keep_choices(
+    db: Database, maintainer: str, items: Sequence[Item], saved_on: int | None = None
+) -> None:
+    """Those that a batch saved are kept for its Undo alone."""
+    db.write_many(
+        """INSERT OR REPLACE INTO unsaved_choices
+        SELECT id, ?, ?, ? FROM texts WHERE id = ? AND asked > 0""",
+        ((maintainer, json.dumps(asdict(item)), saved_on, item.text_id) for item in items),
+    )
+
+
+def unsave_choices(db: Database, review_batch_id: int | None) -> None:
+    db.write("UPDATE unsaved_choices SET saved_on = NULL WHERE saved_on = ?", [review_batch_id])
 
 
 def unsaved_choices(db: Database, maintainer: str) -> dict[int, Item]:
-    stored = db.column("SELECT item FROM unsaved_choices WHERE maintainer = ?", [maintainer])
-    return {item.text_id: item for item in map(_load_item, stored)}
+    sql = "SELECT item FROM unsaved_choices WHERE maintainer = ? AND saved_on IS NULL"
+    return {item.text_id: item for item in map(_load_item, db.column(sql, [maintainer]))}
 
 
 def forget_choices(db: Database, maintainer: str, text_ids: Sequence[int]) -> None:

@@ -63,8 +63,19 @@ def left_unsaved(db: Database, maintainer: str) -> list[int]:
     """Texts on which this maintainer made a choice, and closed the review batch."""
     return db.column(
         f"""SELECT s.text_id FROM unsaved_choices c CROSS JOIN suggestions s USING (text_id)
-        WHERE maintainer = :maintainer AND {_IS_FREE} ORDER BY c.rowid""",
+        WHERE maintainer = :maintainer AND saved_on IS NULL AND {_IS_FREE} ORDER BY c.rowid""",
         {"since": skipped_since(), "maintainer": maintainer},
+    )
+
+
+def recall_unfinished(db: Database) -> None:
+    """Open texts wait if they have an unsaved choice, or duplicated an example that is gone."""
+    db.write(
+        """UPDATE suggestions SET waiting = 1 WHERE text_id IN (
+            SELECT text_id FROM unsaved_choices WHERE saved_on IS NULL
+            UNION SELECT t.id FROM decisions d CROSS JOIN texts t ON t.key = d.subject
+            WHERE d.action = 'duplicate'
+        ) AND EXISTS (SELECT 1 FROM open_texts WHERE id = text_id)"""
     )
 
 

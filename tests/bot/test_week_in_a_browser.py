@@ -102,7 +102,7 @@ def approve_a_batch(bot, me, look):
 
 
 def read_a_sample(bot, me, look):
-    """None is dealt on this traffic, so the surest messages are made a group."""
+    """None is opened on this traffic, so the surest messages are made a group."""
     surest = bot.db.rows(
         """SELECT t.id, t.text, s.intent, s.confidence FROM open_texts t
         JOIN suggestions s ON s.text_id = t.id WHERE s.intent IS NOT NULL

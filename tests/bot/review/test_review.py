@@ -93,7 +93,7 @@ def test_saving_goes_straight_on_to_the_next_batch(bot):
 
 
 @pytest.mark.parametrize("label", ["Reject: never train on this", "Skip for now"])
-def test_a_rejected_or_skipped_message_is_not_trained_on_or_dealt_again(bot, label):
+def test_a_rejected_or_skipped_message_is_not_trained_on_or_offered_again(bot, label):
     bot.ask(REFUND)
     save(bot, from_menu(bot, bot.open("/autolf review 5"), label))
     bot.ask(REFUND)

@@ -12,6 +12,8 @@ CREATE TABLE unsaved_choices (
     text_id INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
     maintainer TEXT NOT NULL,
     item TEXT NOT NULL,
+    -- The review batch that saved it. Undoing that makes it unsaved again.
+    saved_on INTEGER,
     PRIMARY KEY (text_id, maintainer)
 );
 -- An approved text keeps its row when its messages expire.

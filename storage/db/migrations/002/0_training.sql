@@ -58,7 +58,15 @@ FROM (
         coalesce(f.intent, d.intent) AS intent, d.entities, d.suggested, d.confidence, d.read,
         d.maintainer, d.at, coalesce(f.written, 0) AS written,
         coalesce(f.proposed, 0) AS proposed, coalesce(f.held, 0) AS held,
-        EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id) AS undone
+        EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id)
+        -- A duplicate stands only while the training data has its text, and until it is decided anew.
+        OR d.action = 'duplicate' AND (
+            EXISTS (SELECT 1 FROM decisions n
+                WHERE n.subject = d.subject AND n.kind = d.kind AND n.id > d.id)
+            OR NOT EXISTS (SELECT 1 FROM examples WHERE key = d.text_key) AND NOT EXISTS (
+                SELECT 1 FROM decisions a WHERE a.text_key = d.text_key AND a.action = 'approve'
+                    AND NOT EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = a.id))
+        ) AS undone
     FROM decisions d LEFT JOIN decision_states f ON f.decision_id = d.id
     -- Without the +, SQLite takes the unique index on `undoes` to give one row, and reads all of it.
     WHERE +d.undoes IS NULL
