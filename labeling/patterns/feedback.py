@@ -1,4 +1,8 @@
-"""The shipped model of English feedback: does a sentence ask for something, or report a fault?"""
+"""The shipped model of English feedback: does a sentence ask for something, or report a fault?
+
+It reads one sentence alone. The bug detector weighs a whole dialog with its replies, and triage
+learns a project's own line between bugs and wishes, so none of the three can stand in for another.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

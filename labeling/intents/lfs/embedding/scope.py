@@ -22,6 +22,7 @@ _TEXTS_FOR_HALF_TRUST = 20
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
+    """SciPy's `expit`, whose import would slow the start of every labelling."""
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds.astype(np.float64))
 
 
