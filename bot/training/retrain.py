@@ -13,7 +13,11 @@ from bot.workspace import Workspace
 from labeling.evaluation.gate import compare
 from labeling.examples import Example
 from storage.db import decisions, models, training_data
+from storage.db.facts import Fact
 from storage.db.values import key_of
+
+LAST_VERDICT = Fact[str | None]("last_verdict", None)
+"""Of the last retraining: deployed, asked, refused or unchanged. None if it failed."""
 
 
 def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
@@ -21,11 +25,13 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
     with workspace.lock(deploy.LOCK):
         rollback.finish_interrupted(workspace)
         deploy.finish_interrupted(workspace)
+        LAST_VERDICT.remove(db)
         training = read_training(workspace)
         old = _served_examples(workspace, training)
         new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
         _tell_what_is_left_out(workspace, training, old, new)
         if not new or _contents(old) == _contents(new):
+            LAST_VERDICT.put(db, "unchanged")
             return _skip(workspace, training, new, job.asked_by)
         rollbacks = rollback.ROLLBACKS.get(db)
 
@@ -35,6 +41,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
             comparison = compare(unerased, new, nlu.trial, affordable_folds=nlu.gate_folds)
             report = views.report(_change(workspace, old, new), comparison)
             if comparison.verdict == "refuse":
+                LAST_VERDICT.put(db, "refused")
                 return announce(workspace, views.refused(report, comparison.reason))
             model = nlu.train(new)
     except TrainingFailed as error:
@@ -50,6 +57,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
             if rollback.ROLLBACKS.get(db) != rollbacks:
                 models.withdraw_offer(db)
                 return announce(workspace, views.overtaken_by_rollback())
+            LAST_VERDICT.put(db, "asked" if questions else "deployed")
             if questions:
                 asking = views.asking(report, "; ".join(questions), model.id)
                 return announce(workspace, asking)
