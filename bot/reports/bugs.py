@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 
-from bot.reports.drafting import as_dialog
 from bot.reports.writing import part_of
 from bot.workspace import Workspace
 from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import draft_reports, worth_reading
+from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
 from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
+from labeling.masking import mask
 from labeling.text import normalize
 from storage.db import chat, drafts
 from storage.db.chat import ChatMessage
@@ -125,3 +126,18 @@ def _issue(content: Content) -> Issue:
     evidence = dict(content.evidence)
     detected, is_maintainer = evidence.pop("detected"), bool(evidence.pop("is_maintainer"))
     return Issue(content.title, content.body, Reporter(is_maintainer, **evidence), detected)
+
+
+def as_dialog(messages: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
+    """`masking` are the configured patterns, where the text is to be masked."""
+    position = {message.id: at for at, message in enumerate(messages)}
+    return [
+        Message(
+            message.user,
+            message.text if masking is None else mask(message.text, masking).text,
+            message.sent_at,
+            # A reply to an erased message is taken to answer the opener.
+            (min(position.get(message.parent or 0, 0), at - 1),) if at else (),
+        )
+        for at, message in enumerate(messages)
+    ]

@@ -13,10 +13,9 @@ from bot.slack.client import Identity
 from bot.slack.kit import Block, count
 from bot.workspace import Workspace
 from labeling.batches import batched
-from labeling.dialogs.messages import Dialog, Message
+from labeling.dialogs.messages import Message
 from labeling.dialogs.untangle.model import CONTEXT, Untangler
 from labeling.errors import InputError
-from labeling.masking import mask
 from labeling.progress import track
 from storage.db import Database, chat, drafts
 from storage.db.chat import ChatMessage
@@ -80,21 +79,6 @@ def untangle(db: Database) -> int:
                 _link_thread(db, chat.thread(db, channel, root_ts))
         count += len(new)
     return count
-
-
-def as_dialog(messages: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
-    """`masking` are the configured patterns, where the text is to be masked."""
-    position = {message.id: at for at, message in enumerate(messages)}
-    return [
-        Message(
-            message.user,
-            message.text if masking is None else mask(message.text, masking).text,
-            message.sent_at,
-            # A reply to an erased message is taken to answer the opener.
-            (min(position.get(message.parent or 0, 0), at - 1),) if at else (),
-        )
-        for at, message in enumerate(messages)
-    ]
 
 
 def _link_stream(db: Database, new: Sequence[ChatMessage]) -> None:
