@@ -39,6 +39,9 @@ class TrainingData:
     lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     language: str | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """By intent, where the source is an FAQ."""
+    titles: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def intents(self) -> list[str]:

@@ -1,7 +1,6 @@
 """What the bot says to somebody who asked. It never quotes a logged text."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.answering.markup import as_mrkdwn
 from bot.slack import kit
@@ -9,15 +8,15 @@ from bot.slack.notices import Notice
 from storage.formats.slack_markup import plain_text
 
 
-def answer(intent: str, typed: str) -> Notice:
+def answer(title: str, typed: str) -> Notice:
     """It names the topic, so that a misunderstanding shows at a glance."""
     source = as_mrkdwn(typed)
-    about = kit.note(f"Automatic answer · {kit.clip(topic(intent), 100)}")
+    about = kit.note(f"Automatic answer · {kit.clip(title, 100)}")
     return Notice(plain_text(source) or "An answer", [kit.markup(source), about])
 
 
-def did_you_mean(message_id: int, intents: Sequence[str]) -> Notice:
-    choices = [kit.button(topic(name), "meant", [message_id, kit.token(name)]) for name in intents]
+def did_you_mean(message_id: int, intents: Sequence[str], titles: Mapping[str, str]) -> Notice:
+    choices = [kit.button(titles[name], "meant", [message_id, kit.token(name)]) for name in intents]
     neither = kit.button("Something else", "meant", [message_id, None])
     return Notice("Did you mean…", [kit.section("Did you mean…"), kit.actions(*choices, neither)])
 
@@ -26,9 +25,3 @@ def no_answer(typed: str | None) -> Notice:
     """`typed` is the answer of the project's own out-of-scope intent."""
     text = "I don't know yet."
     return Notice(text, [kit.markup(as_mrkdwn(typed))] if typed else ())
-
-
-def topic(intent: str) -> str:
-    """`reset_password` and `RESET_PASSWORD` read as "Reset password"."""
-    spaced = re.sub(r"[_\s]+", " ", intent).replace("/", ": ").strip() or intent
-    return spaced.capitalize() if spaced.isupper() else spaced[:1].upper() + spaced[1:]

@@ -44,7 +44,7 @@ def prepare(
     shrug = _shrug(db, known)
     known.pop(examples.out_of_scope_intent(db) or "", None)
 
-    drafts = {}
+    drafts, titles = {}, answers.titles(db)
     for message, prediction in asked.items():
         nlu = replace(prediction, intent=names.get(prediction.intent or "", prediction.intent))
         if confirmed := _confirmed_intent(db, message.text):
@@ -52,9 +52,13 @@ def prepare(
         else:
             found = guess(nlu, labels.get(message), config.threshold, known)
         if found.intent:
-            drafts[message] = PreparedReply(wording.answer(found.intent, known[found.intent]))
+            drafts[message] = PreparedReply(
+                wording.answer(titles[found.intent], known[found.intent])
+            )
         elif is_addressed(message) and found.choices:
-            drafts[message] = PreparedReply(wording.did_you_mean(message.id, found.choices), True)
+            drafts[message] = PreparedReply(
+                wording.did_you_mean(message.id, found.choices, titles), True
+            )
         elif is_addressed(message):
             drafts[message] = PreparedReply(shrug)
     return drafts
@@ -69,7 +73,9 @@ def send(db: Database, message: Unparsed, reply: PreparedReply) -> None:
 def after_choosing(db: Database, intent: str | None) -> Notice:
     known = answers.by_intent(db)
     return (
-        wording.answer(intent, known[intent]) if intent in known and intent else _shrug(db, known)
+        wording.answer(answers.titles(db)[intent], known[intent])
+        if intent in known and intent
+        else _shrug(db, known)
     )
 
 

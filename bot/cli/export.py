@@ -12,13 +12,13 @@ import click
 )
 @click.option(
     "--what",
-    type=click.Choice(["training", "approvals", "queries"]),
+    type=click.Choice(["training", "approvals", "queries", "faq"]),
     default="training",
     show_default=True,
-    help="All training examples, the approvals with who made them, or the log.",
+    help="All training examples, the approvals with who made them, the log, or the FAQ.",
 )
 def command(output: Path | None, what: str) -> None:
-    """Write out the training data, the approvals or the log."""
+    """Write out the training data, the approvals, the log or the FAQ."""
     from bot.training.export import export
     from bot.workspace import Workspace
 

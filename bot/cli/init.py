@@ -7,7 +7,9 @@ from bot.cli import _options
 
 
 @click.command()
-@click.option("--train", type=_options.SOURCE, help="A Rasa project or a file of examples.")
+@click.option(
+    "--train", type=_options.SOURCE, help="An FAQ sheet, a file of examples, or a Rasa project."
+)
 @click.option(
     "--maintainer",
     "maintainers",
@@ -38,7 +40,9 @@ def command(
     from labeling.encoder import encoder_for, load_encoder
     from labeling.errors import InputError
     from labeling.examples import TrainingData
-    from storage.rasa.datasets import read_examples
+    from storage.formats.output import printable
+    from storage.rasa.datasets import is_rasa_source, read_examples
+    from storage.rasa.faq import read_sheet
     from storage.rasa.reader import is_rasa_project
 
     if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():
@@ -49,7 +53,8 @@ def command(
         return
 
     # All that can go wrong comes before anything is written.
-    data = read_examples(train) if train else TrainingData()
+    sheet = read_sheet(train) if train and not is_rasa_source(train) else None
+    data = sheet.data if sheet else read_examples(train) if train else TrainingData()
     settings: dict[str, Any] = {
         "encoder": encoder or encoder_for(language or data.language),
         "slack": {"maintainers": list(maintainers)},
@@ -69,6 +74,10 @@ def command(
         f"Wrote {CONFIG_NAME} and {DATABASE_NAME}: {len(data.examples):,} examples of "
         f"{len(data.intents):,} intents."
     )
+    if data.answers:
+        click.echo(f"{len(data.answers):,} of them have an answer, which the bot will give.")
+    for fault in sheet.faults[:10] if sheet else ():
+        click.echo(f"An answer was left out: {printable(fault)}", err=True)
     if not maintainers:
         click.echo(f"Put your Slack member id under maintainers in {CONFIG_NAME}.")
     click.echo("Then set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, and run `autolf serve`.")

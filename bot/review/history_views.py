@@ -191,7 +191,8 @@ def _story(entry: Entry, by: str) -> str:
 def _who(maintainer: str) -> str:
     """A mention in a modal shows the name and notifies nobody."""
     is_user = re.fullmatch(r"[UW][A-Z0-9_]+", maintainer)
-    return f"<@{maintainer}>" if is_user else f"an edit of the {kit.escape(maintainer)}"
+    edit = "an edit of the " if maintainer == "training files" else ""
+    return f"<@{maintainer}>" if is_user else edit + kit.escape(maintainer)
 
 
 def _by(made: Press | RecordedDecision, zone: tzinfo) -> str:

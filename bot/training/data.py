@@ -7,7 +7,7 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
-from storage.db import Database, decisions, examples, training_data
+from storage.db import Database, answers, decisions, examples, training_data
 from storage.db.decisions import RecordedDecision
 from storage.db.facts import Fact
 from storage.db.training_data import Entry
@@ -47,6 +47,7 @@ def read_training(workspace: Workspace) -> Training:
         files = workspace.nlu.read_project()
         if examples.last_read(db) != list(files.examples):
             examples.replace(db, files.examples)
+        answers.follow_files(db, files, TRAINING_FILES)
         entries = training_data.entries(db)
     laid_over = tuple(example for entry in entries.values() for example in entry.examples)
     return Training(files, replace(files, examples=laid_over), entries)

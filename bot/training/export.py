@@ -9,7 +9,7 @@ from bot.workspace import Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
-from storage.db import decisions, messages
+from storage.db import answers, decisions, messages
 from storage.formats.output import check_output, write_rows
 
 _EXAMPLE_COLUMNS = ["text", "intent", "entities", "read"]
@@ -33,6 +33,11 @@ def export(workspace: Workspace, what: str, output: Path | None) -> None:
         return
 
     data = read_training(workspace).data
+    if what == "faq":
+        if is_for_rasa:
+            raise InputError("the FAQ is a sheet; export it as .csv, .xlsx or .jsonl")
+        write_rows(_faq_rows(workspace, data), output, ["question", "answer", "intent", "title"])
+        return
     approvals = [a for a in decisions.approvals(workspace.db) if a.stands]
     if output and is_for_rasa:
         only_approved = replace(data, examples=tuple(approval.example for approval in approvals))
@@ -45,6 +50,22 @@ def export(workspace: Workspace, what: str, output: Path | None) -> None:
             for a in approvals
         )
         write_rows(rows, output, [*_EXAMPLE_COLUMNS, "approved_by", "approved_at"])
+
+
+def _faq_rows(workspace: Workspace, data: TrainingData) -> list[dict[str, str]]:
+    """Without the questions that nobody read, since loading a sheet vouches for every row."""
+    known, titles = answers.by_intent(workspace.db), answers.titles(workspace.db)
+    order = {name: n for n, name in enumerate(dict.fromkeys(e.intent for e in data.examples))}
+    return [
+        {
+            "question": e.text,
+            "answer": known[e.intent],
+            "intent": e.intent,
+            "title": titles[e.intent],
+        }
+        for e in sorted(data.examples, key=lambda example: order[example.intent])
+        if e.read and e.intent in known
+    ]
 
 
 def _refuse_training_file(train: Path, output: Path, is_for_rasa: bool) -> None:

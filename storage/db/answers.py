@@ -1,12 +1,18 @@
-"""What the bot says to each intent."""
+"""What the bot says to each intent, and the title under which members see it."""
 
+import re
 import time
 
+from labeling.examples import TrainingData
 from storage.db import Database, examples
+from storage.db.facts import Fact
 
 # An intent that was merged with others passes no answer on: it would not fit their questions.
 _CURRENT_NAME = """coalesce(
     (SELECT new FROM renamed_intents WHERE old = intent AND NOT is_merged), intent)"""
+
+_IN_FILES = Fact[list[dict[str, str]]]("answers_in_files", [{}, {}])
+"""The training file's answers and titles, as last read."""
 
 
 def by_intent(db: Database) -> dict[str, str]:
@@ -23,6 +29,55 @@ def put(db: Database, intent: str, text: str, maintainer: str) -> None:
 
 def remove(db: Database, intent: str) -> None:
     db.write(f"DELETE FROM answers WHERE {_CURRENT_NAME} = ?", [intent])
+
+
+def titles(db: Database) -> dict[str, str]:
+    """Every intent's title for people."""
+    given = given_titles(db)
+    return {name: given.get(name) or title_from(name) for name in examples.intents(db)}
+
+
+def given_titles(db: Database) -> dict[str, str]:
+    rows = db.rows(f"SELECT {_CURRENT_NAME}, title FROM intent_titles ORDER BY rowid")
+    return {row[0]: row["title"] for row in rows}
+
+
+def title_from(intent: str) -> str:
+    """`reset_password`, `RESET_PASSWORD` and `reset-password` read as "Reset password"."""
+    gaps = r"[_\s]+" if re.search(r"[_\s]", intent) else r"(?<=\w\w\w)[-.](?=\w)"
+    spaced = re.sub(gaps, " ", intent).strip() or intent
+    spaced = spaced if " " in intent else spaced.replace("/", ": ")
+    return spaced.capitalize() if spaced.isupper() else spaced[:1].upper() + spaced[1:]
+
+
+def set_title(db: Database, intent: str, title: str) -> None:
+    """Without one, the title is made from the intent's name."""
+    with db.transaction():
+        db.write(f"DELETE FROM intent_titles WHERE {_CURRENT_NAME} = ?", [intent])
+        if title:
+            db.insert("intent_titles", intent=intent, title=title)
+
+
+def follow_files(db: Database, files: TrainingData, author: str) -> None:
+    """Take over what changed in the training file, so that an edit in Slack stands until then."""
+    now = [dict(files.answers), dict(files.titles)]
+    if (last := _IN_FILES.get(db)) == now:
+        return
+    with db.transaction():
+        for intent in last[0].keys() - files.answers.keys():
+            db.write("DELETE FROM answers WHERE intent = ? AND maintainer = ?", [intent, author])
+        for intent in last[1].keys() - files.titles.keys():
+            sql = "DELETE FROM intent_titles WHERE intent = ? AND title = ?"
+            db.write(sql, [intent, last[1][intent]])
+        renamed = examples.renamed_intents(db)
+        before = {renamed.get(intent, intent): text for intent, text in last[0].items()}
+        standing = by_intent(db)
+        for intent, text in files.answers.items():
+            if before.get(intent) != text or not (intent in last[0] or intent in standing):
+                put(db, intent, text, author)
+        for intent, title in files.titles.items() - last[1].items():
+            set_title(db, intent, title)
+        _IN_FILES.put(db, now)
 
 
 def learnt(db: Database) -> set[str]:

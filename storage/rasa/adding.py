@@ -10,7 +10,8 @@ from labeling.masking import compile_pattern, mask_example
 from storage.formats.rows import read_rows
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.datasets import example_of, is_rasa_source
+from storage.rasa.datasets import is_rasa_source
+from storage.rasa.example_rows import example_of
 from storage.rasa.markup import annotated, example_as_written, text_key
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_nlu_files, read_rasa

@@ -1,16 +1,14 @@
 """Reading labelled examples or unlabelled texts from a Rasa source, or else any other file."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from reprlib import repr as excerpt
-from typing import Any
 
 from labeling.errors import InputError
-from labeling.examples import Entity, Example, TrainingData
-from storage.formats.rows import Row, read_rows, stream_rows
+from labeling.examples import TrainingData
+from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
 from storage.formats.text_file import format_of
+from storage.rasa.faq import read_sheet
 
 
 def is_rasa_source(path: Path) -> bool:
@@ -26,38 +24,7 @@ def read_examples(path: Path) -> TrainingData:
         from storage.rasa.reader import read_rasa
 
         return read_rasa(path)
-    rows = read_rows(path, ("text", "intent"))
-    return TrainingData(tuple(example_of(row) for row in rows if any(map(_filled, row.values()))))
-
-
-def example_of(row: Row) -> Example:
-    """The example in a row that has `text` and `intent`, and maybe `entities` and `read`."""
-    text = row.text()
-    # Names that look the same are one intent.
-    intent = unicodedata.normalize("NFC", row.text("intent")).replace("\xa0", " ").strip()
-    if not text.strip():
-        raise row.error("the text is empty")
-    if not intent:
-        raise row.error(f"{excerpt(text)} has no intent")
-    entities = tuple(_entity(found, text, row) for found in row.sequence("entities"))
-    return Example(text, intent, entities, row.flag("read", default=True))
-
-
-def _filled(value: Any) -> bool:
-    return bool(value.strip()) if isinstance(value, str) else value not in (None, [])
-
-
-def _entity(found: Any, text: str, row: Row) -> Entity:
-    match found:
-        case {"start": int(start), "end": int(end), "entity": str(name)} if name:
-            if not 0 <= start < end <= len(text):
-                raise row.error(f"entity {excerpt(name)} at {start}-{end} lies outside the text")
-            value, role, group = (
-                None if found.get(key) is None else str(found[key])
-                for key in ("value", "role", "group")
-            )
-            return Entity(start, end, name, value or text[start:end], role, group)
-    raise row.error(f"an entity needs 'start', 'end' and 'entity', not {excerpt(found)}")
+    return read_sheet(path).data
 
 
 def read_pool(path: Path) -> Iterator[str]:

@@ -1,0 +1,56 @@
+"""`autolf faq`"""
+
+import getpass
+from pathlib import Path
+
+import click
+
+from bot.cli import _options
+
+
+@click.command("faq")
+@click.argument("file", type=_options.SOURCE, required=False)
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@click.option("--undo", is_flag=True, help="Take back the sheet that was loaded last.")
+@click.option("--by", metavar="ID", help="Who approves it, by Slack id. Otherwise your login name.")
+def command(file: Path | None, dry_run: bool, undo: bool, by: str | None) -> None:
+    """Add or update answers from FILE, a sheet of questions and answers."""
+    from bot.helpdesk import sheet
+    from bot.training.data import read_training
+    from bot.training.retrain import train_first_model
+    from bot.workspace import Workspace
+    from storage.formats.output import printable
+    from storage.rasa.faq import read_faq
+
+    if undo == bool(file) or (undo and dry_run):
+        raise click.UsageError("name a FILE, or give --undo alone")
+    workspace, maintainer = Workspace(), by or f"{_login()} at the command line"
+    if file is None:
+        is_undone = sheet.take_back(workspace, maintainer)
+        click.echo("Took back the last sheet." if is_undone else "There is no sheet to take back.")
+        return
+
+    faq = read_faq(file)
+    read_training(workspace)
+    if dry_run:
+        changes = sheet.plan(workspace, faq)
+        for change in filter(None, changes):
+            click.echo(printable(f"{change.title}: {sheet.summary([change])}"))
+        click.echo(f"Would load {file}: {sheet.summary(changes)}.")
+        return
+    changes = sheet.load(workspace, faq, maintainer)
+    has_model = not workspace.nlu.lacks_first_model()
+    train_first_model(workspace, read_training(workspace).data.examples)
+    click.echo(f"Loaded {file}: {sheet.summary(changes)}.")
+    if has_model and any(change.added or change.moved for change in changes):
+        click.echo(
+            "These very questions are answered from now on. Other wordings follow the retraining "
+            "that `autolf serve` now starts; `autolf run retrain` does it here."
+        )
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "somebody"

@@ -1,0 +1,212 @@
+"""Loading an FAQ sheet into a workspace: what would change, changing it, and taking it back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot import jobs
+from bot.answering import markup
+from bot.curation.correcting import correction
+from bot.review import saving, undoing
+from bot.slack.kit import count
+from bot.workspace import Workspace
+from labeling.errors import InputError
+from labeling.examples import Example
+from storage.db import Database, answers, decisions, examples, history, training_data
+from storage.db.decisions import APPROVE, MOVE, Decision
+from storage.db.facts import Fact
+from storage.db.values import key_of
+from storage.rasa.faq import Sheet
+
+WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
+
+# A list of the batch, and of each intent with its answer and title before and its answer after.
+_LAST_LOAD = Fact[list | None]("last_sheet", None)
+
+
+@dataclass(frozen=True)
+class Change:
+    """What loading does to one intent."""
+
+    intent: str
+    title: str
+    is_new: bool
+    answer: str | None
+    """None where it stays."""
+    is_retitled: bool
+    added: list[Example]
+    moved: list[Example]
+    """As they are now, under other intents."""
+
+    def __bool__(self) -> bool:
+        return bool(self.answer or self.is_retitled or self.added or self.moved)
+
+
+def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
+    """One for each of the sheet's intents. What the sheet does not mention stays as it is."""
+    if workspace.nlu.has_own_replies:
+        raise InputError(WITH_RASA)
+    db, data = workspace.db, sheet.data
+    for name, answer in data.answers.items():
+        if not markup.fits(answer):
+            raise InputError(f"the answer to “{name}” is too long for Slack; shorten it")
+    known, titles = answers.by_intent(db), answers.titles(db)
+    questions: defaultdict[str, dict[str, Example]] = defaultdict(dict)
+    seen: dict[str, str] = {}
+    for example in data.examples:
+        key = key_of(example.text)
+        if seen.setdefault(key, example.intent) != example.intent:
+            raise InputError(
+                f"“{example.text}” is under {seen[key]} and {example.intent}; keep one"
+            )
+        questions[example.intent].setdefault(key, example)
+    lines = {key: training_data.with_key(db, key) for key in seen}
+    homes = {
+        name: Counter(line.intent for key in asked for line in lines[key])
+        for name, asked in questions.items()
+    }
+    changes = []
+    for name, intent in _match(sheet, homes, known, titles).items():
+        is_new, answer = intent not in titles, data.answers.get(name)
+        # A first question titles only what is new: another title may have been chosen since.
+        given = data.titles.get(name)
+        given = None if given == name and name in sheet.unnamed and not is_new else given
+        title = given or titles.get(intent) or answers.title_from(name)
+        asked = questions[name]
+        changes.append(
+            Change(
+                intent,
+                title,
+                is_new,
+                answer if answer != known.get(intent) else None,
+                title != titles.get(intent),
+                [replace(e, intent=intent) for key, e in asked.items() if not lines[key]],
+                [
+                    lines[key][0]
+                    for key in asked
+                    if lines[key] and intent not in {line.intent for line in lines[key]}
+                ],
+            )
+        )
+    return changes
+
+
+def _match(
+    sheet: Sheet,
+    homes: Mapping[str, Counter[str]],
+    known: Mapping[str, str],
+    intents: Mapping[str, str],
+) -> dict[str, str]:
+    """The workspace's intent for each of the sheet's, so that loading again never doubles."""
+    by_case = {intent.casefold(): intent for intent in intents}
+    by_answer = {text: intent for intent, text in known.items()}
+
+    def candidates(name: str) -> list[Sequence[str | None]]:
+        """From the strongest evidence to the weakest."""
+        answer = sheet.data.answers.get(name)
+        sharing = [intent for intent, _ in homes[name].most_common()]
+        alike = [intent for intent in sharing if answer and known.get(intent) == answer]
+        if name in sheet.unnamed:
+            return [[], alike, sharing, [by_answer.get(answer or "")]]
+        return [[name if name in intents else by_case.get(name.casefold())], alike, [], []]
+
+    matched: dict[str, str] = {}
+    taken: set[str] = set()
+    for round_ in zip(*map(candidates, homes), strict=True):
+        for name, options in zip(homes, round_, strict=True):
+            free = next((option for option in options if option and option not in taken), None)
+            if free and name not in matched:
+                matched[name] = free
+                taken.add(free)
+    taken |= intents.keys()
+    for name in (name for name in homes if name not in matched):
+        numbered = (f"{name} ({n})" if n > 1 else name for n in range(1, len(taken) + 2))
+        matched[name] = next(free for free in numbered if free not in taken)
+        taken.add(matched[name])
+    return {name: matched[name] for name in homes}
+
+
+def summary(changes: Sequence[Change]) -> str:
+    old = [change for change in changes if not change.is_new]
+    parts = [
+        (len(changes) - len(old), "new entry", "new entries"),
+        (sum(bool(change.answer) for change in old), "changed answer", None),
+        (sum(change.is_retitled for change in old), "changed title", None),
+        (sum(len(change.added) for change in changes), "new question", None),
+        (sum(len(change.moved) for change in changes), "moved question", None),
+        (sum(not change for change in changes), "entry unchanged", "entries unchanged"),
+    ]
+    return ", ".join(count(*part) for part in parts if part[0])
+
+
+def load(workspace: Workspace, sheet: Sheet, maintainer: str) -> list[Change]:
+    """Each question becomes a decision of the maintainer's, which the history can take back."""
+    db = workspace.db
+    with db.transaction():
+        changes = plan(workspace, sheet)
+        if not any(changes):
+            return changes
+        known, titles = answers.by_intent(db), answers.given_titles(db)
+        batch, replaced = decisions.last_id(db) + 1, []
+        for change in filter(None, changes):
+            intent, before = change.intent, known.get(change.intent, "")
+            examples.add_intent(db, intent, maintainer)
+            _record(db, change, maintainer, batch)
+            if change.answer:
+                answers.put(db, intent, change.answer, maintainer)
+            if change.is_retitled:
+                answers.set_title(db, intent, change.title)
+            replaced.append([intent, before, titles.get(intent, ""), change.answer or before])
+        has_decisions = decisions.last_id(db) >= batch
+        _LAST_LOAD.put(db, [batch if has_decisions else 0, replaced])
+        history.drop_unused_new_intents(db, [e.intent for c in changes for e in c.moved])
+        if has_decisions:
+            request_learning(workspace)
+    return changes
+
+
+def _record(db: Database, change: Change, maintainer: str, batch: int) -> None:
+    wanted = []
+    for example in [*change.added, *change.moved]:
+        # Not the text's own key: a member who asks the same words and deletes them erases that.
+        key = key_of(example.text)
+        subject = f"faq:{key}"
+        earlier = history.standing(db, history.Scope(subject=subject))
+        decisions.undo(db, [*earlier, *history.corrections_of(db, earlier)], maintainer, batch)
+        if line := training_data.confirmed(db, key):
+            wanted.append(correction(line, MOVE, change.intent))
+        else:
+            text, entities = example.text, example.entities
+            wanted.append(Decision("query", subject, APPROVE, text, change.intent, entities))
+    decisions.record(db, wanted, maintainer, batch)
+
+
+def request_learning(workspace: Workspace) -> None:
+    """The first model comes with the labeler's next run, and any later one passes the gate."""
+    saving.request_refit(workspace.db, at_once=True)
+    if not workspace.nlu.lacks_first_model():
+        jobs.Retrain().request(workspace.db)
+
+
+def last_load(db: Database) -> list | None:
+    return _LAST_LOAD.get(db)
+
+
+def take_back(workspace: Workspace, maintainer: str) -> bool:
+    """Undo the last load. An answer that was rewritten since stays."""
+    db = workspace.db
+    with db.transaction():
+        if (last := _LAST_LOAD.get(db)) is None:
+            return False
+        _LAST_LOAD.remove(db)
+        (batch, replaced), known = last, answers.by_intent(db)
+        for intent, before, title, after in replaced:
+            answers.set_title(db, intent, title)
+            if known.get(intent, "") == after != before:
+                answers.remove(db, intent)
+                if before:
+                    answers.put(db, intent, before, maintainer)
+        if ids := history.standing(db, history.Scope(batch)):
+            undoing.take_back(db, undoing.reach_of(db, ids), maintainer)
+            request_learning(workspace)
+    return True

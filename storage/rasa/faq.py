@@ -1,0 +1,176 @@
+"""Reading examples together with their answers: a table, an FAQ sheet, or an `intents.json`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from reprlib import repr as excerpt
+from typing import Any
+
+from labeling.errors import InputError
+from labeling.examples import Example, TrainingData
+from labeling.text import MAX_TEXT_LENGTH, normalize, one_line
+from storage.formats.limits import MAX_JSON_SIZE
+from storage.formats.row import columns_for
+from storage.formats.rows import Row, read_rows
+from storage.formats.text_file import format_of, parse_json, read_lines
+from storage.rasa.example_rows import example_of, intent_name, is_filled
+
+MAX_ANSWER_LENGTH = 3_000
+"""What one block of a Slack message holds."""
+
+_EXAMPLE_COLUMNS = ("text", "intent")
+_SHEET_COLUMNS = (("text", "answer"), ("text", "response"), ("questions", "answers"), ("q", "a"))
+_INTENTS_JSON = re.compile(rb'"intents"\s*:\s*\[.*"(?:patterns|responses)"', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    data: TrainingData
+    unnamed: frozenset[str] = frozenset()
+    """The intents that the file did not name. Each goes by its first question."""
+    faults: Sequence[str] = ()
+    """Why answers were left out. The examples are whole all the same."""
+
+
+def read_sheet(path: Path) -> Sheet:
+    """A file of examples, with or without answers."""
+    return _read(path, [_EXAMPLE_COLUMNS, *_SHEET_COLUMNS])
+
+
+def read_faq(path: Path) -> Sheet:
+    """A file that must give answers, and all of them whole."""
+    sheet = _read(path, _SHEET_COLUMNS)
+    if sheet.faults:
+        raise InputError(sheet.faults[0])
+    if not sheet.data.answers:
+        raise InputError(f"{path}: holds no question with an answer")
+    return sheet
+
+
+def _read(path: Path, choices: Sequence[tuple[str, str]]) -> Sheet:
+    if _is_intents_json(path):
+        return _read_intents_json(path)
+    rows, (question, answer) = _rows_with(path, choices)
+    if (question, answer) == _EXAMPLE_COLUMNS:
+        answer = "answer"
+    replies = [_clean(row.text(answer, None)) for row in rows]
+    if not any(replies) and all("intent" in row for row in rows):
+        return Sheet(TrainingData(tuple(example_of(row, question) for row in rows)))
+    return _sheet_of(rows, question, _intent_names(path, rows, question, replies), replies)
+
+
+def _rows_with(path: Path, choices: Sequence[tuple[str, str]]) -> tuple[list[Row], tuple[str, str]]:
+    """By the first pair of columns that the file has."""
+    errors = []
+    for columns in choices if path.is_file() else choices[:1]:  # a pipe can be read only once
+        rows = read_rows(path, columns)
+        try:
+            first = list(islice(rows, 1))
+        except InputError as error:
+            errors.append(error)
+        else:
+            return list(filter(is_filled, chain(first, rows))), columns
+    # A file that has the columns is at fault further down, and that error says more.
+    raise next((error for error in errors if "no column named" not in str(error)), errors[0])
+
+
+def _intent_names(
+    path: Path, rows: Sequence[Row], question: str, replies: Sequence[str]
+) -> list[str]:
+    """Empty where a row has none. Categories that span several answers are only headings."""
+    header = list(rows[0]) if rows else []
+    column = next((header[index] for index in columns_for("intent", header)), "intent")
+    names = [intent_name(row.text(column)) for row in rows]
+    pairs = {pair for pair in zip(names, replies, strict=True) if all(pair)}
+    if len(pairs) > len(dict(pairs)) and all(replies) and path.is_file():
+        as_written = next(read_rows(path, [question]))
+        if "category" in as_written and "intent" not in as_written:
+            return [""] * len(rows)
+    return names
+
+
+def _sheet_of(
+    rows: Sequence[Row], question: str, names: Sequence[str], replies: Sequence[str]
+) -> Sheet:
+    firsts: dict[str, str] = {}
+    asked: dict[str, tuple[Row, str]] = {}
+    answers: dict[str, tuple[Row, str]] = {}
+    titles: dict[str, str] = {}
+    faults: dict[str, str] = {}
+    examples = []
+    for row, name, reply in zip(rows, names, replies, strict=True):
+        if not name:
+            if not (text := one_line(row.text(question))):
+                raise row.error("the question is empty")
+            if not reply:
+                raise row.error(f"{excerpt(text)} has no answer; give it one, or delete the row")
+            earlier, its_answer = asked.setdefault(normalize(text), (row, reply))
+            if its_answer != reply:
+                raise row.error(f"{excerpt(text)} has another answer in line {earlier.line}")
+            name = firsts.setdefault(reply, intent_name(text))
+        examples.append(example_of(row, question, name))
+        if not reply:
+            continue
+        if title := one_line(row.text("title")):
+            titles.setdefault(name, title)
+        earlier, its_answer = answers.setdefault(name, (row, reply))
+        rival = f"{excerpt(name)} has another answer in line {earlier.line}; keep one"
+        if cause := rival if its_answer != reply else _length_fault(reply):
+            faults.setdefault(name, str(row.error(cause)))
+    data = TrainingData(
+        tuple(examples),
+        answers={name: reply for name, (_, reply) in answers.items() if name not in faults},
+        titles={name: name for name in firsts.values()} | titles,
+    )
+    return Sheet(data, frozenset(firsts.values()), list(faults.values()))
+
+
+def _clean(answer: str) -> str:
+    return "\n".join(answer.strip().splitlines())
+
+
+def _length_fault(answer: str) -> str:
+    if len(answer) <= MAX_ANSWER_LENGTH:
+        return ""
+    return f"the answer has {len(answer):,} characters; the limit is {MAX_ANSWER_LENGTH:,}"
+
+
+def _is_intents_json(path: Path) -> bool:
+    if format_of(path) != ".json" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_INTENTS_JSON.search(file.read(4096)))
+
+
+def _read_intents_json(path: Path) -> Sheet:
+    """Its responses are wordings to pick from at random, so the first stands for them."""
+    document = parse_json("".join(read_lines(path, MAX_JSON_SIZE)), path)
+    items = document.get("intents") if isinstance(document, dict) else None
+    if not isinstance(items, list):
+        raise InputError(f'{path}: expected {{"intents": [...]}}')
+    examples, answers, faults = [], dict[str, str](), []
+    for number, item in enumerate(items, 1):
+        place = f"{path}, intent {number}"
+        if not isinstance(item, dict) or not isinstance(item.get("tag"), str) or not item["tag"]:
+            raise InputError(f'{place}: needs a "tag", with "patterns" and "responses"')
+        name = intent_name(item["tag"])
+        patterns = _texts(item, "patterns", place)
+        examples += [Example(text, name) for text in patterns]
+        for reply in map(_clean, _texts(item, "responses", place)[: bool(patterns)]):
+            if cause := _length_fault(reply):
+                faults.append(f"{place}: {cause}")
+            else:
+                answers.setdefault(name, reply)
+    return Sheet(TrainingData(tuple(examples), answers=answers), faults=faults)
+
+
+def _texts(item: dict[str, Any], key: str, place: str) -> list[str]:
+    value = item.get(key) or []
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{place}: {key!r} must be a list of texts, not {excerpt(value)}")
+    if any(len(text) > MAX_TEXT_LENGTH for text in texts):
+        raise InputError(f"{place}: a text is longer than {MAX_TEXT_LENGTH:,} characters")
+    return [text for text in texts if text.strip()]

@@ -1,0 +1,93 @@
+import pytest
+
+from bot.training.data import read_training
+from storage.db import answers, decisions
+from tests.support import autolf, parse_jsonl
+
+OPEN, PARK, GARAGE = "when do you open", "where can I park", "is there a garage"
+SHEET = {OPEN: "Nine to five.", PARK: "Behind the building.", GARAGE: "Behind the building."}
+
+
+def write(path, rows):
+    path.write_text("question,answer\n" + "".join(f"{q},{a}\n" for q, a in rows.items()))
+    return path
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    def run(bot, rows, *options):
+        monkeypatch.chdir(bot.workspace.folder)
+        result = autolf("faq", write(tmp_path / "sheet.csv", rows), *options)
+        assert result.exit_code == 0, result.stderr
+        return result.stdout
+
+    return run
+
+
+def exported():
+    return {r["question"]: r["answer"] for r in parse_jsonl(autolf("export", "--what=faq").stdout)}
+
+
+def test_a_sheet_is_answered_at_once_and_outlives_a_deleted_question(make_bot, slack, load):
+    bot = make_bot(None)
+    assert "2 new entries, 3 new questions" in load(bot, SHEET, "--by", "U0LEAD")
+    [asked] = bot.ask(GARAGE)
+    assert PARK in slack.member.wait_message("Behind the building.").text
+    slack.member.delete(asked)
+    bot.work()
+    assert exported() == SHEET
+    assert {approval.maintainer for approval in decisions.approvals(bot.db)} == {"U0LEAD"}
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        SHEET,
+        SHEET | {OPEN: "Ten to six."},
+        SHEET | {GARAGE: "There is none."},
+        SHEET | {OPEN: "Behind the building."},
+        {"is there parking": SHEET[PARK], **SHEET},
+        {OPEN: SHEET[PARK], PARK: SHEET[OPEN], GARAGE: SHEET[OPEN]},
+    ],
+)
+def test_loading_again_updates_never_doubles_and_can_be_taken_back(make_bot, load, edited):
+    bot = make_bot(None, connect=False)
+    load(bot, SHEET)
+    load(bot, edited, "--dry-run")
+    assert exported() == SHEET
+    load(bot, edited)
+    assert exported() == edited
+    assert sorted(answers.by_intent(bot.db).values()) == sorted(set(edited.values()))
+    assert load(bot, edited).endswith(" unchanged.\n")
+    autolf("faq", "--undo")
+    assert exported() == ({} if edited == SHEET else SHEET)
+
+
+def test_an_export_loads_unchanged(make_bot, load, tmp_path):
+    bot = make_bot(connect=False)
+    load(bot, {"can I get a refund": "=five days", **SHEET})
+    assert answers.by_intent(bot.db)["refund"] == "=five days"
+    autolf("export", "--what", "faq", "-o", tmp_path / "out.csv")
+    assert autolf("faq", tmp_path / "out.csv").stdout.endswith(": 3 entries unchanged.\n")
+
+
+def test_a_sheet_as_the_training_file_is_followed_and_edits_in_slack_stand(make_bot, tmp_path):
+    bot = make_bot(write(tmp_path / "faq.csv", SHEET), connect=False)
+    answers.put(bot.db, PARK, "In the yard.", "U1")
+    write(tmp_path / "faq.csv", {"is there parking": SHEET[PARK], **SHEET, OPEN: "At ten."})
+    read_training(bot.workspace)
+    assert answers.by_intent(bot.db) == {OPEN: "At ten.", "is there parking": "In the yard."}
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("RESET_PASSWORD", "Reset password"),
+        ("reset-password", "Reset password"),
+        ("wi-fi", "Wi-fi"),
+        ("faq/opening_hours", "Faq: opening hours"),
+        ("Is it open 24/7?", "Is it open 24/7?"),
+    ],
+)
+def test_a_name_reads_as_a_title(name, title):
+    assert answers.title_from(name) == title

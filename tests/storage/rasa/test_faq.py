@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from labeling.errors import InputError
+from storage.rasa.datasets import read_examples
+from storage.rasa.faq import read_faq
+
+OPEN, PARK, SUNDAY = "when do you open", "where can I park", "open on Sunday?"
+
+
+def write(tmp_path, content, name="faq.csv"):
+    (path := tmp_path / name).write_text(content, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    "header", ["question,answer", "Questions,Answers", "Q,A", "Question,Response"]
+)
+def test_each_distinct_answer_is_an_intent_titled_by_its_first_question(tmp_path, header):
+    path = write(tmp_path, f"{header}\n{OPEN},Nine.\n{PARK},Behind.\n{SUNDAY},Nine.\n")
+    data = read_examples(path)
+    assert [example.intent for example in data.examples] == [OPEN, PARK, OPEN]
+    assert data.answers == {OPEN: "Nine.", PARK: "Behind."}
+    assert data.titles == {OPEN: OPEN, PARK: PARK}
+    assert read_faq(path).data == data
+
+
+@pytest.mark.parametrize("read", [read_examples, lambda path: read_faq(path).data])
+def test_a_category_is_an_intent_unless_it_spans_several_answers(tmp_path, read):
+    rows = f"category,question,answer\nHours,{OPEN},Nine.\nSite,{PARK},Behind.\n"
+    assert read(write(tmp_path, rows)).answers == {"Hours": "Nine.", "Site": "Behind."}
+    headings = read(write(tmp_path, rows + f"Hours,{SUNDAY},No.\n"))
+    assert headings.answers == {OPEN: "Nine.", PARK: "Behind.", SUNDAY: "No."}
+
+
+def test_one_row_of_an_intent_gives_its_answer(tmp_path):
+    rows = [{"text": OPEN, "intent": "hours"}, {"text": SUNDAY, "intent": "hours", "answer": "9"}]
+    path = write(tmp_path, "\n".join(map(json.dumps, rows)), "examples.jsonl")
+    assert read_examples(path).answers == {"hours": "9"}
+
+
+def test_rival_answers_leave_the_examples_whole_and_are_refused_in_an_faq(tmp_path):
+    path = write(tmp_path, f"text,intent,answer\n{OPEN},hours,Nine.\n{SUNDAY},hours,No.\n")
+    assert (read_examples(path).intents, read_examples(path).answers) == (["hours"], {})
+    with pytest.raises(InputError, match="line 3: 'hours' has another answer in line 2"):
+        read_faq(path)
+
+
+def test_a_log_of_responses_publishes_nothing(tmp_path):
+    path = write(tmp_path, f"text,intent,response\n{OPEN},hours,Dear customer\n")
+    assert read_examples(path).answers == {}
+
+
+def test_an_intents_json(tmp_path):
+    intents = [
+        {"tag": "hours", "patterns": [OPEN, SUNDAY], "responses": ["Nine.", "At nine."]},
+        {"tag": "noanswer", "patterns": [], "responses": ["Sorry?"]},
+    ]
+    data = read_examples(write(tmp_path, json.dumps({"intents": intents}, indent=1), "i.json"))
+    assert ([e.text for e in data.examples], data.answers) == ([OPEN, SUNDAY], {"hours": "Nine."})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"question,answer\n{OPEN},Nine.\n{PARK},\n", "line 3: .* has no answer"),
+        (f"question,answer\n{OPEN},Nine.\n{OPEN},Ten.\n", "line 3: .* another answer in line 2"),
+        ("question,answer\n,Nine.\n", "line 2: the question is empty"),
+        (f"question,answer\n{OPEN},{'x' * 3001}\n", "line 2: .* the limit is 3,000"),
+        (f"question,notes\n{OPEN},Nine.\n", "no column named 'answer'"),
+        ("question,answer\n", "holds no question with an answer"),
+    ],
+)
+def test_a_faulty_sheet_is_refused_by_line(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_faq(write(tmp_path, content))
