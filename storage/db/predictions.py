@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Prediction
-from storage.db import Database
+from storage.db import Database, traffic
 from storage.db.values import dump_entities, load_entities
 
 LATEST = """predictions p ON p.id = (SELECT max(id) FROM predictions WHERE text_id = t.id)"""
@@ -87,6 +87,7 @@ def record(
             )
         ]
         keep(db, fresh)
+        traffic.count(db, ((m.sent_at, p) for m, p in fresh if not m.edited_at))
         db.write_many(
             """INSERT INTO weeks VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), 1, ?)
             ON CONFLICT DO UPDATE SET queries = queries + 1, unsure = unsure + excluded.unsure""",

@@ -1,0 +1,77 @@
+"""Counts of the parsed messages that are kept ready for the report, and the deployments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from labeling.examples import Prediction
+from storage.db import Database
+
+_BANDS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Deployment:
+    model: str
+    at: float
+    is_return: bool
+    """The model had served before."""
+
+
+def count(db: Database, parsed: Iterable[tuple[float, Prediction]]) -> None:
+    """Each message comes with the time at which it was sent."""
+    db.write_many(
+        """INSERT INTO traffic VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), ?, ?, ?, 1)
+        ON CONFLICT DO UPDATE SET messages = messages + 1""",
+        (
+            (sent_at, p.model, min(int(p.confidence * _BANDS), _BANDS - 1), p.intent or "")
+            for sent_at, p in parsed
+        ),
+    )
+
+
+def confidences(db: Database, since: date) -> dict[tuple[date, str], dict[float, int]]:
+    """By week and model, how many messages had about each confidence."""
+    found: dict[tuple[date, str], dict[float, int]] = defaultdict(dict)
+    for monday, model, band, messages in db.rows(
+        "SELECT monday, model, band, sum(messages) FROM traffic WHERE monday >= ? GROUP BY 1, 2, 3",
+        [since.isoformat()],
+    ):
+        found[date.fromisoformat(monday), model][(band + 0.5) / _BANDS] = messages
+    return found
+
+
+def by_intent(db: Database, since: date) -> Counter[str]:
+    """By the bot's best guess, under the name that it has now."""
+    rows = db.rows(
+        """SELECT coalesce(new, intent), sum(messages)
+        FROM (SELECT intent, sum(messages) AS messages FROM traffic
+            WHERE monday >= ? AND intent != '' GROUP BY intent)
+        LEFT JOIN renamed_intents ON old = intent GROUP BY 1""",
+        [since.isoformat()],
+    )
+    return Counter({row[0]: row[1] for row in rows})
+
+
+def deployments(db: Database) -> list[Deployment]:
+    """Oldest first."""
+    rows = db.rows(
+        """SELECT model, at,
+            EXISTS (SELECT 1 FROM deployments WHERE model = d.model AND rowid < d.rowid)
+        FROM deployments d ORDER BY rowid"""
+    )
+    return [Deployment(model, at, bool(is_return)) for model, at, is_return in rows]
+
+
+def answering_model(db: Database) -> str | None:
+    """The last one deployed, unless another has handled a message since: people deploy too."""
+    return db.value(
+        """SELECT model FROM (
+            SELECT * FROM (SELECT model, at FROM deployments ORDER BY rowid DESC LIMIT 1)
+            UNION ALL SELECT * FROM (
+                SELECT model, sent_at FROM messages INDEXED BY messages_to_draw
+                WHERE text IS NOT NULL AND model IS NOT NULL AND sent_at <= logged_at
+                ORDER BY sent_at DESC LIMIT 1)
+        ) ORDER BY at DESC LIMIT 1"""
+    )
