@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -22,6 +22,9 @@ from pydantic import (
 from bot.nlu.rasa.settings import RasaSettings
 from bot.trackers import TRACKERS, TrackerKind
 from labeling.errors import InputError
+
+if TYPE_CHECKING:
+    from labeling.intents import Recipe
 
 CONFIG_NAME = "autolf.toml"
 
@@ -109,10 +112,13 @@ class LabelerSettings(Table):
     @model_validator(mode="after")
     def _fits_the_recipe(self) -> Self:
         if self.settings:
-            from labeling.intents.lfs.recipe import RECIPES
-
-            RECIPES[self.recipe].with_settings(self.settings)
+            self.chosen()
         return self
+
+    def chosen(self) -> "Recipe":
+        from labeling.intents.lfs.recipe import RECIPES
+
+        return RECIPES[self.recipe].with_settings(self.settings)
 
 
 class PrivacySettings(Table):

@@ -68,7 +68,10 @@ class Workspace:
             return RasaNLU(self.config.rasa, self.train, self.state / "rasa")
         from bot.nlu.embedded import EmbeddedNLU
 
-        return EmbeddedNLU(self.db, self.train, self.state, lambda: self.encoder)
+        labeler = self.config.labeler
+        return EmbeddedNLU(
+            self.db, self.train, self.state, lambda: self.encoder, labeler.chosen(), labeler.pool
+        )
 
     def lock(self, name: str) -> FileLock:
         """Held by one process at a time.

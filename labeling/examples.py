@@ -56,6 +56,8 @@ class Prediction:
     model: str
     fallback: bool = False
     entities: tuple[Entity, ...] = ()
+    likeliest: tuple[tuple[str, float], ...] = field(default=(), compare=False)
+    """A few intents with their chances, the best guess first. It is not stored."""
 
     def is_unsure(self, threshold: float) -> bool:
         return self.fallback or self.confidence < threshold

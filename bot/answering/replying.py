@@ -1,25 +1,18 @@
 """The embedded NLU's replies."""
 
-import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.answering import reply_views as wording
-from bot.answering.policy import Guess, guess
+from bot.answering.deciding import Reply, decide
 from bot.config import Config
-from bot.jobs.isolation import each_that_works
 from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
-from labeling.errors import InputError
 from labeling.examples import Prediction
-from labeling.intents.labels import Label
-from storage.db import Database, answers, examples, outbox, replies, training_data
+from storage.db import Database, answers, examples, outbox, replies
 from storage.db.predictions import Unparsed
-from storage.db.values import key_of
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,37 +24,26 @@ class PreparedReply:
 def prepare(
     workspace: Workspace, parsed: Sequence[tuple[Unparsed, Prediction]]
 ) -> dict[Unparsed, PreparedReply]:
-    """This runs the labeler, so it belongs outside any transaction."""
     db, config = workspace.db, workspace.config
-    asked = {
-        message: prediction
-        for message, prediction in parsed
-        if is_addressed(message) or is_overheard(config, message)
-    }
+    asked = [pair for pair in parsed if is_addressed(pair[0]) or is_overheard(config, pair[0])]
     if workspace.nlu.has_own_replies or not asked or not (known := answers.by_intent(db)):
         return {}
-    names, labels = examples.renamed_intents(db), _labels(workspace, list(asked))
-    shrug = _shrug(db, known)
-    known.pop(examples.out_of_scope_intent(db) or "", None)
+    decided = decide(workspace, ((message.text, said) for message, said in asked))
+    return {
+        message: PreparedReply(notice_of(db, reply, known, message.id), bool(reply.guess.choices))
+        for (message, _), reply in zip(asked, decided, strict=True)
+        if reply.guess.intent or is_addressed(message)
+    }
 
-    drafts, titles = {}, answers.titles(db)
-    for message, prediction in asked.items():
-        nlu = replace(prediction, intent=names.get(prediction.intent or "", prediction.intent))
-        if confirmed := _confirmed_intent(db, message.text):
-            found = Guess(confirmed if confirmed in known else None)
-        else:
-            found = guess(nlu, labels.get(message), config.threshold, known)
-        if found.intent:
-            drafts[message] = PreparedReply(
-                wording.answer(titles[found.intent], known[found.intent])
-            )
-        elif is_addressed(message) and found.choices:
-            drafts[message] = PreparedReply(
-                wording.did_you_mean(message.id, found.choices, titles), True
-            )
-        elif is_addressed(message):
-            drafts[message] = PreparedReply(shrug)
-    return drafts
+
+def notice_of(db: Database, reply: Reply, known: dict[str, str], message_id: int) -> Notice:
+    """`known` are the answers."""
+    found, titles = reply.guess, answers.titles(db)
+    if found.intent in known:
+        return wording.answer(titles[found.intent], known[found.intent])
+    if found.choices:
+        return wording.did_you_mean(message_id, found.choices, titles)
+    return _shrug(db, known)
 
 
 def send(db: Database, message: Unparsed, reply: PreparedReply) -> None:
@@ -79,26 +61,8 @@ def after_choosing(db: Database, intent: str | None) -> Notice:
     )
 
 
-def _confirmed_intent(db: Database, text: str) -> str | None:
-    """What a person said of these very words holds at once, before any retraining."""
-    intents = {e.intent for e in training_data.with_key(db, key_of(text)) if e.read}
-    return intents.pop() if len(intents) == 1 else None
-
-
 def _shrug(db: Database, known: dict[str, str]) -> Notice:
     return wording.no_answer(known.get(examples.out_of_scope_intent(db) or ""))
-
-
-def _labels(workspace: Workspace, messages: Sequence[Unparsed]) -> dict[Unparsed, Label]:
-    # Imported here, since `serve` uses this module and must stay light.
-    from bot.labeler import fitting
-
-    try:
-        labeler = fitting.current(workspace)
-        return dict(each_that_works(workspace, messages, labeler.label)) if labeler else {}
-    except InputError as error:
-        logger.warning("Replying without the labeler: %s", error)
-        return {}
 
 
 def is_addressed(message: Unparsed) -> bool:

@@ -1,6 +1,5 @@
 """The workspace's labeler: what it learns from, and where it is kept."""
 
-import hashlib
 import logging
 import shutil
 import time
@@ -20,14 +19,15 @@ from bot.labeler.rules import (
     python_file,
 )
 from bot.labeler.state import LABELER_STATE, LabelerState
+from bot.nlu.inputs import digest, feedback_now
 from bot.training.data import latest_readable, read_training
 from bot.workspace import Workspace
 from labeling.atomic import check_writable, checksum
 from labeling.examples import Entity, Example, TrainingData
-from labeling.intents import RECIPES, Answer, Feedback, Labeler, Recipe, Rules
+from labeling.intents import Feedback, Labeler, Recipe, Rules
 from labeling.intents.fitted import FILE
 from labeling.models.saved import Unusable
-from storage.db import decisions, erasing, functions, replies, suggestions
+from storage.db import erasing, functions, suggestions
 from storage.db.suggestions import OpenText
 
 logger = logging.getLogger(__name__)
@@ -54,12 +54,12 @@ class Inputs:
 
     @cached_property
     def fingerprint(self) -> str:
-        return _digest(self.data, self.feedback, self.setting)
+        return digest(self.data, self.feedback, self.setting)
 
     @cached_property
     def setting(self) -> str:
         """A change in this needs a whole fit: a refit would not notice it."""
-        return _digest(
+        return digest(
             self.recipe, self.rules, self.code, self.encoder, self.erasures, self.data.intents
         )
 
@@ -74,8 +74,8 @@ def gather(workspace: Workspace, *, despite_broken_files: bool = False) -> Input
     return Inputs(
         data=data,
         pool=pool,
-        feedback=Feedback(_answers(workspace), replies.hints(db)),
-        recipe=_recipe(workspace),
+        feedback=feedback_now(db),
+        recipe=workspace.config.labeler.chosen(),
         rules=rules,
         code=code_of(rules),
         encoder=workspace.encoder.identity,
@@ -162,7 +162,7 @@ def rehearse(workspace: Workspace) -> None:
     few = data.examples[:: len(data.examples) // _EXAMPLES_TO_REHEARSE_ON + 1]
     data = replace(data, examples=few or (Example("hello", "greet"), Example("bye", "leave")))
     texts = [example.text for example in data.examples]
-    recipe, rules = _recipe(workspace), chosen_rules(workspace)
+    recipe, rules = workspace.config.labeler.chosen(), chosen_rules(workspace)
     Labeler.fit(data, texts, workspace.encoder, recipe=recipe, rules=rules).label(texts)
 
 
@@ -173,11 +173,6 @@ def folder(workspace: Workspace) -> Path:
 def entities_of(texts: Sequence[OpenText]) -> list[Sequence[Entity] | None]:
     """Where the NLU gave none, the labeler looks for those that the training data defines."""
     return [logged.nlu.entities or None for logged in texts]
-
-
-def _recipe(workspace: Workspace) -> Recipe:
-    settings = workspace.config.labeler
-    return RECIPES[settings.recipe].with_settings(settings.settings)
 
 
 def _refittable(workspace: Workspace, inputs: Inputs) -> Labeler | None:
@@ -239,18 +234,6 @@ def _discard(workspace: Workspace) -> None:
         functions.replace(db, [])
         PATTERN_TERMS.put(db, {})
         jobs.Generate().request(db)
-
-
-def _answers(workspace: Workspace) -> tuple[Answer, ...]:
-    return tuple(
-        Answer(v.text, v.intent, v.suggested, rejected=v.action == decisions.REJECT)
-        for v in decisions.of_kind(workspace.db, "query")
-        if v.read and not (v.undone or v.held)
-    )
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def generate_on_request(workspace: Workspace, _: jobs.Generate) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bot import jobs
+from bot.nlu.inputs import rules_now
 from bot.slack.kit import token
 from bot.workspace import Workspace
 from labeling.errors import InputError
@@ -43,12 +44,7 @@ class TypedRule:
 
 
 def chosen_rules(workspace: Workspace) -> Rules:
-    chosen = functions.chosen(workspace.db)
-    return Rules(
-        off=tuple(function.name for function in chosen if function.off),
-        pinned=tuple(rule_from_json(f.rule) for f in chosen if f.rule and f.origin != "generated"),
-        python_file=python_file(workspace),
-    )
+    return replace(rules_now(workspace.db), python_file=python_file(workspace))
 
 
 def python_file(workspace: Workspace) -> Path | None:

@@ -1,20 +1,35 @@
-"""The NLU that needs nothing installed: logistic regression on the confirmed examples."""
+"""The NLU that needs nothing installed: a frozen copy of the labeler."""
 
+import logging
 import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from bot.nlu import inputs
+from bot.nlu.inputs import ModelInputs
 from bot.nlu.interface import NLU, NO_MODEL, Deployment, Model, TrainingFailed
 from labeling.encoder import Encoder
 from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
+from labeling.intents import Labeler, Recipe
+from labeling.intents.frozen import FrozenLabeler
+from labeling.intents.lfs.recipe import DEFAULT
 from labeling.models.classifier import Classifier
 from labeling.models.saved import Unusable
-from storage.db import Database, models
+from storage.db import Database, model_sources, models
+from storage.db.model_sources import Sources
 from storage.rasa.datasets import read_examples
+
+logger = logging.getLogger(__name__)
+
+Predictor = FrozenLabeler | Classifier
+"""The first release's models are classifiers."""
+
+_MODELS_IN_MEMORY = 2
 
 
 class EmbeddedNLU(NLU):
@@ -23,11 +38,20 @@ class EmbeddedNLU(NLU):
     gate_folds = 5
 
     def __init__(
-        self, db: Database, train: Path | None, state: Path, encoder: Callable[[], Encoder]
+        self,
+        db: Database,
+        train: Path | None,
+        state: Path,
+        encoder: Callable[[], Encoder],
+        recipe: Recipe,
+        pool_limit: int,
     ) -> None:
         """`state` lies in the workspace. The encoder is loaded only when it is needed."""
         self._db, self._train, self._state, self._encoder = db, train, state, encoder
-        self._loaded: tuple[str, Classifier] | None = None
+        # A majority vote abstains, and its confidence is no probability.
+        self._recipe = recipe if recipe.combiner == "weighted" else DEFAULT
+        self._pool_limit = pool_limit
+        self._loaded: dict[str, tuple[int | None, Predictor]] = {}
 
     def read_project(self) -> TrainingData:
         return read_examples(self._train) if self._train else TrainingData()
@@ -40,12 +64,24 @@ class EmbeddedNLU(NLU):
         model = models.latest(self._db, "serving")
         if model is None:
             return [Prediction(None, 0.0, NO_MODEL, fallback=True) for _ in texts]
-        if self._loaded is None or self._loaded[0] != model.id:
-            self._loaded = model.id, self._load(model.id, self._state.parent / model.path)
-        return self._loaded[1].predict(texts, self._encoder(), model.id)
+        return self.parse_with(Model(model.id, self._state.parent / model.path), texts)
+
+    def parse_with(self, model: Model, texts: Sequence[str]) -> list[Prediction]:
+        """The model need not serve."""
+        known, saved_at = self._loaded.get(model.id), _saved_at(model.path)
+        if known is None or saved_at not in (None, known[0]):
+            self._remember(model, self._load(model))
+        return self._loaded[model.id][1].predict(texts, self._encoder(), model.id)
 
     def lacks_first_model(self) -> bool:
         return self.serving() is None
+
+    def has_more_to_learn(self) -> bool:
+        then = model_sources.find(self._db, self.serving() or "")
+        if then is None:  # a classifier of the first release, which a labeler betters
+            return True
+        now = inputs.sources_now(self._db, self._pool_limit)
+        return inputs.has_more_to_teach(self._db, now, then)
 
     def checks(self) -> dict[str, Callable[[], object]]:
         return {"Model": self._check_model}
@@ -55,32 +91,98 @@ class EmbeddedNLU(NLU):
         return Trial(Classifier.fit(examples, encoder).predict(held_out, encoder, "trial"))
 
     def train(self, examples: Sequence[Example]) -> Model:
-        encoder = self._encoder()
         model_id = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-        path = self._state / "models" / f"{model_id}.safetensors"
-        Classifier.fit(examples, encoder, calibrate=True).save(path)
+        model = Model(model_id, self._path_of(model_id))
+        # Members wait for the first model, so it does not wait for a backlog to be embedded.
+        pool_limit = 0 if self.lacks_first_model() else self._pool_limit
+        self._fit(model, examples, inputs.sources_now(self._db, pool_limit))
         own = examples[:: len(examples) // 100 + 1]
-        predictions = Classifier.load(path).predict([e.text for e in own], encoder, model_id)
+        self._remember(model, FrozenLabeler.load(model.path))
+        predictions = self.parse_with(model, [example.text for example in own])
         if not any(p.intent == e.intent for p, e in zip(predictions, own, strict=True)):
-            path.unlink()
+            model.path.unlink()
             raise TrainingFailed("the new model recognises none of its own examples")
-        return Model(model_id, path)
+        return model
 
     def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
         return Deployment(serving=True, detail=f"Model {model.id} now serves.")
+
+    def shed_erased_text(self) -> None:
+        """A model holds vectors and words of the texts that it learnt from.
+
+        The serving one is fitted again without the erased ones, and the others when needed.
+        """
+        for model in (Model(id_, self._path_of(id_)) for id_ in model_sources.models(self._db)):
+            if model.path.exists() and self._holds_erased_text(model):
+                if model.id != self.serving():
+                    model.path.unlink(missing_ok=True)
+                    continue
+                try:
+                    self._fit_again(model)
+                except Exception as error:
+                    # Parsing meets the same fault, and reports it.
+                    logger.warning("The model could not be fitted again (%s)", type(error).__name__)
+                    model.path.unlink(missing_ok=True)
+
+    def _holds_erased_text(self, model: Model) -> bool:
+        db = self._db
+        sources = model_sources.find(db, model.id)
+        if sources is None:
+            return False
+        if models.find(db, model.id) is None:
+            # Its training has just ended, or was killed. If the first, it is fitted again.
+            return True
+        left = ModelInputs.read(db, models.examples_of(db, model.id), sources)
+        return left.fingerprint != sources.fingerprint
 
     def _check_model(self) -> None:
         if self.lacks_first_model() and self.read_project().examples:
             raise InputError("none is trained yet; run `autolf run label`")
         self.parse(["hello"])
 
-    def _load(self, model_id: str, path: Path) -> Classifier:
-        """After a change of encoder, or if the file is lost or damaged, it is trained again."""
-        encoder = self._encoder()
+    def _path_of(self, model_id: str) -> Path:
+        return self._state / "models" / f"{model_id}.safetensors"
+
+    def _remember(self, model: Model, predictor: Predictor) -> None:
+        latest = [*self._loaded.items(), (model.id, (_saved_at(model.path), predictor))]
+        self._loaded = dict(latest[-_MODELS_IN_MEMORY:])
+
+    def _load(self, model: Model) -> Predictor:
+        """After a change of encoder, or if the file is lost or damaged, it is fitted again."""
+        kind = FrozenLabeler if model_sources.find(self._db, model.id) else Classifier
         with suppress(Unusable):
-            if (classifier := Classifier.load(path)).encoder == encoder.identity:
-                return classifier
-        examples = [e for e in models.examples_of(self._db, model_id) if e.text]
-        classifier = Classifier.fit(examples, encoder, calibrate=True)
-        classifier.save(path)
+            if (predictor := kind.load(model.path)).encoder == self._encoder().identity:
+                return predictor
+        return self._fit_again(model)
+
+    def _fit_again(self, model: Model) -> Predictor:
+        db = self._db
+        if sources := model_sources.find(db, model.id):
+            return self._fit(model, models.examples_of(db, model.id), sources)
+        examples = [example for example in models.examples_of(db, model.id) if example.text]
+        classifier = Classifier.fit(examples, self._encoder(), calibrate=True)
+        classifier.save(model.path)
         return classifier
+
+    def _fit(self, model: Model, examples: Sequence[Example], sources: Sources) -> FrozenLabeler:
+        given = ModelInputs.read(self._db, examples, sources)
+        frozen = FrozenLabeler.of(
+            Labeler.fit(
+                TrainingData(given.examples),
+                given.pool,
+                self._encoder(),
+                recipe=self._recipe,
+                feedback=given.feedback,
+                rules=given.rules,
+            )
+        )
+        # First, so that no kill leaves a file that an erasure would not find.
+        model_sources.keep(self._db, model.id, replace(sources, fingerprint=given.fingerprint))
+        frozen.save(model.path)
+        return frozen
+
+
+def _saved_at(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None

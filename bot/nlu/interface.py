@@ -97,6 +97,14 @@ class NLU(ABC):
         """Whether it waits for autolf to train one, with no gate."""
         return False
 
+    def has_more_to_learn(self) -> bool:
+        """Whether training is worth while even on the serving model's own examples."""
+        return False
+
+    def shed_erased_text(self) -> None:
+        """Leave nothing of erased messages in the models that learnt from the log."""
+        return
+
     def is_payload(self, text: str) -> bool:
         """Whether a button sent this, and no person typed it."""
         return False

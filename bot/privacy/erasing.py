@@ -42,6 +42,7 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
     if erasing.count_of_erasures(db) != erasures:
         jobs.Generate().request(db)
     erasing.drop_copies_of_examples(db)
+    workspace.nlu.shed_erased_text()
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
     encoder = LABELER_STATE.get(db).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0

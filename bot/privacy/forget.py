@@ -33,6 +33,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
             _report(workspace, lines)
             if chat.unjudged_dialogs(db):  # drafts that quoted it are made again without it
                 jobs.Reports().request(db)
+        workspace.nlu.shed_erased_text()
     finally:
         erasing.wipe(db, at_any_cost=job.at_any_cost)
     return f"swept; {kit.count(len(lines), 'training line')} reported"

@@ -30,7 +30,7 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
         old = _served_examples(workspace, training)
         new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
         _tell_what_is_left_out(workspace, training, old, new)
-        if not new or _contents(old) == _contents(new):
+        if not new or (_contents(old) == _contents(new) and not nlu.has_more_to_learn()):
             LAST_VERDICT.put(db, "unchanged")
             return _skip(workspace, training, new, job.asked_by)
         rollbacks = rollback.ROLLBACKS.get(db)

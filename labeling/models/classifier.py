@@ -45,7 +45,11 @@ class Classifier:
         probabilities = self.linear.probabilities(encoder.encode(texts))
         return [
             Prediction(
-                self.intents[row.argmax()], float(row.max()), model, fallback=not words(text)
+                self.intents[row.argmax()],
+                float(row.max()),
+                model,
+                fallback=not words(text),
+                likeliest=tuple((self.intents[n], float(row[n])) for n in np.argsort(-row)[:3]),
             )
             for text, row in zip(texts, probabilities, strict=True)
         ]

@@ -112,6 +112,10 @@ def ids_about(db: Database, kind: str, subject: str) -> list[int]:
     )
 
 
+def about_query(db: Database, key: str) -> list[RecordedDecision]:
+    return select(db, "subject = ? AND kind = 'query'", [key])
+
+
 def of_kind(db: Database, kind: str) -> list[RecordedDecision]:
     """Oldest first, with those taken back."""
     return select(db, "kind = ?", [kind])

@@ -55,9 +55,10 @@ def test_it_exports_and_parses_as_it_did(workspace, released):
     assert [rule.name for rule in functions.chosen(workspace.db)] == ["word:toner->printer"]
 
 
-def test_its_waiting_job_runs(workspace):
+def test_its_waiting_retraining_runs_and_betters_the_classifier(workspace):
+    before = len(models.history(workspace.db))
     assert runner.run_requested(workspace, "slow")
-    assert "Nothing to retrain on" in autolf("status").stdout
+    assert len(models.history(workspace.db)) == before + 1
 
 
 def test_it_rolls_back_with_the_approvals_and_the_move_of_its_last_week(workspace):

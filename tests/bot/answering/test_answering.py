@@ -12,7 +12,6 @@ from bot.sandbox.simulation import after
 from bot.slack import outbox as slack_outbox
 from bot.training.data import read_training
 from labeling.examples import Prediction
-from labeling.intents import Label
 from storage.db import answers, decisions, messages, outbox, replies
 from storage.db.messages import Message
 from storage.db.values import key_of
@@ -266,21 +265,19 @@ def test_with_rasa_it_is_silent_unless_it_relays(make_bot, slack, tmp_path, monk
     assert [reply.text for reply in said(slack)] == ["Booked, &lt;!channel&gt;"] * relay
 
 
-SURE = Label("a", 0.99, "sure", likeliest=(("a", 0.99), ("b", 0.01)))
-TORN = Label("a", 0.5, "unsure", likeliest=(("a", 0.5), ("c", 0.3), ("b", 0.15)))
-CONFIDENT = Prediction("a", 0.99, "model")
+SURE = Prediction("a", 0.99, "model", likeliest=(("a", 0.99), ("b", 0.01)))
+TORN = Prediction("a", 0.5, "model", likeliest=(("a", 0.5), ("c", 0.3), ("b", 0.15)))
 
 
 @pytest.mark.parametrize(
-    ("nlu", "label", "expected"),
+    ("said", "threshold", "expected"),
     [
-        (CONFIDENT, SURE, Guess("a")),
-        (replace(CONFIDENT, intent="b"), SURE, Guess(choices=("a",))),
-        (replace(CONFIDENT, confidence=0.5), SURE, Guess(choices=("a",))),
-        (CONFIDENT, replace(SURE, status="unknown"), Guess()),
-        (CONFIDENT, TORN, Guess(choices=("a", "b"))),
-        (CONFIDENT, None, Guess(choices=("a",))),
+        (SURE, 0.7, Guess("a")),
+        (SURE, 1.0, Guess(choices=("a",))),
+        (replace(SURE, intent="c"), 0.7, Guess()),
+        (replace(SURE, fallback=True), 0.7, Guess()),
+        (TORN, 0.3, Guess(choices=("a", "b"))),
     ],
 )
-def test_it_answers_outright_only_when_nlu_and_labeler_are_both_sure(nlu, label, expected):
-    assert guess(nlu, label, 0.7, {"a", "b"}) == expected
+def test_it_answers_outright_only_when_the_model_is_sure(said, threshold, expected):
+    assert guess(said, threshold, {"a", "b"}) == expected

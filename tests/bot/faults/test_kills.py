@@ -18,7 +18,7 @@ from bot.sandbox import Sandbox
 from bot.sandbox.hosting import sandbox_workspace, secrets_of
 from bot.sandbox.simulation import is_review, shown_texts
 from bot.training.data import read_training
-from labeling.models.classifier import Classifier
+from labeling.intents.frozen import FrozenLabeler
 from storage.db import decisions, job_queue, maintenance, models, predictions, review_queue
 from storage.db.decisions import APPROVE, Decision
 from storage.db.values import key_of
@@ -144,7 +144,7 @@ class Ordeal:
 
         assert sum(model.state == "serving" for model in models.history(self.db)) <= 1
         for path in self.workspace.state.glob("models/[!.]*"):
-            Classifier.load(path)
+            FrozenLabeler.load(path)
         for folder in (self.workspace.state / "rasa", self.project):
             for path in folder.glob("models/*.tar.gz"):
                 read_archive(path)

@@ -17,7 +17,7 @@ from bot.sandbox.hosting import secrets_of
 from bot.workspace import Workspace
 from labeling.encoder import DEFAULT_ENCODER, INT8, hub
 from labeling.intents import Labeler
-from labeling.models.classifier import Classifier
+from labeling.intents.frozen import FrozenLabeler
 from storage.db import answers, chat, models, vectors
 from storage.db.values import key_of
 from tests.bot.curating import log
@@ -83,9 +83,8 @@ def test_a_member_gets_a_reply_while_the_labeler_and_the_model_are_damaged(make_
     DAMAGE["flipped"](labeler_file(bot))
     DAMAGE["flipped"](bot.workspace.folder / models.latest(bot.db, "serving").path)
     bot.slack.member.say(bot.slack.member.dm, ASKED)
-    run_now(restarted(bot).workspace, "parse")
+    run_now(restarted(bot).workspace, jobs.Parse())
     assert bot.db.value("SELECT count(*) FROM replies") == 1
-    assert jobs.Generate.is_requested(bot.db)
     restarted(bot).work()
     assert saved_intent(bot) == "refund"
 
@@ -108,7 +107,7 @@ def test_a_damaged_model_is_trained_again_as_it_was(bot):
         [found] = restarted(bot).workspace.nlu.parse([ASKED])
         assert (found.intent, found.model) == (expected.intent, expected.model)
         assert found.confidence == pytest.approx(expected.confidence, abs=1e-4)
-        assert Classifier.load(path).intents
+        assert FrozenLabeler.load(path).encoder
 
 
 @pytest.mark.parametrize(

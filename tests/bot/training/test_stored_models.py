@@ -8,7 +8,7 @@ from bot.labeler import fitting
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents import Labeler
-from labeling.models.classifier import Classifier
+from labeling.intents.frozen import FrozenLabeler
 from storage.db import models
 from tests.bot.curating import log
 from tests.running import Bot
@@ -63,7 +63,7 @@ def test_a_pickle_in_place_of_a_saved_model_is_refused_and_not_run(bot, tmp_path
     model = bot.workspace.folder / models.latest(bot.db, "serving").path
     for path in (model, *labeler.iterdir()):
         path.write_bytes(pickle.dumps(Trap(sprung)))
-    for load, path in ((Classifier.load, model), (Labeler.load, labeler)):
+    for load, path in ((FrozenLabeler.load, model), (Labeler.load, labeler)):
         with pytest.raises(InputError, match="not a saved"):
             load(path)
     assert not sprung.exists()

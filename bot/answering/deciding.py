@@ -1,0 +1,62 @@
+"""What a member is told. Only the serving model, the answers and decisions on that text count."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.answering.policy import Guess, guess
+from bot.workspace import Workspace
+from labeling.examples import Prediction
+from storage.db import Database, answers, decisions, examples, training_data
+from storage.db.values import key_of
+
+Ground = Literal["model", "example", "no_intent", "assistant"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    said: Prediction
+    """The serving model's, under the names that the intents have now."""
+    guess: Guess
+    ground: Ground
+    """What decided: the model, a person's word on this very text, or an assistant of its own."""
+
+
+def decide(workspace: Workspace, parsed: Iterable[tuple[str, Prediction]]) -> list[Reply]:
+    """While no answer is written, it decides as if each intent had one."""
+    db = workspace.db
+    if workspace.nlu.has_own_replies:
+        return [Reply(p, Guess(None if p.fallback else p.intent), "assistant") for _, p in parsed]
+    known = set(answers.by_intent(db) or examples.intents(db)) - {examples.out_of_scope_intent(db)}
+    names = examples.renamed_intents(db)
+    return [
+        _decide(db, text, _renamed(said, names), workspace.config.threshold, known)
+        for text, said in parsed
+    ]
+
+
+def _decide(
+    db: Database, text: str, said: Prediction, threshold: float, known: Collection[str]
+) -> Reply:
+    """What a person said of these very words holds at once, before any retraining."""
+    key = key_of(text)
+    decided = [d for d in decisions.about_query(db, key) if d.read and d.stands]
+    # An approval may have masked the text.
+    keys = {key, *(decision.text_key for decision in decided if decision.intent)}
+    confirmed = {e.intent for key in keys for e in training_data.with_key(db, key) if e.read}
+    if len(confirmed) == 1:
+        intent = confirmed.pop()
+        return Reply(said, Guess(intent if intent in known else None), "example")
+    if any(decision.action == decisions.NO_INTENT for decision in decided):
+        return Reply(said, Guess(), "no_intent")
+    rejected = {decision.suggested for decision in decided if decision.action == decisions.REJECT}
+    return Reply(said, guess(said, threshold, {*known} - rejected), "model")
+
+
+def _renamed(said: Prediction, names: Mapping[str, str]) -> Prediction:
+    """Intents that were merged add up."""
+    chances: dict[str, float] = {}
+    for old, chance in said.likeliest:
+        chances[names.get(old, old)] = chances.get(names.get(old, old), 0) + chance
+    intent = names.get(said.intent or "", said.intent)
+    return replace(said, intent=intent, likeliest=tuple(chances.items()))

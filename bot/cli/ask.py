@@ -1,0 +1,54 @@
+"""`autolf ask`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli import _options
+from labeling.errors import InputError
+
+_COLUMNS = ("text", "intent", "confidence", "reply", "choices", "answered")
+_AT_ONCE = 500
+
+
+@click.command("ask")
+@click.argument("queries", type=_options.SOURCE)
+@_options.output
+def command(queries: Path, output: Path | None) -> None:
+    """Show what the bot would reply to each text of QUERIES. Nothing is logged.
+
+    Gives a row for each text, in order: text, intent (the serving model's best guess), confidence,
+    reply (answer, choices or none), choices, and answered (the intent whose answer is given).
+    """
+    from bot.answering.deciding import decide
+    from bot.training.data import latest_readable
+    from bot.workspace import Workspace
+    from labeling.batches import batched
+    from labeling.progress import track
+    from storage.formats.output import check_output, write_rows
+    from storage.rasa.datasets import read_pool
+
+    check_output(output, queries)
+    workspace = Workspace()
+    if workspace.nlu.lacks_first_model():
+        raise InputError("no model is trained yet; add examples, then run `autolf run label`")
+    latest_readable(workspace)
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for texts in track(batched(read_pool(queries), _AT_ONCE), "Asking"):
+            parsed = zip(texts, workspace.nlu.parse(texts), strict=True)
+            for text, reply in zip(texts, decide(workspace, parsed), strict=True):
+                said, guess = reply.said, reply.guess
+                row = (
+                    text,
+                    said.intent,
+                    said.confidence,
+                    guess.reply,
+                    [*guess.choices],
+                    guess.intent,
+                )
+                yield dict(zip(_COLUMNS, row, strict=True))
+
+    write_rows(rows(), output, _COLUMNS)
