@@ -72,6 +72,10 @@ class Int8Encoder:
         """(texts, layers, dimensions), not normalised. Inner layers keep tense and mood."""
         return encode_distinct(texts, self._max_tokens, partial(self._encode, self._layers))
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is in its vocabulary whole."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def _encode(self, layers: list[str], texts: list[str]) -> np.ndarray:
         vectors = np.empty((len(texts), len(layers), self._words.shape[1]), dtype=np.float32)
         starts = range(0, len(texts), _TEXTS_A_ROUND)

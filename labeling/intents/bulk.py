@@ -61,7 +61,7 @@ class Shortcut:
         order = np.argsort(hashes)
         return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), distilled)
 
-    def label(self, texts: Sequence[str], intents: Sequence[str]) -> dict[str, BulkLabel]:
+    def label(self, texts: Sequence[str], labeler: Labeler) -> dict[str, BulkLabel]:
         """For those of the texts that need no encoding."""
         hashes = _hashes(texts)
         places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
@@ -73,7 +73,9 @@ class Shortcut:
             )
         if self.distilled and (new := [text for text in texts if text not in found]):
             choices, confidences = self.distilled.settle(new)
-            for row in np.flatnonzero(choices != ABSTAIN).tolist():
+            rows, intents = np.flatnonzero(choices != ABSTAIN), labeler.intents
+            doubted = labeler.may_doubt([new[row] for row in rows], choices[rows])
+            for row in rows[~doubted].tolist():
                 confidence = round(float(confidences[row]), 4)
                 found[new[row]] = BulkLabel(
                     intents[choices[row]], confidence, "sure", _DISTILLED_VOTES
@@ -120,7 +122,7 @@ class BulkLabeler:
         return cls(Labeler.load(folder, encoder), None if exact else Shortcut.load(folder))
 
     def label(self, texts: Sequence[str]) -> list[BulkLabel]:
-        found = self.shortcut.label(texts, self.labeler.intents) if self.shortcut else {}
+        found = self.shortcut.label(texts, self.labeler) if self.shortcut else {}
         if hard := [text for text in texts if text not in found]:
             for text, label in zip(hard, self.labeler.label(hard), strict=True):
                 confidence = round(label.confidence, 4)

@@ -19,6 +19,9 @@ from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.lfs.reports import Report
 from labeling.intents.lfs.rules import Rules
 from labeling.intents.lfs.snorkel import PythonFunction, python_functions
+from labeling.intents.wording.boilerplate import Boilerplate
+from labeling.intents.wording.doubts import Doubts
+from labeling.intents.wording.usage import Usage
 from labeling.models import saved
 from labeling.models.linear import Linear
 from labeling.models.packing import Stored, pack, unpack
@@ -79,6 +82,8 @@ class Fitted:
     label_model: Linear | None = None
     ruled_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
     sure_from: float = 1.0
+    boilerplate: Boilerplate = field(default_factory=Boilerplate)
+    doubts: Doubts | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,9 @@ STORED = (
     Stored("Sources", EmbeddingModel),
     Stored("KernelRidge", KernelRidge),
     Stored("Scope", Scope),
+    Stored("Boilerplate", Boilerplate),
+    Stored("Doubts", Doubts),
+    Stored("Usage", Usage),
     *STORED_LFS,
 )
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from labeling.encoder import Encoder
+from labeling.encoder.languages import readable_scripts
 from labeling.examples import TrainingData
 from labeling.intents import label_model
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import Confirmed, EmbeddingLfs, Fitted
+from labeling.intents.labels import Assessment
 from labeling.intents.lfs import known_texts
 from labeling.intents.lfs.embedding.calibration import calibrate
 from labeling.intents.lfs.embedding.model import EmbeddingScores
@@ -23,9 +25,14 @@ from labeling.intents.lfs.reports import Report
 from labeling.intents.lfs.rules import Rules
 from labeling.intents.lfs.snorkel import fit_label_model, python_functions
 from labeling.intents.training_set import UNLABELLED, TrainingSet
+from labeling.intents.wording.boilerplate import Boilerplate
+from labeling.intents.wording.doubts import Doubts
+from labeling.intents.wording.usage import Usage
+from labeling.text.queries import Queries
 from labeling.votes import Voter
 
 _SCOPE_CAUTION = 5
+_CONFIDENT = 0.6
 
 
 def fit(
@@ -42,6 +49,14 @@ def fit(
     intents, queries = training.intents, training.queries
     vectors = encoder.encode(queries.texts)
     shown = np.flatnonzero(training.exemplary)
+    boilerplate = earlier.boilerplate if earlier else Boilerplate()
+    if intents and not earlier and recipe.combiner == "weighted":
+        boilerplate = Boilerplate.fit(
+            queries.texts, vectors[shown], training.labels[shown], encoder
+        )
+    cut = queries.reworded(boilerplate.cut(queries.texts))
+    if changed := [row for row, text in enumerate(cut.texts) if text != queries.texts[row]]:
+        vectors[changed] = encoder.encode([cut.texts[row] for row in changed])
     confirmed = Confirmed(tuple(queries.take(shown).texts), training.labels[shown], vectors[shown])
     fitted = Fitted(
         tuple(intents),
@@ -52,6 +67,7 @@ def fit(
         seed,
         confirmed,
         queries.finder,
+        boilerplate=boilerplate,
     )
     if not intents:
         return fitted
@@ -70,8 +86,8 @@ def fit(
     voting = np.array([s.name in recipe.kinds and s.name not in rules.off for s in EMBEDDING_KINDS])
     if voting.any():
         known = earlier.embedding_lfs if earlier else None
-        spelling = known.space.spelling if known else Spelling.fit(queries, seed)
-        space, points = Space.fit(spelling, queries, vectors)
+        spelling = known.space.spelling if known else Spelling.fit(cut, seed)
+        space, points = Space.fit(spelling, cut, vectors)
         trusted = fitted.lf_set.evidence(of_lf_set, len(intents))[1] * ~training.read[:, None]
         trainer = SelfTrainer(
             training, points, encoder.encode(spoken_names(intents)), trusted, recipe
@@ -86,7 +102,22 @@ def fit(
     found = label_model.combine(fitted, queries, cast, vectors)
     pooled = training.labels == UNLABELLED
     sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
-    return replace(fitted, sure_from=sure_from)
+    return replace(fitted, sure_from=sure_from, doubts=_doubts(training, cut, found, encoder))
+
+
+def _doubts(training: TrainingSet, cut: Queries, found: Assessment, encoder: Encoder) -> Doubts:
+    names = spoken_names(training.intents)
+    is_example = training.labels >= 0
+    rows = np.flatnonzero(is_example | (found.confidence > _CONFIDENT))
+    labels = np.where(is_example, training.labels, found.probabilities.argmax(axis=1))
+    usage = Usage.fit(
+        [*names, *(cut.texts[row] for row in rows)],
+        np.append(np.arange(len(names)), labels[rows]),
+        np.append(np.ones(len(names), dtype=bool), training.exemplary[rows]),
+        len(names),
+    )
+    examples = (cut.texts[row] for row in np.flatnonzero(training.exemplary))
+    return Doubts(usage, readable_scripts(encoder, examples))
 
 
 def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) -> float:

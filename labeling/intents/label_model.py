@@ -1,11 +1,13 @@
 """The label model: it collects the LFs' votes and combines them into probabilities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from labeling import votes
+from labeling.encoder import Encoder
 from labeling.intents.fitted import Fitted
 from labeling.intents.labels import Assessment
 from labeling.intents.lfs.embedding.calibration import probabilities
@@ -13,6 +15,7 @@ from labeling.intents.lfs.embedding.model import EmbeddingScores
 from labeling.intents.lfs.embedding.scope import sigmoid
 from labeling.intents.lfs.known_texts import apply_trusted_votes, fingerprint
 from labeling.intents.lfs.snorkel import one_hot
+from labeling.intents.wording.doubts import MOST_IN_SCOPE
 from labeling.text.queries import Queries
 from labeling.text.vectors import shares
 
@@ -25,11 +28,32 @@ class Votes:
     scored: EmbeddingScores | None
 
 
-def cast_votes(fitted: Fitted, queries: Queries, vectors: np.ndarray) -> Votes:
-    scored = None
+def assess(fitted: Fitted, queries: Queries, encoder: Encoder) -> tuple[Votes, Assessment]:
+    texts = fitted.boilerplate.cut(queries.texts)
+    cast, found = _vote_and_combine(fitted, queries, texts, encoder)
+    if fitted.doubts:
+        # What a person said of the very text, or a rule of theirs, is not doubted.
+        vouched = fitted.lf_set.evidence(cast.of_lf_set, len(fitted.intents))[1].any(axis=1)
+        rows = np.flatnonzero((found.confidence > MOST_IN_SCOPE) & ~vouched)
+        doubted = fitted.doubts.of(
+            [texts[row] for row in rows],
+            found.probabilities[rows].argmax(axis=1),
+            lambda parts: _vote_and_combine(fitted, Queries(parts), parts, encoder)[1],
+        )
+        found.in_scope[rows[doubted]] = MOST_IN_SCOPE
+    return cast, found
+
+
+def _vote_and_combine(
+    fitted: Fitted, queries: Queries, cut: Sequence[str], encoder: Encoder
+) -> tuple[Votes, Assessment]:
+    """Rules read the whole texts, and embedding LFs those `cut` free of boilerplate."""
+    vectors, scored = encoder.encode(cut), None
     if embedding_lfs := fitted.embedding_lfs:
-        scored = embedding_lfs.calibrated.model.score(embedding_lfs.space.place(queries, vectors))
-    return stack_votes(fitted, queries, fitted.lf_set.vote(queries, fitted.intents), scored)
+        points = embedding_lfs.space.place(queries.reworded(cut), vectors)
+        scored = embedding_lfs.calibrated.model.score(points)
+    cast = stack_votes(fitted, queries, fitted.lf_set.vote(queries, fitted.intents), scored)
+    return cast, combine(fitted, queries, cast, vectors)
 
 
 def stack_votes(

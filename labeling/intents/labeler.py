@@ -139,6 +139,12 @@ class Labeler:
             for label in self._labels(*part)
         ]
 
+    def may_doubt(self, texts: Sequence[str], intents: np.ndarray) -> np.ndarray:
+        """Flags for the texts whose wording may keep them from being `sure` of these intents."""
+        if doubts := self._fitted.doubts:
+            return doubts.of(self._fitted.boilerplate.cut(texts), intents)
+        return np.zeros(len(texts), dtype=bool)
+
     @property
     def _embedding_reports(self) -> tuple[Report, ...]:
         if self._fitted.embedding_lfs:
@@ -152,9 +158,8 @@ class Labeler:
             rows = slice(start, start + _TEXTS_AT_ONCE)
             parsed = None if entities is None else entities[rows]
             queries = Queries(texts[rows], parsed, self._fitted.finder)
-            vectors = self.encoder.encode(queries.texts)
-            cast = label_model.cast_votes(self._fitted, queries, vectors)
-            yield cast.matrix, label_model.combine(self._fitted, queries, cast, vectors)
+            cast, found = label_model.assess(self._fitted, queries, self.encoder)
+            yield cast.matrix, found
 
     def _labels(self, votes: sparse.csr_array, found: Assessment) -> Iterator[Label]:
         intents, names = self._fitted.intents, [report.name for report in self.functions]

@@ -68,6 +68,9 @@ class Queries:
         parsed = None if self.parsed is None else [self.parsed[row] for row in rows]
         return Queries([self.texts[row] for row in rows], parsed, self.finder)
 
+    def reworded(self, texts: Sequence[str]) -> "Queries":
+        return self if texts is self.texts else Queries(texts)
+
     @cached_property
     def tokens(self) -> list[list[str]]:
         return [plain_words(text) for text in self.texts]

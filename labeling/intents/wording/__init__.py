@@ -1,0 +1,1 @@
+"""What embeddings get wrong about wording: boilerplate, negations and two requests in one text."""

@@ -1,0 +1,105 @@
+"""Greetings and signatures that many texts share. They are kept as hashes, and cut off."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from labeling.encoder import Encoder
+from labeling.text.vectors import most_similar
+
+_WORD = re.compile(r"[^\s,.!?;:，。！？；：]+[\s,.!?;:，。！？；：]*")
+_CLOSES = re.compile(r"[\n,.!?;:，。！？；：]\s*$|^[-–—]+\s*$")
+_MOST_WORDS = 80
+_WORDS_WITHOUT_A_BREAK = 5
+_FEWEST_TEXTS = 5
+_MOST_TRIED, _TEXTS_TRIED = 6, 12
+_LEAST_GAIN = 0.02
+_MOST_OF_ONE_INTENT = 0.75
+
+
+def _chain(words: Sequence[str], seed: int) -> Iterator[int]:
+    """A hash of the first word, of the first two, and so on."""
+    for word in words[:_MOST_WORDS]:
+        yield (seed := crc32(word.strip().lower().encode(errors="replace") + b" ", seed))
+
+
+@dataclass(frozen=True)
+class Boilerplate:
+    starts: tuple[int, ...] = ()
+    """Hashes of the beginnings of known openings and endings, so that a search can stop early."""
+    wholes: tuple[int, ...] = ()
+
+    @classmethod
+    def fit(
+        cls, texts: Sequence[str], examples: np.ndarray, labels: np.ndarray, encoder: Encoder
+    ) -> "Boilerplate":
+        """Words are boilerplate if texts of several intents are more like the examples without."""
+        starts: set[int] = set()
+        wholes: set[int] = set()
+        split = [_WORD.findall(text) for text in texts]
+        candidates = sorted(_shared_ends(split), key=lambda each: -len(each[0]) * len(each[1]))
+        for chain, rows in candidates[:_MOST_TRIED]:
+            known = cls((*starts, *chain), (*wholes, chain[-1]))
+            tried = [texts[row] for row in rows[:: 1 + (len(rows) - 1) // _TEXTS_TRIED]]
+            before = most_similar(
+                encoder.encode(cls(tuple(starts), tuple(wholes)).cut(tried)), examples
+            )
+            nearest, after = most_similar(encoder.encode(known.cut(tried)), examples)
+            is_varied = np.bincount(labels[nearest]).max() <= _MOST_OF_ONE_INTENT * len(tried)
+            gain = np.mean(after - before[1])
+            if gain >= _LEAST_GAIN * (1 if is_varied else 5):
+                starts.update(chain)
+                wholes.add(chain[-1])
+        return cls(tuple(sorted(starts)), tuple(sorted(wholes)))
+
+    def cut(self, texts: Sequence[str]) -> Sequence[str]:
+        """A text that is nothing else stays whole."""
+        return [self._cut(text) for text in texts] if self.wholes else texts
+
+    def _cut(self, text: str) -> str:
+        words = _WORD.findall(text)
+        opening, ending = self._length(words, 0), self._length(words[::-1], 1)
+        if not 0 < opening + ending < len(words):
+            return text
+        return "".join(words[opening : len(words) - ending]).strip()
+
+    def _length(self, words: Sequence[str], side: int) -> int:
+        starts, wholes = self._sets
+        longest = 0
+        for length, each in enumerate(_chain(words, side), start=1):
+            if each not in starts:
+                break
+            longest = length if each in wholes else longest
+        return longest
+
+    @cached_property
+    def _sets(self) -> tuple[frozenset[int], frozenset[int]]:
+        return frozenset(self.starts), frozenset(self.wholes)
+
+
+def _shared_ends(split: Sequence[list[str]]) -> Iterator[tuple[list[int], list[int]]]:
+    """The openings and endings after which texts part ways, as `_chain`s, with those texts."""
+    for side, ordered in enumerate((split, [words[::-1] for words in split])):
+        growing = [([], list(range(len(split))))]
+        while growing:
+            chain, rows = growing.pop()
+            length, branches = len(chain), defaultdict(list)
+            for row in rows if length < _MOST_WORDS else ():
+                if len(ordered[row]) > length + 1:
+                    branches[ordered[row][length].strip().lower()].append(row)
+            shared = [(word, same) for word, same in branches.items() if len(same) >= _FEWEST_TEXTS]
+            growing += [
+                ([*chain, *_chain([w], chain[-1] if chain else side)], s) for w, s in shared
+            ]
+            if not chain or any(len(same) > len(rows) / 2 for _, same in shared):
+                continue
+            # The word before the cut: an opening's last, or the last before an ending.
+            breaks = [bool(_CLOSES.search(ordered[row][length - 1 + side])) for row in rows]
+            inner = any(_CLOSES.search(word) for word in ordered[rows[0]][side:length])
+            if np.mean(breaks) > 0.5 or inner or (side and length >= _WORDS_WITHOUT_A_BREAK):
+                yield chain, rows

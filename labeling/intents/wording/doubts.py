@@ -1,0 +1,49 @@
+"""Texts that are not to be `sure`, whatever the LFs say."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from labeling.encoder.languages import is_unreadable
+from labeling.intents.labels import Assessment
+from labeling.intents.wording.requests import stray_parts
+from labeling.intents.wording.usage import Usage
+
+MOST_IN_SCOPE = 0.55
+"""For a doubtful text. It is then `unsure`, and comes up for review."""
+CLEAR_PART = 0.5
+FAINT = 0.02
+
+
+@dataclass(frozen=True)
+class Doubts:
+    usage: Usage
+    scripts: tuple[str, ...]
+    """Those that the encoder reads."""
+
+    def of(
+        self,
+        texts: Sequence[str],
+        intents: np.ndarray,
+        assess: Callable[[Sequence[str]], Assessment] | None = None,
+    ) -> np.ndarray:
+        """A flag for each text, given its likeliest intent.
+
+        Without `assess`, which encodes, a text is doubted as soon as it may hold two requests.
+        """
+        doubted = np.array(
+            [
+                is_unreadable(text, self.scripts) or self.usage.contradicts(text, intent)
+                for text, intent in zip(texts, intents.tolist(), strict=True)
+            ],
+            dtype=bool,
+        )
+        if stray := stray_parts(texts, intents, self.usage):
+            rows = np.array([row for row, _ in stray])
+            if assess:
+                found = assess([part for _, part in stray])
+                own = found.probabilities[np.arange(len(rows)), intents[rows]]
+                rows = rows[(found.in_scope >= CLEAR_PART) & (own < FAINT)]
+            doubted[rows] = True
+        return doubted
