@@ -15,7 +15,7 @@ from labeling.intents.lfs.embedding.model import EmbeddingScores
 from labeling.intents.lfs.embedding.scope import sigmoid
 from labeling.intents.lfs.known_texts import apply_trusted_votes, fingerprint
 from labeling.intents.lfs.snorkel import one_hot
-from labeling.intents.wording.doubts import MOST_IN_SCOPE
+from labeling.intents.wording.doubts import MOST_CONFIDENCE
 from labeling.text.queries import Queries
 from labeling.text.vectors import shares
 
@@ -34,13 +34,13 @@ def assess(fitted: Fitted, queries: Queries, encoder: Encoder) -> tuple[Votes, A
     if fitted.doubts:
         # What a person said of the very text, or a rule of theirs, is not doubted.
         vouched = fitted.lf_set.evidence(cast.of_lf_set, len(fitted.intents))[1].any(axis=1)
-        rows = np.flatnonzero((found.confidence > MOST_IN_SCOPE) & ~vouched)
+        rows = np.flatnonzero((found.confidence > MOST_CONFIDENCE) & ~vouched)
         doubted = fitted.doubts.of(
             [texts[row] for row in rows],
             found.probabilities[rows].argmax(axis=1),
             lambda parts: _vote_and_combine(fitted, Queries(parts), parts, encoder)[1],
         )
-        found.in_scope[rows[doubted]] = MOST_IN_SCOPE
+        found.in_scope[rows[doubted]] *= MOST_CONFIDENCE / found.confidence[rows[doubted]]
     return cast, found
 
 

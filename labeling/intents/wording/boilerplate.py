@@ -14,7 +14,7 @@ from labeling.text.vectors import most_similar
 
 _WORD = re.compile(r"[^\s,.!?;:，。！？；：]+[\s,.!?;:，。！？；：]*")
 _CLOSES = re.compile(r"[\n,.!?;:，。！？；：]\s*$|^[-–—]+\s*$")
-_MOST_WORDS = 80
+_FEWEST_WORDS, _MOST_WORDS = 2, 80
 _WORDS_WITHOUT_A_BREAK = 5
 _FEWEST_TEXTS = 5
 _MOST_TRIED, _TEXTS_TRIED = 6, 12
@@ -52,7 +52,7 @@ class Boilerplate:
             nearest, after = most_similar(encoder.encode(known.cut(tried)), examples)
             is_varied = np.bincount(labels[nearest]).max() <= _MOST_OF_ONE_INTENT * len(tried)
             gain = np.mean(after - before[1])
-            if gain >= _LEAST_GAIN * (1 if is_varied else 5):
+            if gain >= _LEAST_GAIN and (is_varied or len(chain) >= _WORDS_WITHOUT_A_BREAK):
                 starts.update(chain)
                 wholes.add(chain[-1])
         return cls(tuple(sorted(starts)), tuple(sorted(wholes)))
@@ -96,7 +96,7 @@ def _shared_ends(split: Sequence[list[str]]) -> Iterator[tuple[list[int], list[i
             growing += [
                 ([*chain, *_chain([w], chain[-1] if chain else side)], s) for w, s in shared
             ]
-            if not chain or any(len(same) > len(rows) / 2 for _, same in shared):
+            if length < _FEWEST_WORDS or any(len(same) > len(rows) / 2 for _, same in shared):
                 continue
             # The word before the cut: an opening's last, or the last before an ending.
             breaks = [bool(_CLOSES.search(ordered[row][length - 1 + side])) for row in rows]

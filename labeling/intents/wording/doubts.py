@@ -10,10 +10,10 @@ from labeling.intents.labels import Assessment
 from labeling.intents.wording.requests import stray_parts
 from labeling.intents.wording.usage import Usage
 
-MOST_IN_SCOPE = 0.55
+MOST_CONFIDENCE = 0.65
 """For a doubtful text. It is then `unsure`, and comes up for review."""
-CLEAR_PART = 0.5
-FAINT = 0.02
+_CLEAR_PART = 0.3
+_FAINT = 0.02
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,6 @@ class Doubts:
             if assess:
                 found = assess([part for _, part in stray])
                 own = found.probabilities[np.arange(len(rows)), intents[rows]]
-                rows = rows[(found.in_scope >= CLEAR_PART) & (own < FAINT)]
+                rows = rows[(found.in_scope >= _CLEAR_PART) & (own < _FAINT)]
             doubted[rows] = True
         return doubted

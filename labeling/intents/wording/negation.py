@@ -21,7 +21,7 @@ _OTHER = re.compile(
     re.VERBOSE,
 )
 _UNDOING = re.compile(
-    r"""\b(?:cancel|undo\b|unbook|unsubscrib|revok|call\ off|stornier|absag|annul|anul|отмен)
+    r"""\b(?:cancel(?!l?ed)|undo\b|unbook|unsubscrib|revok|call\ off|stornier|absag|annul|anul|отмен)
         | 取消|キャンセル|취소|ยกเลิก|रद्द""",
     re.VERBOSE,
 )
@@ -32,6 +32,14 @@ _ENDING = re.compile(
 )
 _END_OF_SCOPE = re.compile(r"[.,;:!?\n]|\b(?:but|and|because|so|how|what|why|where|when|if)\b")
 _COMMAND = re.compile(r"(?:^|[.,;:!?\n]|\b(?:please|pls|just|and|but))\s*(?:do\s+)?$")
+_ASKS_OR_SUPPOSES = re.compile(r"\b(?:why|how come|if|whether|because)\b[^.,;:!?\n]*$")
+_FAILING = re.compile(
+    r"""\s*(?:(?:yet|even|really|be|been|being)\s+)*(?:get|got|receiv|work|go\b|gone|going\ thr
+        | arriv|come|show|appear|see|find|give|let|able|know|sure|idea|clue|understand|think
+        | remember|recogni)""",
+    re.VERBOSE,
+)
+"""After a negation these report a trouble, which is what most requests are about."""
 _WISHING = frozenset(
     "want wanna need wish intend plan like asking trying looking interested going "  # noqa: SIM905
     "quiero necesito".split()
@@ -61,7 +69,9 @@ def negations(text: str) -> list[Negation]:
     """Of a text in lower case."""
     found = [Negation([])] if _OTHER.search(text) else []
     for cue in _ENGLISH.finditer(text):
-        before, after = text[max(cue.start() - 20, 0) : cue.start()], text[cue.end() :][:100]
+        before, after = text[max(cue.start() - 60, 0) : cue.start()], text[cue.end() :][:100]
+        if _FAILING.match(after) or _ASKS_OR_SUPPOSES.search(before):
+            continue
         following = _WORD.findall(_END_OF_SCOPE.split(after, maxsplit=1)[0])
         commands = cue[0].startswith(("don", "not", "never")) and _COMMAND.search(before)
         refuses = commands or before.endswith("rather ") or _WISHING.intersection(following[:2])
@@ -78,5 +88,5 @@ def terms(text: str) -> set[str]:
     """Its stems, with `NEGATES` before one that is negated, and the terms for the whole text."""
     found = negations(text)
     negated = {each.scope[0] for each in found if each.scope}
-    marks = [NEGATES] * bool(found) + [UNDOES] * (undoes(text) or bool(_ENDING.search(text)))
+    marks = [NEGATES] * bool(found or _ENGLISH.search(text)) + [UNDOES] * (undoes(text) or bool(_ENDING.search(text)))
     return {NEGATES + stem if stem in negated else stem for stem in stems(text)}.union(marks)

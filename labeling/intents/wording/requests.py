@@ -15,7 +15,7 @@ _BREAK = re.compile(
 )
 _FEWEST_WORDS = 3
 _MOST_PARTS = 8
-LEAD = 1.0
+_LEAD = 1.0
 """By how much a part's words must favour another intent, in log odds, to be worth encoding."""
 
 
@@ -39,5 +39,5 @@ def stray_parts(texts: Sequence[str], intents: np.ndarray, usage: Usage) -> list
     every = [part for _, parts in divided for part in parts]
     evidence = usage.evidence([set(stems(part.lower())) for part in every])
     leads = evidence.max(axis=1) - evidence[np.arange(len(rows)), intents[rows]]
-    rising = [each for each in np.argsort(leads).tolist() if leads[each] >= LEAD]
+    rising = [each for each in np.argsort(leads).tolist() if leads[each] >= _LEAD]
     return list({int(rows[each]): every[each] for each in rising}.items())
