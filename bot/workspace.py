@@ -9,6 +9,7 @@ from filelock import FileLock
 from bot.config import CONFIG_NAME, load_config
 from labeling.errors import InputError
 from storage.db import Database, chat
+from storage.db.facts import Fact
 
 if TYPE_CHECKING:
     from bot.nlu.interface import NLU
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 DATABASE_NAME = "autolf.db"
 STATE_FOLDER = ".autolf"
+CHOSEN_ENCODER = Fact[str | None]("encoder", None)
+"""The one that the traffic called for. It holds where the config names none."""
 
 
 class Workspace:
@@ -28,6 +31,7 @@ class Workspace:
                 "or run `autolf init` to start an empty one"
             )
         self.db = Database(self.folder / DATABASE_NAME)
+        self._chosen = CHOSEN_ENCODER.get(self.db)
         self.state = self.folder / STATE_FOLDER
         self.state.mkdir(mode=0o700, exist_ok=True)
 
@@ -58,7 +62,16 @@ class Workspace:
         from labeling.encoder import DEFAULT_ENCODER, load_encoder
         from storage.db.vectors import CachingEncoder
 
-        return CachingEncoder(load_encoder(self.config.encoder or DEFAULT_ENCODER), self.db)
+        return CachingEncoder(
+            load_encoder(self.config.encoder or self._chosen or DEFAULT_ENCODER), self.db
+        )
+
+    def follow_encoder(self) -> None:
+        """Take up the encoder that a job has chosen since. Call it only between pieces of work."""
+        if (chosen := CHOSEN_ENCODER.get(self.db)) != self._chosen:
+            self._chosen = chosen
+            for loaded in ("encoder", "nlu"):
+                vars(self).pop(loaded, None)
 
     @cached_property
     def nlu(self) -> "NLU":

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bot.bulk.stream import Workers, label_stream, local_workers, take
 from labeling.atomic import check_writable
-from labeling.encoder import MemoEncoder, encoder_for, load_encoder
+from labeling.encoder import MemoEncoder, load_encoder
+from labeling.encoder.languages import choose_encoder
 from labeling.errors import InputError
 from labeling.intents import Labeler, Recipe, Rules
 from labeling.intents.bulk import BulkLabel, BulkLabeler, Shortcut
@@ -39,7 +40,7 @@ def fit_and_label(
     own = read_rules(rules, data.intents) if rules else Rules()
     texts = read_pool(pool)  # read once, since it may be a pipe
     head = take(texts, _SIZE_TO_FIT_ON)
-    memo = MemoEncoder(load_encoder(encoder or encoder_for(data.language)))
+    memo = MemoEncoder(load_encoder(encoder or choose_encoder(data, head)))
     labeler = Labeler.fit(data, head, memo, recipe=recipe, rules=own, seed=seed)
     with local_workers(BulkLabeler(labeler)) as workers:
         labelled: Iterable[tuple[str, BulkLabel]] = label_stream(head, workers)

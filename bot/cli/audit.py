@@ -28,7 +28,8 @@ def command(
     Each example of DATA gets a score, the probability that it is mislabelled, and the likeliest
     other intent.
     """
-    from labeling.encoder import encoder_for, load_encoder
+    from labeling.encoder import load_encoder
+    from labeling.encoder.languages import choose_encoder
     from labeling.intents.audit import audit
     from storage.formats.output import check_output, printable, write_rows
     from storage.rasa.datasets import read_examples
@@ -40,7 +41,7 @@ def command(
     training = read_examples(data)
     if not training.examples:
         raise InputError(f"{data}: holds no examples")
-    model = load_encoder(encoder or encoder_for(training.language))
+    model = load_encoder(encoder or choose_encoder(training))
     found = audit(training.examples, model, seed=seed)
     columns = ("text", "intent", "suggested", "score")
     rows = ((f.example.text, f.example.intent, f.suggested, f.score) for f in found.findings)

@@ -39,7 +39,8 @@ def command(
 
     Cluster 1 is the largest. The text of rank 1 is the most typical of its cluster.
     """
-    from labeling.encoder import encoder_for, load_encoder
+    from labeling.encoder import load_encoder
+    from labeling.encoder.languages import choose_encoder
     from labeling.examples import TrainingData
     from labeling.intents.discovery import discover
     from storage.formats.output import check_output, printable, write_rows
@@ -48,7 +49,7 @@ def command(
     check_output(output, pool, train)
     data = read_examples(train) if train else TrainingData()
     texts = list(read_pool(pool))
-    model = load_encoder(encoder or encoder_for(data.language))
+    model = load_encoder(encoder or choose_encoder(data, texts))
     clusters = discover(texts, data.examples, model, out_of_scope=out_of_scope, seed=seed)
     places = {
         row: {"cluster": number, "name": cluster.name, "rank": rank}

@@ -44,7 +44,8 @@ def command(
     """
     from bot.study import write_report
     from labeling.atomic import check_writable
-    from labeling.encoder import encoder_for, load_encoder
+    from labeling.encoder import load_encoder
+    from labeling.encoder.languages import choose_encoder
     from labeling.intents import RECIPES
     from labeling.intents.study import FEWEST_TEXTS, MEASURES, study
     from labeling.text import normalize
@@ -65,7 +66,7 @@ def command(
             f"found {len(texts)} of {len(training.intents)}"
         )
     recipes = [RECIPES[recipe]] if recipe else list(RECIPES.values())
-    model = load_encoder(encoder or encoder_for(training.language))
+    model = load_encoder(encoder or choose_encoder(training))
     outcomes = study(training, model, recipes, runs=runs, seed=seed)
     rows = [
         {"recipe": outcome.recipe, "functions": round(outcome.functions, 1)}

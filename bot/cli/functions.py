@@ -48,7 +48,8 @@ def command(
     Gives a row for each, with its coverage, accuracy and support. With -o FILE.json that is the
     list of Alor et al., which --rules reads.
     """
-    from labeling.encoder import encoder_for, load_encoder
+    from labeling.encoder import load_encoder
+    from labeling.encoder.languages import choose_encoder
     from labeling.intents import Labeler, Rules
     from storage.formats.functions import read_rules
     from storage.formats.output import check_output, write_rows
@@ -58,10 +59,11 @@ def command(
     data = read_examples(train)
     if not data.examples:
         raise InputError(f"{train}: holds no examples")
+    texts = list(read_pool(pool)) if pool else []
     labeler = Labeler.fit(
         data,
-        list(read_pool(pool)) if pool else [],
-        load_encoder(encoder or encoder_for(data.language)),
+        texts,
+        load_encoder(encoder or choose_encoder(data, texts)),
         recipe=_options.chosen_recipe(recipe, settings),
         rules=read_rules(rules, data.intents) if rules else Rules(),
         seed=seed,

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,8 @@ def command(
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
     from bot.workspace import DATABASE_NAME
-    from labeling.encoder import encoder_for, load_encoder
+    from labeling.encoder import DEFAULT_ENCODER, load_encoder
+    from labeling.encoder.languages import choose_encoder
     from labeling.errors import InputError
     from labeling.examples import TrainingData
     from storage.formats.output import printable
@@ -55,12 +57,12 @@ def command(
     # All that can go wrong comes before anything is written.
     sheet = read_sheet(train) if train and not is_rasa_source(train) else None
     data = sheet.data if sheet else read_examples(train) if train else TrainingData()
-    settings: dict[str, Any] = {
-        "encoder": encoder or encoder_for(language or data.language),
-        "slack": {"maintainers": list(maintainers)},
-    }
+    settings: dict[str, Any] = {"slack": {"maintainers": list(maintainers)}}
     parse_config(settings, "--maintainer")
-    load_encoder(settings["encoder"])
+    chosen = encoder or choose_encoder(replace(data, language=language or data.language))
+    load_encoder(chosen)
+    if encoder or chosen != DEFAULT_ENCODER:  # else it is left to follow the traffic
+        settings["encoder"] = chosen
     if train and is_rasa_project(train):
         from bot.nlu.rasa.setup import ask_settings
 

@@ -30,19 +30,20 @@ def command(
     from dataclasses import asdict
 
     from bot.sandbox.simulation import simulate
-    from labeling.encoder import encoder_for
+    from labeling.encoder.languages import choose_encoder
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_examples
 
     check_output(output, traffic, train, test)
     data = read_examples(train)
-    encoder = encoder or encoder_for(data.language)
+    messages = read_examples(traffic).examples
+    encoder = encoder or choose_encoder(data, [message.text for message in messages])
     intents = set(data.intents)
     test_rows = (
         [row for row in read_examples(test).examples if row.intent in intents] if test else []
     )
     if test and not test_rows:
         raise InputError(f"{test}: no row has an intent of the examples in {train}")
-    outcome = simulate(read_examples(traffic).examples, train, reads, test_rows, encoder, seed)
+    outcome = simulate(messages, train, reads, test_rows, encoder, seed)
     write_rows(map(asdict, outcome.approved), output, ["text", "intent", "read"])
     click.echo(json.dumps(outcome.counts))

@@ -66,6 +66,7 @@ def _run(workspace: Workspace, job: jobs.Job) -> str:
     db = workspace.db
     job_queue.note(db, job.name, started_at=time.time())
     try:
+        workspace.follow_encoder()
         outcome = pkgutil.resolve_name(job.handler)(workspace, job)
     except Exception as error:
         note_failure(workspace, job.name, _cause(error))

@@ -10,6 +10,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from bot import jobs
+from bot.labeler.encoder import switch_if_needed
 from bot.labeler.rules import (
     PATTERN_TERMS,
     chosen_rules,
@@ -70,6 +71,7 @@ def gather(workspace: Workspace, *, despite_broken_files: bool = False) -> Input
     data = latest_readable(workspace) if despite_broken_files else read_training(workspace).data
     pool = suggestions.pool(db, settings.pool)
     forget_what_was_erased(db, data, [logged.text for logged in pool])
+    switch_if_needed(workspace, data, [logged.text for logged in pool])
     rules = chosen_rules(workspace)
     return Inputs(
         data=data,

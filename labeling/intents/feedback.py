@@ -19,6 +19,8 @@ class Answer:
     """The labeler's suggestion when the text was shown."""
     rejected: bool = False
     """The person said only that the suggestion was wrong."""
+    drawn: bool = False
+    """The text was drawn at random from the traffic, as a spot check is."""
 
     @property
     def fits_no_intent(self) -> bool:

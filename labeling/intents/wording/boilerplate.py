@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -28,6 +29,14 @@ def _chain(words: Sequence[str], seed: int) -> Iterator[int]:
         yield (seed := crc32(word.strip().lower().encode(errors="replace") + b" ", seed))
 
 
+class _End(NamedTuple):
+    side: int
+    """0 for an opening, and 1 for an ending, which is read backwards."""
+    chain: list[int]
+    rows: list[int]
+    """The texts that share it."""
+
+
 @dataclass(frozen=True)
 class Boilerplate:
     starts: tuple[int, ...] = ()
@@ -38,24 +47,28 @@ class Boilerplate:
     def fit(
         cls, texts: Sequence[str], examples: np.ndarray, labels: np.ndarray, encoder: Encoder
     ) -> "Boilerplate":
-        """Words are boilerplate if texts of several intents are more like the examples without."""
-        starts: set[int] = set()
-        wholes: set[int] = set()
-        split = [_WORD.findall(text) for text in texts]
-        candidates = sorted(_shared_ends(split), key=lambda each: -len(each[0]) * len(each[1]))
-        for chain, rows in candidates[:_MOST_TRIED]:
-            known = cls((*starts, *chain), (*wholes, chain[-1]))
-            tried = [texts[row] for row in rows[:: 1 + (len(rows) - 1) // _TEXTS_TRIED]]
-            before = most_similar(
-                encoder.encode(cls(tuple(starts), tuple(wholes)).cut(tried)), examples
+        """Words are boilerplate if the texts that share them fit the examples better without."""
+        found = _shared_ends([_WORD.findall(text) for text in texts])
+        candidates = sorted(found, key=lambda end: -len(end.chain) * len(end.rows))[:_MOST_TRIED]
+        kept: list[_End] = []
+        for end in candidates:
+            tried = [texts[row] for row in end.rows[:: 1 + (len(end.rows) - 1) // _TEXTS_TRIED]]
+            # With its signature left on, a text would gain nothing by losing its greeting.
+            others = kept + [each for each in candidates if each.side != end.side]
+            (_, before), (nearest, after) = (
+                most_similar(encoder.encode(cls._of(ends).cut(tried)), examples)
+                for ends in (others, [*others, end])
             )
-            nearest, after = most_similar(encoder.encode(known.cut(tried)), examples)
             is_varied = np.bincount(labels[nearest]).max() <= _MOST_OF_ONE_INTENT * len(tried)
-            gain = np.mean(after - before[1])
-            if gain >= _LEAST_GAIN and (is_varied or len(chain) >= _WORDS_WITHOUT_A_BREAK):
-                starts.update(chain)
-                wholes.add(chain[-1])
-        return cls(tuple(sorted(starts)), tuple(sorted(wholes)))
+            is_long = len(end.chain) >= _WORDS_WITHOUT_A_BREAK
+            if np.mean(after - before) >= _LEAST_GAIN and (is_varied or is_long):
+                kept.append(end)
+        return cls._of(kept)
+
+    @classmethod
+    def _of(cls, ends: Sequence[_End]) -> "Boilerplate":
+        starts = {each for end in ends for each in end.chain}
+        return cls(tuple(sorted(starts)), tuple(end.chain[-1] for end in ends))
 
     def cut(self, texts: Sequence[str]) -> Sequence[str]:
         """A text that is nothing else stays whole."""
@@ -82,10 +95,10 @@ class Boilerplate:
         return frozenset(self.starts), frozenset(self.wholes)
 
 
-def _shared_ends(split: Sequence[list[str]]) -> Iterator[tuple[list[int], list[int]]]:
-    """The openings and endings after which texts part ways, as `_chain`s, with those texts."""
+def _shared_ends(split: Sequence[list[str]]) -> Iterator[_End]:
+    """The openings and endings after which texts part ways."""
     for side, ordered in enumerate((split, [words[::-1] for words in split])):
-        growing = [([], list(range(len(split))))]
+        growing: list[tuple[list[int], list[int]]] = [([], list(range(len(split))))]
         while growing:
             chain, rows = growing.pop()
             length, branches = len(chain), defaultdict(list)
@@ -102,4 +115,4 @@ def _shared_ends(split: Sequence[list[str]]) -> Iterator[tuple[list[int], list[i
             breaks = [bool(_CLOSES.search(ordered[row][length - 1 + side])) for row in rows]
             inner = any(_CLOSES.search(word) for word in ordered[rows[0]][side:length])
             if np.mean(breaks) > 0.5 or inner or (side and length >= _WORDS_WITHOUT_A_BREAK):
-                yield chain, rows
+                yield _End(side, chain, rows)

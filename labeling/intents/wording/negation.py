@@ -21,7 +21,8 @@ _OTHER = re.compile(
     re.VERBOSE,
 )
 _UNDOING = re.compile(
-    r"""\b(?:cancel(?!l?ed)|undo\b|unbook|unsubscrib|revok|call\ off|stornier|absag|annul|anul|отмен)
+    r"""\b(?:cancel(?!l?ed)|undo\b|unbook|unsubscrib|revok|call\ off|stornier|absag|annul|anul
+        | отмен)
         | 取消|キャンセル|취소|ยกเลิก|रद्द""",
     re.VERBOSE,
 )
@@ -88,5 +89,7 @@ def terms(text: str) -> set[str]:
     """Its stems, with `NEGATES` before one that is negated, and the terms for the whole text."""
     found = negations(text)
     negated = {each.scope[0] for each in found if each.scope}
-    marks = [NEGATES] * bool(found or _ENGLISH.search(text)) + [UNDOES] * (undoes(text) or bool(_ENDING.search(text)))
+    marks = [NEGATES] * bool(found or _ENGLISH.search(text)) + [UNDOES] * (
+        undoes(text) or bool(_ENDING.search(text))
+    )
     return {NEGATES + stem if stem in negated else stem for stem in stems(text)}.union(marks)

@@ -15,7 +15,7 @@ _BREAK = re.compile(
 )
 _FEWEST_WORDS = 3
 _MOST_PARTS = 8
-_LEAD = 1.0
+_LEAD = 1.3
 """By how much a part's words must favour another intent, in log odds, to be worth encoding."""
 
 

@@ -11,9 +11,9 @@ from labeling.intents.wording.negation import NEGATES, UNDOES, negations, terms,
 from labeling.text.hashing import buckets, count_columns
 
 _TELLING = 1.5
-"""How many times as often as texts at large an intent must use a word for it to be its own."""
+"""How many times as often as the others an intent must use a word for it to be its own."""
 _FEW_TEXTS, _FEW_OF_THEM = 3, 0.2
-_SMOOTHING = 0.1
+_SMOOTHING, _LEAST_RATE = 0.15, 0.003
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ class Usage:
                 continue
             if not refuses and self._is_usual(negated, affirmed, intent):
                 continue
-            if any(self._is_telling(stem, intent) for stem in scope[: 1 if is_usual else None]):
+            at_stake = scope[:1] if is_usual else scope
+            if any(self._count(self._lifts, stem, intent) > _TELLING for stem in at_stake):
                 return True
         return False
 
@@ -63,18 +64,15 @@ class Usage:
         """(parts, intents) naive Bayes log odds, from each part's stems."""
         rows = self._rows([stem for part in parts for stem in part])
         held = count_columns(rows, map(len, parts), len(self.hashes))
-        return (held @ self._log_lifts).toarray()
+        return (held @ (_SMOOTHING * self._lifts).log1p()).toarray()
 
     @cached_property
-    def _log_lifts(self) -> sparse.csr_array:
+    def _lifts(self) -> sparse.csr_array:
+        """(terms, intents) how many times as often an intent uses a term as the others do."""
         cells = self.used.tocoo()
-        lifts = cells.data / (self.sizes[cells.col] + 1) / self._rates[cells.row]
-        return sparse.csr_array((np.log1p(_SMOOTHING * lifts), cells.coords), cells.shape)
-
-    @cached_property
-    def _rates(self) -> np.ndarray:
-        """(terms,) the share of an average intent's texts that has each."""
-        return self.used @ (1 / (self.sizes + 1)) / len(self.sizes)
+        rates = cells.data / (self.sizes[cells.col] + 1)
+        others = (np.bincount(cells.row, rates)[cells.row] - rates) / max(len(self.sizes) - 1, 1)
+        return sparse.csr_array((rates / (others + _LEAST_RATE), cells.coords), cells.shape)
 
     def _rows(self, wanted: Sequence[str]) -> np.ndarray:
         """The last row, which is empty, for a term that is not known."""
@@ -92,7 +90,3 @@ class Usage:
         return is_shown or self._count(self.used, term, intent) >= max(
             _FEW_TEXTS, _FEW_OF_THEM * among
         )
-
-    def _is_telling(self, stem: str, intent: int) -> bool:
-        rate = self._count(self.used, stem, intent) / (self.sizes[intent] + 1)
-        return bool(rate > _TELLING * self._rates[self._rows([stem])[0]])

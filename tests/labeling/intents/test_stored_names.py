@@ -1,5 +1,7 @@
 """Saved labelers hold these names. After a rename in the code, tell `Stored` the old one."""
 
+from dataclasses import MISSING, fields
+
 from labeling.intents import bulk, fitted
 
 RELEASED = {
@@ -39,7 +41,13 @@ RELEASED = {
 
 
 def test_every_class_and_field_is_still_stored_under_its_released_name():
-    now = {each.name: set(each.fields.values()) for each in (*fitted.STORED, *bulk.STORED)}
-    assert {name: now.get(name) for name in RELEASED} == {
-        name: set(fields.split()) for name, fields in RELEASED.items()
-    }
+    now = {each.name: each for each in (*fitted.STORED, *bulk.STORED)}
+    for name, released in RELEASED.items():
+        stored = now[name]
+        needed = {
+            stored.fields[field.name]
+            for field in fields(stored.cls)
+            if field.default is MISSING and field.default_factory is MISSING
+        }
+        # A field that is new needs a default, since released files lack it.
+        assert needed <= set(released.split()) <= set(stored.fields.values()), name
