@@ -1,14 +1,17 @@
 """autolf.toml. Secrets are not in it: they come from the environment."""
 
 import difflib
+import re
 import tomllib
 from datetime import time
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -27,20 +30,69 @@ if TYPE_CHECKING:
     from labeling.intents import Recipe
 
 CONFIG_NAME = "autolf.toml"
+COMMAND = "/autolf"
+
+_ESCAPED = re.compile(r"[\b\t\n\f\r]")
 
 Weekday = Annotated[
     Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
     BeforeValidator(lambda day: day.lower() if isinstance(day, str) else day),
 ]
+
+
+def _clock_time(given: Any) -> time:
+    """pydantic would take a number for seconds, and the schedule would ignore an offset."""
+    written = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", str(given))
+    if not written:
+        raise ValueError('needs a time on the 24-hour clock in quotes, such as "15:00"')
+    return time(int(written[1]), int(written[2]), int(written[3] or 0))
+
+
+def _http_url(url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        raise ValueError("must start with http:// or https://")
+    return url
+
+
+ClockTime = Annotated[time, BeforeValidator(_clock_time)]
+HttpUrl = Annotated[str, AfterValidator(_http_url)]
 UserId = Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9_]+$")]
 ChannelId = Annotated[str, StringConstraints(pattern=r"^[CG][A-Z0-9_]+$")]
 
 
 def host_and_port(address: str) -> tuple[str, int]:
     parts = urlsplit(f"//{address}")
-    if not (parts.hostname and parts.port):
+    if not (parts.hostname and parts.netloc == address and parts.port):
         raise ValueError("needs a host and a port, such as 127.0.0.1:3000")
     return parts.hostname, parts.port
+
+
+def _as_meant(table: type[BaseModel], given: Any) -> Any:
+    """Refuses what pydantic would ignore, or read as something else."""
+    if not isinstance(given, dict):
+        return given
+    meant = dict(given)
+    for key, value in given.items():
+        if key not in table.model_fields:
+            close = difflib.get_close_matches(key, table.model_fields, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"use {', '.join(table.model_fields)}"
+            raise ValueError(f"there is no setting {key}; {hint}")
+        annotation = table.model_fields[key].annotation
+        kinds = {annotation, *get_args(annotation)}
+        if isinstance(value, bool) and kinds & {int, float}:
+            raise ValueError(f"{key} needs a number, not true or false")
+        texts = [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, str)]
+        # A shell command may well take several lines.
+        if key != "command" and any(map(_ESCAPED.search, texts)):
+            raise ValueError(
+                f"{key} has a backslash between double quotes, where TOML takes \\b or \\n for "
+                "another character; put the value between single quotes"
+            )
+        if Path in kinds and isinstance(value, str):
+            if not value.strip():
+                raise ValueError(f"{key} is empty; give a path, or delete the line")
+            meant[key] = Path(value).expanduser() if value.startswith("~/") else value
+    return meant
 
 
 class Table(BaseModel):
@@ -48,18 +100,13 @@ class Table(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _suggest_spelling(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                close = difflib.get_close_matches(key, cls.model_fields, n=1)
-                hint = (
-                    f"did you mean {close[0]}?" if close else f"use {', '.join(cls.model_fields)}"
-                )
-                raise ValueError(f"there is no setting {key}; {hint}")
-        return given
+    def _is_as_meant(cls, given: Any) -> Any:
+        return _as_meant(cls, given)
 
 
 class SlackSettings(Table):
+    command: str = COMMAND
+    """As the app's manifest has it."""
     maintainers: tuple[UserId, ...] = ()
     channels: tuple[ChannelId, ...] = ()
     """Every message here is logged. Elsewhere only mentions and direct messages are."""
@@ -70,7 +117,7 @@ class SlackSettings(Table):
     log_outsiders: bool = False
     messages_per_minute: int = Field(default=60, ge=1)
     """From one user. More are not logged."""
-    api_url: str = "https://slack.com/api/"
+    api_url: HttpUrl = "https://slack.com/api/"
     mode: Literal["socket", "http"] = "socket"
     listen: str = "127.0.0.1:3000"
 
@@ -80,12 +127,12 @@ class SlackSettings(Table):
         host_and_port(address)
         return address
 
-    @field_validator("api_url")
+    @field_validator("command")
     @classmethod
-    def _is_http(cls, url: str) -> str:
-        if not url.startswith(("http://", "https://")):
-            raise ValueError("must start with http:// or https://")
-        return url
+    def _is_command(cls, command: str) -> str:
+        if not re.fullmatch(r"/[a-z0-9][a-z0-9_-]{0,30}", command):
+            raise ValueError("needs a slash and up to 31 small letters, digits, - or _, as in /hr")
+        return command
 
     @property
     def logged_channels(self) -> tuple[str, ...]:
@@ -95,9 +142,9 @@ class SlackSettings(Table):
 class ScheduleSettings(Table):
     time_zone: ZoneInfo = ZoneInfo("UTC")
     retrain_day: Weekday = "sunday"
-    retrain_time: time = time(3)
+    retrain_time: ClockTime = time(3)
     summary_day: Weekday = "monday"
-    summary_time: time = time(9)
+    summary_time: ClockTime = time(9)
 
 
 class LabelerSettings(Table):
@@ -155,10 +202,17 @@ class ReportSettings(Table):
 class TrackerSettings(Table):
     kind: TrackerKind = "github"
     repository: str
-    api_url: str | None = None
+    api_url: HttpUrl | None = None
     """For a server of your own."""
     bug_labels: tuple[str, ...] = ("bug",)
     request_labels: tuple[str, ...] = ("enhancement",)
+
+    @field_validator("repository")
+    @classmethod
+    def _is_name(cls, repository: str) -> str:
+        if not re.fullmatch(r"[^\s:]+", repository):
+            raise ValueError('needs the name alone, such as "owner/name"')
+        return repository
 
     @property
     def api_root(self) -> str:
@@ -179,7 +233,13 @@ class Config(Table):
     health: HealthSettings = HealthSettings()
     reports: ReportSettings = ReportSettings()
     tracker: TrackerSettings | None = None
-    rasa: RasaSettings | None = None
+    rasa: Annotated[RasaSettings | None, BeforeValidator(partial(_as_meant, RasaSettings))] = None
+
+    @property
+    def health_address(self) -> str:
+        """The usual port is left to `/autolf`, or a second assistant could answer in its place."""
+        is_own = self.slack.command == COMMAND or "listen" in self.health.model_fields_set
+        return self.health.listen if is_own else ""
 
     @model_validator(mode="after")
     def _rasa_has_a_project(self) -> Self:

@@ -6,10 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from bot.bulk.stream import Workers, label_stream, local_workers, take
+from bot.examples import check_examples
 from labeling.atomic import check_writable
 from labeling.encoder import MemoEncoder, load_encoder
 from labeling.encoder.languages import choose_encoder
-from labeling.errors import InputError
 from labeling.intents import Labeler, Recipe, Rules
 from labeling.intents.bulk import BulkLabel, BulkLabeler, Shortcut
 from labeling.progress import track
@@ -35,8 +35,7 @@ def fit_and_label(
     if save:
         check_writable(save)
     data = read_examples(train)
-    if not data.examples:
-        raise InputError(f"{train}: holds no examples")
+    check_examples(data, train)
     own = read_rules(rules, data.intents) if rules else Rules()
     texts = read_pool(pool)  # read once, since it may be a pipe
     head = take(texts, _SIZE_TO_FIT_ON)

@@ -42,6 +42,16 @@ settings = click.option(
 )
 
 
+def refuse_repeats(context: click.Context, arguments: Sequence[str]) -> None:
+    """click would keep the last value, and drop the others without a word."""
+    given = context.command.make_parser(context).parse_args(list(arguments))[2]
+    for option in given:
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            cause = f"{option.opts[-1]} takes one value, but was given {given.count(option)} times"
+            raise click.UsageError(cause, context)
+
+
 def chosen_recipe(name: str | None, settings: Sequence[str]) -> "Recipe":
     from labeling.intents import RECIPES
 

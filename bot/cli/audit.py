@@ -28,6 +28,7 @@ def command(
     Each example of DATA gets a score, the probability that it is mislabelled, and the likeliest
     other intent.
     """
+    from bot.examples import check_examples
     from labeling.encoder import load_encoder
     from labeling.encoder.languages import choose_encoder
     from labeling.intents.audit import audit
@@ -39,8 +40,7 @@ def command(
     if overlaps and output and overlaps.resolve() == output.resolve():
         raise InputError(f"{output}: named for both outputs")
     training = read_examples(data)
-    if not training.examples:
-        raise InputError(f"{data}: holds no examples")
+    check_examples(training, data)
     model = load_encoder(encoder or choose_encoder(training))
     found = audit(training.examples, model, seed=seed)
     columns = ("text", "intent", "suggested", "score")

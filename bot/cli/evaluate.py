@@ -42,6 +42,7 @@ def command(
     This is the study of Alor et al.: 30% of the examples keep their labels, and the rest is
     labelled from them. Scores run from 0 to 1.
     """
+    from bot.examples import check_examples
     from bot.study import write_report
     from labeling.atomic import check_writable
     from labeling.encoder import load_encoder
@@ -57,6 +58,7 @@ def command(
     report = report or beside.with_name(f"{beside.stem}-report")
     check_writable(report)
     training = read_examples(data)
+    check_examples(training, data)
     # A guess must not grade a labeler.
     training = replace(training, examples=tuple(e for e in training.examples if e.read))
     texts = {normalize(example.text) for example in training.examples}

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from bot.cli import _options
-from labeling.errors import InputError
 
 _FIELDS = (
     "lf_name",
@@ -48,6 +47,7 @@ def command(
     Gives a row for each, with its coverage, accuracy and support. With -o FILE.json that is the
     list of Alor et al., which --rules reads.
     """
+    from bot.examples import check_examples
     from labeling.encoder import load_encoder
     from labeling.encoder.languages import choose_encoder
     from labeling.intents import Labeler, Rules
@@ -57,8 +57,7 @@ def command(
 
     check_output(output, train, pool, rules)
     data = read_examples(train)
-    if not data.examples:
-        raise InputError(f"{train}: holds no examples")
+    check_examples(data, train)
     texts = list(read_pool(pool)) if pool else []
     labeler = Labeler.fit(
         data,

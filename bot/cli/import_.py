@@ -5,7 +5,7 @@ import click
 @click.argument("source")
 @click.option("--private", is_flag=True, help="Of a Slack export, also private channels and DMs.")
 def command(source: str, private: bool) -> None:
-    """Log a backlog: a file, a Slack export, or a Rasa tracker-store URL."""
+    """Log a backlog: a file, a Slack export, or a Rasa tracker store's file or URL."""
     from pathlib import Path
 
     from bot import jobs
@@ -13,13 +13,15 @@ def command(source: str, private: bool) -> None:
     from bot.jobs.runner import run_now
     from bot.nlu.interface import NLUUnavailable
     from bot.workspace import Workspace
+    from storage.formats.foreign import is_sqlite
 
     workspace = Workspace()
-    if "://" in source:
+    if "://" in source or is_sqlite(Path(source)):
         from bot.intake.tracker_store import import_store
         from storage.rasa.tracker import TrackerStore
 
-        read, new = import_store(workspace, TrackerStore(source))
+        store = TrackerStore(source) if "://" in source else TrackerStore("sqlite://", Path(source))
+        read, new = import_store(workspace, store)
     else:
         read, new = import_file(workspace, Path(source), private=private)
     click.echo(

@@ -34,6 +34,7 @@ def command(
 ) -> None:
     """Write the config and create the database in the current folder."""
     from bot.config import CONFIG_NAME, parse_config
+    from bot.examples import check_examples
     from bot.service.installation import create_workspace
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
@@ -57,6 +58,8 @@ def command(
     # All that can go wrong comes before anything is written.
     sheet = read_sheet(train) if train and not is_rasa_source(train) else None
     data = sheet.data if sheet else read_examples(train) if train else TrainingData()
+    if train:
+        check_examples(data, train)
     settings: dict[str, Any] = {"slack": {"maintainers": list(maintainers)}}
     parse_config(settings, "--maintainer")
     chosen = encoder or choose_encoder(replace(data, language=language or data.language))

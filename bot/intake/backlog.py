@@ -8,6 +8,7 @@ from pathlib import Path
 from bot import jobs
 from bot.workspace import Workspace
 from labeling.batches import batched
+from labeling.errors import InputError
 from labeling.progress import track
 from storage.db import messages
 from storage.db.messages import Message, slack_origin
@@ -28,6 +29,11 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> t
 
     # A fault on the last line must not leave the file half imported.
     total = sum(1 for _ in track(read(), "Checking"))
+    if not total and is_slack_export(path) and any(_from_export(workspace, path, private=True)):
+        raise InputError(
+            f"{path}: no channel in it is listed as public in channels.json. "
+            "Add --private to log its messages all the same"
+        )
     new = 0
     for batch in track(batched(read(), _BATCH), "Logging", -(-total // _BATCH)):
         new += messages.log_all(workspace.db, batch)

@@ -16,7 +16,6 @@ from bot.slack.client import (
     error_name,
     identify,
     load_manifest,
-    manifest_path,
     secret,
     web_client,
 )
@@ -57,7 +56,7 @@ def _maintainers(workspace: Workspace) -> None:
     if not workspace.config.slack.maintainers:
         raise InputError(
             "none, so nobody can review; put member ids under maintainers in [slack] "
-            "(`/autolf help` shows yours)"
+            f"(`{workspace.config.slack.command} help` shows yours)"
         )
 
 
@@ -121,8 +120,8 @@ def _scopes(client: WebClient) -> None:
     needed = load_manifest()["oauth_config"]["scopes"]["bot"]
     if missing := [scope for scope in needed if scope not in granted]:
         raise InputError(
-            f"{', '.join(missing)} not granted; paste {manifest_path()} under App Manifest "
-            "in the app's settings, and reinstall the app"
+            f"{', '.join(missing)} not granted; paste what `autolf manifest` prints under "
+            "App Manifest in the app's settings, and reinstall the app"
         )
 
 

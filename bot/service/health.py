@@ -43,7 +43,7 @@ class Health(Collector):
 
     def listen(self) -> None:
         """Call it again and again: whoever has the port now may let go of it."""
-        address = self._workspace.config.health.listen
+        address = self._workspace.config.health_address
         if self._server or not address:
             return
         server = ExitStack()

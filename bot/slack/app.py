@@ -16,6 +16,7 @@ from slack_sdk.signature import SignatureVerifier
 
 from bot.slack import events, grid
 from bot.slack.client import Identity
+from bot.slack.command_name import with_command
 from bot.slack.dispatch import Dispatcher
 from bot.slack.interaction import Interaction
 from bot.slack.routes import Routes
@@ -50,7 +51,10 @@ def build_app(workspace: Workspace, client: WebClient, identity: Identity, route
         return None
 
     def dispatch(ack: Ack, body: dict[str, Any]) -> None:
-        dispatcher.handle(Interaction(workspace, identity, body), ack)
+        def named_ack(**reply: Any) -> None:
+            ack(**with_command(workspace.config.slack.command, reply))
+
+        dispatcher.handle(Interaction(workspace, identity, body), named_ack)
 
     for listen in (app.command, app.action, app.view, app.view_closed, app.options, app.shortcut):
         listen(_ANY)(dispatch)

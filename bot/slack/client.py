@@ -11,8 +11,10 @@ import yaml
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry import ConnectionErrorRetryHandler, RateLimitErrorRetryHandler
+from slack_sdk.web import SlackResponse
 
-from bot.config import Config
+from bot.config import COMMAND, Config
+from bot.slack.command_name import with_command
 from labeling.errors import InputError
 
 _WHERE_TO_FIND = {
@@ -22,7 +24,7 @@ _WHERE_TO_FIND = {
 }
 
 CHANNEL_REMEDIES = {
-    "not_in_channel": "the bot is not in it; type `/invite @autolf` there",
+    "not_in_channel": "the bot is not in it; type `/invite @autolf` there, with your bot's name",
     "channel_not_found": "check its id (channel details > About); if private, invite the bot",
     "missing_scope": "the app needs channels:history, or for a private channel groups:history "
     "and the event message.groups; add them and reinstall it",
@@ -54,9 +56,20 @@ def secret(name: str) -> str:
     return value
 
 
+class _Client(WebClient):
+    command = COMMAND
+
+    def api_call(self, api_method: str, **request: Any) -> SlackResponse:
+        for part in request.keys() & {"json", "params"}:
+            request[part] = with_command(self.command, request[part])
+        return super().api_call(api_method, **request)
+
+
 def web_client(config: Config, token: str) -> WebClient:
     retries = [ConnectionErrorRetryHandler(), RateLimitErrorRetryHandler(max_retry_count=2)]
-    return WebClient(token, base_url=config.slack.api_url, retry_handlers=retries)
+    client = _Client(token, base_url=config.slack.api_url, retry_handlers=retries)
+    client.command = config.slack.command
+    return client
 
 
 def identify(client: WebClient) -> Identity:

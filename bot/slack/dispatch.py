@@ -12,6 +12,7 @@ from slack_sdk.webhook import WebhookClient
 
 from bot.slack import acks, kit, notices
 from bot.slack.client import error_name
+from bot.slack.command_name import with_command
 from bot.slack.interaction import Errand, Errors, Interaction, Pushed, Reply
 from bot.slack.notices import Notice
 from bot.slack.repeats import Repeats
@@ -130,7 +131,8 @@ class Dispatcher:
     def _tell_privately(self, interaction: Interaction, notice: Notice) -> None:
         if url := interaction.body.get("response_url"):
             private = {"response_type": "ephemeral", "replace_original": False}
-            if WebhookClient(url).send_dict(notice.as_arguments() | private).status_code == 200:
+            said = with_command(interaction.workspace.config.slack.command, notice.as_arguments())
+            if WebhookClient(url).send_dict(said | private).status_code == 200:
                 return
         notices.tell(interaction.workspace, notice, to=interaction.user)
 

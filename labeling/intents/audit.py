@@ -15,7 +15,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from labeling.encoder import Encoder
-from labeling.examples import Example
+from labeling.examples import Example, contradictions
 from labeling.intents.lfs.embedding.self_training import spoken_names
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import softmax
@@ -73,7 +73,7 @@ def audit(examples: Sequence[Example], encoder: Encoder, *, seed: int = 0) -> Au
     judged = _judgeable(list(distinct.values()))
     intents = sorted({example.intent for example in judged})
     if len(intents) < 2:
-        return Audit(tuple(Finding(example, None, 0.0) for example in examples))
+        return Audit(_findings(examples, {}))
     number = {intent: column for column, intent in enumerate(intents)}
     given = np.array([number[example.intent] for example in judged])
     looks_like, truth = _infer(judged, given, intents, encoder, seed)
@@ -83,8 +83,18 @@ def audit(examples: Sequence[Example], encoder: Encoder, *, seed: int = 0) -> Au
         _key(example): (intents[best], score)
         for example, best, score in zip(judged, truth.argmax(axis=1), scores, strict=True)
     }
-    findings = (Finding(each, *suggestions.get(_key(each), (None, 0.0))) for each in examples)
-    return Audit(tuple(findings), _overlaps(judged, given, looks_like))
+    return Audit(_findings(examples, suggestions), _overlaps(judged, given, looks_like))
+
+
+def _findings(
+    examples: Sequence[Example], suggestions: dict[tuple[str, str], tuple[str, float]]
+) -> tuple[Finding, ...]:
+    """A text under two intents is suspect under both, whatever it resembles."""
+    for rivals in contradictions(examples):
+        for example, rival in zip(rivals, [*rivals[1:], rivals[0]], strict=True):
+            if suggestions.get(_key(example), ("", 0.0))[1] < SUSPECT:
+                suggestions[_key(example)] = rival.intent, SUSPECT
+    return tuple(Finding(each, *suggestions.get(_key(each), (None, 0.0))) for each in examples)
 
 
 def _key(example: Example) -> tuple[str, str]:

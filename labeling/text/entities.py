@@ -9,6 +9,7 @@ from labeling.errors import InputError
 from labeling.examples import Entity, TrainingData
 from labeling.text import WORD, normalize
 from labeling.text.regexes import compile_regex, spans
+from labeling.text.tokens import token_pattern
 
 _log = logging.getLogger(__name__)
 
@@ -24,6 +25,8 @@ class EntityFinder:
     """The entity types of each known value."""
     regexes: tuple[tuple[str, str], ...] = ()
     """Pairs of an entity type and an expression."""
+    in_tokens: bool = False
+    """Whether the values are parted by `token_pattern`. A saved labeler's may be plain words."""
 
     @classmethod
     def of(cls, data: TrainingData) -> "EntityFinder":
@@ -35,7 +38,7 @@ class EntityFinder:
                     named.add((span.entity, value))
         values = defaultdict(set)
         for kind, value in named:
-            values[" ".join(map(_shape, WORD.findall(value)))].add(kind)
+            values[" ".join(map(_shape, token_pattern().findall(value)))].add(kind)
         return cls(
             {value: tuple(sorted(values[value])) for value in sorted(values) if value},
             tuple(
@@ -44,12 +47,14 @@ class EntityFinder:
                 for source in sources
                 if _is_usable(kind, source)
             ),
+            in_tokens=True,
         )
 
     def find(self, text: str) -> list[Entity]:
         """Every match, in the order of the text. They may overlap."""
         found = {(*span, kind) for kind, source in self.regexes for span in spans(source, text)}
-        words = list(WORD.finditer(text)) if self.values else []
+        word_pattern = token_pattern() if self.in_tokens else WORD
+        words = list(word_pattern.finditer(text)) if self.values else []
         shapes = [_shape(word[0]) for word in words]
         for first, shape in enumerate(shapes):
             for length in self._lengths.get(shape, ()):

@@ -50,7 +50,8 @@ class Header:
         self, names: Sequence[str], required: Sequence[str], path: Path, line: int
     ) -> None:
         self.path = path
-        self.names = [name.strip() for name in names]
+        self.written = [name.strip() for name in names]
+        self.names = list(self.written)
         for wanted in required:
             found = columns_for(wanted, names)
             if not found:
@@ -90,16 +91,22 @@ class Row(Mapping[str, Any]):
     def error(self, cause: str) -> InputError:
         return line_error(self.path, self.line, cause)
 
+    def own_name(self, name: str) -> str:
+        """What the file calls this column, quoted for a message."""
+        index = self._header.index.get(column_key(name))
+        return excerpt(name if index is None else self._header.written[index])
+
     def text(self, name: str = "text", max_length: int | None = MAX_TEXT_LENGTH) -> str:
         """The value as it was written; empty when there is none."""
         value = self.get(name)
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return ""
         if isinstance(value, list | dict | bytes):
-            raise self.error(f"{name!r} must be text, not {excerpt(value)}")
+            raise self.error(f"{self.own_name(name)} must be text, not {excerpt(value)}")
         text = str(value)
         if max_length and len(text) > max_length:
-            raise self.error(f"{name!r} has {len(text):,} characters; the limit is {max_length:,}")
+            cause = f"has {len(text):,} characters; the limit is {max_length:,}"
+            raise self.error(f"{self.own_name(name)} {cause}")
         return text
 
     def flag(self, name: str, default: bool | None = None) -> bool:
@@ -107,7 +114,7 @@ class Row(Mapping[str, Any]):
         word = self.text(name).strip().lower()
         flag = _FLAGS.get(word.removesuffix(".0")) if word else default
         if flag is None:
-            raise self.error(f"{name!r} must be true or false, not {excerpt(word)}")
+            raise self.error(f"{self.own_name(name)} must be true or false, not {excerpt(word)}")
         return flag
 
     def sequence(self, name: str) -> list[Any]:
@@ -116,5 +123,5 @@ class Row(Mapping[str, Any]):
         if isinstance(value, str) and value.lstrip().startswith("["):
             value = parse_json(" ".join(value.splitlines()), self.path, self.line)
         if value is not None and not isinstance(value, list):
-            raise self.error(f"{name!r} must be a list, not {excerpt(value)}")
+            raise self.error(f"{self.own_name(name)} must be a list, not {excerpt(value)}")
         return value or []

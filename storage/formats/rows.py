@@ -11,6 +11,7 @@ from typing import Any
 
 from labeling.errors import InputError
 from labeling.extras import require
+from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
 from storage.formats.tables import delimited_rows, has_columns
@@ -20,7 +21,6 @@ __all__ = ["Row", "read_rows", "stream_rows"]
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")
-_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
@@ -45,8 +45,7 @@ def _rows(path: Path, required: Sequence[str], max_size: int | None) -> Iterator
     kind = format_of(path)
     if path.is_dir():
         raise InputError(f"{path}: a folder, where a file of rows is needed")
-    if kind in _OTHER_SPREADSHEETS:
-        raise InputError(f"{path}: {kind} is not read; save it as .xlsx or CSV UTF-8")
+    refuse_foreign(path)
     if kind in (".xlsx", ".xlsm"):
         from storage.formats.xlsx import xlsx_rows
 
@@ -70,7 +69,8 @@ def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Ite
     lines = chain(("\n" for _ in range(blank)), [first], lines)
     if kind in _DELIMITED:
         return delimited_rows(lines, path, required)
-    if kind in _JSON and first.lstrip().startswith("["):
+    is_document = kind == ".json" and not first.rstrip().endswith("}")
+    if is_document or (kind in _JSON and first.lstrip().startswith("[")):
         return json_list_rows(lines, path, required)
     if kind in _JSON or first.lstrip().startswith('{"'):
         return json_lines_rows(lines, path, required)
@@ -98,6 +98,10 @@ def json_list_rows(lines: Iterable[str], path: Path, required: Sequence[str]) ->
         check_size(path, buffer.tell(), MAX_JSON_SIZE)
     document = buffer.getvalue()
     items = parse_json(document, path)
+    if not isinstance(items, list):
+        found = f"an object with {excerpt(list(items))}" if isinstance(items, dict) else "one value"
+        expected = 'a list of objects such as {"text": "..."}, or one such object a line'
+        raise InputError(f"{path}: expected {expected}; found {found}")
     return _object_rows(zip(_item_lines(document), items, strict=False), path, required)
 
 

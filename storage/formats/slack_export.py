@@ -1,6 +1,7 @@
-"""Slack's workspace export, as a ZIP or the folder it unpacks to."""
+"""Slack's workspace export, as a ZIP or a folder, or one channel or day of it."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,11 +13,15 @@ from zipfile import BadZipFile, ZipFile
 
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH
+from storage.formats.foreign import refuse_dialogflow
 from storage.formats.limits import MAX_EXPORT_SIZE, MAX_JSON_SIZE, check_archive, check_size
 from storage.formats.slack_markup import plain_text
-from storage.formats.text_file import parse_json
+from storage.formats.text_file import first_bytes, format_of, parse_json
 
 _LISTINGS = ("channels.json", "groups.json", "mpims.json", "dms.json")
+_USERS = ("users.json", "org_users.json")
+_DIRECT = re.compile(r"D[A-Z0-9]+|mpdm-.*")
+_MESSAGE_MARKS = (rb"\A\W*\[", rb'"type"\s*:\s*"message"', rb'"ts"\s*:\s*"\d+\.\d+"')
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _TS = re.compile(r"\d{1,11}(\.\d+)?")
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message", "bot_message")
@@ -28,7 +33,7 @@ class ExportedMessage:
     """The id, or the folder's name when the export does not list it."""
     channel_name: str
     is_private: bool
-    """True unless the export lists the channel as public."""
+    """True unless the export lists the channel as public, or it was given alone with no list."""
     ts: str
     thread_ts: str | None
     user: str | None
@@ -44,9 +49,18 @@ class ExportedMessage:
 def is_slack_export(path: Path) -> bool:
     """Any ZIP counts, so that `read_slack_export` says what is wrong with it."""
     if not path.is_dir():
-        return path.suffix.lower() == ".zip"
-    is_wrapper = any(path.glob("*/channels.json")) and not any(path.glob("*.yml"))
-    return (path / "channels.json").is_file() or is_wrapper
+        return path.suffix.lower() == ".zip" or _is_day(path)
+    if (path / "channels.json").is_file():
+        return True
+    days = (file for pattern in ("*.json", "*/*.json") for file in path.glob(pattern))
+    has_days = any(_DAY.fullmatch(file.name) and _is_day(file) for file in days)
+    return (has_days or any(path.glob("*/channels.json"))) and not any(path.glob("*.yml"))
+
+
+def _is_day(path: Path) -> bool:
+    """Whether it is a list of Slack's messages, under any name."""
+    head = first_bytes(path) if format_of(path) == ".json" else b""
+    return all(re.search(mark, head) for mark in _MESSAGE_MARKS)
 
 
 def read_slack_export(
@@ -54,16 +68,14 @@ def read_slack_export(
 ) -> Iterator[ExportedMessage]:
     """What was written, channel by channel and oldest first; no joins or empty messages."""
     with _opened(path) as export:
-        users = {
-            str(user.get("id")): user for user in export.listed("users.json", "org_users.json")
-        }
+        users = {str(user.get("id")): user for user in export.listed(*_USERS)}
         names = {id_: str(user.get("name") or id_) for id_, user in users.items()}
         teams = {str(u["team_id"]) for u in users.values() if u.get("team_id") and not _stranger(u)}
         channels = _channels(export)
         names |= {channel.id: channel.name for channel in channels.values()}
         for day in export.days():
-            folder = day.parent.name
-            channel = channels.get(day.parent) or _Channel(folder, folder, is_private=True)
+            folder = _composed(day.parent).name
+            channel = channels.get(_composed(day.parent)) or _Channel(folder, folder, True)
             for message in _written(export, day):
                 user = str(message["user"]) if message.get("user") else None
                 profile = users.get(user or "", {})
@@ -98,12 +110,13 @@ class _Channel:
 class _Export:
     path: Path
     files: Mapping[PurePosixPath, Callable[[], IO[Any]]]
+    only_day: PurePosixPath | None = None
 
     def named(self, *names: str) -> list[PurePosixPath]:
         return sorted(file for file in self.files if file.name in names)
 
     def days(self) -> list[PurePosixPath]:
-        return sorted(file for file in self.files if _DAY.fullmatch(file.name))
+        return sorted(f for f in self.files if f == self.only_day or _DAY.fullmatch(f.name))
 
     def listed(self, *names: str) -> list[dict[str, Any]]:
         return [entry for file in self.named(*names) for entry in self.objects(file)]
@@ -127,9 +140,8 @@ class _Export:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[_Export]:
-    if path.is_dir():
-        found = {PurePosixPath(file.relative_to(path)): file for file in path.rglob("*.json")}
-        yield _Export(path, {name: partial(file.open, "rb") for name, file in found.items()})
+    if path.is_dir() or path.suffix.lower() != ".zip":
+        yield _unpacked(path)
         return
     try:
         archive = ZipFile(path, metadata_encoding="utf-8")
@@ -141,17 +153,44 @@ def _opened(path: Path) -> Iterator[_Export]:
         yield _Export(path, {PurePosixPath(name): partial(archive.open, name) for name in names})
 
 
+def _unpacked(path: Path) -> _Export:
+    """A channel or a day comes with the lists of the export that it still lies in."""
+    whole = path.resolve()
+    folder = whole if path.is_dir() else whole.parent
+    is_channel = whole != folder or any(_DAY.fullmatch(file.name) for file in folder.iterdir())
+    root = folder.parent if is_channel and not (whole / "channels.json").exists() else folder
+    lists = [root / name for name in (*_LISTINGS, *_USERS) if (root / "channels.json").is_file()]
+    found = [*filter(Path.is_file, lists), *(folder.rglob("*.json") if path.is_dir() else [whole])]
+    files = {PurePosixPath(file.relative_to(root)): partial(file.open, "rb") for file in found}
+    return _Export(path, files, None if path.is_dir() else PurePosixPath(whole.relative_to(root)))
+
+
+def _composed(folder: PurePosixPath) -> PurePosixPath:
+    """macOS writes an accent in a file's name apart from its letter."""
+    return PurePosixPath(unicodedata.normalize("NFC", str(folder)))
+
+
 def _channels(export: _Export) -> dict[PurePosixPath, _Channel]:
     """Each listed channel, by its folder."""
     listings = export.named(*_LISTINGS)
-    if not listings:
-        raise InputError(f"{export.path}: not a Slack export, since it has no channels.json")
+    folders = {_composed(day.parent) for day in export.days()}
+    if not (listings or folders):
+        refuse_dialogflow(export.path, [str(file) for file in export.files])
+        raise InputError(
+            f"{export.path}: not a Slack export, since it has no channels.json and no day's "
+            "messages. Unpack it, and name the file or Rasa project in it"
+        )
+    if not listings and len(folders) == 1:
+        [folder] = folders
+        name = folder.name or export.path.stem
+        return {folder: _Channel(name, name, is_private=bool(_DIRECT.fullmatch(name)))}
     channels = {}
     for listing in listings:
         for entry in export.objects(listing):
             name = str(entry.get("name") or entry.get("id"))
             is_private = listing.name != "channels.json" or bool(entry.get("is_private"))
-            channels[listing.parent / name] = _Channel(str(entry.get("id", name)), name, is_private)
+            folder = _composed(listing.parent / name)
+            channels[folder] = _Channel(str(entry.get("id", name)), name, is_private)
     return channels
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -9,54 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from labeling.errors import InputError
+from storage.formats.headers import (
+    HEAD_LINES,
+    Record,
+    check_header,
+    find_header,
+    header_rank,
+    no_header,
+    width,
+)
 from storage.formats.limits import MAX_LINE_LENGTH
-from storage.formats.row import ALIASES, Header, Row, columns_for, missing_column
+from storage.formats.row import Header, Row
 from storage.formats.text_file import line_error
 
-Record = tuple[int, list[str]]
-"""A line number and the cells that start on it."""
-
-HEAD_LINES = 50
-"""How far down the header is looked for."""
 _SEPARATORS = ",;\t|"
 _HEADER_LENGTH = 100_000
 _ONE_COLUMN = "\x1f"
 """Stands in as the separator of a lone column, whose commas belong to its texts."""
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-
-
-def width(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def find_header(head: Sequence[Record], required: Sequence[str]) -> Record | None:
-    """The record that names the required columns and has only titles above it."""
-    if not required:
-        return _likeliest_header(head)
-    candidates, widest_above = [], 1
-    for line, cells in head:
-        if all(columns_for(wanted, cells) for wanted in required):
-            # A lone "text" or "question" under a full row is that row's data, not a header.
-            is_below_titles = widest_above == 1 or widest_above < width(cells)
-            if is_below_titles or _known_columns(cells, required) > 1:
-                candidates.append((line, cells))
-        widest_above = max(widest_above, width(cells))
-    return max(candidates, key=lambda record: header_rank(record, required), default=None)
-
-
-def header_rank(record: Record, required: Sequence[str]) -> tuple[bool, int, int]:
-    """Best is a header with several known names, then the topmost, then the most columns."""
-    line, cells = record
-    is_evident = _known_columns(cells, required) > 1 if required else width(cells) > 1
-    return is_evident, -line, len(cells)
-
-
-def no_header(head: Sequence[Record], path: Path, required: Sequence[str]) -> InputError:
-    line, cells = _likeliest_header(head) or (1, [])
-    lacking = [wanted for wanted in required if not columns_for(wanted, cells)]
-    cause = missing_column(lacking[0], cells) if lacking else "delete the rows above the header"
-    return line_error(path, line, cause)
 
 
 def table_rows(
@@ -75,15 +47,6 @@ def table_rows(
             )
             raise line_error(path, line, cause)
         yield Row(header, [cell or None for cell in cells], line)
-
-
-def _known_columns(cells: Sequence[str], required: Sequence[str]) -> int:
-    return len({index for name in (*required, *ALIASES) for index in columns_for(name, cells)})
-
-
-def _likeliest_header(head: Sequence[Record]) -> Record | None:
-    filled = [record for record in head if width(record[1])]
-    return max(filled, key=lambda record: header_rank(record, ()), default=None)
 
 
 def guard(text: str) -> str:
@@ -118,11 +81,13 @@ def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) ->
         raise no_header(likeliest, path, required)
     separator = max(headers, key=lambda separator: header_rank(headers[separator], required))
     header = headers[separator]
+    check_header(heads[separator], header, path, required)
     if len(header[1]) == 1:
         separator = _ONE_COLUMN
     # A space after each separator is layout only when the header has it too.
     is_spaced = any(name.startswith(" ") for name in header[1][1:])
-    records = _records(chain(head, lines), path, separator, strict=True, skipinitialspace=is_spaced)
+    dialect = {"strict": True, "skipinitialspace": is_spaced}
+    records = _records(chain(head, lines), path, separator, len(header[1]), **dialect)
     names = [name.strip().strip('"') for name in header[1]]
     return table_rows(records, (header[0], names), path, required)
 
@@ -134,17 +99,60 @@ def _head_records(head: Sequence[str], path: Path, separator: str) -> list[Recor
     return records
 
 
-def _records(lines: Iterable[str], path: Path, separator: str, **dialect: Any) -> Iterator[Record]:
+def _records(
+    lines: Iterator[str], path: Path, separator: str, columns: int = 0, **dialect: Any
+) -> Iterator[Record]:
+    """The number of `columns`, where it is known, shows which quotes are just characters."""
     csv.field_size_limit(MAX_LINE_LENGTH)
-    reader = csv.reader(lines, delimiter=separator, **dialect)
-    line = 1
+    taken: list[str] = []
+    put_back: deque[str] = deque()
+
+    def take() -> str:
+        taken.append(put_back.popleft() if put_back else next(lines, ""))
+        return taken[-1]
+
+    reader, line = csv.reader(iter(take, ""), delimiter=separator, **dialect), 1
+    while True:
+        taken.clear()
+        try:
+            cells, fault = next(reader), None
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells, fault = [], _cause(error)
+        if (fault or len(taken) > 1) and _has_stray_quote(taken, separator, columns, bool(fault)):
+            cells = taken[0].rstrip("\r\n").split(separator)
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            reader = csv.reader(iter(take, ""), delimiter=separator, **dialect)
+        elif fault:
+            raise line_error(path, line, fault)
+        yield line, [_unguard(cell) for cell in cells]
+        line += len(taken)
+
+
+def _has_stray_quote(lines: Sequence[str], separator: str, columns: int, is_broken: bool) -> bool:
+    """Whether the first of the lines that were read as one row is a whole row by itself."""
+    cells = lines[0].rstrip("\r\n").split(separator)
+    if len(cells) != columns:
+        return False
+    if separator == "\t":  # many programs quote nothing here, as texts seldom hold a tab
+        return is_broken or (lines[-1].count("\t") == columns - 1 and not _quotes_all(lines))
+    # As in `"Access denied" is all it says`.
+    quoted = [cell for cell in cells if cell.startswith('"')]
+    return is_broken and all(c.count('"') % 2 == 0 and not c.endswith('"') for c in quoted)
+
+
+def _quotes_all(lines: Sequence[str]) -> bool:
+    """Whether the row has quotes around each of its several texts, as autolf writes it."""
     try:
-        for cells in reader:
-            yield line, [_unguard(cell) for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            cause = f"a cell is longer than the limit of {MAX_LINE_LENGTH:,} characters"
-        else:
-            cause = 'a quote is not closed where its cell ends; inside quotes, write " as ""'
-        raise line_error(path, line, cause) from None
+        cells = next(csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONNUMERIC))
+    except ValueError:
+        return False
+    return sum(isinstance(cell, str) for cell in cells) > 1
+
+
+def _cause(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a cell is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+    return 'a quote is not closed where its cell ends; inside quotes, write " as ""'

@@ -24,6 +24,14 @@ def format_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def first_bytes(path: Path) -> bytes:
+    """Enough to tell what a file is. Nothing of a pipe, which can be read only once."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(65_536)
+
+
 def read_lines(path: Path, max_size: int | None) -> Iterator[str]:
     """Each line with its own line ending."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open

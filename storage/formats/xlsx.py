@@ -15,9 +15,10 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 
 from labeling.errors import InputError
+from storage.formats.headers import HEAD_LINES, Record, check_header, find_header, no_header, width
 from storage.formats.limits import MAX_FILE_SIZE, check_archive
 from storage.formats.row import Row
-from storage.formats.tables import HEAD_LINES, Record, find_header, no_header, table_rows, width
+from storage.formats.tables import table_rows
 
 _SHEET_ROWS = 1_048_576
 _CELL_LENGTH = 32_767
@@ -44,6 +45,7 @@ def xlsx_rows(path: Path, required: Sequence[str]) -> Iterator[Row]:
             if filled and not headers:
                 raise no_header(filled[0], path, required)
             for sheet, header in headers.items():
+                check_header(heads[sheet], header, path, required)
                 yield from table_rows(_records(sheet, len(header[1])), header, path, required)
     except _DAMAGE as error:
         raise InputError(f"{path}: not an .xlsx workbook, or a damaged one ({error})") from None

@@ -12,6 +12,7 @@ from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
 from storage.rasa.datasets import is_rasa_source
 from storage.rasa.example_rows import example_of
+from storage.rasa.intent_column import formula_fault, intent_of, spellings
 from storage.rasa.markup import annotated, example_as_written, text_key
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_nlu_files, read_rasa
@@ -45,18 +46,21 @@ def add_rows(
         compile_pattern(pattern)
     if not _is_for_training_data(project):
         raise InputError(f"{project}: not a Rasa project, and holds no Rasa training data")
-    read = list(_read(rows))
+    read, is_rasa = list(_read(rows)), is_rasa_source(rows)
     assistant = read_assistant(project, domain)
     domain = assistant.domain and assistant.domain.absolute()
     data = read_rasa(layout.project_of(project) or project)
     proposer, known = EntityProposer(data, assistant.duckling_entities), set(data.intents)
     held = {text_key(example.text) for example in data.examples}
 
+    names = spellings((given.intent for _, given in read if given), known)
+
     offered = []
     for result, given in read:
         if given is None:
             continue
-        example = example_as_written(given)
+        result.intent = given.intent if is_rasa else names[given.intent]
+        example = example_as_written(replace(given, intent=result.intent))
         # Masked, a text that is there already would come in again as a new one.
         if patterns is not None and text_key(example.text) not in held:
             masked = mask_example(example, patterns)
@@ -89,15 +93,19 @@ def _is_for_training_data(path: Path) -> bool:
 
 def _read(path: Path) -> Iterator[tuple[RowResult, Example | None]]:
     if is_rasa_source(path):
-        for number, example in enumerate(read_rasa(path).examples, 1):
+        if not (examples := read_rasa(path).examples):
+            raise InputError(f"{path}: holds no Rasa examples; name a file of rows")
+        for number, example in enumerate(examples, 1):
             yield RowResult(f"example {number}", example.text, example.intent), example
         return
     for row in read_rows(path, ("text", "intent")):
-        result = RowResult(f"line {row.line}", row.text(), row.text("intent").strip() or None)
+        result = RowResult(f"line {row.line}", row.text(), intent_of(row) or None)
         if not result.text.strip():
             result.skipped = "the text is empty"
         elif not result.intent:
             result.skipped = "it has no intent"
         elif row.text("status") == "unknown":
             result.skipped = "its status is `unknown`: it fits no intent"
+        else:
+            result.skipped = formula_fault(row, "text", "intent")
         yield result, None if result.skipped else example_of(row)

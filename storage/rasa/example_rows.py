@@ -1,27 +1,22 @@
 """The labelled example in a row of a table."""
 
-import unicodedata
 from reprlib import repr as excerpt
 from typing import Any
 
 from labeling.examples import Entity, Example
 from storage.formats.rows import Row
+from storage.rasa.intent_column import intent_of
 
 
 def example_of(row: Row, column: str = "text", intent: str | None = None) -> Example:
     """From a row that has `text` and `intent`, and maybe `entities` and `read`."""
-    text, intent = row.text(column), intent or intent_name(row.text("intent"))
+    text, intent = row.text(column), intent or intent_of(row)
     if not text.strip():
         raise row.error("the text is empty")
     if not intent:
         raise row.error(f"{excerpt(text)} has no intent")
     entities = tuple(_entity(found, text, row) for found in row.sequence("entities"))
     return Example(text, intent, entities, row.flag("read", default=True))
-
-
-def intent_name(written: str) -> str:
-    """Names that look the same are one intent."""
-    return unicodedata.normalize("NFC", written).replace("\xa0", " ").strip()
 
 
 def is_filled(row: Row) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from reprlib import repr as excerpt
 from typing import Any
@@ -11,11 +11,19 @@ from typing import Any
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.text import MAX_TEXT_LENGTH, normalize, one_line
+from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_JSON_SIZE
 from storage.formats.row import columns_for
 from storage.formats.rows import Row, read_rows
 from storage.formats.text_file import format_of, parse_json, read_lines
-from storage.rasa.example_rows import example_of, intent_name, is_filled
+from storage.rasa.example_rows import example_of, is_filled
+from storage.rasa.intent_column import (
+    intent_name,
+    intents_in,
+    refuse_formula_errors,
+    refuse_lone_intents,
+    refuse_swallowed_rows,
+)
 
 MAX_ANSWER_LENGTH = 3_000
 """What one block of a Slack message holds."""
@@ -55,10 +63,14 @@ def _read(path: Path, choices: Sequence[tuple[str, str]]) -> Sheet:
     rows, (question, answer) = _rows_with(path, choices)
     if (question, answer) == _EXAMPLE_COLUMNS:
         answer = "answer"
+    refuse_formula_errors(rows, question, answer)
     replies = [_clean(row.text(answer, None)) for row in rows]
+    names = _intent_names(path, rows, question, replies)
+    refuse_swallowed_rows(rows, question, set(names))
     if not any(replies) and all("intent" in row for row in rows):
-        return Sheet(TrainingData(tuple(example_of(row, question) for row in rows)))
-    return _sheet_of(rows, question, _intent_names(path, rows, question, replies), replies)
+        refuse_lone_intents(rows, set(names))
+        return Sheet(TrainingData(tuple(map(example_of, rows, repeat(question), names))))
+    return _sheet_of(rows, question, names, replies)
 
 
 def _rows_with(path: Path, choices: Sequence[tuple[str, str]]) -> tuple[list[Row], tuple[str, str]]:
@@ -82,7 +94,7 @@ def _intent_names(
     """Empty where a row has none. Categories that span several answers are only headings."""
     header = list(rows[0]) if rows else []
     column = next((header[index] for index in columns_for("intent", header)), "intent")
-    names = [intent_name(row.text(column)) for row in rows]
+    names = intents_in(rows, column)
     pairs = {pair for pair in zip(names, replies, strict=True) if all(pair)}
     if len(pairs) > len(dict(pairs)) and all(replies) and path.is_file():
         as_written = next(read_rows(path, [question]))
@@ -146,6 +158,7 @@ def _is_intents_json(path: Path) -> bool:
 
 def _read_intents_json(path: Path) -> Sheet:
     """Its responses are wordings to pick from at random, so the first stands for them."""
+    refuse_foreign(path)
     document = parse_json("".join(read_lines(path, MAX_JSON_SIZE)), path)
     items = document.get("intents") if isinstance(document, dict) else None
     if not isinstance(items, list):

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from labeling.examples import Entity, Example, TrainingData
-from labeling.text import normalize, words
+from labeling.text import normalize
 from labeling.text.entities import EntityFinder
+from labeling.text.tokens import UNSPACED, token_pattern
 from storage.rasa.markup import annotated
 
 # Rasa's tokenizer drops punctuation around a word, and parts words at some, such as `'`.
-_ENDS_INSIDE_TOKEN = re.compile(r"[-.@/_#&+:]{0,3}\w")
+_JOINED = re.compile(r"[-.@/_#&+:]{1,3}(\w)")
 _CONTEXT = 40
 
 
@@ -87,17 +88,19 @@ class _Habits:
 
 
 def _word_before(text: str, entity: Entity) -> str:
-    return "".join(words(text[max(0, entity.start - _CONTEXT) : entity.start])[-1:])
+    before = text[max(0, entity.start - _CONTEXT) : entity.start]
+    return normalize("".join(token_pattern().findall(before)[-1:]))
 
 
 def _is_on_tokens(text: str, entity: Entity) -> bool:
-    before = text[max(0, entity.start - _CONTEXT) : entity.start][::-1]
-    return (
-        0 <= entity.start < entity.end <= len(text)
-        and entity.value == entity.value.strip()
-        and not _ENDS_INSIDE_TOKEN.match(before)
-        and not _ENDS_INSIDE_TOKEN.match(text, entity.end)
-    )
+    if not (0 <= entity.start < entity.end <= len(text) and entity.value == entity.value.strip()):
+        return False
+    start = max(0, entity.start - _CONTEXT)
+    tokens = token_pattern().finditer(text, start, entity.end + _CONTEXT)
+    if any(t.start() < edge < t.end() for t in tokens for edge in (entity.start, entity.end)):
+        return False
+    joins = _JOINED.match(text[start : entity.start][::-1]), _JOINED.match(text, entity.end)
+    return not any(join and not UNSPACED.match(join[1]) for join in joins)
 
 
 def _apart(best_first: Iterable[Entity], length: int) -> tuple[Entity, ...]:

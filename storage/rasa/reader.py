@@ -7,6 +7,7 @@ from pathlib import Path
 
 from labeling.errors import InputError
 from labeling.examples import TrainingData
+from storage.formats.foreign import refuse_foreign
 from storage.rasa import layout
 from storage.rasa.assistant import refuse_flows
 from storage.rasa.layout import is_rasa_project
@@ -27,6 +28,7 @@ def read_rasa(path: Path) -> TrainingData:
     examples = tuple(dict.fromkeys(entry.example for file in files for entry in file.entries))
     if not examples and path.is_dir():
         refuse_flows(layout.data_path(path))
+        refuse_foreign(layout.data_path(path))
     inline_synonyms = (
         {entity.value: [words]}
         for example in examples
@@ -63,6 +65,7 @@ def read_nlu_file(source: Source) -> NluFile | None:
 
 
 def _read_named_file(path: Path) -> NluFile:
+    refuse_foreign(path)
     file = read_nlu_file(Source.read(path))
     if file is None:
         raise InputError(f'{path}: its `version` is newer than "3.1", so Rasa 3.6 skips it')

@@ -50,6 +50,8 @@ class Recipe:
         for name in settings:
             if name not in known:
                 raise InputError(f"{name} is no setting of the labeler; it has {', '.join(known)}")
+            if isinstance(settings[name], bool) and not isinstance(getattr(self, name), bool):
+                raise InputError(f"the labeler's {name} cannot be true or false")
         try:
             return TypeAdapter(Recipe).validate_python(asdict(self) | dict(settings))
         except ValidationError as error:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import unicodedata
 
 import pytest
 
@@ -33,7 +34,7 @@ def export(tmp_path):
     folder = tmp_path / "unpacked" / "Team export"
     for name, content in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(json.dumps(content))
+        (folder / name).write_text(json.dumps([{"type": "message"} | e for e in content]))
     (folder / "leads" / "._2024-01-01.json").write_bytes(b"\0\5left by macOS")
     return folder
 
@@ -65,6 +66,36 @@ def test_a_zip_reads_like_its_folder(export, tmp_path, is_wrapped):
         assert list(read_slack_export(path)) == list(read_slack_export(export))
 
 
+def test_a_folder_in_another_unicode_form_is_the_same_channel(export, tmp_path):
+    before = list(read_slack_export(export))
+    (export / "hilfe-büro").rename(export / unicodedata.normalize("NFD", "hilfe-büro"))
+    assert list(read_slack_export(export)) == before
+    assert list(read_slack_export(zipped(export, tmp_path))) == before
+
+
+@pytest.mark.parametrize(
+    ("part", "count"), [("hilfe-büro", 4), ("hilfe-büro/2024-01-02.json", 3), ("leads", 1)]
+)
+def test_a_part_reads_as_it_does_in_its_export(export, part, count):
+    messages = list(read_slack_export(export / part))
+    assert is_slack_export(export / part)
+    assert len(messages) == count
+    assert set(messages) <= set(read_slack_export(export))
+
+
+def test_a_part_with_no_lists(export, tmp_path):
+    for listing in export.glob("*.json"):
+        listing.unlink()
+    channel = export / "hilfe-büro"
+    day = shutil.copy(channel / "2024-01-01.json", tmp_path / "renamed.json")
+    for path in (channel, zipped(channel, tmp_path), day):
+        first = next(read_slack_export(path))
+        assert is_slack_export(path)
+        assert (first.text, first.user, first.is_private) == ("Q&A", "U1", False)
+    assert is_slack_export(export)
+    assert all(m.is_private for part in (export, export / "D1") for m in read_slack_export(part))
+
+
 def test_a_pool_leaves_out_bots_and_outsiders(export):
     assert set(read_pool(export)) == {"Q&A", "ask @ann in #leads", "private", "direct", "unlisted"}
 
@@ -85,6 +116,7 @@ def test_a_damaged_day_is_named(export, tmp_path, content, cause):
 
 
 def test_another_kind_of_zip_is_refused(export, tmp_path):
+    (export / "leads" / "2024-01-01.json").rename(export / "leads" / "notes.json")
     with pytest.raises(InputError, match="not a Slack export"):
         list(read_pool(zipped(export / "leads", tmp_path)))
     (tmp_path / "export.zip").write_text("cut short")

@@ -1,6 +1,6 @@
 import pytest
 
-from labeling.examples import Entity, Example
+from labeling.examples import Entity, Example, TrainingData
 from storage.rasa.markup import annotated
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_rasa
@@ -60,3 +60,22 @@ def test_proposals_follow_how_the_intent_is_annotated(line, text, intent, expect
 def test_the_nlu_adds_values_that_the_data_lacks(line):
     predicted = Entity(0, 3, "room", "ash room"), Entity(8, 9, "number", "6")
     assert line("Ash for 6", "book", *predicted) == "[Ash](room) for 6"
+
+
+@pytest.mark.parametrize(
+    ("city", "text", "expected"),
+    [
+        ("南京", "下周去南京吗", "下周去[南京](city)吗"),
+        ("南京", "目的地:南京", "目的地:[南京](city)"),
+        ("Oslo", "去Oslo的票", "去[Oslo](city)的票"),
+        ("ภูเก็ต", "ไปภูเก็ตพรุ่งนี้", "ไป[ภูเก็ต](city)พรุ่งนี้"),
+        ("Bogotá", "a Bogota\u0301 hoy", "a [Bogota\u0301](city) hoy"),
+        ("Ko\u0308ln", "nach Köln", "nach [Köln](city)"),
+        ("Lima", "a Lima\u0301n", "a Lima\u0301n"),
+        ("दिल्ली", "कल दिल्ली जाना", "कल [दिल्ली](city) जाना"),
+        ("पुणे", "पूण जाना", "पूण जाना"),
+    ],
+)
+def test_unspaced_and_decomposed_text_is_annotated(city, text, expected):
+    data = TrainingData((Example(city, "go", (Entity(0, len(city), "city", city),)),))
+    assert annotated(Example(text, "go", EntityProposer(data).propose(text, "go"))) == expected
