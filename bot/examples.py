@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from labeling.errors import InputError
-from labeling.examples import TrainingData, contradictions
+from labeling.examples import TrainingData
+from labeling.text.contradictions import contradictions
 from storage.formats.output import printable
 from storage.formats.slack_export import is_slack_export
 

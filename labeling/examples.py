@@ -1,9 +1,7 @@
 """Labelled texts and an NLU's predictions, as every part of autolf passes them around."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-from labeling.text import normalize
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +46,6 @@ class TrainingData:
     @property
     def intents(self) -> list[str]:
         return sorted({example.intent for example in self.examples})
-
-
-def contradictions(examples: Iterable[Example]) -> list[list[Example]]:
-    """For each text that stands under several intents, one example of each."""
-    by_text: dict[str, dict[str, Example]] = {}
-    for example in examples:
-        by_text.setdefault(normalize(example.text), {}).setdefault(example.intent, example)
-    return [list(rivals.values()) for rivals in by_text.values() if len(rivals) > 1]
 
 
 @dataclass(frozen=True, slots=True)

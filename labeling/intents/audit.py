@@ -15,12 +15,13 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from labeling.encoder import Encoder
-from labeling.examples import Example, contradictions
+from labeling.examples import Example
 from labeling.intents.lfs.embedding.self_training import spoken_names
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import softmax
 from labeling.progress import track
 from labeling.text import normalize
+from labeling.text.contradictions import contradictions
 from labeling.text.hashing import rarity_of, tf_idf
 from labeling.text.vectors import shares, unit_length
 

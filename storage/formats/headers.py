@@ -64,14 +64,18 @@ def check_header(
     if "text" not in required or _known_columns(names, required) > 1:
         return
     column = columns_for("text", names)[0]
-    above = [cells for number, cells in head if number < line]
+    above = [cells for number, cells in head if number < line and not _is_remark(cells)]
     below = [cells for number, cells in head if number > line and cells != names]
     if _has_data_above(above, below) or _is_among_labels(names, column, below):
         cause = (
-            f"{excerpt(names[column])} may be a header or data. Make the first row a header, "
-            "and name the column of texts 'text'"
+            f"{excerpt(names[column])} may be a header or data. Start the file with a header, "
+            "above any other row, that names the column of texts 'text'"
         )
         raise line_error(path, line, cause)
+
+
+def _is_remark(cells: Sequence[str]) -> bool:
+    return "".join(cells).startswith(("# ", "sep="))
 
 
 def _has_data_above(above: Sequence[list[str]], below: Sequence[list[str]]) -> bool:

@@ -144,12 +144,13 @@ def _has_stray_quote(lines: Sequence[str], separator: str, columns: int, is_brok
 
 
 def _quotes_all(lines: Sequence[str]) -> bool:
-    """Whether the row has quotes around each of its several texts, as autolf writes it."""
+    """Whether the row has quotes around each of its texts, as autolf writes it."""
     try:
         cells = next(csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONNUMERIC))
     except ValueError:
         return False
-    return sum(isinstance(cell, str) for cell in cells) > 1
+    ends_in_a_label = lines[0].split("\t")[-1].strip().isdecimal()
+    return sum(isinstance(cell, str) for cell in cells) > 1 or not ends_in_a_label
 
 
 def _cause(error: csv.Error) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from reprlib import repr as excerpt
 
 from labeling.errors import InputError
+from labeling.text import normalize
 from storage.formats.row import Row
 from storage.formats.text_file import format_of
 
@@ -52,12 +53,17 @@ def refuse_formula_errors(rows: Iterable[Row], *columns: str) -> None:
 
 
 def spellings(written: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
-    """Names that differ only by case are one intent: the `known` one, or else the commonest."""
+    """Names that differ only by case, width or a full stop take the `known` or commonest form."""
+
+    def plain(name: str) -> str:
+        return normalize(name).rstrip(".") or name
+
     counts = Counter(written)
+    commonest = sorted(counts, key=lambda name: (-counts[name], name != plain(name)))
     chosen: dict[str, str] = {}
-    for name in [*sorted(known), *(name for name, _ in counts.most_common())]:
-        chosen.setdefault(name.casefold(), name)
-    return {name: name if name in known else chosen[name.casefold()] for name in counts}
+    for name in [*sorted(known), *commonest]:
+        chosen.setdefault(plain(name), name)
+    return {name: name if name in known else chosen[plain(name)] for name in counts}
 
 
 def intents_in(rows: Sequence[Row], column: str) -> list[str]:

@@ -39,6 +39,7 @@ def test_a_row_that_may_be_data_is_not_taken_for_the_header(tmp_path, rows, line
         ("id,query\n1,vpn\n2,wifi\n", ["vpn", "wifi"]),
         ("id,question\n1,question\n2,why the fee\n", ["question", "why the fee"]),
         ("Time of first contact,text\nnoon,vpn\n", ["vpn"]),
+        ("sep=,\n# Exported today\ntext\nhello\n", ["hello"]),
         ("Our log\nid,message\n1,hello\n", ["hello"]),
     ],
 )
@@ -69,6 +70,11 @@ def test_real_quoting_and_line_numbers_survive_a_stray_quote(tmp_path):
         pairs(saved(tmp_path, "a.tsv", content + "last\t\n"))
 
 
+def test_a_stray_quote_beside_numbered_intents(tmp_path):
+    path = saved(tmp_path, "a.tsv", 'text\tintent\n"open\t1\na 24"\t2\n')
+    assert pairs(path) == [('"open', "1"), ('a 24"', "2")]
+
+
 def test_quotes_in_csv(tmp_path):
     content = 'text,intent\n"No route" it says,x\n"Hello, team\nhelp",y\n'
     expected = [('"No route" it says', "x"), ("Hello, team\nhelp", "y")]
@@ -78,10 +84,10 @@ def test_quotes_in_csv(tmp_path):
 
 
 def test_intents_that_differ_by_case_take_the_commonest_spelling(tmp_path):
-    path = saved(tmp_path, "a.csv", "text,intent\na,VPN\nb,vpn\nc,vpn \nd,Pay\ne,PAY\n")
+    path = saved(tmp_path, "a.csv", "text,intent\na,VPN\nb,vpn\nc,ｖｐｎ. \nd,Pay\ne,PAY\n")
     assert [intent for _, intent in pairs(path)] == ["vpn", "vpn", "vpn", "Pay", "Pay"]
     path = saved(tmp_path, "a.csv", "text,intent,answer\na,Pay,\nb,pay,By card.\n")
-    assert read_examples(path).answers == {"Pay": "By card."}
+    assert read_examples(path).answers == {"pay": "By card."}
 
 
 @pytest.mark.parametrize(
