@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from bot import jobs
 from bot.jobs import runner
 from bot.slack import outbox
 from storage.db import decisions, groups, job_queue
@@ -47,7 +48,7 @@ def finish(bot, job):
     """Run this job alone: the refits that each press asks for would take most of the time."""
     bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, [job]))
     request = job_queue.due(bot.db, [job])
-    runner.run_now(bot.workspace, job, **request.arguments)
+    runner.run_now(bot.workspace, jobs.BY_NAME[job](**request.arguments))
     job_queue.finish(bot.db, request)
     outbox.deliver(bot.workspace, bot.client)
 

@@ -70,7 +70,7 @@ def test_the_history_fits(text, name, action, amount):
         history_views.history_view(
             [Press(1, "training files", 0, tally, [name] * amount)] * page.size, page, 5, UTC
         ),
-        history_views.listing_view(listing, UTC, history_views.taken_back(reach)),
+        history_views.listing_view(listing, UTC, history_views.taken_back(reach, [10**9] * 3)),
         history_views.find_form(UTC),
     )
 

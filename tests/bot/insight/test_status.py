@@ -10,15 +10,16 @@ from bot.insight.status import describe, read_status
 STUCK_AUDIT = """
 import sys
 from pathlib import Path
-from bot.jobs import audit, runner
+from bot.curation import audit
+from bot.jobs import Audit, runner
 from bot.workspace import Workspace
 
-def run(workspace):
+def run(workspace, job):
     print("begun", flush=True)
     sys.stdin.read()
 
-audit.run = run
-runner.run_now(Workspace(Path(sys.argv[1])), "audit")
+audit.audit_examples = run
+runner.run_now(Workspace(Path(sys.argv[1])), Audit())
 """
 
 

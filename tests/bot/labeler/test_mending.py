@@ -55,7 +55,7 @@ def test_a_damaged_labeler_is_fitted_again(bot, job):
     for harm in DAMAGE.values():
         for process in (bot, restarted(bot)):
             harm(labeler_file(bot))
-            assert "nothing has changed" not in run_now(process.workspace, job)
+            assert "nothing has changed" not in run_now(process.workspace, jobs.BY_NAME[job]())
             assert saved_intent(bot) == "refund"
     assert "nothing has changed" in restarted(bot).run("generate")
 

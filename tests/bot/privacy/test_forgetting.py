@@ -130,7 +130,7 @@ def test_a_purge_outwaits_a_job_that_read_the_text_before_it(bot, monkeypatch, j
 
     monkeypatch.setattr(owner, step, after_the_erasure)
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(runner.run_now, bot.workspace, job)
+        running = pool.submit(runner.run_now, bot.workspace, jobs.BY_NAME[job]())
         assert began.wait(60)
         purge(bot)
         running.result()

@@ -91,7 +91,7 @@ def test_a_locked_database_gives_a_message(make_bot, monkeypatch):
 
 
 def test_a_token_that_an_error_quotes_is_not_stored_or_printed(make_bot, monkeypatch):
-    def fail(_):
+    def fail(*_):
         raise OSError("refused: Bearer xoxb-12-ab for https://x:hunter2hunter2@example.org")
 
     bot = make_bot(None, connect=False)
