@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /autolf
       description: Review suggested labels and look after the assistant
-      usage_hint: review | intents | audit | history | rules | why | answers | bugs | watch | unwatch | status | retrain | rollback | help
+      usage_hint: review | intents | audit | history | rules | why | answers | faq | questions | bugs | watch | unwatch | status | retrain | rollback | help
       should_escape: true
   shortcuts:
     - name: Label this message
@@ -37,6 +37,7 @@ oauth_config:
       - app_mentions:read # questions that mention the bot
       - im:history # questions sent to it directly
       - channels:history # public channels that it was invited to
+      - files:read # an FAQ sheet that a maintainer uploads; all else works without it
       - files:write # the chart in the weekly summary
 settings:
   socket_mode_enabled: true

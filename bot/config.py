@@ -139,6 +139,15 @@ class SlackSettings(Table):
         return (*self.channels, *self.answer_channels)
 
 
+class HelpdeskSettings(Table):
+    """With no channel and no people, questions are handed over to the maintainers."""
+
+    channel: ChannelId | None = None
+    people: tuple[UserId, ...] = ()
+    stale_days: float = Field(default=180, gt=0)
+    """An answer that nobody has looked at for this long comes up for rewriting."""
+
+
 class ScheduleSettings(Table):
     time_zone: ZoneInfo = ZoneInfo("UTC")
     retrain_day: Weekday = "sunday"
@@ -227,6 +236,7 @@ class Config(Table):
     threshold: float = Field(default=0.7, ge=0, le=1)
     """Below this confidence the NLU counts as unsure."""
     slack: SlackSettings = SlackSettings()
+    helpdesk: HelpdeskSettings = HelpdeskSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     labeler: LabelerSettings = LabelerSettings()
     privacy: PrivacySettings = PrivacySettings()
@@ -240,6 +250,17 @@ class Config(Table):
         """The usual port is left to `/autolf`, or a second assistant could answer in its place."""
         is_own = self.slack.command == COMMAND or "listen" in self.health.model_fields_set
         return self.health.listen if is_own else ""
+
+    @property
+    def team(self) -> tuple[str, ...]:
+        """Who answers questions at the help desk."""
+        return tuple(dict.fromkeys([*self.slack.maintainers, *self.helpdesk.people]))
+
+    @property
+    def handover_places(self) -> tuple[str, ...]:
+        """The channel and the people that get a question which is handed over."""
+        named = filter(None, [self.helpdesk.channel, *self.helpdesk.people])
+        return tuple(dict.fromkeys([*named] or self.slack.maintainers))
 
     @model_validator(mode="after")
     def _rasa_has_a_project(self) -> Self:

@@ -2,6 +2,7 @@
 
 from bot.answering import listeners as answering
 from bot.curation import audit_listeners, topic_listeners
+from bot.helpdesk import faq_listeners, handover_listeners
 from bot.insight import listeners as insight
 from bot.intake import slack as intake
 from bot.labeler import listeners as labeler
@@ -28,6 +29,8 @@ def routes() -> Routes:
         history_listeners,
         labeler,
         answering,
+        faq_listeners,
+        handover_listeners,
         reports,
         watching,
         insight,

@@ -1,7 +1,7 @@
 """`/autolf answers` and `/autolf why`, adopting a reply, and the asker's choice of topic."""
 
 from bot import jobs
-from bot.answering import markup, why_views
+from bot.answering import follow_up, markup, why_views
 from bot.answering import views as screens
 from bot.answering.replying import after_choosing
 from bot.slack import kit, later
@@ -10,7 +10,7 @@ from bot.slack.interaction import Errors, Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import search_intents, short
-from storage.db import answers, examples, outbox, replaced, replies, suggestions
+from storage.db import answers, examples, outbox, outcomes, replaced, replies, suggestions
 from storage.formats.slack_markup import plain_text
 
 _RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
@@ -83,7 +83,10 @@ def choose(interaction: Interaction) -> Reply:
         replies.choose(db, message_id, intent)
         if intent:
             jobs.Label().request(db, _VOTE_WITHIN_SECONDS)
-        said = after_choosing(db, intent).as_arguments()
+        given = intent if intent in answers.by_intent(db) else None
+        outcomes.note(db, message_id, None, given)
+        notice, config = after_choosing(db, intent), interaction.workspace.config
+        said = follow_up.with_buttons(config, notice, message_id, bool(given)).as_arguments()
         outbox.put(db, "chat_update", channel=place["channel_id"], ts=place["message_ts"], **said)
     return None
 

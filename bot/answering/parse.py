@@ -36,7 +36,7 @@ def parse(workspace: Workspace, _: jobs.Parse) -> str:
         with db.transaction():
             fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
             for message in filter(drafts.get, fresh):
-                replying.send(db, message, drafts[message])
+                replying.send(workspace, message, drafts[message])
             jobs.Label().request(db, _LABEL_WITHIN_SECONDS)
         relay(workspace, fresh)
         parsed += len(fresh)

@@ -17,7 +17,7 @@ def answer(title: str, typed: str) -> Notice:
 
 def did_you_mean(message_id: int, intents: Sequence[str], titles: Mapping[str, str]) -> Notice:
     choices = [kit.button(titles[name], "meant", [message_id, kit.token(name)]) for name in intents]
-    neither = kit.button("Something else", "meant", [message_id, None])
+    neither = kit.button("None of these", "meant", [message_id, None])
     return Notice("Did you mean…", [kit.section("Did you mean…"), kit.actions(*choices, neither)])
 
 

@@ -4,14 +4,16 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.answering import follow_up
 from bot.answering import reply_views as wording
 from bot.answering.deciding import Reply, decide
+from bot.answering.policy import Guess
 from bot.config import Config
 from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
 from labeling.examples import Prediction
-from storage.db import Database, answers, examples, outbox, replies
+from storage.db import Database, answers, examples, handovers, outbox, outcomes, replies
 from storage.db.predictions import Unparsed
 
 
@@ -19,6 +21,8 @@ from storage.db.predictions import Unparsed
 class PreparedReply:
     notice: Notice
     awaits_choice: bool = False
+    guess: Guess | None = None
+    """None for what is no question."""
 
 
 def prepare(
@@ -30,7 +34,9 @@ def prepare(
         return {}
     decided = decide(workspace, ((message.text, said) for message, said in asked))
     return {
-        message: PreparedReply(notice_of(db, reply, known, message.id), bool(reply.guess.choices))
+        message: PreparedReply(
+            notice_of(db, reply, known, message.id), bool(reply.guess.choices), reply.guess
+        )
         for (message, _), reply in zip(asked, decided, strict=True)
         if reply.guess.intent or is_addressed(message)
     }
@@ -46,10 +52,29 @@ def notice_of(db: Database, reply: Reply, known: dict[str, str], message_id: int
     return _shrug(db, known)
 
 
-def send(db: Database, message: Unparsed, reply: PreparedReply) -> None:
+def send(workspace: Workspace, message: Unparsed, reply: PreparedReply) -> None:
+    db, notice, found = workspace.db, reply.notice, reply.guess
     with db.transaction():
-        if replies.claim(db, message, awaits_choice=reply.awaits_choice):
-            post_reply(db, message, reply.notice)
+        if not replies.claim(db, message, awaits_choice=reply.awaits_choice):
+            return
+        if handovers.has_person_joined(db, message.channel, message.thread_ts or message.ts):
+            _keep_out(db, message)
+            return
+        if found:
+            outcomes.note(db, message.id, found.reply, found.intent)
+        if found and not found.choices:
+            notice = follow_up.with_buttons(
+                workspace.config, notice, message.id, bool(found.intent)
+            )
+        post_reply(db, message, notice)
+
+
+def _keep_out(db: Database, message: Unparsed) -> None:
+    """Somebody who called the bot is told why, where nobody else sees it."""
+    if is_addressed(message) and message.thread_ts not in (None, message.ts):
+        place = {"channel": message.channel, "thread_ts": message.thread_ts, "user": message.user}
+        said = Notice(follow_up.KEEPING_OUT).as_arguments()
+        outbox.put(db, "chat_postEphemeral", reply_to=message.id, **place, **said)
 
 
 def after_choosing(db: Database, intent: str | None) -> Notice:

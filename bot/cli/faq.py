@@ -12,8 +12,25 @@ from bot.cli import _options
 @click.argument("file", type=_options.SOURCE, required=False)
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take back the sheet that was loaded last.")
+@click.option(
+    "--propose", is_flag=True, help="FILE is a Slack export: propose answers from its threads."
+)
+@click.option(
+    "--channel",
+    "channels",
+    multiple=True,
+    metavar="NAME",
+    help="With --propose, only this channel; repeatable. Otherwise all public ones.",
+)
 @click.option("--by", metavar="ID", help="Who approves it, by Slack id. Otherwise your login name.")
-def command(file: Path | None, dry_run: bool, undo: bool, by: str | None) -> None:
+def command(
+    file: Path | None,
+    dry_run: bool,
+    undo: bool,
+    propose: bool,
+    channels: tuple[str, ...],
+    by: str | None,
+) -> None:
     """Add or update answers from FILE, a sheet of questions and answers."""
     from bot.helpdesk import sheet
     from bot.training.data import read_training
@@ -22,8 +39,13 @@ def command(file: Path | None, dry_run: bool, undo: bool, by: str | None) -> Non
     from storage.formats.output import printable
     from storage.rasa.faq import read_faq
 
-    if undo == bool(file) or (undo and dry_run):
-        raise click.UsageError("name a FILE, or give --undo alone")
+    if undo == bool(file) or undo + dry_run + propose > 1:
+        raise click.UsageError("name a FILE, with --dry-run or --propose, or give --undo alone")
+    if channels and not propose:
+        raise click.UsageError("--channel needs --propose")
+    if file and propose:
+        _propose(file, [channel.lstrip("#") for channel in channels])
+        return
     workspace, maintainer = Workspace(), by or f"{_login()} at the command line"
     if file is None:
         is_undone = sheet.take_back(workspace, maintainer)
@@ -47,6 +69,33 @@ def command(file: Path | None, dry_run: bool, undo: bool, by: str | None) -> Non
             "These very questions are answered from now on. Other wordings follow the retraining "
             "that `autolf serve` now starts; `autolf run retrain` does it here."
         )
+
+
+def _propose(export: Path, channels: list[str]) -> None:
+    from bot import jobs
+    from bot.helpdesk import past_replies, publishing, sheet
+    from bot.jobs.runner import run_now
+    from bot.slack.kit import clip, count
+    from bot.workspace import Workspace
+    from labeling.errors import InputError
+    from storage.db import people_replies
+    from storage.formats.output import printable
+
+    workspace = Workspace()
+    if workspace.nlu.has_own_replies:
+        raise InputError(sheet.WITH_RASA)
+    found = past_replies.from_export(workspace, export, channels)
+    for job in (jobs.Parse(), jobs.Propose()):
+        run_now(workspace, job)
+    ranked = people_replies.proposed(workspace.db)
+    for proposal in filter(None, (publishing.proposal(workspace, reply) for reply in ranked[:10])):
+        question = proposal.questions[0].text if proposal.questions else "A very long question"
+        click.echo(printable(f"{proposal.asked:>4} × {clip(question, 90)}"))
+    click.echo(
+        f"Found {count(found, 'question')} with a reply, and proposed "
+        f"{count(len(ranked), 'entry', 'entries')}. Nothing is published until you read them "
+        "under /autolf faq in Slack."
+    )
 
 
 def _login() -> str:

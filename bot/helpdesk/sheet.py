@@ -181,11 +181,11 @@ def _record(db: Database, change: Change, maintainer: str, batch: int) -> None:
     decisions.record(db, wanted, maintainer, batch)
 
 
-def request_learning(workspace: Workspace) -> None:
+def request_learning(workspace: Workspace, delay: float = 0) -> None:
     """The first model comes with the labeler's next run, and any later one passes the gate."""
     saving.request_refit(workspace.db, at_once=True)
     if not workspace.nlu.lacks_first_model():
-        jobs.Retrain().request(workspace.db)
+        jobs.Retrain().request(workspace.db, delay)
 
 
 def last_load(db: Database) -> list | None:

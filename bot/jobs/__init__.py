@@ -91,6 +91,10 @@ class Audit(Job, lane="curation", handler="bot.curation.audit:audit_examples"):
     """Look for examples under the wrong intent."""
 
 
+class Propose(Job, lane="curation", handler="bot.helpdesk.proposing:propose"):
+    """Gather people's replies to the same question into a proposed answer."""
+
+
 class Reports(Job, lane="reports", handler="bot.reports.drafting:draft_quiet_dialogs"):
     """Draft the bug reports and requests in dialogs that have gone quiet."""
 

@@ -1,5 +1,6 @@
 """What waits for a maintainer, and what is most worth doing."""
 
+import math
 from dataclasses import dataclass
 
 from bot.workspace import Workspace
@@ -8,6 +9,9 @@ from storage.db import (
     drafts,
     examples,
     groups,
+    handovers,
+    outcomes,
+    people_replies,
     review_queue,
     suggestions,
     suspects,
@@ -23,13 +27,14 @@ _SECONDS_TO_NAME = 30
 _SECONDS_A_TICK = 3
 _SECONDS_A_SUSPECT = 15
 _SECONDS_A_DRAFT = 40
+_SECONDS_AN_ANSWER = 60
 TEXTS_SHOWN = 20
 
 
 @dataclass(frozen=True)
 class Task:
     kind: str
-    """review, topics, suspects or drafts"""
+    """review, topics, suspects, drafts, questions, replies or rewrites"""
     count: int
     seconds: float
     """For all of it, for one sitting of the review, or for naming one topic."""
@@ -76,7 +81,12 @@ def overview(workspace: Workspace) -> Overview:
         unread,
         has_intents=bool(examples.intents(db)),
         largest_topic=largest,
-        other_tasks=(*_naming(len(open_topics), largest), *_correcting(scores), _filing(db)),
+        other_tasks=(
+            *_naming(len(open_topics), largest),
+            *_correcting(scores),
+            _filing(db),
+            *_helping(workspace),
+        ),
         skipped=len(review_queue.skipped(db)),
     )
 
@@ -96,3 +106,14 @@ def _correcting(scores: list[float]) -> list[Task]:
 def _filing(db: Database) -> Task:
     waiting = drafts.count_open(db)
     return Task("drafts", waiting, waiting * _SECONDS_A_DRAFT, 60 / _SECONDS_A_DRAFT)
+
+
+def _helping(workspace: Workspace) -> list[Task]:
+    """Somebody who waits for a person comes before all else."""
+    db, stale_days = workspace.db, workspace.config.helpdesk.stale_days
+    found = [
+        ("questions", handovers.count_open(db), math.inf),
+        ("replies", people_replies.count_proposed(db), 10),
+        ("rewrites", len(outcomes.due_for_rewriting(db, stale_days)), 3),
+    ]
+    return [Task(kind, count, count * _SECONDS_AN_ANSWER, worth) for kind, count, worth in found]

@@ -85,7 +85,29 @@ def _drafts(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     return f"{text} Reading takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
 
 
-_WORDING = {"drafts": _drafts, "review": _review, "topics": _topics, "suspects": _suspects}
+def _questions(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'question waits', 'questions wait')} for a person."
+    return text, "", "Open questions", "questions"
+
+
+def _replies(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    text = f"{count(task.count, 'reply', 'replies')} from people could go into the FAQ."
+    return f"{text} Reading takes {_minutes(task.seconds)}.", "", "Read replies", "proposals"
+
+
+def _rewrites(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    return f"{count(task.count, 'answer')} may need rewriting.", "", "Look at answers", "rewrites"
+
+
+_WORDING = {
+    "questions": _questions,
+    "replies": _replies,
+    "rewrites": _rewrites,
+    "drafts": _drafts,
+    "review": _review,
+    "topics": _topics,
+    "suspects": _suspects,
+}
 """For each kind of task: its sentence, its small print, its button's label and its action."""
 
 

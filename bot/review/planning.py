@@ -38,7 +38,9 @@ def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelle
             label,
             text.asked,
             text.nlu,
-            needs_reader=text.needs_context or bool(as_example(workspace, text.text).spans),
+            needs_reader=text.needs_context
+            or text.is_disputed
+            or bool(as_example(workspace, text.text).spans),
         )
         for text, label in labelled
     ]

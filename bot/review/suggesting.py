@@ -80,7 +80,7 @@ def label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
 
 def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
     disagrees = label.intent != text.nlu.intent or label.status == "unknown"
-    return disagrees or text.nlu.is_unsure(workspace.config.threshold)
+    return disagrees or text.is_disputed or text.nlu.is_unsure(workspace.config.threshold)
 
 
 def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:

@@ -80,6 +80,12 @@ def identify(client: WebClient) -> Identity:
     return Identity(reply["team_id"], reply["user_id"], reply["url"], reply.get("enterprise_id"))
 
 
+def granted_scopes(client: WebClient) -> list[str]:
+    with asking_slack(client, "SLACK_BOT_TOKEN"):
+        headers = {name.lower(): value for name, value in client.auth_test().headers.items()}
+    return headers.get("x-oauth-scopes", "").replace(",", " ").split()
+
+
 @contextmanager
 def asking_slack(client: WebClient, token_name: str) -> Iterator[None]:
     """Around the first use of a token, to say what is wrong with it."""

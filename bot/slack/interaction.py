@@ -124,6 +124,8 @@ class Interaction:
 
 
 def _value_of(element: dict[str, Any]) -> Any:
+    if "files" in element:
+        return element["files"]
     if "selected_options" in element:
         return [json.loads(option["value"]) for option in element["selected_options"]]
     if chosen := element.get("selected_option"):

@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 
 from bot.slack.client import error_name
 from bot.workspace import Workspace
-from storage.db import Database, outbox
+from storage.db import Database, handovers, outbox
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +69,8 @@ def _make(db: Database, client: WebClient, call: outbox.Call) -> None:
         return
     with db.transaction():
         outbox.remove(db, call)
+        if call.card_of and call.method == "chat_postMessage":
+            handovers.note_card(db, call.card_of, response["channel"], response["ts"])
         if file:
             # An upload needs the id of the conversation, which for a DM only posting reveals.
             outbox.put(db, _UPLOAD, channel=response["channel"], **file)

@@ -31,6 +31,16 @@ def remove(db: Database, intent: str) -> None:
     db.write(f"DELETE FROM answers WHERE {_CURRENT_NAME} = ?", [intent])
 
 
+def looked_at(db: Database) -> dict[str, float]:
+    """When each answer was last written, or said to be still right."""
+    rows = db.rows(f"SELECT {_CURRENT_NAME}, max(at, checked_at) FROM answers ORDER BY at")
+    return {intent: at for intent, at in rows if examples.has_intent(db, intent)}
+
+
+def mark_checked(db: Database, intent: str) -> None:
+    db.write(f"UPDATE answers SET checked_at = ? WHERE {_CURRENT_NAME} = ?", [time.time(), intent])
+
+
 def titles(db: Database) -> dict[str, str]:
     """Every intent's title for people."""
     given = given_titles(db)

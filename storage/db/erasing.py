@@ -52,7 +52,9 @@ def delete_message(db: Database, origin: str) -> Erased:
         if not ids:
             now = time.time()
             db.insert("messages", origin=origin, kind="channel", sent_at=now, logged_at=now)
-        return _erase(db, ids)
+        is_reply = _erase_replies(db, "origin", origin)
+        erased = _erase(db, ids)
+        return replace(erased, messages=max(erased.messages, is_reply))
 
 
 def purge_user(db: Database, user: str) -> Erased:
@@ -61,8 +63,10 @@ def purge_user(db: Database, user: str) -> Erased:
     with db.transaction():
         db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [person, time.time()])
         senders = as_list(_senders(db, person))
+        replies = _count_replies(db, person)
+        _erase_replies(db, "user", person)
         erased = _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
-        return replace(erased, messages=erased.messages + _purge_chat(db, person))
+        return replace(erased, messages=erased.messages + replies + _purge_chat(db, person))
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
@@ -72,7 +76,8 @@ def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
 
 def count_erasable(db: Database, user: str) -> int:
     """How many of this user's messages are kept, as sent or as approved examples."""
-    return _count_chat(db, _person(user)) + db.value(
+    others = _count_chat(db, _person(user)) + _count_replies(db, _person(user))
+    return others + db.value(
         f"""SELECT count(*) FROM messages
         WHERE user {IN_LIST} AND text_id IS NOT NULL AND origin NOT LIKE 'slack:%#%'""",
         [as_list(_senders(db, user))],
@@ -203,6 +208,20 @@ def _drop_texts(db: Database, keys: Sequence[str]) -> None:
     db.write(f"DELETE FROM texts WHERE key {IN_LIST}", listed)
     drop_copies_of_examples(db)
     _TEXTS_ERASED.put(db, count_of_erasures(db) + 1)
+
+
+def _erase_replies(db: Database, column: str, value: str) -> int:
+    """People's replies to questions, which also go with the question."""
+    if erased := db.write(f"DELETE FROM people_replies WHERE {column} = ?", [value]):
+        _note_erasure(db)
+    return erased
+
+
+def _count_replies(db: Database, user: str) -> int:
+    """Those that are not logged as messages too."""
+    sql = """SELECT count(*) FROM people_replies r
+        WHERE user = ? AND NOT EXISTS (SELECT 1 FROM messages WHERE origin = r.origin)"""
+    return db.value(sql, [user])
 
 
 def delete_chat_message(db: Database, channel: str, ts: str) -> int:

@@ -18,20 +18,42 @@ class Call:
     attempts: int
     reply_to: int | None
     """The logged message that it answers. Erasing that message erases the call."""
+    card_of: int | None = None
+    """The hand-over that it shows to the team. Erasing the question erases the call."""
 
 
-def put(db: Database, method: str, *, reply_to: int | None = None, **arguments: Any) -> None:
+def put(
+    db: Database,
+    method: str,
+    *,
+    reply_to: int | None = None,
+    card_of: int | None = None,
+    **arguments: Any,
+) -> None:
     db.write(
-        """INSERT INTO outbox (method, arguments, reply_to) SELECT :method, :arguments, :message
+        """INSERT INTO outbox (method, arguments, reply_to, card_of)
+        SELECT :method, :arguments, :message, :card
         WHERE :message IS NULL OR (SELECT text FROM messages WHERE id = :message) IS NOT NULL""",
-        {"method": method, "arguments": json.dumps(arguments), "message": reply_to},
+        {
+            "method": method,
+            "arguments": json.dumps(arguments),
+            "message": reply_to,
+            "card": card_of,
+        },
     )
 
 
 def due(db: Database) -> list[Call]:
     rows = db.rows("SELECT * FROM outbox WHERE not_before <= ? ORDER BY id", [time.time()])
     return [
-        Call(r["id"], r["method"], json.loads(r["arguments"]), r["attempts"], r["reply_to"])
+        Call(
+            r["id"],
+            r["method"],
+            json.loads(r["arguments"]),
+            r["attempts"],
+            r["reply_to"],
+            r["card_of"],
+        )
         for r in rows
     ]
 

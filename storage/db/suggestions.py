@@ -18,10 +18,13 @@ class OpenText(LoggedText):
     nlu: Prediction
     needs_context: bool
     skipped: bool
+    is_disputed: bool = False
+    """An asker said that its answer did not help."""
 
 
 _OPEN_TEXTS = f"""SELECT t.id, t.text, t.asked, {predictions.COLUMNS},
     EXISTS (SELECT 1 FROM messages WHERE text_id = t.id AND context IS NOT NULL) AS needs_context,
+    EXISTS (SELECT 1 FROM replies WHERE text_id = t.id AND NOT helped) AS is_disputed,
     EXISTS (SELECT 1 FROM skips WHERE text_id = t.id AND at > :skipped_after) AS skipped
 FROM open_texts t JOIN {predictions.LATEST}"""
 
@@ -113,4 +116,5 @@ def _load(row: sqlite3.Row) -> OpenText:
         predictions.load(row),
         bool(row["needs_context"]),
         bool(row["skipped"]),
+        bool(row["is_disputed"]),
     )

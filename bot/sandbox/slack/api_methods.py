@@ -12,6 +12,7 @@ from bot.sandbox.slack.responses import checked_content
 from bot.sandbox.slack.server import Json
 from bot.sandbox.slack.surface import View
 from bot.sandbox.slack.workspace import (
+    BOT_TOKEN,
     BOT_USER_ID,
     HISTORY_SCOPES,
     Channel,
@@ -233,6 +234,9 @@ def add_upload_routes(backend: Backend, app: web.Application) -> None:
         file = workspace.files.get(request.match_info["id"])
         if file is None or file.ready_at is None:
             raise web.HTTPNotFound
+        is_bot = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}"
+        if file.is_private and not (is_bot and "files:read" in workspace.scopes):
+            raise web.HTTPFound("/")  # Slack's sign-in page
         return web.Response(body=file.content, content_type=_content_type(file))
 
     app.router.add_post("/files/{id}", receive)

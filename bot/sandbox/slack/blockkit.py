@@ -23,6 +23,7 @@ _STATE_FIELDS = {
     "multi_external_select": ("selected_options", "initial_options"),
     "checkboxes": ("selected_options", "initial_options"),
     "users_select": ("selected_user", "initial_user"),
+    "file_input": ("files", ""),
     "datepicker": ("selected_date", "initial_date"),
 }
 
@@ -31,6 +32,12 @@ def validate_blocks(blocks: Any) -> None:
     """Raise `Refusal` unless Slack would post a message with these blocks."""
     problems = _misfits(blockkit_schema.MessageBlocks, {"blocks": blocks})
     _refuse("invalid_blocks", problems or _block_problems(blocks, "/blocks"))
+    if has_file_input(blocks):
+        raise Refusal("invalid_blocks", "file_input is for modals only")
+
+
+def has_file_input(blocks: list[Json]) -> bool:
+    return any(element.type == "file_input" for element in elements_of(blocks))
 
 
 def validate_view(view: Any) -> None:

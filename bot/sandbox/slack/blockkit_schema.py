@@ -174,6 +174,13 @@ class TextInput(Part):
     focus_on_load: bool = False
 
 
+class FileInput(Part):
+    type: Literal["file_input"]
+    action_id: Id | None = None
+    filetypes: list[str] | None = None
+    max_files: Annotated[int, Field(ge=1, le=10)] = 10
+
+
 class SlackFile(Part):
     id: Annotated[str, Field(pattern=r"^F[A-Z0-9]{8,}$")] | None = None
     url: Url | None = None
@@ -285,7 +292,7 @@ class Actions(Block):
 class Input(Block):
     type: Literal["input"]
     label: Annotated[PlainText, _text_of(2000)]
-    element: Annotated[TextInput | Picker | MultiSelect, BY_TYPE]
+    element: Annotated[TextInput | FileInput | Picker | MultiSelect, BY_TYPE]
     hint: Annotated[PlainText, _text_of(2000)] | None = None
     optional: bool = False
     dispatch_action: bool = False

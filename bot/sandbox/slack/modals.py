@@ -4,7 +4,7 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from bot.sandbox.slack.blockkit import validate_view
+from bot.sandbox.slack.blockkit import has_file_input, validate_view
 from bot.sandbox.slack.refusals import Refusal
 from bot.sandbox.slack.server import Json
 from bot.sandbox.slack.surface import View
@@ -47,6 +47,8 @@ class Modals:
         validate_view(definition)
         if definition["type"] != kind:
             raise Refusal("invalid_arguments", f"must be a {kind} [json-pointer:/view/type]")
+        if has_file_input(definition["blocks"]):
+            self._workspace.need_scope("files:read")
         self._workspace.check_files(definition["blocks"], "invalid_arguments")
         if self.find(external_id=definition.get("external_id")) not in (None, replaces):
             raise Refusal("duplicate_external_id")

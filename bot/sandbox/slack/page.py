@@ -1,6 +1,7 @@
 """The web page's server side, which acts through the same `User` and `Screen` as the tests."""
 
 import asyncio
+import base64
 import json
 import re
 from collections.abc import Mapping
@@ -126,6 +127,9 @@ def _operate(screen: Screen, action: Json) -> Delivery | Json | None:
             return screen.tick(element, action["values"])
         case "fill":
             return screen.fill(element, action["text"], enter=action["enter"])
+        case "attach":
+            screen.attach(element, action["name"], base64.b64decode(action["content"]))
+            return None
         case "search":
             return screen.suggestions(element, action["query"])
     raise LookupError(f"Unknown action {action['do']}")

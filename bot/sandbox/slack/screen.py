@@ -14,6 +14,7 @@ from bot.sandbox.slack.workspace import Message
 from bot.slack.acks import PLACEHOLDER
 
 _PLACEHOLDER_SECONDS = 60
+_MAX_FILE_BYTES = 10 * 2**20
 
 Target = str | Element
 """An element, or its action id, block id, label or placeholder."""
@@ -137,6 +138,18 @@ class Screen:
         config = element.data.get("dispatch_action_config", {})
         eager = "on_character_entered" in config.get("trigger_actions_on", [])
         return self._set(element, text or None, quietly=not (enter or eager))
+
+    def attach(self, target: Target, name: str, content: bytes) -> None:
+        """Put one file into a file input."""
+        element = self._of_type(target, None, "file_input")
+        types = element.data.get("filetypes")
+        if types and name.rpartition(".")[2].lower() not in types:
+            raise Refusal("file_type_not_allowed", f"this form takes {', '.join(types)}")
+        if len(content) > _MAX_FILE_BYTES:
+            raise Refusal("file_too_large", "a form takes files of up to 10 MB")
+        with self._workspace.changing():
+            file = self._workspace.add_private_file(name, content)
+        self._set(element, [file], quietly=True)
 
     def submit(self, wait: bool = True) -> Delivery | None:
         """None when Slack's own checks stop it before it is sent. See `errors` either way.

@@ -121,6 +121,8 @@ class File:
     content: bytes | None = field(default=None, repr=False)
     ready_at: float | None = None
     """When Slack has scanned the completed upload; a block can show it only after that."""
+    is_private: bool = False
+    """A person put it into a form, so only a token with files:read can fetch it."""
 
 
 class Workspace:
@@ -199,6 +201,13 @@ class Workspace:
         if user_id not in self.people:
             raise Refusal("user_not_found", str(user_id))
         return self.people[user_id]
+
+    def add_private_file(self, name: str, content: bytes) -> Json:
+        """Returns it as a form's state describes it."""
+        file_id = self.new_id("F")
+        url = f"{self.url}/files/{file_id}"
+        self.files[file_id] = File(file_id, name, url, len(content), content, 0, is_private=True)
+        return {"id": file_id, "name": name, "size": len(content), "url_private": url}
 
     def check_files(self, blocks: list[Json], error: str) -> None:
         ready = [

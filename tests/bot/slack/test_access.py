@@ -20,6 +20,15 @@ PUBLIC = {
     ("view_closed", ""),
     ("block_actions", "meant"),
     ("block_actions", "forget_me"),
+    # These check for the asker or the team themselves; see the help desk's tests.
+    ("block_actions", "helped"),
+    ("block_actions", "hand_over"),
+    ("command", "questions"),
+    ("block_actions", "questions"),
+    ("block_actions", "handover_take"),
+    ("block_actions", "handover_close"),
+    ("block_actions", "handover_reply"),
+    ("view_submission", "handover_send"),
 }
 
 

@@ -19,6 +19,7 @@ def test_the_app_asks_for_no_further_scope():
             "app_mentions:read",
             "im:history",
             "channels:history",
+            "files:read",
             "files:write",
         ]
     }

@@ -147,7 +147,21 @@ function datepicker({ element, held, common, send, label }) {
   });
 }
 
+function fileInput({ element, held, common, send, label }) {
+  function onchange({ target: { files: [file] } }) {
+    const reader = new FileReader();
+    reader.onload = () =>
+      send({ do: "attach", name: file.name, content: reader.result.split("base64,")[1] ?? "" });
+    if (file) reader.readAsDataURL(file);
+  }
+  const accept = element.filetypes?.map((type) => `.${type}`).join();
+  const picker = h("input", { ...common, type: "file", hidden: true, accept, "aria-label": label, onchange });
+  const choose = h("button.button", { type: "button", onclick: () => picker.click() }, "Upload file");
+  return h("div", null, picker, choose, " ", held.files?.[0].name);
+}
+
 const CONTROLS = {
+  file_input: fileInput,
   button,
   overflow,
   datepicker,

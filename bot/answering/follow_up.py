@@ -1,0 +1,55 @@
+"""What follows a reply: whether it helped, and the offer to ask the team."""
+
+from dataclasses import replace
+
+from bot.config import Config
+from bot.slack import kit
+from bot.slack.kit import Block
+from bot.slack.notices import Notice
+
+KEEPING_OUT = "A person has joined this thread, so I keep out of it. Ask me in a new message."
+
+_ID = "follow_up"
+
+
+def with_buttons(config: Config, notice: Notice, message_id: int, is_answer: bool) -> Notice:
+    added = _feedback(message_id) if is_answer else offer(config, message_id)
+    return replace(notice, blocks=[*(notice.blocks or [kit.section(notice.text)]), *added])
+
+
+def offer(config: Config, message_id: int) -> list[Block]:
+    """The button holds whom the words beside it name, so that a press agrees to just them."""
+    if not config.handover_places:
+        return []
+    ask = kit.button("Ask the team", "hand_over", [message_id, consent(config)], "primary")
+    told = remark(f"That shows your question and your name to {audience(config)}.")
+    return [kit.actions(ask, block_id=f"{_ID}:buttons"), told]
+
+
+def audience(config: Config) -> str:
+    """In mrkdwn."""
+    places = config.handover_places
+    names = [f"<@{it}>" if it[0] in "UW" else f"everybody in <#{it}>" for it in places]
+    if not set(config.team) <= set(places):
+        names.append("this bot's maintainers")
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def consent(config: Config) -> str:
+    return kit.token(audience(config))
+
+
+def remark(source: str, name: str = "remark") -> Block:
+    return kit.markup_note(source) | {"block_id": f"{_ID}:{name}"}
+
+
+def without_follow_up(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if not block.get("block_id", "").startswith(_ID)]
+
+
+def _feedback(message_id: int) -> list[Block]:
+    buttons = [
+        kit.button("Helped", "helped", [message_id, True]),
+        kit.button("Did not help", "helped", [message_id, False]),
+    ]
+    return [kit.actions(*buttons, block_id=f"{_ID}:buttons")]

@@ -1,2 +1,0 @@
--- What members see in place of an intent's name.
-CREATE TABLE intent_titles (intent TEXT PRIMARY KEY, title TEXT NOT NULL);
