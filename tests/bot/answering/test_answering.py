@@ -183,6 +183,7 @@ def test_a_channel_that_opted_in_gets_only_sure_answers_to_top_level_questions(m
     slack.member.say(support, CLEAR, thread_ts=asked.ts)
     slack.member.say(logged, CLEAR)
     bot.maintainer.say(support, CLEAR)
+    bot.work()
     bot.maintainer.say(support, "I will refund it", thread_ts=asked.ts)
     bot.work()
     assert [reply.thread_ts for reply in said(slack, support)] == [asked.ts]
