@@ -1,6 +1,6 @@
 """One installation: a folder with the config, the database and the models."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from bot.config import CONFIG_NAME, load_config
 from labeling.errors import InputError
-from storage.db import Database, chat
+from storage.db import Database, chat, intent_changes
 from storage.db.facts import Fact
 
 if TYPE_CHECKING:
@@ -78,7 +78,8 @@ class Workspace:
         if self.config.rasa and self.train:
             from bot.nlu.rasa.assistant import RasaNLU
 
-            return RasaNLU(self.config.rasa, self.train, self.state / "rasa")
+            edits = partial(intent_changes.edits, self.db)
+            return RasaNLU(self.config.rasa, self.train, self.state / "rasa", edits)
         from bot.nlu.embedded import EmbeddedNLU
 
         labeler = self.config.labeler

@@ -2,14 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
 from labeling.text import one_line
+from storage.formats.intent_edit import IntentEdit
 from storage.rasa.assistant import Assistant
 
 NO_MODEL = "none"
@@ -44,6 +45,14 @@ class Writing:
     """For maintainers: what was done, or why not. Empty if there was nothing to do."""
     skipped: Sequence[tuple[Example, str]] = ()
     """The examples that the files cannot take, and why."""
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    lines: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By file, the lines that would come and go, each after its sign."""
+    obstacles: Sequence[str] = ()
+    """The places that make it unsafe, each with its cause."""
 
 
 class NLU(ABC):
@@ -124,6 +133,12 @@ class NLU(ABC):
     def add_answer(self, intent: str, response: str) -> None:
         """Have the next model answer a new intent."""
         raise InputError("Answers are written with /autolf answers.")
+
+    def preview(
+        self, edits: Sequence[IntentEdit], before: Sequence[Example], after: Sequence[Example]
+    ) -> FileChanges:
+        """What changing intents would do to its files, beside moving single examples."""
+        return FileChanges()
 
     def trainable(self, examples: Sequence[Example]) -> list[Example]:
         """The examples that can be trained on now; the others wait."""

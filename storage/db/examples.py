@@ -6,36 +6,52 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.text import words
-from storage.db import Database
+from storage.db import Database, intent_changes
+from storage.db.intent_changes import Change
 from storage.db.values import as_list, dump_entities, key_of, load_example
 
 _OUT_OF_SCOPE = ("outofscope", "oos")
 
 
 def last_read(db: Database) -> list[Example]:
-    return [
-        load_example(row) for row in db.rows("SELECT *, 1 AS read FROM examples ORDER BY rowid")
-    ]
+    """As the files have them, whatever intents the maintainers have changed since."""
+    rows = db.rows(
+        """SELECT text, coalesce(intent_in_files, intent) AS intent, entities, 1 AS read
+        FROM examples ORDER BY rowid"""
+    )
+    return [load_example(row) for row in rows]
 
 
 def in_files(db: Database, key: str) -> list[Example]:
-    """More than one where the files hold a text twice."""
+    """Under the intents' present names. More than one where the files hold a text twice."""
     rows = db.rows("SELECT *, 1 AS read FROM examples WHERE key = ? ORDER BY rowid", [key])
     return [load_example(row) for row in rows]
 
 
 def replace(db: Database, examples: Sequence[Example]) -> None:
-    rows = [(key_of(e.text), e.text, e.intent, dump_entities(e.entities)) for e in examples]
+    """A rename or merge that the files lack is stored as if people had made it there."""
     with db.transaction():
-        _follow_renames(db, ((key, intent) for key, _, intent, _ in rows))
+        pending = intent_changes.pending(intent_changes.history(db))
+        rows = [_row(example, pending) for example in examples]
+        _follow_renames(db, ((key, intent) for key, _, intent, *_ in rows))
         db.write("DELETE FROM examples")
-        db.write_many("INSERT INTO examples VALUES (?, ?, ?, ?)", rows)
+        db.write_many("INSERT INTO examples VALUES (?, ?, ?, ?, ?, ?)", rows)
         db.write(
             """UPDATE suggestions SET waiting = 0
             WHERE text_id IN (SELECT t.id FROM examples JOIN texts t USING (key))"""
         )
+
+
+def _row(example: Example, pending: Sequence[Change]) -> tuple[str, str, str, str, str, bool]:
+    key, intent, is_deleted = key_of(example.text), example.intent, False
+    for change in pending:
+        intent = change.intent_of(key, intent)
+        if change.kind == "delete" and change.stands and intent == change.old:
+            is_deleted |= key in change.keys
+    return key, example.text, intent, dump_entities(example.entities), example.intent, is_deleted
 
 
 def leave_intents_to_the_files(db: Database) -> None:
@@ -55,11 +71,13 @@ def leave_intents_to_the_files(db: Database) -> None:
 
 def intents(db: Database) -> list[str]:
     """The intents that a message can be approved under."""
-    return db.column("SELECT intent FROM examples UNION SELECT name FROM new_intents")
+    return db.column(
+        "SELECT intent FROM examples WHERE NOT is_deleted UNION SELECT name FROM new_intents"
+    )
 
 
 def has_intent(db: Database, name: str) -> bool:
-    sql = """SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it)
+    sql = """SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it AND NOT is_deleted)
         OR :it IN (SELECT name FROM new_intents)"""
     return bool(db.value(sql, {"it": name}))
 
@@ -73,11 +91,26 @@ def out_of_scope_intent(db: Database) -> str | None:
 
 
 def add_intent(db: Database, name: str, maintainer: str) -> None:
+    """Raises `InputError` for a name that a rename or a merge gave up."""
     with db.transaction():
         if not has_intent(db, name):
+            # The decisions that were made under it would go over to the new intent.
+            if successor := intent_changes.successor(db, name):
+                raise InputError(f"{name} goes on as {successor}. Choose that, or another name.")
             _forget_rename(db, name)
             sql = "INSERT OR IGNORE INTO new_intents VALUES (?, ?, ?)"
             db.write(sql, [name, maintainer, time.time()])
+
+
+def retire_intent(db: Database, name: str, heir: str | None, *, is_merged: bool) -> None:
+    """What names it leads to the heir, from the next `replace` on."""
+    with db.transaction():
+        if heir and not is_merged:
+            db.write("UPDATE OR IGNORE new_intents SET name = ? WHERE name = ?", [heir, name])
+            _forget_rename(db, heir)
+        db.write("DELETE FROM new_intents WHERE name = ?", [name])
+        sql = "INSERT OR REPLACE INTO vanished_intents VALUES (?, '[]', ?, ?)"
+        db.write(sql, [name, heir, is_merged])
 
 
 @dataclass

@@ -8,7 +8,7 @@ from storage.db import Database, decisions
 from storage.db.decisions import RecordedDecision
 from storage.db.values import IN_LIST, as_list
 
-_ABOUT_TRAINING = "kind IN ('query', 'example')"
+_ABOUT_TRAINING = "kind IN ('query', 'example', 'intent')"
 _NOT_RESTORED = "id NOT IN (SELECT taken_back FROM restorations)"
 _CONDITIONS = {
     "batch": "batch = ?",

@@ -6,12 +6,14 @@ It is worked out afresh each time, so a file that changes back gives the same da
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from labeling.examples import Example
-from storage.db import Database, decisions, examples
+from storage.db import Database, decisions, examples, intent_changes
 from storage.db.decisions import APPROVE, MOVE, RecordedDecision
-from storage.db.values import key_of
+from storage.db.following import follow_changes
+from storage.db.intent_changes import Change
+from storage.db.values import IN_LIST, as_list, key_of, load_example
 
 _CHANGES = "action IN ('approve', 'move', 'remove')"
 
@@ -27,6 +29,10 @@ class Entry:
     """What the files would hold with every decision carried out."""
     due: list[RecordedDecision] = field(default_factory=list)
     """The decisions that autolf has yet to carry into the files, or out of them."""
+    changes: list[Change] = field(default_factory=list)
+    """The renames and merges of an intent that it was under, oldest first."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What renamed and merged intents are called now."""
 
     @property
     def missing(self) -> list[RecordedDecision]:
@@ -38,14 +44,25 @@ class Entry:
 
 def entries(db: Database) -> dict[str, Entry]:
     """By key: first in the order of the files, then of the approvals."""
-    found: defaultdict[str, Entry] = defaultdict(Entry)
+    follow_changes(db)
+    names, changes = examples.renamed_intents(db), intent_changes.history(db)
+    found: defaultdict[str, Entry] = defaultdict(lambda: Entry(names=names))
     for example in examples.last_read(db):
         found[key_of(example.text)].in_files.append(example)
     for decision in decisions.select(db, _CHANGES, []):
         found[decision.text_key].decided.append(decision)
-    intents = set(examples.intents(db))
-    for entry in found.values():
-        _lay_over(entry, intents)
+    for change in (change for change in changes if change.kind in ("rename", "merge")):
+        for key in change.keys & found.keys():
+            found[key].changes.append(change)
+    intents, pending = set(examples.intents(db)), intent_changes.pending(changes)
+    own = {d.id: d for d in decisions.of_kind(db, intent_changes.KIND)} if pending else {}
+    for key, entry in found.items():
+        lines = entry.in_files
+        for change in pending:
+            if any(change.intent_of(key, line.intent) != line.intent for line in lines):
+                lines = [replace(e, intent=change.intent_of(key, e.intent)) for e in lines]
+                entry.due.append(own[change.decision_id])
+        _lay_over(entry, lines, intents)
     return dict(found)
 
 
@@ -54,8 +71,29 @@ def with_key(db: Database, key: str) -> list[Example]:
     decided = decisions.select(db, f"text_key = ? AND {_CHANGES}", [key])
     entry = Entry(examples.in_files(db, key), decided)
     named = {decision.intent or "" for decision in decided}
-    _lay_over(entry, {intent for intent in named if examples.has_intent(db, intent)})
+    _lay_over(entry, entry.in_files, {name for name in named if examples.has_intent(db, name)})
     return entry.examples
+
+
+def of_intent(db: Database, intent: str) -> dict[str, Example]:
+    """Its examples by key, in the order of `entries`, without working out those of the others."""
+    names = as_list([intent, *(a for a, b in examples.renamed_intents(db).items() if b == intent)])
+    keys = db.column(
+        f"""SELECT key FROM examples WHERE intent = ? UNION ALL SELECT text_key FROM decisions
+        WHERE {_CHANGES} AND (intent {IN_LIST} OR action != 'approve' AND suggested {IN_LIST})
+        UNION ALL SELECT text_key FROM decisions JOIN decision_states s ON decision_id = id
+        WHERE s.intent {IN_LIST}""",
+        [intent, names, names, names],
+    )
+    found, listed = {key: Entry() for key in keys}, [as_list(keys)]
+    for row in db.rows(f"SELECT *, 1 AS read FROM examples WHERE key {IN_LIST}", listed):
+        found[row["key"]].in_files.append(load_example(row))
+    for decision in decisions.select(db, f"text_key {IN_LIST} AND {_CHANGES}", listed):
+        found[decision.text_key].decided.append(decision)
+    intents = set(examples.intents(db))
+    for entry in found.values():
+        _lay_over(entry, entry.in_files, intents)
+    return {key: e for key, entry in found.items() for e in entry.examples if e.intent == intent}
 
 
 def confirmed(db: Database, key: str) -> Example | None:
@@ -67,12 +105,9 @@ def new_decisions(
 ) -> list[int]:
     """The ids of the decisions that lead from the old examples to the new."""
     before, after = intents_by_key(old), intents_by_key(new)
-    return [
-        decision.id
-        for key, entry in found.items()
-        if before[key] != after[key]
-        for decision in _made_since(entry, before[key])
-    ]
+    changed = [(entry, key) for key, entry in found.items() if before[key] != after[key]]
+    ids = (each for entry, key in changed for each in _leading(entry, before[key], after[key]))
+    return list(dict.fromkeys(ids))
 
 
 def note_proposed(db: Database, found: Mapping[str, Entry], wanted: Iterable[Example]) -> None:
@@ -85,7 +120,7 @@ def note_written(db: Database, found: Mapping[str, Entry], files: Iterable[Examp
     """`found` is from before the writing, and `files` from after it."""
     settled = [entry for entry in _agreeing(found, files) if entry.due]
     written = [d.id for entry in settled for d in entry.due if d.stands]
-    withdrawn = [(entry, d) for entry in settled for d in entry.decided if not d.stands]
+    withdrawn = [(e, d) for e in settled for d in (*e.decided, *e.due) if not d.stands]
     # A stash or another branch may bring back what was withdrawn, and it must not count then.
     watched = [
         d.id
@@ -96,6 +131,7 @@ def note_written(db: Database, found: Mapping[str, Entry], files: Iterable[Examp
         decisions.set_state(db, written, written=True, proposed=False)
         decisions.set_state(db, [d.id for _, d in withdrawn], written=False, proposed=False)
         decisions.set_state(db, watched, proposed=True)
+        follow_changes(db)
 
 
 def intents_by_key(some: Iterable[Example]) -> defaultdict[str, set[str]]:
@@ -110,14 +146,23 @@ def _agreeing(found: Mapping[str, Entry], some: Iterable[Example]) -> list[Entry
     return [entry for key, entry in found.items() if _intents(entry.examples) == intents[key]]
 
 
+def _leading(entry: Entry, before: set[str], after: set[str]) -> list[int]:
+    """A new name for its intent does not make the decisions on a text new."""
+    for change in (change for change in reversed(entry.changes) if not change.stands):
+        before = {change.old if name in change.new else name for name in before}
+    standing = (change for change in entry.changes if change.stands)
+    since = [c.decision_id for c in dropwhile(lambda change: change.old not in before, standing)]
+    before = {entry.names.get(name, name) for name in before}
+    return since + [decision.id for decision in _made_since(entry, before) if before != after]
+
+
 def _made_since(entry: Entry, intents: set[str]) -> Iterable[RecordedDecision]:
     """The standing decisions after the last that left the text under these intents."""
     latest_first = (decision for decision in reversed(entry.decided) if decision.stands)
     return takewhile(lambda decision: {decision.intent} - {None} != intents, latest_first)
 
 
-def _lay_over(entry: Entry, intents: Collection[str]) -> None:
-    lines = entry.in_files
+def _lay_over(entry: Entry, lines: list[Example], intents: Collection[str]) -> None:
     for decision in reversed(entry.decided):
         if not decision.stands and (decision.written or decision.proposed):
             before, lines = lines, _without(decision, lines, entry.decided)

@@ -74,14 +74,14 @@ def files_under(
     return list(by_target.values())
 
 
-def own_yaml_files(project: Path) -> list[Path]:
+def own_files(project: Path, suffixes: Collection[str] = YAML_SUFFIXES) -> list[Path]:
     """Those of the whole project, without hidden folders, installed packages and results."""
 
     def is_foreign(folder: Path) -> bool:
         is_generated = folder.name.startswith(".") or folder.name in _NOT_THE_PROJECTS
         return is_generated or is_environment(folder) or leads_back(folder)
 
-    return files_under(project, YAML_SUFFIXES, is_foreign)
+    return files_under(project, suffixes, is_foreign)
 
 
 def is_environment(folder: Path) -> bool:
@@ -144,7 +144,7 @@ def domain_files(domain: Path | None) -> list[YamlFile]:
     if domain is None:
         return []
     is_whole_project = (domain / "data").is_dir()
-    paths = own_yaml_files(domain) if is_whole_project else files_under(domain, YAML_SUFFIXES)
+    paths = own_files(domain) if is_whole_project else files_under(domain, YAML_SUFFIXES)
     sources = (s for s in map(Source.read, paths) if s.path == domain or _may_be_domain(s))
     files = (YamlFile(source, parse_yaml(source)) for source in sources)
     return [file for file in files if file.root.pairs().keys() & set(_KEYS)]
@@ -157,7 +157,7 @@ def _may_be_domain(source: Source) -> bool:
 
 def _parts_in(project: Path) -> list[YamlFile]:
     parts = []
-    for path in own_yaml_files(project):
+    for path in own_files(project):
         source = None
         # Other programs' files may be anything, and need not parse.
         with suppress(InputError):

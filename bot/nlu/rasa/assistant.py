@@ -11,6 +11,7 @@ from bot.nlu.interface import (
     NLU,
     NO_MODEL,
     Deployment,
+    FileChanges,
     Model,
     NLUUnavailable,
     TrainingFailed,
@@ -19,6 +20,7 @@ from bot.nlu.interface import (
 from bot.nlu.rasa import checks, rollout
 from bot.nlu.rasa.answers import WaitingAnswers
 from bot.nlu.rasa.endpoints import read_endpoints
+from bot.nlu.rasa.intent_edits import WaitingEdits
 from bot.nlu.rasa.models import KeptModels, fingerprint_of, read_archive
 from bot.nlu.rasa.scratch import ScratchCopy
 from bot.nlu.rasa.server import RasaServer
@@ -28,6 +30,7 @@ from bot.nlu.rasa.working_tree import WorkingTree
 from labeling.errors import InputError
 from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
+from storage.formats.intent_edit import IntentEdit
 from storage.rasa import layout, writer
 from storage.rasa.assistant import Assistant, duckling_entities, read_assistant, refuse_flows
 from storage.rasa.markup import as_written
@@ -41,8 +44,17 @@ _ENOUGH_HELD_OUT = 150
 class RasaNLU(NLU):
     has_own_replies = True
 
-    def __init__(self, settings: RasaSettings, project: Path, folder: Path) -> None:
-        """`folder` is for autolf's own files: models, the scratch copy and Rasa's logs."""
+    def __init__(
+        self,
+        settings: RasaSettings,
+        project: Path,
+        folder: Path,
+        edits: Callable[[], Sequence[IntentEdit]] = tuple,
+    ) -> None:
+        """`folder` is for autolf's own files: models, the scratch copy and Rasa's logs.
+
+        `edits` gives the changes of intents that the project has yet to show.
+        """
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.deploys_itself, self.relays = settings.deploys_itself, settings.relay
         self.tracker_store, self.silent_hours = settings.tracker_store, settings.silent_hours
@@ -55,7 +67,8 @@ class RasaNLU(NLU):
             if settings.deploy == "pull-request"
             else WorkingTree(self._project, settings.config, self._folder, self._domain)
         )
-        self._answers = WaitingAnswers(self._folder)
+        self._answers = WaitingAnswers(self._folder, edits)
+        self._edits = WaitingEdits(edits, self._folder)
         self._models = KeptModels(self._folder)
         self._last_read: TrainingData | None = None
         self._scratch: ScratchCopy | None = None
@@ -106,6 +119,12 @@ class RasaNLU(NLU):
         check_answer(intent, response)
         self._answers.add(intent, response)
 
+    def preview(
+        self, edits: Sequence[IntentEdit], before: Sequence[Example], after: Sequence[Example]
+    ) -> FileChanges:
+        with self._source.current() as project:
+            return self._edits.preview(project, self._domain, edits, before, after)
+
     @property
     def gate_folds(self) -> int:
         """Each fold costs two trainings, and holds out a fifth of the examples."""
@@ -114,7 +133,7 @@ class RasaNLU(NLU):
 
     def trainable(self, examples: Sequence[Example]) -> list[Example]:
         """An intent that nothing handles would be predicted, and met with silence."""
-        accepted = {*self._known.intents, *self._answers.by_intent()}
+        accepted = self._edits.answered([*self._known.intents, *self._answers.by_intent()])
         if new := {example.intent for example in examples} - accepted:
             with self._source.current() as project:
                 accepted.update(filter(read_assistant(project, self._domain).answers, new))
@@ -187,14 +206,13 @@ class RasaNLU(NLU):
         return Deployment(True, f"The server reports model {model.id}.")
 
     def write(self, examples: Sequence[Example], report: str) -> Writing:
-        before = {(example.text, example.intent): example for example in self._known.examples}
-        after = {(example.text, example.intent): example for example in examples}
-        add = [example for key, example in after.items() if key not in before]
-        remove = [example for key, example in before.items() if key not in after]
+        before = self._known.examples
         skipped: list[tuple[Example, str]] = []
 
         def change(project: Path) -> None:
+            now = self._edits.write_into(project, self._domain, examples, for_good=True)
             self._answers.write_into(project, self._domain, {e.intent for e in examples})
+            add, remove = _difference(list(map(now, before)), examples)
             skipped.extend(writer.change(project, add, remove, domain=self._domain).skipped)
 
         try:
@@ -202,7 +220,7 @@ class RasaNLU(NLU):
                 self._answers.forget_those_in(project, self._domain)
             if isinstance(self._source, Upstream):
                 return Writing(propose(self._source, self._settings, change, report), skipped)
-            if not (add or remove):
+            if not any(_difference(before, examples)):
                 return Writing()
             if edited := self._source.peoples_edits():
                 return Writing(f"The files are left alone: {edited}.")
@@ -236,6 +254,7 @@ class RasaNLU(NLU):
             raise TrainingFailed(_without_texts(cause, examples)) from None
 
     def _add_examples(self, scratch: ScratchCopy, examples: Sequence[Example]) -> None:
+        self._edits.write_into(scratch.copy, scratch.domain, examples, for_good=False)
         self._answers.write_into(scratch.copy, scratch.domain, {e.intent for e in examples})
         writer.sync(scratch.copy, examples, domain=scratch.domain)
 
@@ -252,6 +271,15 @@ class RasaNLU(NLU):
         checks.has_intents(archive)
         if self._server.model_id() and not archive.has_dialogue and self._server.has_dialogue():
             raise InputError("The model is NLU-only, and would silence the assistant.")
+
+
+def _difference(
+    old: Sequence[Example], new: Sequence[Example]
+) -> tuple[list[Example], list[Example]]:
+    """What to add, and what to remove."""
+    before, after = ({(e.text, e.intent): e for e in some} for some in (old, new))
+    add = [example for key, example in after.items() if key not in before]
+    return add, [example for key, example in before.items() if key not in after]
 
 
 def _without_texts(cause: str, examples: Sequence[Example]) -> str:
