@@ -1,5 +1,7 @@
 """The registry of features: each has a `register(routes)` that adds its listeners."""
 
+from bot.intents import change_listeners
+from bot.intents import listeners as intents
 from bot.answering import listeners as answering
 from bot.curation import audit_listeners, topic_listeners
 from bot.helpdesk import faq_listeners, handover_listeners
@@ -25,6 +27,8 @@ def routes() -> Routes:
         review,
         shortcut,
         topic_listeners,
+        intents,
+        change_listeners,
         audit_listeners,
         history_listeners,
         labeler,

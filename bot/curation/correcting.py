@@ -20,6 +20,13 @@ def correction(example: Example, action: str, intent: str | None) -> Decision:
     return Decision("example", key, action, example.text, intent, example.entities, example.intent)
 
 
+def removal(db: Database, example: Example) -> Decision:
+    """A removal takes every line with its text, so one under another intent makes it a move."""
+    twins = training_data.with_key(db, key_of(example.text))
+    other = next((twin.intent for twin in twins if twin.intent != example.intent), None)
+    return correction(example, MOVE if other else REMOVE, other)
+
+
 def correct(
     db: Database, key: str, intent: str, action: str, new_intent: str | None, maintainer: str
 ) -> RecordedDecision | None:
@@ -27,10 +34,7 @@ def correct(
     with db.transaction():
         if (example := example_of(db, key, intent)) is None:
             return None
-        others = [e.intent for e in training_data.with_key(db, key) if e.intent != intent]
-        # A removal takes every line with this text, and the one under another intent must stay.
-        if action == REMOVE and others:
-            action, new_intent = MOVE, others[0]
-        [decision] = decisions.record(db, [correction(example, action, new_intent)], maintainer)
+        wanted = removal(db, example) if action == REMOVE else correction(example, action, new_intent)
+        [decision] = decisions.record(db, [wanted], maintainer)
         request_refit(db)
     return decision

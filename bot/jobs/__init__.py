@@ -5,6 +5,7 @@ did. Handlers are named and not imported, so that asking for a job loads no mode
 lane run one after another in one process, so a long one delays only its own lane.
 """
 
+from storage.formats.intent_edit import Kind
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
@@ -69,6 +70,27 @@ class Preview(Job, lane="screens", handler="bot.labeler.preview:preview_rule"):
     intent: str
     kind: str
     source: str
+
+
+@dataclass(frozen=True)
+class PreviewChange(Job, lane="screens", handler="bot.intents.previewing:preview_change"):
+    """Show what renaming, merging, splitting or deleting an intent would do."""
+
+    view_id: str
+    maintainer: str
+    kind: Kind
+    intent: str
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class ProposeSplit(Job, lane="screens", handler="bot.intents.previewing:propose_split"):
+    """Sort an intent's examples into parts."""
+
+    view_id: str
+    maintainer: str
+    intent: str
+    parts: int | None
 
 
 class Ingest(Job, lane="ingest", handler="bot.intake.tracker_store:ingest"):

@@ -1,5 +1,6 @@
 """The workspace's labeler: what it learns from, and where it is kept."""
 
+from bot.labeler.carrying import carry_rules
 import logging
 import shutil
 import time
@@ -72,6 +73,7 @@ def gather(workspace: Workspace, *, despite_broken_files: bool = False) -> Input
     pool = suggestions.pool(db, settings.pool)
     forget_what_was_erased(db, data, [logged.text for logged in pool])
     switch_if_needed(workspace, data, [logged.text for logged in pool])
+    carry_rules(db)
     rules = chosen_rules(workspace)
     return Inputs(
         data=data,

@@ -1,5 +1,6 @@
 """Past presses, their decisions, and taking them back."""
 
+from storage.db import intent_changes
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ PAGE_SIZE = 10
 
 _INTENTS_SHOWN = 2
 _COUNTED = {
+    intent_changes.ACTION: "intent changed",
     APPROVE: "approved",
     NO_INTENT: "fit no intent",
     REJECT: "rejected",
@@ -35,6 +37,7 @@ _COUNTED = {
     REMOVE: "removed",
 }
 _DECIDED = {
+    intent_changes.ACTION: "A change of an intent",
     APPROVE: "Approved as {intent}",
     NO_INTENT: "Fits no intent",
     REJECT: "Rejected",

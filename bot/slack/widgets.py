@@ -1,5 +1,6 @@
 """Pieces that several screens share: remarks, pages of a list, and menus of intents."""
 
+from collections.abc import Iterable
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,9 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
 from labeling.text import words
 from storage.db import examples
+
+INTENT_PAGE = "intent_page"
+"""The action that opens an intent's page. Its value is the intent's token."""
 
 
 def remark(text: str, button: Block | None = None) -> list[Block]:
@@ -58,12 +62,30 @@ def pager(page: Page, action: str, value: Callable[[int], Any] = int) -> list[Bl
     return [place, kit.actions(*buttons)] if buttons else []
 
 
-def intent_options(intents: Sequence[str], query: str) -> list[Block]:
-    """Options whose value is the intent's token: those with every typed word, best first."""
+def intents_matching(intents: Sequence[str], query: str) -> list[str]:
+    """Those with every typed word, best first."""
     wanted = words(query.replace("_", " "))
     matches = [name for name in intents if all(word in name.casefold() for word in wanted)]
-    matches.sort(key=lambda name: name.casefold() != query.casefold())
-    return [kit.option(name, kit.token(name)) for name in matches]
+    return sorted(matches, key=lambda name: name.casefold() != query.casefold())
+
+
+def intent_options(intents: Sequence[str], query: str) -> list[Block]:
+    """Options whose value is the intent's token."""
+    return [kit.option(name, kit.token(name)) for name in intents_matching(intents, query)]
+
+
+def intent_button(intent: str, label: str = "") -> Block:
+    """Leads to the intent's page."""
+    return kit.button(label or intent, INTENT_PAGE, kit.token(intent))
+
+
+def intent_links(intents: Iterable[str | None]) -> list[Block]:
+    """Leads to the page of each intent that a screen names, from its foot."""
+    names = [name for name in dict.fromkeys(intents) if name][: kit.MAX_OPTIONS]
+    if len(names) < 2:
+        return [kit.actions(intent_button(name, f"About {name}")) for name in names]
+    menu = {"type": "static_select", "action_id": INTENT_PAGE, "options": intent_options(names, "")}
+    return [kit.actions(menu | {"placeholder": kit.plain("Open an intent's page")})]
 
 
 def new_intent_fields(unique: object, name: str = "") -> list[Block]:

@@ -31,6 +31,10 @@ def in_files(db: Database, key: str) -> list[Example]:
     return [load_example(row) for row in rows]
 
 
+def keys_of(db: Database, intent: str) -> list[str]:
+    return db.column("SELECT key FROM examples WHERE intent = ?", [intent])
+
+
 def replace(db: Database, examples: Sequence[Example]) -> None:
     """A rename or merge that the files lack is stored as if people had made it there."""
     with db.transaction():
