@@ -1,12 +1,12 @@
 """The registry of features: each has a `register(routes)` that adds its listeners."""
 
-from bot.intents import change_listeners
-from bot.intents import listeners as intents
 from bot.answering import listeners as answering
 from bot.curation import audit_listeners, topic_listeners
 from bot.helpdesk import faq_listeners, handover_listeners
 from bot.insight import listeners as insight
 from bot.intake import slack as intake
+from bot.intents import change_listeners
+from bot.intents import listeners as intents
 from bot.labeler import listeners as labeler
 from bot.privacy import erasing
 from bot.reports import listeners as reports

@@ -34,7 +34,9 @@ def correct(
     with db.transaction():
         if (example := example_of(db, key, intent)) is None:
             return None
-        wanted = removal(db, example) if action == REMOVE else correction(example, action, new_intent)
+        wanted = (
+            removal(db, example) if action == REMOVE else correction(example, action, new_intent)
+        )
         [decision] = decisions.record(db, [wanted], maintainer)
         request_refit(db)
     return decision

@@ -34,7 +34,9 @@ def register(routes: Routes) -> None:
 
 def rename(interaction: Interaction, intent: str) -> Reply:
     try:
-        name = changing.free_name(interaction.db, interaction.inputs["name"], intent, is_renaming=True)
+        name = changing.free_name(
+            interaction.db, interaction.inputs["name"], intent, is_renaming=True
+        )
     except InputError as error:
         return interaction.error("name", kit.clip(str(error), 300))
     if name == intent:
@@ -146,7 +148,9 @@ def _preview(interaction: Interaction, kind: Kind, intent: str, names: Sequence[
 
 def _draft(interaction: Interaction, number: int) -> Split | None:
     draft = split_of(interaction.db, interaction.user)
-    is_current = draft and draft.number == number and examples.has_intent(interaction.db, draft.intent)
+    is_current = (
+        draft and draft.number == number and examples.has_intent(interaction.db, draft.intent)
+    )
     return draft if is_current else None
 
 

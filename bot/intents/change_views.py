@@ -53,7 +53,9 @@ def title_of(kind: str) -> str:
 
 def rename_form(intent: str) -> Block:
     blocks = [kit.header(intent), *new_intent_fields(token(intent), intent), _back(intent)]
-    return kit.modal(title_of("rename"), blocks, submit=(_SHOW, "intent_rename"), value=token(intent))
+    return kit.modal(
+        title_of("rename"), blocks, submit=(_SHOW, "intent_rename"), value=token(intent)
+    )
 
 
 def merge_form(intent: str) -> Block:
@@ -69,14 +71,19 @@ def split_form(
     page = Page(number, _EXAMPLES_A_PART, max(map(len, parts)))
     blocks = [
         kit.header(split.intent),
-        kit.section("Name the parts, and move what is in the wrong one. The least sure come first."),
+        kit.section(
+            "Name the parts, and move what is in the wrong one. The least sure come first."
+        ),
     ]
     for position, (part, name) in enumerate(zip(parts, names, strict=True)):
         alike = count(split.messages[position], "recent message")
         box = kit.text_box(name, max_length=LONGEST_NAME)
         unique = f"{token(split.intent)}{split.number}"
         about = f"{count(len(part), 'example')}; {alike} like them"
-        blocks += [kit.DIVIDER, kit.field(f"Part {position + 1}", f"{position}#{unique}", box, about)]
+        blocks += [
+            kit.DIVIDER,
+            kit.field(f"Part {position + 1}", f"{position}#{unique}", box, about),
+        ]
         for key in list(part)[page.rows]:
             others = [other for other in range(len(parts)) if other != position]
             mover = _mover({other: [split.number, page.number, key, other] for other in others})
@@ -101,7 +108,9 @@ def preview(shown: Preview) -> Block:
     if places := shown.files.obstacles:
         more = [f"and {len(places) - _PLACES_SHOWN:,} more"] * (len(places) > _PLACES_SHOWN)
         blocks += [
-            kit.section("autolf cannot do this safely, so it changes nothing. Look at these places:"),
+            kit.section(
+                "autolf cannot do this safely, so it changes nothing. Look at these places:"
+            ),
             *(kit.note(place) for place in [*places[:_PLACES_SHOWN], *more]),
             _back(plan.old),
         ]
@@ -161,7 +170,10 @@ def _consequences(shown: Preview) -> list[str | None]:
         rest = shown.examples - sum(map(len, plan.parts.values()))
         return [
             f"{new} keeps {count(rest, 'example')}, and the title, rules and history.",
-            *(f"{short(name)} gets {count(len(keys), 'example')}." for name, keys in plan.parts.items()),
+            *(
+                f"{short(name)} gets {count(len(keys), 'example')}."
+                for name, keys in plan.parts.items()
+            ),
             answer and "Each part starts with the same answer, until you give it its own.",
         ]
     lines = [
@@ -179,12 +191,18 @@ def _choice_of_answer(shown: Preview) -> list[Block]:
     plan = shown.plan
     if not (choices := answer_choices(plan, shown.answers)):
         return []
-    labels = {"theirs": f"That of {plan.new}", "own": f"That of {plan.old}", "both": "Both, in turn"}
+    labels = {
+        "theirs": f"That of {plan.new}",
+        "own": f"That of {plan.old}",
+        "both": "Both, in turn",
+    }
     options = [kit.option(labels[name], name) for name in choices]
     return [
         kit.note(f"{short(plan.new or '')} answers {quoted(choices['theirs'], 1_500)}"),
         kit.note(f"{short(plan.old)} answers {quoted(choices['own'], 1_500)}"),
-        kit.field("Which answer will it give?", "answer", {"type": "radio_buttons", "options": options}),
+        kit.field(
+            "Which answer will it give?", "answer", {"type": "radio_buttons", "options": options}
+        ),
     ]
 
 
@@ -201,7 +219,10 @@ def _traffic(shown: Preview) -> list[Block]:
     for shift in shifts[:_SHIFTS_SHOWN]:
         way = f"{short(shift.before)} → {short(shift.after)}"
         blocks.append(kit.note(f"{shift.messages:,} from {way}, such as {quoted(shift.sample)}"))
-    return [*blocks, kit.note("This is a quick model's estimate. The retraining is checked as usual.")]
+    return [
+        *blocks,
+        kit.note("This is a quick model's estimate. The retraining is checked as usual."),
+    ]
 
 
 def _files(shown: Preview) -> list[Block]:

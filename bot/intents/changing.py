@@ -8,7 +8,15 @@ from bot.labeler.carrying import carry_rules
 from bot.review.saving import intent_name, request_refit
 from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import Database, answers, decisions, examples, history, intent_changes, training_data
+from storage.db import (
+    Database,
+    answers,
+    decisions,
+    examples,
+    history,
+    intent_changes,
+    training_data,
+)
 from storage.db.decisions import MOVE, Decision
 from storage.db.following import follow_changes
 from storage.db.history import Scope
@@ -89,7 +97,9 @@ def undo(db: Database, batches: Sequence[int], maintainer: str) -> list[Change]:
             decisions.undo(db, history.standing(db, Scope(change.batch)), maintainer)
             if change.kind == "split":
                 # What was put under a part since would be left under an intent that is gone.
-                left = [e for part in change.new for e in training_data.of_intent(db, part).values()]
+                left = [
+                    e for part in change.new for e in training_data.of_intent(db, part).values()
+                ]
                 decisions.record(db, [correction(e, MOVE, change.old) for e in left], maintainer)
             follow(db)
         return chosen

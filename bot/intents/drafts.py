@@ -62,4 +62,6 @@ def seal_of(db: Database, plan: Plan) -> str:
     """The preview's button carries it, so that a press does just what was shown."""
     said = answers.by_intent(db)
     names = [plan.old, plan.new or ""]
-    return token(repr([plan, [(sorted(training_data.of_intent(db, n)), said.get(n)) for n in names]]))
+    return token(
+        repr([plan, [(sorted(training_data.of_intent(db, n)), said.get(n)) for n in names]])
+    )

@@ -1,6 +1,7 @@
 """Adding, rewording, moving and removing an intent's examples. Each returns its press."""
 
 from dataclasses import replace
+
 from bot.curation.correcting import correction, removal
 from bot.review.annotating import proposals
 from bot.review.saving import decide, request_refit

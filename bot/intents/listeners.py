@@ -11,8 +11,15 @@ from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block, count
 from bot.slack.routes import Listener, Routes
-from bot.slack.widgets import INTENT_PAGE, intents_matching, quoted, remark, search_intents, short
-from bot.slack.widgets import stale
+from bot.slack.widgets import (
+    INTENT_PAGE,
+    intents_matching,
+    quoted,
+    remark,
+    search_intents,
+    short,
+    stale,
+)
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.text import one_line
@@ -58,7 +65,9 @@ def command(interaction: Interaction) -> Reply:
     if not (typed := plain_text(interaction.argument).strip()):
         return show_list(interaction)
     titles = answers.titles(interaction.db)
-    exact = [name for name in titles if typed.casefold() in (name.casefold(), titles[name].casefold())]
+    exact = [
+        name for name in titles if typed.casefold() in (name.casefold(), titles[name].casefold())
+    ]
     found = exact or intents_matching(list(titles), typed)
     if len(found) == 1 or typed in found:
         return show_page(interaction, typed if typed in found else found[0])
@@ -117,7 +126,9 @@ def reword(interaction: Interaction, example: Example, number: int) -> Reply:
     if (text := interaction.inputs["text"]) == example.text:
         return show_page(interaction, example.intent, number)
     try:
-        batch = editing.add(interaction.workspace, example.intent, [text], interaction.user, example)
+        batch = editing.add(
+            interaction.workspace, example.intent, [text], interaction.user, example
+        )
     except InputError as error:
         return interaction.error("text", str(error))
     return _done(interaction, example.intent, 0, f"Reworded {quoted(example.text)}.", batch)

@@ -123,7 +123,9 @@ def _accuracy(shown: IntentPage) -> list[Block]:
     if shown.checked:
         text = f"The bot gets {shown.right:,} of its {count(shown.checked, 'spot check')} right"
         is_few = shown.checked < _FEW_CHECKS
-        text += ". That is too few to judge by." if is_few else f" ({shown.right / shown.checked:.0%})."
+        text += (
+            ". That is too few to judge by." if is_few else f" ({shown.right / shown.checked:.0%})."
+        )
     blocks = [kit.markup("*Accuracy on traffic*"), kit.section(text)]
     for other, times in shown.taken_for.most_common(_CONFUSIONS_SHOWN):
         text = f"It took {times:,} of them for {short(other)}."
@@ -148,7 +150,8 @@ def _examples(shown: IntentPage, number: int) -> list[Block]:
     blocks = [kit.markup(f"*{count(page.total, 'example')}*, the latest first", add)]
     for key in list(reversed(shown.examples))[page.rows]:
         options = [
-            kit.option(label, [own, key, page.number, label]) for label in ("Edit", "Move", "Remove")
+            kit.option(label, [own, key, page.number, label])
+            for label in ("Edit", "Move", "Remove")
         ]
         text = kit.clip(shown.examples[key].text, 500)
         blocks.append(kit.section(text, kit.overflow("example", options)))

@@ -5,12 +5,12 @@ did. Handlers are named and not imported, so that asking for a job loads no mode
 lane run one after another in one process, so a long one delays only its own lane.
 """
 
-from storage.formats.intent_edit import Kind
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 from storage.db import Database, job_queue
 from storage.db.job_queue import JobRecord
+from storage.formats.intent_edit import Kind
 
 BY_NAME: dict[str, type["Job"]] = {}
 LANES: dict[str, list[str]] = {}

@@ -1,6 +1,5 @@
 """The workspace's labeler: what it learns from, and where it is kept."""
 
-from bot.labeler.carrying import carry_rules
 import logging
 import shutil
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from bot import jobs
+from bot.labeler.carrying import carry_rules
 from bot.labeler.encoder import switch_if_needed
 from bot.labeler.rules import (
     PATTERN_TERMS,

@@ -1,6 +1,5 @@
 """Past presses, their decisions, and taking them back."""
 
-from storage.db import intent_changes
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from bot.review.undoing import Reach
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.widgets import Page, pager, remark, short
+from storage.db import intent_changes
 from storage.db.decisions import (
     APPROVE,
     DUPLICATE,

@@ -1,7 +1,6 @@
 """Pieces that several screens share: remarks, pages of a list, and menus of intents."""
 
-from collections.abc import Iterable
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 

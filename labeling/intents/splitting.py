@@ -20,10 +20,12 @@ class Part:
     queries: list[int]
 
 
-def propose_parts(examples: np.ndarray, queries: np.ndarray, count: int | None = None) -> list[Part]:
+def propose_parts(
+    examples: np.ndarray, queries: np.ndarray, count: int | None = None
+) -> list[Part]:
     """The largest first. Without `count`, as many as are best set apart.
 
-    Both arguments are embeddings. The queries help to find the subjects, but each part needs examples.
+    Both are embeddings. The queries help to find the subjects, but each part needs examples.
     """
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score

@@ -8,6 +8,7 @@ from bot.intents.changing import Plan
 from bot.jobs import runner
 from bot.labeler import rules
 from bot.labeler.fitting import gather
+from bot.slack import outbox
 from labeling.errors import InputError
 from labeling.intents.lfs.words import WordRule
 from storage.db import answers, decisions, examples, history, models
@@ -30,7 +31,7 @@ def state(bot):
 
 @pytest.fixture
 def bot(make_bot):
-    bot = make_bot()
+    bot = make_bot(threshold=0.1)
     answers.put(bot.db, "refund", "Refunds take a week.", ME)
     answers.put(bot.db, "freeze_card", "Freeze it in the app.", ME)
     answers.set_title(bot.db, "refund", "Getting money back")
@@ -44,7 +45,7 @@ def bot(make_bot):
 def told(bot, text):
     bot.slack.member.say(bot.slack.member.dm, text)
     runner.run_now(bot.workspace, jobs.Parse())
-    steps.outbox.deliver(bot.workspace, bot.client)
+    outbox.deliver(bot.workspace, bot.client)
     return bot.slack.member.look_at(bot.slack.member.messages()[-1]).text
 
 
@@ -127,6 +128,7 @@ def test_a_split_is_proposed_by_subject_and_strays_can_be_moved(bot):
 
 def test_a_deleted_intent_is_not_answered_and_comes_back_whole(bot):
     before = state(bot)
+    assert "Refunds take a week." in told(bot, "I would like a refund")
     preview = steps.preview_delete(bot, "refund")
     assert "loses 6 examples" in preview.text
     assert "2 (50%) would be read differently" in preview.text

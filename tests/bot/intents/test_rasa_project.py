@@ -6,6 +6,7 @@ from bot import jobs
 from bot.intents import changing
 from bot.intents.changing import Plan
 from bot.jobs import runner
+from bot.nlu.rasa.assistant import RasaNLU
 from storage.db import examples, intent_changes, models
 from storage.db.values import key_of
 from tests.bot.curating import approve, intents_by_text, submit
@@ -27,7 +28,8 @@ PLANS = [
 
 
 @pytest.fixture
-def bot(start, project):
+def bot(start, project, monkeypatch):
+    monkeypatch.setattr(RasaNLU, "gate_folds", 1)
     replace_in(project / "data/rules.yml", "action: utter_printer", "action: utter_password")
     bot = start()
     commit(project)
