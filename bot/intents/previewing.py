@@ -47,7 +47,7 @@ def _preview(workspace: Workspace, job: jobs.PreviewChange) -> Preview:
         will_be = [plan.new or "" if intent == plan.old else intent for intent in was]
     else:
         will_be = _guesses(workspace, after, list(asked))
-    counts, samples = Counter[tuple[str, str]](), {}
+    counts, samples = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for (text, times), pair in zip(asked.items(), zip(was, will_be, strict=True), strict=True):
         if pair[0] != pair[1]:
             counts[pair] += times
@@ -88,7 +88,8 @@ def _proposal(workspace: Workspace, job: jobs.ProposeSplit) -> Block:
     guesses = _guesses(workspace, everything, list(asked))
     queries = [text for text, guess in zip(asked, guesses, strict=True) if guess == job.intent]
     keys, texts = list(own), [example.text for example in own.values()]
-    parts = propose_parts(*map(workspace.encoder.encode, (texts, queries)), count=job.parts)
+    encode = workspace.encoder.encode
+    parts = propose_parts(encode(texts), encode(queries), job.parts)
     earlier = split_of(db, job.maintainer)
     split = Split(
         job.intent,

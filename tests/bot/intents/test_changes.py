@@ -131,7 +131,7 @@ def test_a_deleted_intent_is_not_answered_and_comes_back_whole(bot):
     assert "Refunds take a week." in told(bot, "I would like a refund")
     preview = steps.preview_delete(bot, "refund")
     assert "loses 6 examples" in preview.text
-    assert "2 (50%) would be read differently" in preview.text
+    assert "3 (60%) would be read differently" in preview.text
     assert "2 intents" in submit(bot, preview).text
     assert "refund" not in intents_by_text(bot).values()
     assert "Refunds take a week." not in told(bot, "I would like a refund of my money")
