@@ -22,6 +22,11 @@ def renamed(mention: Mention, old: str, new: str) -> Splice:
 
 def removed(source: Source, item: Node, holder: Node) -> Splice:
     start, end = _span(item, holder)
+    is_slots_condition = source.text[: holder.start].rstrip().endswith("intent:")
+    if is_slots_condition and holder.style and len(holder.items) == 2:
+        # One intent is written without brackets, as it was before a split.
+        [other] = (other for other in holder.items if other is not item)
+        return Splice(holder.start, holder.end, source.text[other.start : other.end])
     if holder.style:
         later = [other.start for other in holder.items if other.start >= end]
         earlier = [other_end for other_end in holder.ends if other_end <= start]
