@@ -13,6 +13,7 @@ from bot.reports import listeners as reports
 from bot.reports import watching
 from bot.review import history_listeners, shortcut
 from bot.review import listeners as review
+from bot.search import listeners as search
 from bot.slack import help
 from bot.slack.routes import Routes
 from bot.training import listeners as training
@@ -26,6 +27,7 @@ def routes() -> Routes:
         erasing,
         review,
         shortcut,
+        search,
         topic_listeners,
         intents,
         change_listeners,

@@ -14,7 +14,7 @@ from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.training.deploy import PARSE_AGAIN
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import Database, predictions, replies
+from storage.db import Database, predictions, replies, search_index
 from storage.db.messages import slack_origin
 from storage.db.predictions import Unparsed
 
@@ -41,6 +41,8 @@ def parse(workspace: Workspace, _: jobs.Parse) -> str:
         relay(workspace, fresh)
         parsed += len(fresh)
     _parse_waiting_again(workspace)
+    while search_index.add_some(db) and not predictions.unparsed(db, 1):
+        pass  # new messages come first
     return f"{parsed:,} parsed"
 
 

@@ -93,6 +93,15 @@ class ProposeSplit(Job, lane="screens", handler="bot.intents.previewing:propose_
     parts: int | None
 
 
+@dataclass(frozen=True)
+class Search(Job, lane="screens", handler="bot.search.listeners:finish"):
+    """Add to a search's screen what takes longer, such as the results by meaning."""
+
+    external_id: str
+    search: dict[str, Any]
+    above: list[dict[str, Any]]
+
+
 class Ingest(Job, lane="ingest", handler="bot.intake.tracker_store:ingest"):
     """Log the new queries in Rasa's tracker store."""
 

@@ -93,9 +93,14 @@ class Interaction:
     def value(self) -> Any:
         """The value of the button, of the chosen option, or of the submitted modal."""
         if "actions" not in self.body:
-            return json.loads(self.body.get("view", {}).get("private_metadata") or "null")
+            return self.carried
         action = self.body["actions"][0]
         return json.loads(action["value"]) if "value" in action else _value_of(action)
+
+    @property
+    def carried(self) -> Any:
+        """The modal's own value."""
+        return json.loads(self.body.get("view", {}).get("private_metadata") or "null")
 
     @property
     def block_id(self) -> str:
@@ -130,4 +135,5 @@ def _value_of(element: dict[str, Any]) -> Any:
         return [json.loads(option["value"]) for option in element["selected_options"]]
     if chosen := element.get("selected_option"):
         return json.loads(chosen["value"])
-    return element.get("value") or element.get("selected_user") or element.get("selected_date")
+    fields = ("value", "selected_user", "selected_date", "selected_conversation")
+    return next(filter(None, map(element.get, fields)), None)

@@ -27,7 +27,7 @@ def one_moment(title: str) -> Block:
     return kit.modal(title, [kit.section("One moment…")])
 
 
-def fill(db: Database, view_id: str, make: Callable[[], Block]) -> None:
+def fill(db: Database, view_id: str, make: Callable[[], Block], named_by: str = "view_id") -> None:
     """A failure is shown and not tried again: somebody is waiting, and the request holds text.
 
     Only a try that ends with its process gets a second, since that may have been a restart.
@@ -43,7 +43,7 @@ def fill(db: Database, view_id: str, make: Callable[[], Block]) -> None:
         screen = _failure(_WENT_WRONG)
     with db.transaction():
         tries.remove(db)
-        outbox.put(db, "views_update", view_id=view_id, view=screen)
+        outbox.put(db, "views_update", view=screen, reply_to=None, **{named_by: view_id})
 
 
 def _failure(text: str) -> Block:

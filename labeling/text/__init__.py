@@ -7,6 +7,7 @@ MAX_TEXT_LENGTH = 40_000
 """Slack's own limit for a message."""
 
 WORD = re.compile(r"\w+")
+_LATIN_ACCENTS = re.compile(r"(?<=[a-zA-Z])[\u0300-\u036f]+")
 
 
 def one_line(text: str) -> str:
@@ -21,6 +22,11 @@ def well_formed(text: str) -> str:
 def normalize(text: str) -> str:
     """The key under which repeats of a text count as one: case and spacing do not matter."""
     return one_line(unicodedata.normalize("NFKC", text).casefold())
+
+
+def without_accents(text: str) -> str:
+    """Those on Latin letters, which people often leave out."""
+    return text if text.isascii() else _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
 def words(text: str) -> list[str]:

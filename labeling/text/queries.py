@@ -1,7 +1,5 @@
 """Texts with what labeling functions ask of them, each worked out once and only when asked."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,21 +9,16 @@ import numpy as np
 from scipy import sparse
 
 from labeling.examples import Entity
-from labeling.text import words
+from labeling.text import without_accents, words
 from labeling.text.entities import EntityFinder
 from labeling.text.hashing import count_columns
 
 Entities = Sequence[Sequence[Entity] | None]
 """For each text, what the NLU found in it, or None where it was not asked."""
 
-_LATIN_ACCENTS = re.compile(r"(?<=[a-zA-Z])[\u0300-\u036f]+")
-
 
 def plain_words(text: str) -> list[str]:
-    """The words without accents on Latin letters, which people often leave out."""
-    if not text.isascii():
-        text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", text))
-    return words(text)
+    return words(without_accents(text))
 
 
 class Terms:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import Database, outbox
+from storage.db import Database, outbox, search_index
 from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list, load_example
 
@@ -358,9 +358,12 @@ def wipe(db: Database, *, at_any_cost: bool = False) -> None:
     started, erased = time.time(), _ROWS_ERASED.get(db)
     erased_before, rest_until = _COMPACTED.get(db)
     if at_any_cost or (erased > erased_before and started >= rest_until):
+        search_index.rebuild_words(db)
         db.rows("VACUUM")
         rest = (time.time() - started) * _REST_PER_SECOND_OF_WORK
         _COMPACTED.put(db, (erased, started + rest))
+    elif erased > erased_before:
+        search_index.merge_away_erased_words(db)
     is_busy = db.value("PRAGMA wal_checkpoint(TRUNCATE)")
     if is_busy:
         raise InputError(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from storage.db import Database
+from storage.db import Database, search_index
 
 
 def damage(db: Database) -> str | None:
@@ -14,7 +14,9 @@ def snapshot(db: Database, path: Path) -> Database:
     """As of one moment, while others write, and without the remains of erased rows."""
     path.touch(mode=0o600)
     db.rows("VACUUM INTO ?", [str(path)])
-    return Database(path)
+    copy = Database(path)
+    search_index.rebuild_words(copy)
+    return copy
 
 
 def own_writes(db: Database) -> int:

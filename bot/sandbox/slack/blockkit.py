@@ -23,6 +23,7 @@ _STATE_FIELDS = {
     "multi_external_select": ("selected_options", "initial_options"),
     "checkboxes": ("selected_options", "initial_options"),
     "users_select": ("selected_user", "initial_user"),
+    "conversations_select": ("selected_conversation", "initial_conversation"),
     "file_input": ("files", ""),
     "datepicker": ("selected_date", "initial_date"),
 }

@@ -153,6 +153,11 @@ class UsersSelect(Menu):
     initial_user: Id | None = None
 
 
+class ConversationsSelect(Menu):
+    type: Literal["conversations_select"]
+    initial_conversation: Id | None = None
+
+
 class DatePicker(Menu):
     type: Literal["datepicker"]
     initial_date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")] | None = None
@@ -254,7 +259,8 @@ class RichList(Part):
     border: int = 0
 
 
-Picker = StaticSelect | ExternalSelect | UsersSelect | DatePicker | Checkboxes | RadioButtons
+Select = StaticSelect | ExternalSelect | UsersSelect | ConversationsSelect
+Picker = Select | DatePicker | Checkboxes | RadioButtons
 MultiSelect = MultiStaticSelect | MultiExternalSelect
 
 

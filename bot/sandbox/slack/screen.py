@@ -96,13 +96,15 @@ class Screen:
         return self._interactions.search(self.surface, self.data, menu, query)
 
     def choose(self, target: Target, choice: str, block: str | None = None) -> Delivery | None:
-        """An option's value or label; a user id in a users select; a date in a date picker."""
+        """An option's value or label; in other menus, the id of a user or channel, or a date."""
         element = self._of_type(target, block, "select", "overflow", "radio_buttons", "datepicker")
         if element.takes_many:
             return self.tick(element, [choice])
         self._interactions.presses += 1
         if element.type == "users_select":
             return self._set(element, self._workspace.person(choice).id)
+        if element.type == "conversations_select":
+            return self._set(element, self._workspace.channels[choice].id)
         if element.type == "datepicker":
             return self._set(element, date.fromisoformat(choice).isoformat())
         option = self._option(element, choice)

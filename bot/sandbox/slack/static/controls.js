@@ -1,7 +1,7 @@
 // Block Kit's interactive elements.
 import { h } from "./dom.js";
 import { ask, openMenu } from "./popups.js";
-import { act, nameOf, state } from "./session.js";
+import { act, channelOf, nameOf, state } from "./session.js";
 import { isWebAddress, plain, textObject } from "./text.js";
 
 function confirmed({ confirm }) {
@@ -28,10 +28,11 @@ const matching = (entries, query) =>
   entries.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));
 
 async function entriesOf({ element, ids }, query, pick) {
-  if (element.type === "users_select") {
-    const people = state.people.map(({ id, name }) => ({ text: { text: name }, value: id }));
+  const named = { users_select: state.people, conversations_select: state.channels }[element.type];
+  if (named) {
+    const options = named.map(({ id, name }) => ({ text: { text: name }, value: id }));
     return matching(
-      people.map((option) => choice(option, pick)),
+      options.map((option) => choice(option, pick)),
       query,
     );
   }
@@ -67,8 +68,9 @@ function menuButton(control, shown, pick) {
 }
 
 function select(control) {
-  const { selected_option, selected_user } = control.held;
-  const shown = selected_user ? nameOf(selected_user) : plain(selected_option?.text);
+  const { selected_option, selected_user, selected_conversation } = control.held;
+  const name = selected_user ? nameOf(selected_user) : channelOf(selected_conversation)?.name;
+  const shown = name ?? plain(selected_option?.text);
   return menuButton(control, shown, ({ value }) => control.send({ do: "choose", value }));
 }
 
@@ -168,6 +170,7 @@ const CONTROLS = {
   static_select: select,
   external_select: select,
   users_select: select,
+  conversations_select: select,
   multi_static_select: multiSelect,
   multi_external_select: multiSelect,
   checkboxes: ticks,

@@ -1,0 +1,1 @@
+"""Finding logged messages by their words and their meaning, and labelling them."""
