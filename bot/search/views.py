@@ -9,7 +9,7 @@ from bot.search.labelling import Result
 from bot.search.screen import CONFIDENCES, LONGEST_WORDS, PAGE_SIZE, PERIODS, Search
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import chance, quoted, remark, short
+from bot.slack.widgets import chance, intent_links, quoted, remark, short
 from storage.db.decisions import MOVE, NO_INTENT, REJECT, RecordedDecision
 
 ANY_INTENT = kit.option("Any intent", None)
@@ -29,6 +29,7 @@ def search_view(
         *_selection(search),
         *_results(search, by_id),
         *_pager(search),
+        *intent_links(result.found.intent for result in results),
     ]
     view = kit.modal("Search", blocks, submit=("Search", "search_words"), value=asdict(search))
     # The job names this very screen, so it cannot replace one that has followed.
