@@ -88,12 +88,9 @@ def make(db: Database, plan: Plan, maintainer: str, answer: str | None = None) -
 def undo(db: Database, batches: Sequence[int], maintainer: str) -> list[Change]:
     """Returns what was undone. Raises `InputError` while a later change builds on one."""
     with db.transaction():
-        standing = [change for change in intent_changes.history(db) if change.stands]
-        chosen = [change for change in standing if change.batch in batches]
+        chosen = [c for c in intent_changes.history(db) if c.stands and c.batch in batches]
+        intent_changes.check_undoing(db, [change.decision_id for change in chosen])
         for change in reversed(chosen):
-            later = (c for c in standing if c.batch > change.batch and c not in chosen)
-            if blocking := [c for c in later if c.names & change.names]:
-                raise InputError(f"Undo the later change first: {blocking[-1].description}.")
             decisions.undo(db, history.standing(db, Scope(change.batch)), maintainer)
             if change.kind == "split":
                 # What was put under a part since would be left under an intent that is gone.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.review.saving import request_refit
-from storage.db import Database, decisions, history, restoring
+from storage.db import Database, decisions, history, intent_changes, restoring
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ def take_back(db: Database, reach: Reach, maintainer: str) -> int:
     """What the decisions had superseded stands again. Returns the batch, for `put_back`."""
     ids = [*reach.chosen, *reach.unread]
     with db.transaction():
+        intent_changes.check_undoing(db, set(ids))
         batch = decisions.last_id(db) + 1
         # A move or removal left standing would overrule the next approval of that text.
         undone = decisions.undo(db, [*ids, *history.corrections_of(db, ids)], maintainer, batch)

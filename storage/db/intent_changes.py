@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from labeling.errors import InputError
 from storage.db import Database
 from storage.db.values import as_list
 from storage.formats.intent_edit import IntentEdit, Kind
@@ -92,6 +93,16 @@ def successor(db: Database, name: str) -> str | None:
     return (
         db.value("SELECT new FROM renamed_intents WHERE old = ?", [name]) if is_given_up else None
     )
+
+
+def check_undoing(db: Database, decision_ids: Collection[int]) -> None:
+    """Raises `InputError` if a later change, which is to stay, builds on one of these."""
+    undone_names = set[str]()
+    for change in (change for change in history(db) if change.stands):
+        if change.decision_id in decision_ids:
+            undone_names |= change.names
+        elif change.names & undone_names:
+            raise InputError(f"Undo the later change first: {change.description}.")
 
 
 def _load(db: Database, row: sqlite3.Row) -> Change:

@@ -59,9 +59,12 @@ def entries(db: Database) -> dict[str, Entry]:
     for key, entry in found.items():
         lines = entry.in_files
         for change in pending:
+            decision, earlier = own[change.decision_id], lines
             if any(change.intent_of(key, line.intent) != line.intent for line in lines):
                 lines = [replace(e, intent=change.intent_of(key, e.intent)) for e in lines]
-                entry.due.append(own[change.decision_id])
+            # A pull request may have carried it into the files since it was proposed.
+            may_be_written = change.stands and decision.proposed and change in entry.changes
+            entry.due += [decision] * (lines is not earlier or may_be_written)
         _lay_over(entry, lines, intents)
     return dict(found)
 

@@ -7,7 +7,8 @@ from bot.intents import changing
 from bot.intents.changing import Plan
 from bot.jobs import runner
 from bot.nlu.rasa.assistant import RasaNLU
-from storage.db import examples, intent_changes, models
+from bot.training.data import read_training
+from storage.db import examples, intent_changes, models, training_data
 from storage.db.values import key_of
 from tests.bot.curating import approve, intents_by_text, submit
 from tests.bot.intents import steps
@@ -66,6 +67,9 @@ def test_a_change_that_was_written_is_taken_out_again(bot, project, plan, way_ba
     assistant = bot.workspace.nlu.assistant()
     assert assistant.declared_intents == {*after.values(), "restart"}
     assert all(map(assistant.answers, after.values()))
+    kept = "".join(p.read_text() for p in bot.workspace.state.glob("rasa/intent-edits/*"))
+    assert bool(kept) == (plan.kind in ("merge", "delete"))
+    assert "my password expired" not in kept
     commit(project)
 
     if way_back == "undo":
@@ -79,6 +83,17 @@ def test_a_change_that_was_written_is_taken_out_again(bot, project, plan, way_ba
     assert git(project, "diff", "HEAD~", "--", "domain.yml", "data/rules.yml", "tests") == ""
     if plan.kind in ("rename", "merge"):
         assert git(project, "diff", "HEAD~") == ""
+
+
+def test_once_a_proposed_rename_is_merged_the_old_name_is_the_files_to_give(bot, project):
+    changing.make(bot.db, PLANS[0], ME)
+    training = read_training(bot.workspace)
+    training_data.note_proposed(bot.db, training.entries, training.data.examples)
+    replace_in(project / "data/nlu.yml", "intent: reset_password", "intent: password")
+    training = read_training(bot.workspace)
+    training_data.note_written(bot.db, training.entries, training.files.examples)
+    replace_in(project / "data/nlu.yml", "intent: greet", "intent: reset_password")
+    assert intents_by_text(bot)["hello"] == "reset_password"
 
 
 def test_an_unsafe_change_lists_the_places_and_offers_no_button(bot, project):
