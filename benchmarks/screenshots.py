@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
-from playwright.sync_api import ViewportSize, expect, sync_playwright
+from playwright.sync_api import Locator, ViewportSize, expect, sync_playwright
 
 from bot.sandbox.demo import demo
 from tests.browser import FLAGS
+from tests.help_desk_tour import walk
 from tests.visitor import Visitor
 
 _WIDE = ViewportSize(width=1100, height=760)
+_NARROW = ViewportSize(width=900, height=1100)
 
 
 @dataclass
@@ -28,6 +30,18 @@ class Camera(Visitor):
             self.modal.evaluate("sheet => sheet.parentNode.style.background = 'white'")
             self.modal.evaluate("sheet => sheet.style.boxShadow = 'inset 0 0 0 1px #bbb'")
             self.modal.screenshot(path=path)
+
+    def take_step(self, name: str, part: Locator) -> None:
+        """Of a conversation, only the last two messages."""
+        if self.modal.count():
+            self.take(f"desk-{name}")
+            return
+        self.page.mouse.move(0, 0)
+        boxes = [box for row in part.locator("article").all()[-2:] if (box := row.bounding_box())]
+        height = boxes[-1]["y"] + boxes[-1]["height"] - boxes[0]["y"]
+        self.page.screenshot(
+            path=self.folder / f"desk-{name}.png", clip={**boxes[0], "height": height}
+        )
 
 
 def tour(camera: Camera) -> None:
@@ -64,7 +78,8 @@ def tour(camera: Camera) -> None:
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="docs/images")
-def main(folder: Path) -> None:
+@click.option("--only", type=click.Choice(["review", "help-desk"]))
+def main(folder: Path, only: str | None) -> None:
     folder.mkdir(exist_ok=True)
     expect.set_options(timeout=60_000)
     with demo(0) as slack, sync_playwright() as playwright:
@@ -72,7 +87,11 @@ def main(folder: Path) -> None:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         camera = Camera(browser.new_page(viewport=_WIDE, locale="en-US"), folder)
         camera.page.goto(slack.url)
-        tour(camera)
+        if only != "help-desk":
+            tour(camera)
+        if only != "review":
+            camera.page.set_viewport_size(_NARROW)
+            walk(camera, "newcomer", camera.take_step)
 
 
 if __name__ == "__main__":

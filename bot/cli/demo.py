@@ -12,7 +12,7 @@ def command(port: int) -> None:
 
     click.echo("Starting a sample helpdesk bot with a week of model-written traffic…", err=True)
     with demo(port) as slack, wait_for_signal() as wait:
-        click.echo(f"Open {slack.url} and type /autolf review. Ctrl-C stops it.")
+        click.echo(f"Open {slack.url} and follow #start-here. Ctrl-C stops it.")
         if sys.stdout.isatty():
             click.launch(slack.url)
         wait()

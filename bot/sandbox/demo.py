@@ -14,6 +14,7 @@ from bot.sandbox import Post, Sandbox
 from bot.sandbox.github import FakeGitHub
 from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
 from bot.sandbox.slack.user import User
+from bot.slack.client import web_client
 from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
@@ -22,6 +23,16 @@ from storage.formats.rows import Row, read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
 
+TEAM_CHANNEL = "support-team"
+
+_GUIDE = f"""*The help desk in two minutes.* Change who you are at the top left.
+1. Download `faq.csv` below. Type `/autolf faq`, press *Load a sheet*, and publish it.
+2. As *member*, open *autolf* under Apps and ask: Where can I have lunch?
+3. Then ask: Where can I park my bike? Press *None of these*, then *Ask the team*.
+4. As *maintainer*, press *Reply* in #{TEAM_CHANNEL}, send it, and *Make it an answer*.
+5. As *newcomer*, ask *autolf* the same question.
+
+After that, `/autolf review` as *maintainer* shows what a week of questions can teach the bot."""
 _TRAFFIC = ("queries.jsonl", "talk.jsonl")
 _WEEK = 7 * 24 * 3600
 
@@ -32,7 +43,12 @@ def demo(port: int) -> Iterator[Sandbox]:
     with TemporaryDirectory() as folder, Sandbox(port=port) as slack, FakeGitHub() as hub:
         os.environ["GITHUB_TOKEN"] = hub.token  # for the workers
         tracker = {"repository": hub.repository, "api_url": hub.api_url}
-        workspace = sandbox_workspace(Path(folder), slack, SAMPLE / "nlu.yml", tracker=tracker)
+        start = slack.add_channel("start-here")
+        team = slack.add_channel(TEAM_CHANNEL)
+        slack.add_user("newcomer")
+        workspace = sandbox_workspace(
+            Path(folder), slack, SAMPLE / "nlu.yml", tracker=tracker, helpdesk={"channel": team.id}
+        )
         train_first_model(workspace, read_training(workspace).data.examples)
         with hosted(workspace, slack):
             queries, talk = (list(read_rows(SAMPLE / name)) for name in _TRAFFIC)
@@ -50,6 +66,12 @@ def demo(port: int) -> Iterator[Sandbox]:
                 answers.put(workspace.db, intent, answer, slack.maintainer.id)
             jobs.Summary().request(workspace.db)
             wait_for_jobs(workspace, ["summary"])
+            web_client(workspace.config, slack.bot_token).files_upload_v2(
+                channel=start.id,
+                file=SAMPLE / "faq.csv",
+                filename="faq.csv",
+                initial_comment=_GUIDE,
+            )
             yield slack
 
 
