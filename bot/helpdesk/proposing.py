@@ -14,7 +14,7 @@ from storage.db.people_replies import PersonsReply
 
 _MOST_REPLIES = 3_000
 # Cosine similarities. A maintainer reads every question and answer that they bring together.
-_SAME_QUESTION = 0.7
+_SAME_QUESTION = 0.75
 _SAME_ANSWER = 0.7
 
 
