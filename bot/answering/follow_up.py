@@ -12,31 +12,38 @@ KEEPING_OUT = "A person has joined this thread, so I keep out of it. Ask me in a
 _ID = "follow_up"
 
 
-def with_buttons(config: Config, notice: Notice, message_id: int, is_answer: bool) -> Notice:
-    added = _feedback(message_id) if is_answer else offer(config, message_id)
+def with_buttons(
+    config: Config, notice: Notice, message_id: int, channel: str | None, is_answer: bool
+) -> Notice:
+    added = _feedback(message_id) if is_answer else offer(config, message_id, channel)
     return replace(notice, blocks=[*(notice.blocks or [kit.section(notice.text)]), *added])
 
 
-def offer(config: Config, message_id: int) -> list[Block]:
+def offer(config: Config, message_id: int, channel: str | None) -> list[Block]:
     """The button holds whom the words beside it name, so that a press agrees to just them."""
     if not config.handover_places:
         return []
     ask = kit.button("Ask the team", "hand_over", [message_id, consent(config)], "primary")
-    told = remark(f"That shows your question and your name to {audience(config)}.")
+    told = remark(f"That shows your question and your name to {audience(config, channel)}.")
     return [kit.actions(ask, block_id=f"{_ID}:buttons"), told]
 
 
-def audience(config: Config) -> str:
-    """In mrkdwn."""
+def audience(config: Config, channel: str | None) -> str:
+    """In mrkdwn. People are named only in a direct message, where a name pings nobody."""
     places = config.handover_places
-    names = [f"<@{it}>" if it[0] in "UW" else f"everybody in <#{it}>" for it in places]
-    if not set(config.team) <= set(places):
+    people = [place for place in places if place != config.helpdesk.channel]
+    names = [f"everybody in <#{place}>" for place in places if place not in people]
+    if (channel or "").startswith("D"):
+        names += [f"<@{person}>" for person in people]
+    elif config.helpdesk.people:
+        names.append(f"the help desk's team of {len(people)}")
+    if not set(config.team) <= set(people) or not names:
         names.append("this bot's maintainers")
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def consent(config: Config) -> str:
-    return kit.token(audience(config))
+    return kit.token(repr((config.handover_places, config.team)))
 
 
 def remark(source: str, name: str = "remark") -> Block:

@@ -10,6 +10,7 @@ from bot.slack.interaction import Errors, Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import search_intents, short
+from labeling.text import one_line
 from storage.db import answers, examples, outbox, outcomes, replaced, replies, suggestions
 from storage.formats.slack_markup import plain_text
 
@@ -86,7 +87,9 @@ def choose(interaction: Interaction) -> Reply:
         given = intent if intent in answers.by_intent(db) else None
         outcomes.note(db, message_id, None, given)
         notice, config = after_choosing(db, intent), interaction.workspace.config
-        said = follow_up.with_buttons(config, notice, message_id, bool(given)).as_arguments()
+        said = follow_up.with_buttons(
+            config, notice, message_id, place["channel_id"], bool(given)
+        ).as_arguments()
         outbox.put(db, "chat_update", channel=place["channel_id"], ts=place["message_ts"], **said)
     return None
 
@@ -108,8 +111,8 @@ def _form(interaction: Interaction, token: str, page: int, proposed: str | None 
     db = interaction.db
     if (intent := _intent(interaction, token)) is None:
         return _listing(interaction, page, _GONE)
-    saved = answers.by_intent(db).get(intent)
-    return screens.form(intent, saved, answers.example_of(db, intent), page, proposed)
+    saved, title = answers.by_intent(db).get(intent), answers.titles(db)[intent]
+    return screens.form(intent, title, saved, answers.example_of(db, intent), page, proposed)
 
 
 def _save(interaction: Interaction, token: str, version: str, page: int) -> Reply:
@@ -119,6 +122,9 @@ def _save(interaction: Interaction, token: str, version: str, page: int) -> Repl
     with db.transaction():
         if (intent := _intent(interaction, token)) is None:
             return interaction.error("text", _GONE)
+        title = one_line(interaction.inputs.get("title") or "")
+        if "title" in interaction.inputs and title != answers.titles(db)[intent]:
+            answers.set_title(db, intent, title)
         saved = answers.by_intent(db).get(intent, "")
         if kit.token(saved) != version and saved != text:
             return _form(interaction, token, page, text)

@@ -64,7 +64,7 @@ def send(workspace: Workspace, message: Unparsed, reply: PreparedReply) -> None:
             outcomes.note(db, message.id, found.reply, found.intent)
         if found and not found.choices:
             notice = follow_up.with_buttons(
-                workspace.config, notice, message.id, bool(found.intent)
+                workspace.config, notice, message.id, message.channel, bool(found.intent)
             )
         post_reply(db, message, notice)
 

@@ -47,7 +47,12 @@ def listing(
 
 
 def form(
-    intent: str, saved: str | None, example: str | None, page: int, proposed: str | None = None
+    intent: str,
+    title: str,
+    saved: str | None,
+    example: str | None,
+    page: int,
+    proposed: str | None = None,
 ) -> Block:
     """`proposed` is what the maintainer submitted without having seen the saved answer."""
     blocks = [kit.header(intent)]
@@ -58,6 +63,8 @@ def form(
     version = kit.token(saved or "")
     box = kit.text_box(proposed or saved or "", multiline=True)
     blocks.append(kit.field("Answer", f"text#{kit.token(intent)}{version}", box, _HINT))
+    name, hint = f"title#{kit.token(intent)}{kit.token(title)}", "Members see it with the answer."
+    blocks.append(kit.field("Title", name, kit.text_box(title), hint, optional=True))
     value = [kit.token(intent), version, page]
     buttons = [kit.button("Back", "answers", page)]
     if saved:

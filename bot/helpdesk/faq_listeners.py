@@ -21,7 +21,6 @@ from labeling.errors import InputError
 from labeling.text import one_line
 from storage.db import answers, outcomes, people_replies
 
-_GONE = "That reply has been dealt with or erased meanwhile."
 _THREADS_BETWEEN_UPDATES = 10
 
 
@@ -147,7 +146,11 @@ def _errand(
 
 
 def open_latest(interaction: Interaction) -> Reply:
-    return _form(interaction, people_replies.latest_to(interaction.db, interaction.value) or 0)
+    db = interaction.db
+    reply_id = people_replies.latest_to(db, interaction.value) or 0
+    return later.placeholder(
+        views.PROPOSALS_TITLE, lambda view_id: jobs.Adopt(view_id, reply_id).request(db)
+    )
 
 
 def search_entries(interaction: Interaction) -> Reply:
@@ -164,7 +167,7 @@ def publish(interaction: Interaction) -> Reply:
     title, text = one_line(inputs["title"] or ""), (inputs["text"] or "").strip()
     with db.transaction():
         if (proposal := publishing.proposal(workspace, interaction.value)) is None:
-            return interaction.error("text", _GONE)
+            return interaction.error("text", views.GONE)
         questions = [m for m in proposal.questions if m.text_id in inputs.get("questions", ())]
         if not questions:
             return interaction.error("text", "No ticked question is left to give this answer to.")
@@ -203,7 +206,7 @@ def dismiss(interaction: Interaction) -> Reply:
     db = interaction.db
     with db.transaction():
         if (proposal := publishing.proposal(interaction.workspace, interaction.value)) is None:
-            return _proposals(interaction, 0, widgets.remark(_GONE))
+            return _proposals(interaction, 0, widgets.remark(views.GONE))
         shown = [member.text_id for member in proposal.questions]
         settled = people_replies.settle(db, proposal.reply.id, shown, interaction.user)
     undo = kit.button("Undo", "proposal_reopen", [proposal.reply.id, *settled[:200]])
@@ -226,7 +229,7 @@ def _proposals(interaction: Interaction, page: int, above: Sequence[Block] = ())
 def _form(interaction: Interaction, reply_id: int) -> Block:
     db = interaction.db
     if (proposal := publishing.proposal(interaction.workspace, reply_id)) is None:
-        return _proposals(interaction, 0, widgets.remark(_GONE))
+        return _proposals(interaction, 0, widgets.remark(views.GONE))
     return views.proposal_form(proposal, answers.titles(db), answers.by_intent(db))
 
 

@@ -17,6 +17,7 @@ from storage.formats.slack_markup import plain_text
 PAGE = 10
 UPLOAD_TITLE = "Load a sheet"
 PROPOSALS_TITLE = "Replies to learn from"
+GONE = "That reply has been dealt with or erased meanwhile."
 
 _CHANGES_SHOWN = 25
 _BACK = kit.button("Back", "faq")
@@ -149,7 +150,7 @@ def proposal_form(proposal: Proposal, titles: Mapping[str, str], known: Mapping[
     title = kit.text_box(max_length=75)
     hint = "Members see it in any channel, so use your own words. Such as: Bike parking"
     blocks.append(kit.field("Or a new entry, titled", f"title{unique}", title, hint, True))
-    hint = "Whoever asks will see this, in any channel. Take out names, and what was meant for one."
+    hint = "Whoever asks will see this, in any channel. Take out names, and anything private."
     if proposal.stand_ins:
         hint += f" These stand in for masked details: {', '.join(proposal.stand_ins)}"
     draft = kit.text_box(proposal.draft, multiline=True)

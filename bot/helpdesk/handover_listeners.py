@@ -49,7 +49,11 @@ def give_feedback(interaction: Interaction) -> Reply:
             _follow_up_with(interaction, [follow_up.remark("Glad that it helped.")])
         else:
             sorry = follow_up.remark("Sorry that it did not help.", "sorry")
-            offer = follow_up.offer(interaction.workspace.config, message_id)
+            offer = follow_up.offer(
+                interaction.workspace.config,
+                message_id,
+                interaction.body["container"]["channel_id"],
+            )
             _follow_up_with(interaction, [sorry, *offer])
     return None
 
@@ -65,10 +69,12 @@ def ask_the_team(interaction: Interaction) -> Reply:
         if handovers.of_message(db, message_id):
             return None
         if agreed_to != follow_up.consent(config):
-            _follow_up_with(interaction, follow_up.offer(config, message_id))
+            _follow_up_with(interaction, follow_up.offer(config, message_id, asked.channel))
             return "The team has changed, so nothing was passed on. See above who would see it now."
         handing_over.hand_over(interaction.workspace, interaction.identity, message_id)
-        told = f"Passed on to {follow_up.audience(config)}. Their reply will come here."
+        told = (
+            f"Passed on to {follow_up.audience(config, asked.channel)}. Their reply will come here."
+        )
         _follow_up_with(interaction, [follow_up.remark(told)])
     return None
 

@@ -57,7 +57,7 @@ def persons_reply(identity: Identity, handover: Handover, user: str, typed: str)
     lead = f"<@{user}> replied to {_your_question(identity, handover)}:"
     blocks = [kit.markup(lead), kit.markup(source)]
     if handover.question.is_direct:
-        blocks.append(kit.markup_note(f"<@{user}> cannot read this chat. Write to them to go on."))
+        blocks.append(kit.markup_note(f"To go on, write to <@{user}> directly."))
     return Notice(plain_text(source) or "A reply", blocks)
 
 

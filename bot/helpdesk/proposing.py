@@ -6,8 +6,11 @@ import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
 from bot import jobs
-from bot.slack.kit import count
+from bot.helpdesk import faq_views, publishing
+from bot.slack import later
+from bot.slack.kit import Block, count
 from bot.workspace import Workspace
+from labeling.errors import InputError
 from labeling.text.vectors import most_similar, unit_length
 from storage.db import answers, people_replies, suggestions
 from storage.db.people_replies import PersonsReply
@@ -36,6 +39,18 @@ def propose(workspace: Workspace, _: jobs.Propose) -> str:
             others = [replies[other].id for other in rows if other != row]
             people_replies.group(db, replies[row].id, others, text_ids, intent)
     return f"{count(len(groups), 'entry', 'entries')} proposed"
+
+
+def propose_one(workspace: Workspace, job: jobs.Adopt) -> str:
+    def form() -> Block:
+        db = workspace.db
+        propose(workspace, jobs.Propose())
+        if (found := publishing.proposal(workspace, job.reply_id)) is None:
+            raise InputError(faq_views.GONE)
+        return faq_views.proposal_form(found, answers.titles(db), answers.by_intent(db))
+
+    later.fill(workspace.db, job.view_id, form)
+    return "one entry proposed"
 
 
 def _same_questions(vectors: np.ndarray) -> list[np.ndarray]:

@@ -102,6 +102,14 @@ class Search(Job, lane="screens", handler="bot.search.listeners:finish"):
     above: list[dict[str, Any]]
 
 
+@dataclass(frozen=True)
+class Adopt(Job, lane="screens", handler="bot.helpdesk.proposing:propose_one"):
+    """Show a reply that was just sent as a proposed answer, with its question's other wordings."""
+
+    view_id: str
+    reply_id: int
+
+
 class Ingest(Job, lane="ingest", handler="bot.intake.tracker_store:ingest"):
     """Log the new queries in Rasa's tracker store."""
 

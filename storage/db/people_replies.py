@@ -30,6 +30,7 @@ class Wording:
 _WORDINGS_OF = """SELECT text_id FROM alike_questions WHERE reply_id = {0}
     UNION SELECT q.text_id FROM people_replies p JOIN messages q ON q.id = p.message_id
     WHERE p.id = {0} OR p.best = {0}"""
+_BEST_BESIDE = "(SELECT coalesce(best, id) FROM people_replies WHERE id = :reply)"
 _PROPOSED = "settled_by IS NULL AND best IS NULL"
 
 
@@ -90,7 +91,7 @@ def wordings(db: Database, reply: PersonsReply) -> list[Wording]:
     """The one that got the reply, and then the most asked."""
     rows = db.rows(
         f"""SELECT id, key, text, asked FROM texts
-        WHERE id IN ({_WORDINGS_OF.format(":reply")}) AND asked > 0
+        WHERE id IN ({_WORDINGS_OF.format(_BEST_BESIDE)}) AND asked > 0
         ORDER BY id != :own, asked DESC, id""",
         {"reply": reply.id, "own": reply.text_id},
     )
@@ -126,8 +127,10 @@ def settle(db: Database, reply_id: int, text_ids: Sequence[int], maintainer: str
                 OR message_id IN (SELECT id FROM messages WHERE text_id {IN_LIST})) RETURNING id""",
             [maintainer, reply_id, as_list(text_ids)],
         )
-        sql = "UPDATE people_replies SET best = NULL WHERE best = ? AND settled_by IS NULL"
-        db.write(sql, [reply_id])
+        db.write(
+            f"UPDATE people_replies SET best = NULL WHERE best {IN_LIST} AND settled_by IS NULL",
+            [as_list(settled)],
+        )
         return settled
 
 

@@ -29,7 +29,13 @@ MAX_ANSWER_LENGTH = 3_000
 """What one block of a Slack message holds."""
 
 _EXAMPLE_COLUMNS = ("text", "intent")
-_SHEET_COLUMNS = (("text", "answer"), ("text", "response"), ("questions", "answers"), ("q", "a"))
+_SHEET_COLUMNS = (
+    ("question", "answer"),
+    ("text", "answer"),
+    ("text", "response"),
+    ("questions", "answers"),
+    ("q", "a"),
+)
 _INTENTS_JSON = re.compile(rb'"intents"\s*:\s*\[.*"(?:patterns|responses)"', re.DOTALL)
 
 

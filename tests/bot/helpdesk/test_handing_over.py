@@ -1,7 +1,16 @@
 import pytest
 
 from bot.helpdesk.figures import figures
-from storage.db import decisions, erasing, handovers, outbox, people_replies, replies, suggestions
+from storage.db import (
+    answers,
+    decisions,
+    erasing,
+    handovers,
+    outbox,
+    people_replies,
+    replies,
+    suggestions,
+)
 from tests.bot.curating import everything_stored
 from tests.bot.helpdesk.steps import (
     KNOWN,
@@ -52,7 +61,9 @@ def test_a_direct_question_reaches_the_team_only_by_its_askers_press(make_desk, 
 def test_nobody_else_can_pass_a_question_on_or_work_on_it(desk, slack):
     other = slack.add_user("other")
     ask(desk, f"{slack.mention} {UNKNOWN}", channel=slack.general)
-    press(desk, other.wait_message("Ask the team", slack.general), "Ask the team")
+    offer = other.wait_message("to this bot's maintainers", slack.general)
+    assert "<@" not in offer.text
+    press(desk, offer, "Ask the team")
     other.wait_message("Only the person who asked", slack.general)
     assert handovers.count_open(desk.db) == 0
 
@@ -175,6 +186,8 @@ def test_answers_that_fail_or_age_come_up_for_rewriting(desk, slack):
     screen = follow(desk, screen, screen.find_all("Still right")[1])
     form = follow(desk, screen, "Rewrite")
     form.fill("Answer", "Refunds take two days.")
+    form.fill("Title", "Getting your money back")
     form.submit()
+    assert answers.titles(desk.db)["refund"] == "Getting your money back"
     assert "rewriting" not in desk.open("/autolf faq").text
     assert figures(desk.workspace).answered_at_once == 3
