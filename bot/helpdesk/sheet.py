@@ -66,7 +66,7 @@ def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
         for name, asked in questions.items()
     }
     changes = []
-    for name, intent in _match(sheet, homes, known, titles).items():
+    for name, intent in _match(db, sheet, homes).items():
         is_new, answer = intent not in titles, data.answers.get(name)
         # A first question titles only what is new: another title may have been chosen since.
         given = data.titles.get(name)
@@ -91,14 +91,11 @@ def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
     return changes
 
 
-def _match(
-    sheet: Sheet,
-    homes: Mapping[str, Counter[str]],
-    known: Mapping[str, str],
-    intents: Mapping[str, str],
-) -> dict[str, str]:
+def _match(db: Database, sheet: Sheet, homes: Mapping[str, Counter[str]]) -> dict[str, str]:
     """The workspace's intent for each of the sheet's, so that loading again never doubles."""
-    by_case = {intent.casefold(): intent for intent in intents}
+    known, intents = answers.by_intent(db), set(examples.intents(db))
+    names = examples.renamed_intents(db) | {intent: intent for intent in sorted(intents)}
+    by_case = {name.casefold(): intent for name, intent in names.items()}
     by_answer = {text: intent for intent, text in known.items()}
 
     def candidates(name: str) -> list[Sequence[str | None]]:
@@ -108,7 +105,7 @@ def _match(
         alike = [intent for intent in sharing if answer and known.get(intent) == answer]
         if name in sheet.unnamed:
             return [[], alike, sharing, [by_answer.get(answer or "")]]
-        return [[name if name in intents else by_case.get(name.casefold())], alike, [], []]
+        return [[names.get(name) or by_case.get(name.casefold())], alike, [], []]
 
     matched: dict[str, str] = {}
     taken: set[str] = set()
@@ -118,7 +115,7 @@ def _match(
             if free and name not in matched:
                 matched[name] = free
                 taken.add(free)
-    taken |= intents.keys()
+    taken |= intents
     for name in (name for name in homes if name not in matched):
         numbered = (f"{name} ({n})" if n > 1 else name for n in range(1, len(taken) + 2))
         matched[name] = next(free for free in numbered if free not in taken)

@@ -74,18 +74,21 @@ def follow_files(db: Database, files: TrainingData, author: str) -> None:
     if (last := _IN_FILES.get(db)) == now:
         return
     with db.transaction():
-        for intent in last[0].keys() - files.answers.keys():
-            db.write("DELETE FROM answers WHERE intent = ? AND maintainer = ?", [intent, author])
-        for intent in last[1].keys() - files.titles.keys():
-            sql = "DELETE FROM intent_titles WHERE intent = ? AND title = ?"
-            db.write(sql, [intent, last[1][intent]])
-        renamed = examples.renamed_intents(db)
-        before = {renamed.get(intent, intent): text for intent, text in last[0].items()}
-        standing = by_intent(db)
-        for intent, text in files.answers.items():
-            if before.get(intent) != text or not (intent in last[0] or intent in standing):
-                put(db, intent, text, author)
-        for intent, title in files.titles.items() - last[1].items():
+        renamed = dict(
+            map(tuple, db.rows("SELECT old, new FROM renamed_intents WHERE NOT is_merged"))
+        )
+        old_answers, old_titles, new_answers, new_titles = (
+            {renamed.get(intent, intent): text for intent, text in each.items()}
+            for each in (*last, *now)
+        )
+        for intent in old_answers.keys() - new_answers.keys():
+            sql = f"DELETE FROM answers WHERE {_CURRENT_NAME} = ? AND maintainer = ?"
+            db.write(sql, [intent, author])
+        for intent, text in new_answers.items() - old_answers.items():
+            put(db, intent, text, author)
+        for intent, _ in (old_titles.items() - new_titles.items()) & given_titles(db).items():
+            set_title(db, intent, "")
+        for intent, title in new_titles.items() - old_titles.items():
             set_title(db, intent, title)
         _IN_FILES.put(db, now)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.intents import changing
 from bot.training.data import read_training
 from storage.db import answers, decisions
 from tests.support import autolf, parse_jsonl
@@ -91,3 +92,15 @@ def test_a_sheet_as_the_training_file_is_followed_and_edits_in_slack_stand(make_
 )
 def test_a_name_reads_as_a_title(name, title):
     assert answers.title_from(name) == title
+
+
+def test_an_intent_that_was_renamed_in_slack_still_follows_its_sheet(make_bot, tmp_path, load):
+    sheet = tmp_path / "faq.csv"
+    sheet.write_text(f"question,intent,answer\n{OPEN},hours,Nine.\n{PARK},parking,Behind.\n")
+    bot = make_bot(sheet, connect=False)
+    changing.make(bot.db, changing.Plan("rename", "hours", "opening"), "U1")
+    sheet.write_text(sheet.read_text().replace("Nine.", "Ten."))
+    read_training(bot.workspace)
+    assert answers.by_intent(bot.db) == {"opening": "Ten.", "parking": "Behind."}
+    load(bot, {PARK: "Behind."})  # also enters the workspace
+    assert autolf("faq", sheet).stdout.endswith(": 2 entries unchanged.\n")
