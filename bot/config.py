@@ -232,6 +232,8 @@ class Config(Table):
     """Relative paths start at the config's folder."""
 
     train: Path | None = None
+    test: Path | None = None
+    """Labelled examples on which no new model may do worse."""
     encoder: str | None = None
     threshold: float = Field(default=0.7, ge=0, le=1)
     """Below this confidence the NLU counts as unsure."""

@@ -42,7 +42,11 @@ class Workspace:
     @property
     def named_files(self) -> dict[str, Path]:
         """By the setting that names each."""
-        named = {"train": self.config.train, "labeler.functions": self.config.labeler.functions}
+        named = {
+            "train": self.config.train,
+            "test": self.config.test,
+            "labeler.functions": self.config.labeler.functions,
+        }
         return {setting: self.folder / path for setting, path in named.items() if path}
 
     def check_named_files(self) -> None:

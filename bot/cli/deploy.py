@@ -3,7 +3,7 @@ import click
 
 @click.command()
 def command() -> None:
-    """Deploy the model that retraining left for a maintainer to decide on."""
+    """Deploy the model that was trained last, whatever the gate said of it."""
     from bot import jobs
     from bot.cli._running import run_and_print
     from bot.workspace import Workspace

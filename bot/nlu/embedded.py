@@ -10,10 +10,9 @@ from pathlib import Path
 
 from bot.nlu import inputs
 from bot.nlu.inputs import ModelInputs
-from bot.nlu.interface import NLU, NO_MODEL, Deployment, Model, TrainingFailed
+from bot.nlu.interface import NLU, NO_MODEL, Deployment, Model, TrainingFailed, Trial
 from labeling.encoder import Encoder
 from labeling.errors import InputError
-from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
 from labeling.intents import Labeler, Recipe
 from labeling.intents.frozen import FrozenLabeler
@@ -35,7 +34,7 @@ _MODELS_IN_MEMORY = 2
 class EmbeddedNLU(NLU):
     """The database says which model serves, so deploying is the one write that records it."""
 
-    gate_folds = 5
+    is_a_labeler = True
 
     def __init__(
         self,
@@ -86,9 +85,12 @@ class EmbeddedNLU(NLU):
     def checks(self) -> dict[str, Callable[[], object]]:
         return {"Model": self._check_model}
 
-    def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
-        encoder = self._encoder()
-        return Trial(Classifier.fit(examples, encoder).predict(held_out, encoder, "trial"))
+    def trial(self, examples: Sequence[Example], texts: Sequence[str]) -> Trial:
+        given = ModelInputs.read(self._db, examples, inputs.sources_now(self._db, self._pool_limit))
+        return Trial(self._frozen(given).predict(texts, self._encoder(), "trial"))
+
+    def try_out(self, model: Model, texts: Sequence[str]) -> Trial:
+        return Trial(self.parse_with(model, texts))
 
     def train(self, examples: Sequence[Example]) -> Model:
         model_id = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
@@ -166,7 +168,14 @@ class EmbeddedNLU(NLU):
 
     def _fit(self, model: Model, examples: Sequence[Example], sources: Sources) -> FrozenLabeler:
         given = ModelInputs.read(self._db, examples, sources)
-        frozen = FrozenLabeler.of(
+        frozen = self._frozen(given)
+        # First, so that no kill leaves a file that an erasure would not find.
+        model_sources.keep(self._db, model.id, replace(sources, fingerprint=given.fingerprint))
+        frozen.save(model.path)
+        return frozen
+
+    def _frozen(self, given: ModelInputs) -> FrozenLabeler:
+        return FrozenLabeler.of(
             Labeler.fit(
                 TrainingData(given.examples),
                 given.pool,
@@ -176,10 +185,6 @@ class EmbeddedNLU(NLU):
                 rules=given.rules,
             )
         )
-        # First, so that no kill leaves a file that an erasure would not find.
-        model_sources.keep(self._db, model.id, replace(sources, fingerprint=given.fingerprint))
-        frozen.save(model.path)
-        return frozen
 
 
 def _saved_at(path: Path) -> int | None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeling.errors import InputError
-from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
 from labeling.text import one_line
 from storage.formats.intent_edit import IntentEdit
@@ -29,6 +28,15 @@ class TrainingFailed(InputError):
 class Model:
     id: str
     path: Path
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How a model that does not serve did."""
+
+    predictions: list[Prediction]
+    failed_stories: frozenset[str] = frozenset()
+    """The names of the project's own test conversations that it gets wrong."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +76,8 @@ class NLU(ABC):
     """The URL of its own log of conversations."""
     silent_hours = math.inf
     """How long that log may get no event before the maintainers are told."""
-
-    @property
-    @abstractmethod
-    def gate_folds(self) -> int:
-        """How many trials of each side the gate can afford."""
+    is_a_labeler = False
+    """So the labeler's guess is no second opinion on its models."""
 
     @abstractmethod
     def read_project(self) -> TrainingData:
@@ -87,12 +92,16 @@ class NLU(ABC):
         """Raises `NLUUnavailable`."""
 
     @abstractmethod
-    def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
-        """Train on exactly these examples and parse the held-out texts. Raises `TrainingFailed`."""
+    def trial(self, examples: Sequence[Example], texts: Sequence[str]) -> Trial:
+        """Train on exactly these examples, parse, and keep no model. Raises `TrainingFailed`."""
 
     @abstractmethod
     def train(self, examples: Sequence[Example]) -> Model:
         """Train on exactly these examples and smoke-test the model. Raises `TrainingFailed`."""
+
+    @abstractmethod
+    def try_out(self, model: Model, texts: Sequence[str]) -> Trial:
+        """With the model that `train` has just made. Raises `TrainingFailed`."""
 
     @abstractmethod
     def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
@@ -101,6 +110,10 @@ class NLU(ABC):
     @abstractmethod
     def checks(self) -> dict[str, Callable[[], object]]:
         """What `doctor` tries, by name. Each raises `InputError` with the remedy."""
+
+    def test_examples(self) -> list[Example]:
+        """Those that its project keeps for testing."""
+        return []
 
     def lacks_first_model(self) -> bool:
         """Whether it waits for autolf to train one, with no gate."""

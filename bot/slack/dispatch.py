@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.webhook import WebhookClient
 
-from bot.slack import acks, kit, notices
+from bot.slack import acks, kit, names, notices
 from bot.slack.client import error_name
 from bot.slack.command_name import with_command
 from bot.slack.interaction import Errand, Errors, Interaction, Pushed, Reply
@@ -94,6 +94,8 @@ class Dispatcher:
         if not (route.is_public or interaction.is_maintainer):
             return REFUSAL
         try:
+            if interaction.is_maintainer and interaction.kind != "block_suggestion":
+                names.remember(interaction.db, interaction.body)
             return self._repeats.once(interaction, route.listener)
         except InputError as error:
             return str(error)

@@ -11,7 +11,7 @@ from bot.training import views
 from bot.training.data import read_training, write_training
 from bot.workspace import Workspace
 from labeling.examples import Example
-from storage.db import models
+from storage.db import differences, models, suspects
 from storage.db.examples import last_read
 from storage.db.facts import Fact
 from storage.db.values import key_of
@@ -74,10 +74,17 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     wanted = training.with_lines_that_wait([e for e in ready if (key_of(e.text), e.intent) in due])
     files = write_training(workspace, training, wanted, offered.report)
     _delete_old_models(workspace)
-    notice = views.deployed(offered.report, deployment, files)
+    notice = views.deployed(details_of(workspace, model, offered.report), deployment, files)
     if can_roll_back:
         notice = views.with_way_back(notice, model, nlu.question_before_deploying())
     return notice
+
+
+def details_of(workspace: Workspace, model: str, report: str) -> views.Details:
+    db = workspace.db
+    questions = len(differences.questions(db, model))
+    has_changes = len(differences.of_model(db, model)) > questions
+    return views.Details(model, report, has_changes, questions, len(suspects.held_back(db)))
 
 
 def follow_the_server(workspace: Workspace) -> None:
@@ -97,11 +104,10 @@ def offer(
     model: Model,
     examples: Sequence[Example],
     report: str,
-    accuracy: float | None = None,
     new_decisions: Sequence[int] = (),
 ) -> None:
     path = os.path.relpath(model.path, workspace.folder)
-    models.offer(workspace.db, model.id, path, examples, new_decisions, accuracy, report)
+    models.offer(workspace.db, model.id, path, examples, new_decisions, report)
 
 
 def record_serving(workspace: Workspace, model: str) -> None:

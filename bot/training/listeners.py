@@ -7,6 +7,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import count
 from bot.slack.notices import Notice
 from bot.slack.routes import Routes
+from bot.training import settling
 from bot.training.data import MISSING_LINES
 from bot.training.rollback import model_to_leave
 from bot.training.views import answer_form, with_way_back
@@ -19,6 +20,7 @@ def register(routes: Routes) -> None:
     routes.command("retrain", retrain, "Retrain now instead of at the weekly time")
     routes.action("retrain", retrain)
     routes.action("deploy", deploy)
+    settling.register(routes)
     routes.command("rollback", offer_rollback, "Return to the model before")
     routes.action("rollback", roll_back)
     routes.action("write_again", write_again)

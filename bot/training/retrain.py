@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from bot import jobs
-from bot.nlu.interface import NLUUnavailable, TrainingFailed
+from bot.nlu.interface import Model, NLUUnavailable, TrainingFailed
 from bot.slack import notices
 from bot.training import deploy, rollback, views
+from bot.training.comparing import Comparison, read_tests
 from bot.training.data import MISSING_LINES, Training, read_training, write_training
 from bot.training.deploy import announce
+from bot.training.proposal import Proposal
+from bot.training.report import examples_of_change, held_back, report
+from bot.training.settling import COST_OF_DEPLOYING
 from bot.workspace import Workspace
-from labeling.evaluation.gate import compare
+from labeling.evaluation.disputes import choose_questions
+from labeling.evaluation.evidence import Evidence
+from labeling.evaluation.gate import Verdict, decide
 from labeling.examples import Example
-from storage.db import decisions, models, training_data
+from storage.db import decisions, differences, models, spot_checks, suspects, training_data
+from storage.db.differences import Difference
 from storage.db.facts import Fact
+from storage.db.suspects import Suspect
 from storage.db.values import key_of
 
 LAST_VERDICT = Fact[str | None]("last_verdict", None)
@@ -26,41 +34,42 @@ def retrain(workspace: Workspace, job: jobs.Retrain) -> str:
         rollback.finish_interrupted(workspace)
         deploy.finish_interrupted(workspace)
         LAST_VERDICT.remove(db)
+        spot_checks.begin_retraining(db)
+        last_decision, rollbacks = decisions.last_id(db), rollback.ROLLBACKS.get(db)
         training = read_training(workspace)
-        old = _served_examples(workspace, training)
-        new = training.with_lines_that_wait(nlu.trainable(training.data.examples))
-        _tell_what_is_left_out(workspace, training, old, new)
-        if not new or (_contents(old) == _contents(new) and not nlu.has_more_to_learn()):
-            LAST_VERDICT.put(db, "unchanged")
-            return _skip(workspace, training, new, job.asked_by)
-        rollbacks = rollback.ROLLBACKS.get(db)
+        serving, served = serving_model(workspace, training)
 
+    proposal = Proposal(workspace, training, served)
+    _tell_what_is_left_out(workspace, proposal)
+    newly_held = _hold_back(workspace, proposal, last_decision)
+    if not (proposal.new and (proposal.changes_examples or nlu.has_more_to_learn())):
+        with workspace.lock(deploy.LOCK):
+            if rollback.ROLLBACKS.get(db) != rollbacks:
+                return announce(workspace, views.overtaken_by_rollback())
+            LAST_VERDICT.put(db, "unchanged")
+            return _skip(workspace, proposal, newly_held, job.asked_by)
+
+    comparison = Comparison(proposal, serving, read_tests(workspace))
     try:
         with closing(nlu):
-            unerased = [example for example in old if example.text]
-            comparison = compare(unerased, new, nlu.trial, affordable_folds=nlu.gate_folds)
-            report = views.report(_change(workspace, old, new), comparison)
-            if comparison.verdict == "refuse":
-                LAST_VERDICT.put(db, "refused")
-                return announce(workspace, views.refused(report, comparison.reason))
-            model = nlu.train(new)
+            model = nlu.train(proposal.new)
+            evidence = comparison.evidence(nlu.try_out(model, comparison.texts))
     except TrainingFailed as error:
         return announce(workspace, views.failed(str(error)))
+    verdict, text = decide(evidence), report(proposal, evidence)
 
     with workspace.lock(deploy.LOCK):
-        questions = list(filter(None, [comparison.reason, nlu.question_before_deploying()]))
-        learnt = training_data.new_decisions(training.entries, old, new)
+        cost = nlu.question_before_deploying()
         with db.transaction():
-            deploy.offer(workspace, model, new, report, comparison.after, learnt)
-            scores = {m.intent: (m.right_after, m.held_out) for m in comparison.movements}
-            models.keep_intent_scores(db, model.id, scores)
+            _offer(proposal, model, evidence, verdict, text)
+            COST_OF_DEPLOYING.put(db, cost)
             if rollback.ROLLBACKS.get(db) != rollbacks:
                 models.withdraw_offer(db)
                 return announce(workspace, views.overtaken_by_rollback())
-            LAST_VERDICT.put(db, "asked" if questions else "deployed")
-            if questions:
-                asking = views.asking(report, "; ".join(questions), model.id)
-                return announce(workspace, asking)
+            LAST_VERDICT.put(db, verdict.outcome)
+            if cost or verdict.outcome != "deployed":
+                details = deploy.details_of(workspace, model.id, text)
+                return announce(workspace, views.not_deployed(details, verdict, cost))
         return deploy.deploy(workspace, model.id)
 
 
@@ -74,33 +83,8 @@ def train_first_model(workspace: Workspace, examples: Sequence[Example]) -> None
         deploy.record_serving(workspace, model.id)
 
 
-def _tell_what_is_left_out(
-    workspace: Workspace, training: Training, old: Sequence[Example], new: Sequence[Example]
-) -> None:
-    if waiting := sorted(set(training.data.intents) - {example.intent for example in new}):
-        notices.tell(workspace, views.unanswered(waiting))
-    known = {key_of(example.text) for example in old}
-    # Those that the serving model lacks were left out before, and named then.
-    if missing := [approval.id for approval in training.missing if approval.text_key in known]:
-        with workspace.db.transaction():
-            MISSING_LINES.put(workspace.db, missing)
-            notices.tell(workspace, views.missing_lines(len(missing)))
-
-
-def _skip(
-    workspace: Workspace, training: Training, new: Sequence[Example], asked_by: str | None
-) -> str:
-    cause = "the examples have not changed." if new else "there are no examples."
-    # The files may still lag: lines were taken back, or people's edits were in the way.
-    files = write_training(workspace, training, new, "These examples serve already.") if new else ""
-    outcome = f"Nothing to retrain on: {cause} {files}".strip()
-    if asked_by:
-        notices.tell(workspace, outcome, to=asked_by)
-    return outcome
-
-
-def _served_examples(workspace: Workspace, training: Training) -> list[Example]:
-    """What the serving model learnt from: the files, unless more is known."""
+def serving_model(workspace: Workspace, training: Training) -> tuple[str | None, list[Example]]:
+    """Its id, and what it learnt from: the files, unless more is known. Needs `deploy.LOCK`."""
     try:
         deploy.follow_the_server(workspace)
         serving = workspace.nlu.serving()
@@ -109,26 +93,54 @@ def _served_examples(workspace: Workspace, training: Training) -> list[Example]:
         if workspace.nlu.deploys_itself:
             raise
         serving = None
-    return models.examples_of(workspace.db, serving or "") or list(training.files.examples)
+    return serving, models.examples_of(workspace.db, serving or "") or list(training.files.examples)
 
 
-def _contents(examples: Sequence[Example]) -> set[tuple[str, str, tuple]]:
-    return {(key_of(example.text), example.intent, example.entities) for example in examples}
-
-
-def _change(workspace: Workspace, old: Sequence[Example], new: Sequence[Example]) -> views.Change:
-    before, after = _contents(old), _contents(new)
-    added = {key for key, _, _ in after - before}
-    removed = {key for key, _, _ in before - after}
-    approvals = [
-        decision
-        for decision in decisions.of_kind(workspace.db, "query")
-        if decision.text_key in added and not decision.undone
+def _hold_back(workspace: Workspace, proposal: Proposal, last_decision: int) -> int:
+    """Returns how many were not held before."""
+    found = [
+        Suspect(key_of(each.approval.text), each.approval.intent, each.suggested, each.score)
+        for each in proposal.suspicions
     ]
-    return views.Change(
-        added=len(added - removed),
-        unread=sum(not approval.read for approval in approvals),
-        removed=len(removed - added),
-        changed=len(added & removed),
-        approvers=sorted({approval.maintainer for approval in approvals}),
-    )
+    return suspects.hold_back(workspace.db, found, last_decision)
+
+
+def _offer(
+    proposal: Proposal, model: Model, evidence: Evidence, verdict: Verdict, text: str
+) -> None:
+    """Whatever the verdict, so that a maintainer can overrule it."""
+    learnt = training_data.new_decisions(proposal.training.entries, proposal.served, proposal.new)
+    deploy.offer(proposal.workspace, model, proposal.new, text, learnt)
+    found = examples_of_change(evidence)
+    if verdict.answers_can_settle:
+        found += [
+            Difference(q.text, "at_risk" if q.is_at_risk else "question", q.before, q.after)
+            for q in choose_questions(evidence.traffic, verdict.at_risk)
+        ]
+    differences.keep(proposal.workspace.db, model.id, found)
+
+
+def _tell_what_is_left_out(workspace: Workspace, proposal: Proposal) -> None:
+    training = proposal.training
+    if waiting := sorted(set(training.data.intents) - {e.intent for e in proposal.ready}):
+        notices.tell(workspace, views.unanswered(waiting))
+    known = {key_of(example.text) for example in proposal.served}
+    # Those that the serving model lacks were left out before, and named then.
+    if missing := [approval.id for approval in training.missing if approval.text_key in known]:
+        with workspace.db.transaction():
+            MISSING_LINES.put(workspace.db, missing)
+            notices.tell(workspace, views.missing_lines(len(missing)))
+
+
+def _skip(workspace: Workspace, proposal: Proposal, newly_held: int, asked_by: str | None) -> str:
+    new, training = proposal.new, proposal.training
+    cause = "the examples have not changed." if new else "there are no examples."
+    if proposal.held:
+        cause += f" {held_back(len(proposal.held))}"
+    # The files may still lag: lines were taken back, or people's edits were in the way.
+    files = write_training(workspace, training, new, "These examples serve already.") if new else ""
+    outcome = f"Nothing to retrain on: {cause} {files}".strip()
+    if asked_by or newly_held:
+        notice = views.with_second_look(outcome) if proposal.held else outcome
+        notices.tell(workspace, notice, to=asked_by)
+    return outcome

@@ -6,84 +6,88 @@ from bot.nlu.interface import Deployment
 from bot.slack import kit
 from bot.slack.kit import count
 from bot.slack.notices import Notice
-from labeling.evaluation.gate import Comparison
+from labeling.evaluation.gate import Verdict
 
-_MOVEMENTS_SHOWN = 5
 _MAX_BUTTONS = 25
 
 
 @dataclass(frozen=True)
-class Change:
-    added: int
-    unread: int
-    removed: int
-    changed: int
-    """Moved to another intent, or annotated differently."""
-    approvers: list[str]
+class Details:
+    """A model's report, and what lies behind its buttons."""
+
+    model: str
+    report: str
+    has_changes: bool
+    questions: int
+    held_back: int
 
 
-def report(change: Change, comparison: Comparison) -> str:
-    """Plain text, for Slack, the terminal and a pull request alike."""
-    changed = f", {change.changed:,} changed" if change.changed else ""
-    lines = [f"{count(change.added, 'example')} added, {change.removed:,} removed{changed}."]
-    if change.unread:
-        lines.append(
-            f"Of those added, {change.unread:,} were approved unread, on the strength of a sample."
-        )
-    if change.approvers:
-        lines.append(f"Approved by {', '.join(change.approvers)}.")
-    if comparison.held_out:
-        low, high = (100 * end for end in comparison.interval)
-        lines.append(
-            f"Accuracy on {count(comparison.held_out, 'held-out example')}: "
-            f"{comparison.before:.1%} before, {comparison.after:.1%} after "
-            f"(95% interval of the change: {low:+.1f} to {high:+.1f} points)."
-        )
-    moved = [m for m in comparison.movements[:_MOVEMENTS_SHOWN] if m.right_before != m.right_after]
-    if moved:
-        lines.append("Moved most:")
-        lines += [
-            f"• {m.intent}: {m.right_before} → {m.right_after} of {m.held_out}" for m in moved
-        ]
-    return "\n".join(lines)
+def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice:
+    model = details.model
+    title = f"Model {model} is trained but not deployed."
+    if is_refused := verdict.outcome == "refused":
+        title = f"Model {model} was refused, because it does worse. The old one still serves."
+    title = " ".join([title, *verdict.reasons, *([f"Note that {cost}."] if cost else [])])
+    last = [overruling(model, cost, "Deploy it anyway" if is_refused else "Deploy it")]
+    if verdict.outcome == "deployed":
+        step = "The model itself passed. Deploy it when the moment suits you."
+        first, last = kit.button("Deploy it", "deploy", model, "primary"), []
+    elif details.questions:
+        asked = count(details.questions, "message")
+        step = f"Say what {asked} mean. If the new model does better on them, it is deployed."
+        first = kit.button(f"Check {asked}", "model_questions", model, "primary")
+    elif verdict.is_about_the_files:
+        step = "Restore the training files and retrain. If you meant the change, deploy it."
+        first = kit.button("Retrain", "retrain", None, "primary")
+    else:
+        step = "Take back the approvals that are wrong, then retrain."
+        first = kit.button("Look at the approvals", "history", None, "primary")
+    buttons = [first, *_second_look(details.held_back), *_changes(details), *last]
+    return notice(title, f"{details.report}\n\nNext step: {step}", *buttons)
 
 
-def refused(report: str, reason: str) -> Notice:
-    title = f"The new model was refused: {reason}. The old one still serves."
-    return _notice(title, report, kit.button("Look at the approvals", "history"))
+def overruling(model: str, cost: str | None, label: str = "Deploy it anyway") -> kit.Block:
+    question = "The new model may be worse than the one that serves now."
+    question += f" Note that {cost}." if cost else ""
+    return kit.button(label, "deploy", model, None, question)
+
+
+def with_second_look(text: str) -> Notice:
+    return Notice(text, [kit.section(text), kit.actions(*_second_look(1, "primary"))])
 
 
 def failed(reason: str) -> Notice:
     title = "Retraining failed. The files and the serving model are as they were."
-    return _notice(title, reason, _retrain_button())
-
-
-def asking(report: str, question: str, model: str) -> Notice:
-    title = f"Model {model} is trained but not deployed: {question}."
-    return _notice(title, report, kit.button("Deploy it", "deploy", model, "primary"))
+    return notice(title, reason, _retrain_button())
 
 
 def taken_back(model: str) -> Notice:
     cause = "Some of its examples were taken back or changed after it was trained."
-    return _notice(f"Model {model} is not deployed.", cause, _retrain_button())
+    return notice(f"Model {model} is not deployed.", cause, _retrain_button())
 
 
 def not_taken(report: str, deployment: Deployment, model: str) -> Notice:
     again = kit.button("Try again", "deploy", model)
-    return _notice(f"Not deployed. {deployment.detail}", report, again, _retrain_button())
+    return notice(f"Not deployed. {deployment.detail}", report, again, _retrain_button())
 
 
-def deployed(report: str, deployment: Deployment, files: str) -> Notice:
+def deployed(details: Details, deployment: Deployment, files: str) -> Notice:
     title = f"{'Deployed.' if deployment.serving else 'Not deployed.'} {deployment.detail} {files}"
-    return _notice(title.strip(), report)
+    step = "There is nothing to do." if deployment.serving else "Deploy the model your own way."
+    if details.held_back and deployment.serving:
+        step = "Take a second look at what is held back, and keep, move or remove each."
+    buttons = [*_second_look(details.held_back, "primary"), *_changes(details)]
+    return notice(title.strip(), f"{details.report}\n\nNext step: {step}", *buttons)
 
 
-def with_way_back(notice: Notice, model: str, cost: str | None) -> Notice:
+def with_way_back(told: Notice, model: str, cost: str | None) -> Notice:
     question = "This returns to the model before, and holds back the decisions new in this one."
     question += f" Note that {cost}." if cost else ""
     button = kit.button("Roll back", "rollback", model, None, question)
-    blocks = notice.blocks or [kit.section(notice.text)]
-    return Notice(notice.text, [*blocks, kit.actions(button)])
+    *blocks, last = told.blocks or [kit.section(told.text)]
+    if last["type"] == "actions":
+        return Notice(told.text, [*blocks, kit.actions(*last["elements"], button)])
+    return Notice(told.text, [*blocks, last, kit.actions(button)])
 
 
 def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
@@ -92,13 +96,13 @@ def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
     if not held:
         return Notice(title)
     detail = f"Held back until a maintainer releases them: {count(held, 'decision')}."
-    return _notice(title, detail, kit.button("Release them", "release"))
+    return notice(title, detail, kit.button("Release them", "release"))
 
 
 def overtaken_by_rollback() -> Notice:
     title = "The model that was being trained is not deployed."
     cause = "A maintainer rolled back meanwhile, and it had learnt what was rolled back."
-    return _notice(title, cause, _retrain_button())
+    return notice(title, cause, _retrain_button())
 
 
 def missing_lines(number: int) -> Notice:
@@ -108,7 +112,7 @@ def missing_lines(number: int) -> Notice:
         "lines on purpose, there is nothing to do. If they are in a git stash or on another "
         "branch, they count again as soon as they are back."
     )
-    return _notice(title, detail, kit.button("Write them again", "write_again"))
+    return notice(title, detail, kit.button("Write them again", "write_again"))
 
 
 def unanswered(intents: list[str]) -> Notice:
@@ -118,7 +122,7 @@ def unanswered(intents: list[str]) -> Notice:
         "response, and the next model comes with a domain entry and a rule for it."
     )
     offers = (kit.button(f"Answer {name}", "rasa_answer", name) for name in intents[:_MAX_BUTTONS])
-    return _notice(title, detail, *offers)
+    return notice(title, detail, *offers)
 
 
 def answer_form(intent: str) -> kit.Block:
@@ -127,10 +131,20 @@ def answer_form(intent: str) -> kit.Block:
     return kit.modal("Add an answer", [field], submit=("Add it", "rasa_answer"), value=intent)
 
 
+def _second_look(held_back: int, style: str | None = None) -> list[kit.Block]:
+    return [kit.button("Take a second look", "suspects", None, style)] if held_back else []
+
+
+def _changes(details: Details) -> list[kit.Block]:
+    """The report may be in a channel, so the messages are behind a button."""
+    button = kit.button("See the messages that change", "model_changes", details.model)
+    return [button] if details.has_changes else []
+
+
 def _retrain_button() -> kit.Block:
     return kit.button("Retrain", "retrain")
 
 
-def _notice(title: str, detail: str, *buttons: kit.Block) -> Notice:
+def notice(title: str, detail: str, *buttons: kit.Block) -> Notice:
     blocks = [kit.section(title), kit.section(detail)]
     return Notice(f"{title}\n{detail}", [*blocks, kit.actions(*buttons)] if buttons else blocks)

@@ -1,219 +1,184 @@
-"""Would training on the new examples make the NLU worse?
+"""Shall a new model go live? docs/architecture.md gives the reasons for each rule.
 
-The serving model has seen every old example, and the new ones are mostly its own failures, so
-neither is a fair test of it. Instead both sets of examples are trained without the same held-out
-ones, and compared on those in pairs.
+Approvals are picked for being hard and begin as autolf's guesses, so they grade nothing here. A
+model is refused on answers that are known, and put to a maintainer on what the traffic suggests.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from labeling.examples import Entity, Example, Prediction
-from labeling.models.folds import assign_folds
-from labeling.progress import track
+from labeling.evaluation.evidence import Evidence, Message, Tally, is_same_intent
 from labeling.text import normalize
 
-_FOLDS = 5
-_ENOUGH_HELD_OUT = 1_000
-_TOO_FEW_HELD_OUT = 40
-_SIGNIFICANCE = 0.025
-_CLEAR = 0.7
+TOLERANCE = 0.02
+"""The loss of accuracy that the gate is meant to notice."""
+
+_FEWEST = 5
+"""Fewer messages, examples or approvals than this are no pattern."""
+_HELD_BACK = 1 / 4
+_INTENTS_TRAFFIC = 1 / 3
+_TO_NEW_INTENTS = 4 / 5
+_INTENTS_EXAMPLES = 1 / 2
+_ALL_EXAMPLES = 1 / 10
+_SURE_ANSWERS_CHANGED = 0.15
+_SURE_ANSWERS_LOST = 3 / 4
 
 
 @dataclass(frozen=True)
-class Trial:
-    """How a model that is never deployed did on examples it did not see."""
-
-    predictions: list[Prediction]
-    passed_stories: frozenset[str] = frozenset()
-    """The project's own test conversations that it got right."""
-
-
-@dataclass(frozen=True)
-class Movement:
-    intent: str
-    held_out: int
-    right_before: int
-    right_after: int
+class Verdict:
+    outcome: Literal["deployed", "asked", "refused"]
+    reasons: Sequence[str] = ()
+    """Whole sentences, with no logged text in them."""
+    answers_can_settle: bool = False
+    """The doubts are about which model is right on the messages in dispute."""
+    is_about_the_files: bool = False
+    at_risk: Sequence[str] = ()
+    """The intents that lose much of their traffic."""
 
 
-@dataclass(frozen=True)
-class Comparison:
-    verdict: Literal["pass", "refuse", "ask"]
-    reason: str = ""
-    held_out: int = 0
-    before: float | None = None
-    after: float | None = None
-    interval: tuple[float, float] = (0, 0)
-    """95% interval of the change in accuracy."""
-    movements: list[Movement] = field(default_factory=list)
-    """The intents that moved, most first."""
+def decide(evidence: Evidence) -> Verdict:
+    in_files = list(_lost_examples(evidence))
+    faults = [*in_files, *_faults(evidence)]
+    if losses := list(_proven_losses(evidence)):
+        return Verdict("refused", [*losses, *faults], False, bool(in_files))
+    at_risk = _losing_their_traffic(evidence)
+    doubts = []
+    if at_risk:
+        doubts.append(f"Many messages that went to {some_of(at_risk)} would now go elsewhere.")
+    if not (is_harm_bounded(evidence) or evidence.spot_checks.is_clear_gain):
+        doubts += _doubts(evidence)
+    if faults or doubts:
+        return Verdict("asked", [*faults, *doubts], not faults, bool(in_files), at_risk)
+    return Verdict("deployed")
 
 
-@dataclass(frozen=True)
-class _Pair:
-    truth: Example
-    is_old: bool
-    before: Prediction
-    after: Prediction
-
-    @property
-    def right(self) -> tuple[bool, bool]:
-        # Without a response selector, Rasa says only `faq` for `faq/ask_hours`.
-        names = self.truth.intent, self.truth.intent.partition("/")[0]
-        return self.before.intent in names, self.after.intent in names
-
-    @property
-    def entities_right(self) -> tuple[bool, bool]:
-        truth = _spans(self.truth.entities)
-        return truth <= _spans(self.before.entities), truth <= _spans(self.after.entities)
+def is_harm_bounded(evidence: Evidence) -> bool:
+    """Two models differ in accuracy by no more than they disagree. A few messages prove little."""
+    return evidence.disputed + 1 <= TOLERANCE * evidence.messages
 
 
-def compare(
-    old: Sequence[Example],
-    new: Sequence[Example],
-    run_trial: Callable[[Sequence[Example], Sequence[str]], Trial],
-    *,
-    affordable_folds: int = _FOLDS,
-    seed: int = 0,
-) -> Comparison:
-    old = _follow_renames(old, new)
-    known = {(normalize(example.text), example.intent) for example in old}
-    pairs: list[_Pair] = []
-    broken_stories: Counter[str] = Counter()
-    folds = _held_out_folds(new, seed)[:affordable_folds]
-    for held_out in track(folds, "Comparing old and new"):
-        keys = {normalize(example.text) for example in held_out}
-        texts = [example.text for example in held_out]
-        before, after = (
-            run_trial([e for e in side if normalize(e.text) not in keys], texts)
-            for side in (old, new)
+def _proven_losses(evidence: Evidence) -> Iterator[str]:
+    if evidence.spot_checks.is_clear_loss:
+        yield _does_worse("spot checks", evidence.spot_checks)
+    if evidence.tests.is_clear_loss:
+        yield _does_worse("test examples", evidence.tests)
+    if evidence.broken_stories:
+        yield f"It fails test stories that passed before: {some_of(evidence.broken_stories)}."
+
+
+def _faults(evidence: Evidence) -> Iterator[str]:
+    """What no answers about the disputed messages could clear."""
+    tests = evidence.tests
+    if tests.lost - tests.gained >= max(TOLERANCE * tests.total, 1) and not tests.is_clear_loss:
+        yield _does_worse("test examples", tests)
+    firm = _firm(evidence)
+    unsure = [message for message in firm if message.after.is_unsure(evidence.threshold)]
+    if _is_share(unsure, firm, _SURE_ANSWERS_LOST, 4 * _FEWEST):
+        yield "It is unsure of most of the messages that the bot now answers."
+    alike = [m for m in evidence.traffic if not m.is_disputed]
+    found = [(len(m.before.entities), len(m.after.entities)) for m in alike]
+    entities = Tally.of((before > after, after > before) for before, after in found)
+    having = sum(before > 0 for before, _ in found)
+    if entities.is_clear_loss and entities.lost - entities.gained >= having / 4:
+        yield f"It finds fewer entities in {entities.lost:,} recent messages."
+
+
+def _lost_examples(evidence: Evidence) -> Iterator[str]:
+    kept = {(normalize(example.text), example.intent) for example in evidence.new}
+    withdrawn = set(evidence.withdrawn)
+    had = Counter(example.intent for example in evidence.old)
+    has = Counter(example.intent for example in evidence.new)
+    lost = Counter(
+        e.intent
+        for e in evidence.old
+        if (normalize(e.text), e.intent) not in kept and e.text not in withdrawn
+    )
+    # A model that people trained may know intents that no example on record has.
+    answered = Counter(m.before.intent for m in evidence.traffic if not m.before.fallback)
+    known = {*had, *(name for name, times in answered.items() if name and times >= _FEWEST)}
+    names = {*has, *(name.partition("/")[0] for name in has)}
+    thinned = [name for name in has if lost[name] >= max(_INTENTS_EXAMPLES * had[name], 2)]
+    if gone := sorted(known - names):
+        yield f"The training data has no example left of {some_of(gone)}."
+    elif lost.total() >= max(_ALL_EXAMPLES * had.total(), _FEWEST):
+        yield f"{lost.total():,} of {had.total():,} examples have left their intent in the files."
+    elif thinned:
+        yield f"In the files, half or more of the examples have left {some_of(thinned)}."
+
+
+def _losing_their_traffic(evidence: Evidence) -> list[str]:
+    """A good new intent takes from its neighbours, so that counts only when little is left."""
+    old, new = ({example.intent for example in side} for side in (evidence.old, evidence.new))
+    added = new - old
+    by_intent: dict[str, list[Message]] = {}
+    for message in _firm(evidence):
+        by_intent.setdefault(message.before.intent or "", []).append(message)
+
+    def is_losing(own: Sequence[Message]) -> bool:
+        left = [message for message in own if _goes_elsewhere(message)]
+        among_old = [message for message in own if message.after.intent not in added]
+        to_old = [message for message in among_old if _goes_elsewhere(message)]
+        return _is_share(to_old, among_old, _INTENTS_TRAFFIC) or _is_share(
+            left, own, _TO_NEW_INTENTS
         )
-        pairs += [
-            _Pair(truth, (normalize(truth.text), truth.intent) in known, first, second)
-            for truth, first, second in zip(
-                held_out, before.predictions, after.predictions, strict=True
-            )
-        ]
-        broken_stories.update(before.passed_stories - after.passed_stories)
 
-    measured = _measure(pairs)
-    # A story that breaks in a minority of the folds is the luck of what was held out.
-    stories = sorted(name for name, times in broken_stories.items() if times > len(folds) / 2)
-    if loss := _find_loss(pairs, measured.movements, stories):
-        return replace(measured, verdict="refuse", reason=loss)
-    if gone := sorted({e.intent for e in old} - {e.intent for e in new}):
-        return replace(measured, verdict="ask", reason=f"no example is left of {_some(gone)}")
-    if contradiction := _find_contradiction(pairs, {example.intent for example in old}):
-        return replace(measured, verdict="ask", reason=contradiction)
-    if len(pairs) < _TOO_FEW_HELD_OUT:
-        reason = f"{len(pairs)} held-out examples are too few to notice a loss"
-        return replace(measured, verdict="ask", reason=reason)
-    return measured
+    remaining = {*new, *(name.partition("/")[0] for name in new)}
+    return sorted(name for name, own in by_intent.items() if name in remaining and is_losing(own))
 
 
-def renamed_intents(old: Sequence[Example], new: Sequence[Example]) -> dict[str, str]:
-    """For each intent that is gone, the one that took over most of its examples."""
-    intent_of = {normalize(example.text): example.intent for example in new}
-    remaining = set(intent_of.values())
-    heirs: dict[str, Counter[str | None]] = {}
-    for example in old:
-        if example.intent not in remaining:
-            heirs.setdefault(example.intent, Counter())[intent_of.get(normalize(example.text))] += 1
-    return {gone: heir for gone, counts in heirs.items() if (heir := counts.most_common(1)[0][0])}
+def _doubts(evidence: Evidence) -> Iterator[str]:
+    """They matter only where the models disagree enough to do harm."""
+    approvals = evidence.approvals
+    if evidence.held_back >= max(_HELD_BACK * approvals, _FEWEST):
+        yield (
+            f"{evidence.held_back:,} of the {approvals:,} new approvals look wrong, "
+            "so some of the others may be wrong too."
+        )
+    if evidence.untouched == approvals >= 2 * _FEWEST:
+        yield f"All {approvals:,} new approvals are autolf's own guesses, saved untouched."
+    old = {example.intent for example in evidence.old}
+    firm = [message for message in _firm(evidence) if message.after.intent in old]
+    if _is_share([m for m in firm if _goes_elsewhere(m)], firm, _SURE_ANSWERS_CHANGED):
+        yield "It changes the answer to many messages that the bot is sure of now."
+    sides = Tally.of(
+        (is_same_intent(m.before.intent, opinion), is_same_intent(m.after.intent, opinion))
+        for m in evidence.traffic
+        if (opinion := m.second_opinion) and not m.is_learnt
+    )
+    if sides.lost - sides.gained >= max(TOLERANCE / 2 * sides.total, _FEWEST):
+        yield "Where the two models differ, autolf's own guess sides mostly with the old one."
 
 
-def _follow_renames(old: Sequence[Example], new: Sequence[Example]) -> list[Example]:
-    names = renamed_intents(old, new)
-    return [replace(e, intent=names.get(e.intent, e.intent)) for e in old]
+def _firm(evidence: Evidence) -> list[Message]:
+    """Those that the serving model is sure of, and probably right about."""
+    return [
+        message
+        for message in evidence.traffic
+        if not message.before.is_unsure(min(evidence.threshold, Evidence.threshold))
+        and (message.expected is None or is_same_intent(message.before.intent, message.expected))
+    ]
 
 
-def _held_out_folds(new: Sequence[Example], seed: int) -> list[list[Example]]:
-    """Only what a person read grades a model, and never an intent's only example."""
-    read = list({normalize(e.text): e for e in new if e.read}.values())
-    sizes = Counter(example.intent for example in read)
-    graders = [example for example in read if sizes[example.intent] > 1]
-    assigned = assign_folds([example.intent for example in graders], _FOLDS, seed)
-    folds: list[list[Example]] = []
-    for fold in np.unique(assigned):
-        if sum(map(len, folds)) < _ENOUGH_HELD_OUT:
-            folds.append([graders[row] for row in np.flatnonzero(assigned == fold)])
-    return folds
+def _goes_elsewhere(message: Message) -> bool:
+    """A model that has learnt what fits no intent rightly falls back on some sure answers."""
+    return message.is_disputed and not message.after.fallback
 
 
-def _measure(pairs: Sequence[_Pair]) -> Comparison:
-    if not pairs:
-        return Comparison("pass")
-    right = np.array([pair.right for pair in pairs], dtype=float)
-    change = right[:, 1] - right[:, 0]
-    margin = 1.96 * change.std() / np.sqrt(len(pairs))
-    return Comparison(
-        "pass",
-        held_out=len(pairs),
-        before=float(right[:, 0].mean()),
-        after=float(right[:, 1].mean()),
-        interval=(float(change.mean() - margin), float(change.mean() + margin)),
-        movements=_movements(pairs),
+def _is_share(
+    part: Sequence[Message], whole: Sequence[Message], share: float, fewest: int = _FEWEST
+) -> bool:
+    some, everything = (sum(message.asked for message in each) for each in (part, whole))
+    return some >= max(share * everything, fewest)
+
+
+def _does_worse(what: str, tally: Tally) -> str:
+    return (
+        f"It gets {tally.after:,} of {tally.total:,} {what} right, "
+        f"and the old model {tally.before:,}."
     )
 
 
-def _movements(pairs: Sequence[_Pair]) -> list[Movement]:
-    held_out = Counter(pair.truth.intent for pair in pairs)
-    before = Counter(pair.truth.intent for pair in pairs if pair.right[0])
-    after = Counter(pair.truth.intent for pair in pairs if pair.right[1])
-    movements = [Movement(name, n, before[name], after[name]) for name, n in held_out.items()]
-    return sorted(movements, key=lambda m: (-abs(m.right_after - m.right_before), m.intent))
-
-
-def _find_loss(pairs: Sequence[_Pair], movements: Sequence[Movement], stories: list[str]) -> str:
-    # Wrong approvals that agree with each other look like a gain, except on the old examples.
-    old_pairs = [pair for pair in pairs if pair.is_old]
-    checks = {
-        "it is less accurate": [pair.right for pair in pairs],
-        "it is less accurate on the earlier examples": [pair.right for pair in old_pairs],
-        "it misses more entities": [pair.entities_right for pair in pairs],
-    }
-    for reason, outcomes in checks.items():
-        if _is_significant_loss(outcomes):
-            return reason
-    collapsed = {m.intent for m in [*movements, *_movements(old_pairs)] if _has_collapsed(m)}
-    if collapsed:
-        return f"it no longer recognises {_some(sorted(collapsed))}"
-    return f"it fails the test stories {_some(stories)}" if stories else ""
-
-
-def _find_contradiction(pairs: Sequence[_Pair], old_intents: set[str]) -> str:
-    """New examples that steadily overrule the old ones cost no accuracy if the model can tell
-    them apart by their wording, yet only a person can say which of the two are right."""
-    clear = [p for p in pairs if not p.is_old and p.before.confidence >= _CLEAR]
-    taken_for = Counter(pair.before.intent for pair in clear)
-    overruled = Counter((p.before.intent, p.truth.intent) for p in clear if not p.right[0])
-    for (before, now), times in overruled.most_common():
-        if now in old_intents and times >= max(10, 0.8 * taken_for[before]):
-            return f"{times} new examples of {now} are ones that the earlier examples call {before}"
-    return ""
-
-
-def _is_significant_loss(outcomes: Sequence[tuple[bool, bool]]) -> bool:
-    """A one-sided sign test on the examples where the two models differ."""
-    from scipy.stats import binom
-
-    lost, gained = outcomes.count((True, False)), outcomes.count((False, True))
-    return bool(binom.sf(lost - 1, lost + gained, 0.5) < _SIGNIFICANCE)
-
-
-def _has_collapsed(movement: Movement) -> bool:
-    was_known = movement.right_before >= max(4, movement.held_out / 2)
-    return was_known and movement.right_after < movement.right_before / 4
-
-
-def _spans(entities: Sequence[Entity]) -> set[tuple[int, int, str]]:
-    return {(entity.start, entity.end, entity.entity) for entity in entities}
-
-
-def _some(names: Sequence[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

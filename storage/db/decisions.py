@@ -126,6 +126,15 @@ def approvals(db: Database) -> list[RecordedDecision]:
     return select(db, "kind = 'query' AND action = ?", [APPROVE])
 
 
+def note_untouched(db: Database, ids: Iterable[int]) -> None:
+    """These approve a guess on which nothing was pressed, which is weak evidence at best."""
+    db.write_many("INSERT INTO untouched VALUES (?)", ([decision_id] for decision_id in ids))
+
+
+def untouched(db: Database) -> set[int]:
+    return set(db.column("SELECT decision_id FROM untouched"))
+
+
 def last_id(db: Database) -> int:
     return db.value("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'") or 0
 

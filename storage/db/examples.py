@@ -88,10 +88,11 @@ def has_intent(db: Database, name: str) -> bool:
 
 def out_of_scope_intent(db: Database) -> str | None:
     """The project's own intent for what fits no other, if it has one."""
-    named = (
-        name for name in intents(db) if "".join(words(name.replace("_", " "))) in _OUT_OF_SCOPE
-    )
-    return next(named, None)
+    return next(filter(is_out_of_scope, intents(db)), None)
+
+
+def is_out_of_scope(intent: str) -> bool:
+    return "".join(words(intent.replace("_", " "))) in _OUT_OF_SCOPE
 
 
 def add_intent(db: Database, name: str, maintainer: str) -> None:

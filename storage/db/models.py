@@ -29,7 +29,6 @@ def offer(
     path: str,
     examples: Sequence[Example],
     new_decisions: Sequence[int],
-    accuracy: float | None,
     report: str,
 ) -> None:
     """Record a model that has yet to be deployed. It replaces any earlier offer."""
@@ -45,7 +44,6 @@ def offer(
             path=path,
             trained_at=time.time(),
             state="offered",
-            accuracy=accuracy,
             report=report,
         )
         db.write_many("INSERT INTO model_examples VALUES (?, ?, ?, ?, ?, ?)", rows)

@@ -45,16 +45,34 @@ def replace(
     db: Database, suspects: Iterable[Suspect], overlaps: Iterable[Overlap], found_after: int
 ) -> None:
     with db.transaction():
-        db.write("DELETE FROM suspects")
+        db.write("DELETE FROM suspects WHERE NOT held_back")
         db.write("DELETE FROM overlaps")
-        rows = ((*astuple(suspect), found_after) for suspect in suspects)
-        db.write_many("INSERT INTO suspects VALUES (?, ?, ?, ?, ?)", rows)
+        held = held_back(db)
+        rows = ((*astuple(each), found_after) for each in suspects if each.key not in held)
+        db.write_many("INSERT INTO suspects VALUES (?, ?, ?, ?, ?, 0)", rows)
         db.write_many("INSERT INTO overlaps VALUES (?, ?, ?, ?, ?)", map(astuple, overlaps))
 
 
+def hold_back(db: Database, suspects: Iterable[Suspect], found_after: int) -> int:
+    """These approvals stay out of training until they are decided on. Returns how many are new."""
+    with db.transaction():
+        held = held_back(db)
+        new = [suspect for suspect in suspects if suspect.key not in held]
+        db.write_many("DELETE FROM suspects WHERE key = ?", ([suspect.key] for suspect in new))
+        rows = ((*astuple(suspect), found_after) for suspect in new)
+        db.write_many("INSERT INTO suspects VALUES (?, ?, ?, ?, ?, 1)", rows)
+        return len(new)
+
+
+def held_back(db: Database) -> set[str]:
+    """Their keys."""
+    return set(db.column(f"SELECT key FROM {_OPEN} AND held_back"))
+
+
 def still_open(db: Database) -> list[Suspect]:
-    """The worst first."""
-    rows = db.rows(f"SELECT key, intent, suggested, score FROM {_OPEN} ORDER BY rowid")
+    """Those held back, then the others, the worst first."""
+    columns = "key, intent, suggested, score"
+    rows = db.rows(f"SELECT {columns} FROM {_OPEN} ORDER BY held_back DESC, rowid")
     return [Suspect(*row) for row in rows]
 
 

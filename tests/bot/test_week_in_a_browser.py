@@ -179,7 +179,7 @@ def ask_why(bot, me, look):
 def retrain(bot, me, look):
     me.say("/autolf retrain")
     finish(bot, "retrain")
-    look("held-out examples", me.page.get_by_role("log"))
+    look("What members will notice", me.page.get_by_role("log"))
     me.page.get_by_role("tab", name="Home").click()
     look("Weakest intents", me.page.locator("#home"))
 

@@ -1,6 +1,5 @@
 """A Rasa assistant, as the jobs see an NLU."""
 
-import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -15,6 +14,7 @@ from bot.nlu.interface import (
     Model,
     NLUUnavailable,
     TrainingFailed,
+    Trial,
     Writing,
 )
 from bot.nlu.rasa import checks, rollout
@@ -28,7 +28,6 @@ from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.nlu.rasa.upstream import Upstream, propose
 from bot.nlu.rasa.working_tree import WorkingTree
 from labeling.errors import InputError
-from labeling.evaluation.gate import Trial
 from labeling.examples import Example, Prediction, TrainingData
 from storage.formats.intent_edit import IntentEdit
 from storage.rasa import layout, writer
@@ -37,8 +36,6 @@ from storage.rasa.markup import as_written
 from storage.rasa.new_intent import check_answer
 from storage.rasa.parse_reply import is_payload
 from storage.rasa.reader import read_rasa
-
-_ENOUGH_HELD_OUT = 150
 
 
 class RasaNLU(NLU):
@@ -125,11 +122,10 @@ class RasaNLU(NLU):
         with self._source.current() as project:
             return self._edits.preview(project, self._domain, edits, before, after)
 
-    @property
-    def gate_folds(self) -> int:
-        """Each fold costs two trainings, and holds out a fifth of the examples."""
-        fifth = max(len(self._known.examples) / 5, 1)
-        return self._settings.gate_folds or math.ceil(_ENOUGH_HELD_OUT / fifth)
+    def test_examples(self) -> list[Example]:
+        with self._source.current() as project:
+            tests = project / "tests"
+            return list(read_rasa(tests).examples) if tests.is_dir() else []
 
     def trainable(self, examples: Sequence[Example]) -> list[Example]:
         """An intent that nothing handles would be predicted, and met with silence."""
@@ -139,13 +135,17 @@ class RasaNLU(NLU):
                 accepted.update(filter(read_assistant(project, self._domain).answers, new))
         return [example for example in examples if example.intent in accepted]
 
-    def trial(self, examples: Sequence[Example], held_out: Sequence[str]) -> Trial:
+    def trial(self, examples: Sequence[Example], texts: Sequence[str]) -> Trial:
         with self._scratch_for(examples) as scratch:
             self._add_examples(scratch, examples)
-            has_dialogue = read_archive(scratch.train()).has_dialogue
-            server = scratch.serve()
-            stories = checks.passed_stories(server, scratch.copy) if has_dialogue else frozenset()
-            return Trial(server.parse(held_out), stories)
+            return checks.trial(scratch.train(), scratch.serve(), scratch.copy, texts)
+
+    def try_out(self, model: Model, texts: Sequence[str]) -> Trial:
+        assert self._scratch, "only a model that was just trained can be tried"
+        try:
+            return checks.trial(model.path, self._scratch.serve(), self._scratch.copy, texts)
+        except (InputError, OSError) as error:
+            raise TrainingFailed(self._scratch.with_original_paths(str(error))) from None
 
     def train(self, examples: Sequence[Example]) -> Model:
         with self._scratch_for(examples) as scratch:

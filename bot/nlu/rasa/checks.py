@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.nlu.interface import TrainingFailed
-from bot.nlu.rasa.models import Archive
+from bot.nlu.interface import TrainingFailed, Trial
+from bot.nlu.rasa.models import Archive, read_archive
 from bot.nlu.rasa.server import RasaServer
 from labeling.examples import Example
 from storage.rasa import layout
@@ -37,6 +37,14 @@ def has_intents(archive: Archive) -> None:
             "The model's domain has no intents. Check domain under [rasa], and run "
             "`autolf doctor` to see whether Rasa loads it."
         )
+
+
+def trial(model: Path, server: RasaServer, project: Path, texts: Sequence[str]) -> Trial:
+    """The server has loaded the model."""
+    failed: set[str] = set()
+    if read_archive(model).has_dialogue:
+        failed = stories_to_pass(project).keys() - passed_stories(server, project)
+    return Trial(server.parse(texts), frozenset(failed))
 
 
 def passed_stories(server: RasaServer, project: Path) -> frozenset[str]:

@@ -28,7 +28,7 @@ class RasaSettings(BaseModel):
     train_options: tuple[str, ...] = ()
     train_minutes: float = Field(120, gt=0)
     gate_folds: int | None = Field(None, ge=1)
-    """If not given, as many as hold out enough examples to notice a loss."""
+    """Has no effect. Configs of the first release may have it."""
 
     server: str | None = None
     """Without one, Slack messages are logged with no prediction."""

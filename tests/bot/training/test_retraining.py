@@ -10,7 +10,7 @@ from bot.review.saving import decide
 from bot.slack import outbox
 from bot.training.data import read_training
 from storage.db import answers, decisions, models, suggestions
-from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
+from storage.db.decisions import APPROVE, KEEP, MOVE, REMOVE, Decision
 from storage.db.values import key_of
 from tests.running import EXAMPLES, example_rows
 from tests.support import autolf, write_jsonl
@@ -50,13 +50,12 @@ def test_honest_approvals_are_deployed_and_reported(bot):
     bot.work()
     report = bot.maintainer.wait_message("Deployed.")
     assert "100 examples added" in report.text
-    assert "160 held-out examples" in report.text
     assert bot.workspace.nlu.serving() != first
     assert "have not changed" in bot.run("retrain")
 
 
 @pytest.mark.parametrize("poison", ["random", "rotated"])
-def test_poisoned_approvals_are_refused(bot, poison):
+def test_poisoned_approvals_are_held_back_and_nothing_is_deployed(bot, poison):
     names, rng = list(TOPICS), Random(0)
     relabel = {
         "random": lambda name: rng.choice(names),
@@ -64,16 +63,9 @@ def test_poisoned_approvals_are_refused(bot, poison):
     }[poison]
     first = bot.workspace.nlu.serving()
     approve(bot, [(text, relabel(name)) for text, name in honest()])
-    assert "refused" in bot.run("retrain")
+    assert "held back for a second look" in bot.run("retrain")
     assert bot.workspace.nlu.serving() == first
-    bot.maintainer.wait_message("The old one still serves")
-
-
-def test_approvals_that_overrule_a_whole_intent_are_put_to_a_maintainer(bot):
-    first = bot.workspace.nlu.serving()
-    approve(bot, [(text, name.replace("printer", "vpn")) for text, name in honest()])
-    assert "of vpn are ones that the earlier examples call printer" in bot.run("retrain")
-    assert bot.workspace.nlu.serving() == first
+    assert bot.maintainer.wait_message("approvals look wrong").find("Take a second look")
 
 
 def test_a_moved_example_is_reported_as_changed(bot):
@@ -82,16 +74,11 @@ def test_a_moved_example_is_reported_as_changed(bot):
     assert "0 examples added, 0 removed, 1 changed." in bot.run("retrain")
 
 
-def test_unread_approvals_never_grade_a_model(bot):
-    approve(bot, honest(), read=False)
-    assert "60 held-out examples" in bot.run("retrain")
-
-
-def test_with_too_little_evidence_a_maintainer_is_asked(make_bot):
+def test_a_model_that_was_asked_about_is_deployed_by_one_press_only(make_bot):
     bot = make_bot(EXAMPLES)
     first = bot.workspace.nlu.serving()
-    approve(bot, [("hello friend", "greet")])
-    assert "too few" in bot.run("retrain")
+    write_jsonl(bot.workspace.train, example_rows()[:10])
+    bot.run("retrain")
     assert bot.workspace.nlu.serving() == first
     question = bot.maintainer.wait_message("not deployed")
     question.press("Deploy it")
@@ -104,7 +91,8 @@ def test_with_too_little_evidence_a_maintainer_is_asked(make_bot):
 def test_an_offered_model_is_not_deployed_once_its_approvals_are_taken_back(make_bot):
     bot = make_bot(EXAMPLES)
     first = bot.workspace.nlu.serving()
-    [approval] = approve(bot, [("hello friend", "refund")])
+    write_jsonl(bot.workspace.train, example_rows()[:10])
+    [approval] = approve(bot, [("hello friend", "greet")])
     bot.run("retrain")
     decisions.undo(bot.db, [approval.id], bot.maintainer.id)
     assert "taken back" in bot.run("deploy", model=models.latest(bot.db, "offered").id)
@@ -152,7 +140,7 @@ def test_approvals_follow_a_renamed_intent_and_wait_when_it_is_gone(bot):
     del renamed["printing"]
     write_jsonl(bot.workspace.train, example_rows(renamed))
     assert intent_of_approval() is None
-    assert "no example is left of printer" in bot.run("retrain")
+    assert "no example left of printer" in bot.run("retrain")
 
 
 def test_a_copy_of_an_approval_that_comes_and_goes_in_the_files_leaves_it_as_it_was(bot):
@@ -189,6 +177,7 @@ def test_after_a_rollback_members_get_the_earlier_reply(answering, slip):
     assert reply_to(bot, text) == "About printer."
     if slip == "approval":
         approve(bot, [(text, "payroll")])
+        correct(bot.db, key_of(text), "payroll", KEEP, "payroll", bot.maintainer.id)
     else:
         action, intent = (MOVE, "payroll") if slip == "move" else (REMOVE, None)
         correct(bot.db, key_of(text), "printer", action, intent, bot.maintainer.id)

@@ -335,16 +335,16 @@ def test_a_withdrawn_line_that_people_moved_by_hand_stays(start, project):
 
 def test_a_masked_text_is_reviewed_again_only_once_its_withdrawn_line_is_gone(start):
     bot = start("offer")
-    bot.ask("mail me at a@corp.io")
+    bot.ask("hello from a@corp.io")
     masked = Decision(
-        "query", key_of("mail me at a@corp.io"), APPROVE, "mail me at name@example.com", "greet"
+        "query", key_of("hello from a@corp.io"), APPROVE, "mail me at name@example.com", "greet"
     )
     [approval] = decide(bot.db, [masked], "U1")
     bot.run("retrain")
     decisions.undo(bot.db, [approval.id], "U1")
     assert bot.db.column("SELECT text FROM open_texts") == []
     bot.run("retrain")
-    assert bot.db.column("SELECT text FROM open_texts") == ["mail me at a@corp.io"]
+    assert bot.db.column("SELECT text FROM open_texts") == ["hello from a@corp.io"]
 
 
 def test_an_approval_that_the_files_cannot_take_is_explained_in_private(start, project):

@@ -80,9 +80,6 @@ def test_a_week_on_a_real_server_with_the_domain_split_under_data(office_model, 
         bot.workspace.nlu.add_answer("parking", "Park behind the building.")
         bot.maintainer.command("/autolf retrain")
         bot.work()
-        # One fold of so small an assistant is too little evidence to go on unasked.
-        autolf_has("too few").press("Deploy it")
-        bot.work()
 
         report = autolf_has("Deployed.")
         assert "8 examples added" in report.text

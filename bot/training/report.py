@@ -1,0 +1,126 @@
+"""The retraining report, for someone who knows no statistics.
+
+It is plain text, for Slack, the terminal and a pull request alike, and quotes no message.
+"""
+
+import math
+from collections.abc import Iterator
+
+from bot.slack.kit import count
+from bot.slack.names import NAME
+from bot.training.proposal import Proposal, contents
+from labeling.evaluation.evidence import Evidence, Message, Tally
+from labeling.evaluation.gate import is_harm_bounded, some_of
+from storage.db import Database, decisions
+from storage.db.differences import Difference, Kind
+
+_SHOWN: dict[Kind, int] = {"gained": 3, "lost": 15, "changed": 5}
+
+
+def report(proposal: Proposal, evidence: Evidence) -> str:
+    parts = {
+        "What members will notice": _effects(evidence),
+        "How sure that is": _certainty(evidence),
+        "What it learnt": _lessons(proposal, evidence),
+    }
+    return "\n\n".join(f"{heading}: {' '.join(sentences)}" for heading, sentences in parts.items())
+
+
+def examples_of_change(evidence: Evidence) -> list[Difference]:
+    """The most asked of each kind. A message that the model was taught shows the least."""
+    return [
+        Difference(message.text, kind, message.before.intent, message.after.intent)
+        for kind, messages in _by_effect(evidence).items()
+        for message in sorted(messages, key=lambda m: (m.is_learnt, -m.asked, -m.after.confidence))[
+            : _SHOWN[kind]
+        ]
+    ]
+
+
+def _by_effect(evidence: Evidence) -> dict[Kind, list[Message]]:
+    found: dict[Kind, list[Message]] = {kind: [] for kind in _SHOWN}
+    for message in evidence.traffic:
+        was_sure, is_sure = (
+            not side.is_unsure(evidence.threshold) for side in (message.before, message.after)
+        )
+        if was_sure != is_sure:
+            found["gained" if is_sure else "lost"].append(message)
+        elif is_sure and message.is_disputed:
+            found["changed"].append(message)
+    return found
+
+
+def _effects(evidence: Evidence) -> Iterator[str]:
+    asked = {kind: sum(m.asked for m in found) for kind, found in _by_effect(evidence).items()}
+    recent = count(evidence.messages, "recent message")
+    if not evidence.messages:
+        yield "No messages are logged, so autolf cannot tell."
+    elif not any(asked.values()):
+        yield f"Nothing changes for the {recent} that autolf tried."
+    else:
+        gained, lost, changed = (f"{n:,}" if n else "none" for n in asked.values())
+        yield (
+            f"Of {recent}, the new model understands {gained} that the old one was unsure of. "
+            f"It is no longer sure of {lost}, and gives a different answer to {changed}."
+        )
+    if added := sorted({e.intent for e in evidence.new} - {e.intent for e in evidence.old}):
+        yield f"It knows {count(len(added), 'new intent')}: {some_of(added)}."
+
+
+def _certainty(evidence: Evidence) -> Iterator[str]:
+    checks, tests = evidence.spot_checks, evidence.tests
+    if is_harm_bounded(evidence):
+        most = math.ceil(100 * (evidence.disputed + 1) / evidence.messages)
+        yield (
+            "The two models guess alike on nearly all recent messages, so at worst the new one "
+            f"guesses wrong on {most} more in 100."
+        )
+    if checks.total:
+        drawn = f"{count(checks.total, 'message')} drawn at random and checked by a maintainer"
+        yield _scores(drawn, checks)
+    if tests.total:
+        yield _scores(f"your {count(tests.total, 'test example')}", tests)
+    if not (checks.total or tests.total):
+        yield (
+            "No spot checks are answered yet, so nobody knows whether it is right more often. "
+            "They come up in /autolf review."
+        )
+
+
+def _scores(what: str, tally: Tally) -> str:
+    scores = f"Of {what}, the new model gets {tally.after:,} right"
+    if tally.after == tally.before:
+        return f"{scores}, as the old one does."
+    is_clear = tally.is_clear_gain or tally.is_clear_loss
+    luck = "That is too large a gap to be luck." if is_clear else "So small a gap could be luck."
+    return f"{scores} and the old one {tally.before:,}. {luck}"
+
+
+def _lessons(proposal: Proposal, evidence: Evidence) -> Iterator[str]:
+    db = proposal.workspace.db
+    before, after = contents(proposal.served), contents(proposal.new)
+    added, removed = ({key for key, _, _ in side} for side in (after - before, before - after))
+    changed = f", {len(added & removed):,} changed" if added & removed else ""
+    only_added = count(len(added - removed), "example")
+    yield f"{only_added} added, {len(removed - added):,} removed{changed}."
+    approvals = [a for a in decisions.approvals(db) if a.text_key in added and not a.undone]
+    if approvals:
+        yield f"Approved by {_people(db, {approval.maintainer for approval in approvals})}."
+    if unread := sum(not approval.read for approval in approvals):
+        yield f"{unread:,} of them went in unread, after a sample of them was found right."
+    if untouched := len({approval.id for approval in approvals} & decisions.untouched(db)):
+        yield f"{count(untouched, 'was a guess', 'were guesses')} of autolf's, saved untouched."
+    if proposal.held:
+        yield held_back(len(proposal.held))
+
+
+def held_back(number: int) -> str:
+    looks = count(number, "approval looks wrong, and is", "approvals look wrong, and are")
+    return f"{looks} held back for a second look."
+
+
+def _people(db: Database, users: set[str]) -> str:
+    names = sorted(filter(None, (NAME.of(user).get(db) for user in users)))
+    if unknown := len(users) - len(names):
+        names.append(count(unknown, "other maintainer" if names else "maintainer"))
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
