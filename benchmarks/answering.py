@@ -1,83 +1,99 @@
-"""What the bot replies to questions that its labeler has not seen.
+"""What the bot replies to questions that it has not seen, through `simulate --keep` and `ask`.
 
-python -m benchmarks.answering [DATA]
+python -m benchmarks.answering [DATA] [--only NAME]
 """
 
 import argparse
+import json
+import subprocess
+import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
-from benchmarks.labeler_tasks import Task, fixed
-from bot.answering.policy import Guess, guess
-from bot.config import Config
-from bot.sandbox.demo import SAMPLE
-from labeling.encoder import Encoder, MemoEncoder, load_encoder
-from labeling.examples import Example, Prediction
-from labeling.intents import Label, Labeler
-from labeling.models.classifier import Classifier
-from storage.formats.rows import read_rows
-from storage.rasa.datasets import read_examples
-
-_THRESHOLD = Config().threshold
-_COLUMNS = ("right", "right after a press", "wrong", "foreign answered", "foreign asked back")
-
-Seen = list[tuple[Example, Prediction, Label]]
+from benchmarks.labeler_tasks import rows
+from labeling.examples import Example
+from labeling.text import normalize
+from storage.formats.output import write_rows
 
 
-def _nlu_alone(nlu: Prediction, label: Label, known: Sequence[str]) -> Guess:
-    return Guess(None if nlu.is_unsure(_THRESHOLD) else nlu.intent)
+@dataclass(frozen=True)
+class Run:
+    train: Sequence[Example]
+    traffic: Sequence[Example]
+    reads: int
+    asked: Sequence[Example]
 
 
-def _labeler_alone(nlu: Prediction, label: Label, known: Sequence[str]) -> Guess:
-    return Guess(label.intent if label.status == "sure" else None)
+def _halves(data: Path, name: str, reads: int) -> list[Run]:
+    """Each half of the real traffic is put to a bot that logged the other half."""
+    train, test = rows(data, f"{name}/train"), rows(data, f"{name}/test")
+    Random(0).shuffle(test)
+    return [Run(train, test[half::2], reads, test[1 - half :: 2]) for half in (0, 1)]
 
 
-def _autolf(nlu: Prediction, label: Label, known: Sequence[str]) -> Guess:
-    return guess(nlu, label, _THRESHOLD, known)
+def _vira(data: Path) -> list[Run]:
+    """Each intent's name is its FAQ question."""
+    questions = sorted({example.intent for example in rows(data, "vira/train_5")})
+    faq = [Example(question, question) for question in questions]
+    return [Run(faq, rows(data, "vira/traffic"), 0, rows(data, "vira/test"))]
 
 
-POLICIES = {
-    "NLU when confident": _nlu_alone,
-    "Labeler when sure": _labeler_alone,
-    "autolf": _autolf,
-}
+def _autolf(folder: Path, *arguments: str) -> str:
+    command = [sys.executable, "-m", "bot", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def _ask(task: Task, encoder: Encoder) -> Seen:
-    """Each half of the traffic meets a labeler whose pool is the other half, unlabelled."""
-    nlu = Classifier.fit(task.seed.examples, encoder, calibrate=True)
-    halves, seen = (task.pool[::2], task.pool[1::2]), []
-    for logged, asked in (halves, halves[::-1]):
-        labeler = Labeler.fit(task.seed, [query.text for query in logged], encoder)
-        texts = [query.text for query in asked]
-        seen += zip(asked, nlu.predict(texts, encoder, ""), labeler.label(texts), strict=True)
-    return seen
+def _outcomes(run: Run) -> Iterator[str]:
+    seen = {normalize(example.text) for example in (*run.train, *run.traffic)}
+    asked = [example for example in run.asked if normalize(example.text) not in seen]
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name, examples in {"train": run.train, "traffic": run.traffic, "asked": asked}.items():
+            lines = ({"text": example.text, "intent": example.intent} for example in examples)
+            write_rows(lines, folder / f"{name}.jsonl", ["text", "intent"])
+        options = f"--train train.jsonl --reads {run.reads} --keep bot -o approved.jsonl"
+        print(_autolf(folder, "simulate", "traffic.jsonl", *options.split()), file=sys.stderr)
+        replies = _autolf(folder / "bot", "ask", "../asked.jsonl").splitlines()
+    intents = {example.intent for example in run.train}
+    for example, reply in zip(asked, map(json.loads, replies), strict=True):
+        yield "own" if example.intent in intents else "foreign"
+        if reply["reply"] == "answer":
+            yield "right" if reply["answered"] == example.intent else "wrong"
+        elif example.intent in reply["choices"]:
+            yield "offered"
+        elif reply["choices"] and example.intent not in intents:
+            yield "foreign asked back"
 
 
-def _outcome(truth: str, found: Guess, known: Sequence[str]) -> str | None:
-    if truth not in known:
-        return _COLUMNS[3] if found.intent else _COLUMNS[4] if found.choices else None
-    if found.intent:
-        return "right" if found.intent == truth else "wrong"
-    return "right after a press" if truth in found.choices else None
+def _percent(part: int, whole: int) -> str:
+    return f"{100 * part / whole:.1f}" if whole else ""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the bot's replies.")
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    data, encoder = parser.parse_args().data, MemoEncoder(load_encoder())
-    sample = [Example(row["text"], row["intent"]) for row in read_rows(SAMPLE / "queries.jsonl")]
-    tasks = {"sample": Task(read_examples(SAMPLE / "nlu.yml"), sample)}
-    tasks |= {name: fixed(data, name, "train") for name in ("hint3-curekart", "hint3-sofmattress")}
-    print(f"| Traffic | Answers by | {' | '.join(_COLUMNS)} |\n{'| --- ' * 7}|")
-    for name, task in tasks.items():
-        seen, known, own = _ask(task, encoder), task.seed.intents, int(task.in_scope.sum())
-        totals = [own] * 3 + [len(seen) - own] * 2
-        for policy, decide in POLICIES.items():
-            counts = Counter(_outcome(q.intent, decide(*said, known), known) for q, *said in seen)
-            shares = [f"{100 * counts[c] / n:.1f}" for c, n in zip(_COLUMNS, totals, strict=True)]
-            print(f"| {name} ({own} + {totals[-1]}) | {policy} | {' | '.join(shares)} |")
+    parser.add_argument("--only", default="", help="run the bots with this in their name")
+    arguments = parser.parse_args()
+    bots = {
+        f"{name}, 100 reads": _halves(arguments.data, name, 100)
+        for name in ("hint3-curekart", "hint3-sofmattress")
+    } | {"vira, no read": _vira(arguments.data)}
+    print("| Bot | Questions | Answered | Answered or offered | Wrong | Foreign asked back |")
+    print("| --- " * 6 + "|")
+    for name in (name for name in bots if arguments.only in name):
+        n = Counter(outcome for run in bots[name] for outcome in _outcomes(run))
+        cells = [
+            f"{n['own']:,} + {n['foreign']:,}",
+            _percent(n["right"], n["own"]),
+            _percent(n["right"] + n["offered"], n["own"]),
+            _percent(n["wrong"], n["right"] + n["wrong"]),
+            _percent(n["foreign asked back"], n["foreign"]),
+        ]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from benchmarks.timing import Bench, Measure, peak_megabytes, run, seconds
 from labeling import votes
 from labeling.encoder import load_encoder
 from labeling.examples import Example
+from labeling.intents.frozen import FrozenLabeler
 from labeling.intents.lfs.words import WordRule
-from labeling.models.classifier import Classifier
 from labeling.text import normalize
 from labeling.text.queries import Queries, plain_words
 from storage.formats.output import write_rows
@@ -107,12 +107,13 @@ def word_functions(bench: Bench) -> Iterator[Measure]:
 
 def one_query(bench: Bench) -> Iterator[Measure]:
     encoder, fitted = load_encoder(), _peer_classifier(bench)
-    classifier = Classifier.fit(_split(bench, "train_5"), encoder)
+    pool = [example.text for example in _split(bench, "train")[::3]]
+    model = FrozenLabeler.fit(_split(bench, "train_5"), pool, encoder)
     texts = [example.text for example in _split(bench, "valid")[::10]]
     ours, theirs = cycle(texts), cycle(texts)
-    own = seconds(lambda: classifier.predict([next(ours)], encoder, "timed"), len(texts))
+    own = seconds(lambda: model.predict([next(ours)], encoder, "timed"), len(texts))
     peer = seconds(lambda: fitted.predict_proba(competitor.embed([next(theirs)])), len(texts))
-    yield Measure("One query through the embedded NLU's classifier", own, 4, peer, _PEER)
+    yield Measure("One query through the embedded NLU's model", own, 4, peer, _PEER)
 
 
 def start_up(bench: Bench) -> Iterator[Measure]:

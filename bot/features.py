@@ -1,6 +1,7 @@
 """The registry of features: each has a `register(routes)` that adds its listeners."""
 
 from bot.answering import listeners as answering
+from bot.answering import manners
 from bot.curation import audit_listeners, topic_listeners
 from bot.helpdesk import faq_listeners, handover_listeners
 from bot.insight import listeners as insight
@@ -35,6 +36,7 @@ def routes() -> Routes:
         history_listeners,
         labeler,
         answering,
+        manners,
         faq_listeners,
         handover_listeners,
         reports,

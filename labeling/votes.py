@@ -58,7 +58,11 @@ class Rule(Function, Protocol):
 
 def from_labels(labels: np.ndarray) -> sparse.csr_array:
     """Votes from (texts, LFs) intents in Snorkel's form."""
-    return sparse.csr_array((labels + 1).astype(np.int32))
+    # Built from its parts, which for one text is several times as fast.
+    rows, columns = np.nonzero(labels != ABSTAIN)
+    starts = np.searchsorted(rows, np.arange(len(labels) + 1))
+    cells = labels[rows, columns] + 1, columns, starts
+    return sparse.csr_array(tuple(part.astype(np.int32) for part in cells), labels.shape)
 
 
 def to_labels(votes: sparse.csr_array) -> np.ndarray:
@@ -81,6 +85,9 @@ def apply(
         else:
             block = from_labels(np.column_stack([voter.vote(queries, intents) for voter in same]))
         blocks.append(block)
+    if len(columns_of_kind) <= 1:
+        blocks[-1].sort_indices()
+        return blocks[-1]
     order = [column for columns in columns_of_kind.values() for column in columns]
     return sparse.hstack(blocks, format="csr")[:, np.argsort(order)].sorted_indices()
 
@@ -88,8 +95,10 @@ def apply(
 def tally(votes: sparse.csr_array, n_intents: int, weights: np.ndarray | None = None) -> np.ndarray:
     """(texts, intents): the number of votes, or the sum of their LFs' weights."""
     amounts = np.ones(votes.nnz, np.float32) if weights is None else weights[votes.indices]
-    shape = (votes.shape[0], n_intents)
-    return sparse.csr_array((amounts, votes.data - 1, votes.indptr), shape).toarray()
+    sums = np.zeros((votes.shape[0], n_intents), amounts.dtype)
+    rows = np.repeat(np.arange(len(sums)), np.diff(votes.indptr))
+    np.add.at(sums.ravel(), rows * n_intents + votes.data - 1, amounts)
+    return sums
 
 
 def winners(scores: np.ndarray) -> np.ndarray:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.answering.policy import Guess, guess
+from bot.answering.repeats import keys_repeated_by
+from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
 from bot.workspace import Workspace
 from labeling.examples import Prediction
 from storage.db import Database, answers, decisions, examples, training_data
@@ -19,7 +21,11 @@ class Reply:
     """The serving model's, under the names that the intents have now."""
     guess: Guess
     ground: Ground
-    """What decided: the model, a person's word on this very text, or an assistant of its own."""
+    """What decided: the model, a person's word on these words, or an assistant of its own."""
+    example_of: str | None = None
+    """The intent of the example that the text repeats."""
+    courtesy: Courtesy | None = None
+    """The text is only that, and gets a fitting word in place of an answer."""
 
 
 def decide(workspace: Workspace, parsed: Iterable[tuple[str, Prediction]]) -> list[Reply]:
@@ -28,11 +34,19 @@ def decide(workspace: Workspace, parsed: Iterable[tuple[str, Prediction]]) -> li
     if workspace.nlu.has_own_replies:
         return [Reply(p, Guess(None if p.fallback else p.intent), "assistant") for _, p in parsed]
     known = set(answers.by_intent(db) or examples.intents(db)) - {examples.out_of_scope_intent(db)}
-    names = examples.renamed_intents(db)
+    names, threshold = examples.renamed_intents(db), workspace.config.threshold
     return [
-        _decide(db, text, _renamed(said, names), workspace.config.threshold, known)
+        _polite(db, text, _decide(db, text, _renamed(said, names), threshold, known))
         for text, said in parsed
     ]
+
+
+def _polite(db: Database, text: str, reply: Reply) -> Reply:
+    """A courtesy is answered only by the project's own intent for it."""
+    courtesy = courtesy_in(text)
+    if courtesy is None or reply.guess.intent in own_intents(db, courtesy):
+        return reply
+    return replace(reply, guess=Guess(), courtesy=courtesy)
 
 
 def _decide(
@@ -43,14 +57,20 @@ def _decide(
     decided = [d for d in decisions.about_query(db, key) if d.read and d.stands]
     # An approval may have masked the text.
     keys = {key, *(decision.text_key for decision in decided if decision.intent)}
-    confirmed = {e.intent for key in keys for e in training_data.with_key(db, key) if e.read}
-    if len(confirmed) == 1:
-        intent = confirmed.pop()
-        return Reply(said, Guess(intent if intent in known else None), "example")
+    if intent := _sole_intent(db, keys):
+        return Reply(said, Guess(intent if intent in known else None), "example", example_of=intent)
     if any(decision.action == decisions.NO_INTENT for decision in decided):
         return Reply(said, Guess(), "no_intent")
     rejected = {decision.suggested for decision in decided if decision.action == decisions.REJECT}
-    return Reply(said, guess(said, threshold, {*known} - rejected), "model")
+    allowed = {*known} - rejected
+    if (intent := _sole_intent(db, keys_repeated_by(db, text))) in allowed:
+        return Reply(said, Guess(intent), "example", example_of=intent)
+    return Reply(said, guess(said, threshold, allowed), "model")
+
+
+def _sole_intent(db: Database, keys: Iterable[str]) -> str | None:
+    intents = {e.intent for key in keys for e in training_data.with_key(db, key) if e.read}
+    return intents.pop() if len(intents) == 1 else None
 
 
 def _renamed(said: Prediction, names: Mapping[str, str]) -> Prediction:

@@ -3,11 +3,15 @@
 import re
 
 from bot.slack import kit
+from labeling.text.addresses import address_in
 from storage.formats.slack_markup import plain_text
 
+_ADDRESS = r"(?:[^\s<>|`()]|\([^\s<>|`()]*\))+"
+"""Its brackets come in pairs."""
 _LINK = re.compile(
     r"<(?P<target>(?:https?://|mailto:)[^\s<>|]+|#[CG][A-Z0-9_]+)(?:\|(?P<label>[^<>\n]*))?>"
-    r"|(?P<bare>https?://[^\s<>|`]*[^\s<>|`.,:;!?'\")\]*_~])"
+    rf"|\[(?P<words>[^\[\]<>\n]*)\]\((?P<address>(?:https?://|mailto:){_ADDRESS})\)"
+    r"|(?P<bare>https?://[^\s<>|`]+)"
 )
 _BRACKETS = re.compile(r"<[^<>]*>")
 
@@ -15,9 +19,11 @@ _BRACKETS = re.compile(r"<[^<>]*>")
 def as_mrkdwn(typed: str) -> str:
     parts, position = [], 0
     for link in _LINK.finditer(typed):
-        inside = "|".join(filter(None, [link["target"] or link["bare"], link["label"]]))
-        parts += [kit.escape(typed[position : link.start()]), f"<{kit.escape(inside)}>"]
-        position = link.end()
+        before = typed[: link.start()]
+        target = link["target"] or link["address"] or address_in(link["bare"], before)
+        inside = "|".join(filter(None, [target, link["label"] or link["words"]]))
+        parts += [kit.escape(before[position:]), f"<{kit.escape(inside)}>"]
+        position = link.start() + len(target) if link["bare"] else link.end()
     return "".join([*parts, kit.escape(typed[position:])])
 
 

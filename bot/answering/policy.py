@@ -8,6 +8,8 @@ from labeling.examples import Prediction
 # Asking back costs one press, and a wrong answer costs far more.
 _ANSWER_FROM = 0.95
 _OFFER_FROM = 0.1
+"""The chance that one of the choices is right."""
+_LEAST_ODDS_TO_THE_BEST = 0.002
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +28,8 @@ class Guess:
 
 def guess(said: Prediction, threshold: float, known: Collection[str]) -> Guess:
     """`known` are the intents that have an answer."""
-    if said.fallback:
-        return Guess()
-    if said.confidence >= max(_ANSWER_FROM, threshold):
+    if not said.fallback and said.confidence >= max(_ANSWER_FROM, threshold):
         return Guess(said.intent if said.intent in known else None)
-    likely = (intent for intent, chance in said.likeliest if chance >= _OFFER_FROM)
-    return Guess(choices=tuple(intent for intent in likely if intent in known))
+    least = _LEAST_ODDS_TO_THE_BEST * said.confidence
+    likely = {name: chance for name, chance in said.likeliest if name in known and chance >= least}
+    return Guess(choices=tuple(likely) if sum(likely.values()) >= _OFFER_FROM else ())

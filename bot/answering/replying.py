@@ -4,11 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.answering import follow_up
+from bot.answering import follow_up, manners
 from bot.answering import reply_views as wording
 from bot.answering.deciding import Reply, decide
 from bot.answering.policy import Guess
 from bot.config import Config
+from bot.intake.small_talk import courtesy_in, seeks_help
 from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.workspace import Workspace
@@ -34,16 +35,33 @@ def prepare(
         return {}
     decided = decide(workspace, ((message.text, said) for message, said in asked))
     return {
-        message: PreparedReply(
-            notice_of(db, reply, known, message.id), bool(reply.guess.choices), reply.guess
-        )
+        message: prepared(workspace, reply, known, message.id, message.channel)
         for (message, _), reply in zip(asked, decided, strict=True)
-        if reply.guess.intent or is_addressed(message)
+        if is_addressed(message) or is_said_unasked(message.text, reply)
     }
 
 
-def notice_of(db: Database, reply: Reply, known: dict[str, str], message_id: int) -> Notice:
+def prepared(
+    workspace: Workspace, reply: Reply, known: dict[str, str], message_id: int, channel: str | None
+) -> PreparedReply:
     """`known` are the answers."""
+    if reply.courtesy:
+        return PreparedReply(manners.word_to(workspace.db, reply.courtesy))
+    found, notice = reply.guess, _notice(workspace.db, reply, known, message_id)
+    if not found.choices:
+        notice = follow_up.with_buttons(
+            workspace.config, notice, message_id, channel, bool(found.intent)
+        )
+    return PreparedReply(notice, bool(found.choices), found)
+
+
+def is_said_unasked(text: str, reply: Reply) -> bool:
+    """In a help channel, only an answer to somebody who seeks help."""
+    is_question = seeks_help(text) or (reply.ground == "example" and not courtesy_in(text))
+    return bool(reply.guess.intent) and is_question
+
+
+def _notice(db: Database, reply: Reply, known: dict[str, str], message_id: int) -> Notice:
     found, titles = reply.guess, answers.titles(db)
     if found.intent in known:
         return wording.answer(titles[found.intent], known[found.intent])
@@ -53,7 +71,7 @@ def notice_of(db: Database, reply: Reply, known: dict[str, str], message_id: int
 
 
 def send(workspace: Workspace, message: Unparsed, reply: PreparedReply) -> None:
-    db, notice, found = workspace.db, reply.notice, reply.guess
+    db, found = workspace.db, reply.guess
     with db.transaction():
         if not replies.claim(db, message, awaits_choice=reply.awaits_choice):
             return
@@ -62,11 +80,7 @@ def send(workspace: Workspace, message: Unparsed, reply: PreparedReply) -> None:
             return
         if found:
             outcomes.note(db, message.id, found.reply, found.intent)
-        if found and not found.choices:
-            notice = follow_up.with_buttons(
-                workspace.config, notice, message.id, message.channel, bool(found.intent)
-            )
-        post_reply(db, message, notice)
+        post_reply(db, message, reply.notice)
 
 
 def _keep_out(db: Database, message: Unparsed) -> None:

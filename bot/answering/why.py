@@ -1,15 +1,19 @@
-"""Say what the NLU and the labeler make of a text. Nothing of it is kept."""
+"""Say what a member would be told for a text, and why. Nothing of it is kept."""
 
 from bot import jobs
-from bot.answering.why_views import Explanation, Vote, why_view
+from bot.answering import replying
+from bot.answering.deciding import decide
+from bot.answering.why_views import Explanation, Suggestion, Told, Vote, why_view
 from bot.labeler import fitting
 from bot.slack import later
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from labeling.examples import Prediction
+from labeling.examples import Entity
 from labeling.intents import Labeler
-from storage.db import training_data
+from storage.db import answers, training_data
 from storage.db.values import key_of
+
+Spans = tuple[Entity, ...] | None
 
 
 def explain(workspace: Workspace, job: jobs.Why) -> str:
@@ -18,35 +22,42 @@ def explain(workspace: Workspace, job: jobs.Why) -> str:
 
 
 def _explain(workspace: Workspace, text: str) -> Explanation:
-    db, nlu = workspace.db, _parse(workspace, text)
-    in_training = [example.intent for example in training_data.with_key(db, key_of(text))]
-    labeler = fitting.current(workspace)
-    if labeler is None or not labeler.intents:
-        return Explanation(text, in_training, nlu, workspace.config.threshold)
-    entities = [(nlu.entities or None) if isinstance(nlu, Prediction) else None]
-    [label] = labeler.label([text], entities)
-    # The labeler may still hold an example that was erased or taken back a moment ago.
-    nearest = training_data.confirmed(db, key_of(label.nearest or ""))
-    return Explanation(
-        text,
-        in_training,
-        nlu,
-        workspace.config.threshold,
-        label,
-        nearest.text if nearest else None,
-        _votes(labeler, text, entities),
+    told = _told(workspace, text)
+    spans = (told.reply.said.entities or None) if isinstance(told, Told) else None
+    return Explanation(text, told, _suggestion(workspace, text, spans))
+
+
+def _told(workspace: Workspace, text: str) -> Told | str:
+    db = workspace.db
+    try:
+        [reply] = decide(workspace, [(text, workspace.nlu.parse([text])[0])])
+    except InputError as error:
+        return str(error)
+    known = {} if workspace.nlu.has_own_replies else answers.by_intent(db)
+    return Told(
+        reply,
+        replying.prepared(workspace, reply, known, message_id=0, channel=None).notice
+        if known
+        else None,
+        answers.titles(db),
+        set(known),
+        is_passed_over=bool(workspace.config.slack.answer_channels)
+        and not replying.is_said_unasked(text, reply),
     )
 
 
-def _parse(workspace: Workspace, text: str) -> Prediction | str:
-    try:
-        return workspace.nlu.parse([text])[0]
-    except InputError as error:
-        return str(error)
+def _suggestion(workspace: Workspace, text: str, spans: Spans) -> Suggestion | None:
+    labeler = fitting.current(workspace)
+    if labeler is None or not labeler.intents:
+        return None
+    [label] = labeler.label([text], [spans])
+    # The labeler may still hold an example that was erased or taken back a moment ago.
+    nearest = training_data.confirmed(workspace.db, key_of(label.nearest or ""))
+    return Suggestion(label, nearest.text if nearest else None, _votes(labeler, text, spans))
 
 
-def _votes(labeler: Labeler, text: str, entities: list) -> list[Vote]:
-    cast = labeler.votes([text], entities)
+def _votes(labeler: Labeler, text: str, spans: Spans) -> list[Vote]:
+    cast = labeler.votes([text], [spans])
     return [
         Vote(labeler.functions[column].description, labeler.intents[vote - 1])
         for column, vote in zip(cast.indices, cast.data, strict=True)

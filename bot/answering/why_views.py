@@ -1,13 +1,14 @@
-"""What the NLU and the labeler make of a text, and why."""
+"""The reply that a text gets and its reasons, then what the review would suggest for it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.answering.deciding import Reply
 from bot.slack import kit
 from bot.slack.kit import Block, count
+from bot.slack.notices import Notice
 from bot.slack.widgets import chance, quoted, short
-from labeling.examples import Prediction
 from labeling.intents.labels import Label
 
 TITLE = "Why"
@@ -23,39 +24,97 @@ class Vote:
 
 
 @dataclass(frozen=True)
+class Told:
+    reply: Reply
+    notice: Notice | None
+    """None where autolf does not reply."""
+    titles: Mapping[str, str]
+    answered: Collection[str]
+    """The intents that have an answer."""
+    is_passed_over: bool
+    """There are help channels, and there the bot would keep quiet."""
+
+    def title(self, intent: str) -> str:
+        return f"“{kit.clip(self.titles.get(intent, intent), 100)}”"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    label: Label
+    nearest: str | None
+    votes: Sequence[Vote]
+
+
+@dataclass(frozen=True)
 class Explanation:
     text: str
-    in_training: Sequence[str]
-    """The intents under which the training data holds this very text."""
-    nlu: Prediction | str
+    told: Told | str
     """Or why the NLU did not answer."""
-    threshold: float
-    label: Label | None = None
-    nearest: str | None = None
-    votes: Sequence[Vote] = ()
+    suggestion: Suggestion | None
 
 
 def why_view(found: Explanation) -> Block:
-    blocks = [kit.section(quoted(found.text, 1_000))]
-    if found.in_training:
-        intents = ", ".join(map(short, found.in_training))
-        blocks.append(kit.note(f"This very text is an example of {intents}."))
-    blocks += [kit.header("The bot"), kit.section(_nlu(found)), kit.header("The labeler")]
-    if found.label is None:
-        blocks.append(kit.section("It has no examples to learn from yet."))
+    blocks = [kit.section(quoted(found.text, 1_000)), kit.header("What a member gets")]
+    if isinstance(found.told, str):
+        blocks.append(kit.section(f"Nothing for now. The NLU did not answer: {found.told}"))
     else:
-        blocks += [*_label(found.label, found.nearest), *_votes(found.label, found.votes)]
+        blocks += [*_reply(found.told), kit.header("Why"), kit.section(_reasons(found.told))]
+    blocks.append(kit.header("What the review would suggest"))
+    if suggested := found.suggestion:
+        blocks.append(kit.note("The review learns from each save. Replies follow at a retraining."))
+        blocks += _label(suggested.label, suggested.nearest)
+        blocks += _votes(suggested.label, suggested.votes)
+    else:
+        blocks.append(kit.section("It has no examples to learn from yet."))
     return kit.modal(TITLE, [*blocks, kit.DIVIDER, kit.note("This text was not logged.")])
 
 
-def _nlu(found: Explanation) -> str:
-    nlu = found.nlu
-    if isinstance(nlu, str):
-        return f"The NLU did not answer: {nlu}"
-    if nlu.intent is None:
-        return "The NLU knows no intent yet."
-    finding = "unsure" if nlu.is_unsure(found.threshold) else "sure"
-    return f"{short(nlu.intent)} at {chance(nlu.confidence)}, which counts as {finding}."
+def _reply(told: Told) -> list[Block]:
+    if told.reply.ground == "assistant":
+        return [kit.section("Whatever your assistant says to this intent.")]
+    if told.notice is None:
+        return [kit.section("No reply, until an answer is written with /autolf answers.")]
+    return [_without_presses(block) for block in told.notice.as_arguments()["blocks"]]
+
+
+def _without_presses(block: Block) -> Block:
+    if block["type"] != "actions":
+        return block
+    return kit.note("  ".join(f"[ {button['text']['text']} ]" for button in block["elements"]))
+
+
+def _reasons(told: Told) -> str:
+    reply = told.reply
+    if reply.courtesy:
+        return "This is small talk, and none of your answers is meant for it."
+    if reply.example_of:
+        lines = [f"It repeats an example of {told.title(reply.example_of)}."]
+    elif reply.ground == "no_intent":
+        lines = ["A maintainer said that this very text fits no intent."]
+    else:
+        lines = _reasons_of_the_model(told)
+    meant = reply.example_of or (None if reply.said.fallback else reply.said.intent)
+    if told.notice and meant and meant not in told.answered and reply.ground != "no_intent":
+        lines.append(f"{told.title(meant)} has no answer yet. Write it with /autolf answers.")
+    if told.notice and told.is_passed_over:
+        lines.append("It gets this reply only when it is sent to the bot, not in a help channel.")
+    return " ".join(lines)
+
+
+def _reasons_of_the_model(told: Told) -> list[str]:
+    said, guess = told.reply.said, told.reply.guess
+    if said.intent is None:
+        return ["The bot knows no intent yet."]
+    best = f"{told.title(said.intent)}, and is {chance(said.confidence)} sure of it."
+    if said.fallback:
+        lines = [f"It seems to fit no intent. The bot's best guess is {best}"]
+    else:
+        lines = [f"The bot takes it for {best}"]
+    if told.notice and guess.intent:
+        lines.append("That is enough to answer at once.")
+    elif told.notice and guess.choices:
+        lines.append("So it asks back, since a wrong answer costs more than a press.")
+    return lines
 
 
 def _label(label: Label, nearest: str | None) -> list[Block]:

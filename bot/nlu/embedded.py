@@ -14,9 +14,8 @@ from bot.nlu.interface import NLU, NO_MODEL, Deployment, Model, TrainingFailed, 
 from labeling.encoder import Encoder
 from labeling.errors import InputError
 from labeling.examples import Example, Prediction, TrainingData
-from labeling.intents import Labeler, Recipe
+from labeling.intents import Recipe
 from labeling.intents.frozen import FrozenLabeler
-from labeling.intents.lfs.recipe import DEFAULT
 from labeling.models.classifier import Classifier
 from labeling.models.saved import Unusable
 from storage.db import Database, model_sources, models
@@ -47,9 +46,7 @@ class EmbeddedNLU(NLU):
     ) -> None:
         """`state` lies in the workspace. The encoder is loaded only when it is needed."""
         self._db, self._train, self._state, self._encoder = db, train, state, encoder
-        # A majority vote abstains, and its confidence is no probability.
-        self._recipe = recipe if recipe.combiner == "weighted" else DEFAULT
-        self._pool_limit = pool_limit
+        self._recipe, self._pool_limit = recipe, pool_limit
         self._loaded: dict[str, tuple[int | None, Predictor]] = {}
 
     def read_project(self) -> TrainingData:
@@ -110,7 +107,7 @@ class EmbeddedNLU(NLU):
         return Deployment(serving=True, detail=f"Model {model.id} now serves.")
 
     def shed_erased_text(self) -> None:
-        """A model holds vectors and words of the texts that it learnt from.
+        """A model holds vectors of the texts that it learnt from.
 
         The serving one is fitted again without the erased ones, and the others when needed.
         """
@@ -175,15 +172,13 @@ class EmbeddedNLU(NLU):
         return frozen
 
     def _frozen(self, given: ModelInputs) -> FrozenLabeler:
-        return FrozenLabeler.of(
-            Labeler.fit(
-                TrainingData(given.examples),
-                given.pool,
-                self._encoder(),
-                recipe=self._recipe,
-                feedback=given.feedback,
-                rules=given.rules,
-            )
+        return FrozenLabeler.fit(
+            [*given.examples, *given.descriptions],
+            given.pool,
+            self._encoder(),
+            recipe=self._recipe,
+            feedback=given.feedback,
+            rules=given.rules,
         )
 
 

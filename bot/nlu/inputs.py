@@ -5,7 +5,7 @@ The labeler of the review reads them as they are. An embedded model notes which 
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from labeling.examples import Example
@@ -13,6 +13,7 @@ from labeling.intents import Answer, Feedback, Rules
 from labeling.intents.lfs.kinds import rule_from_json
 from storage.db import (
     Database,
+    answers,
     decisions,
     functions,
     model_sources,
@@ -21,11 +22,14 @@ from storage.db import (
     suggestions,
 )
 from storage.db.decisions import RecordedDecision
+from storage.db.examples import out_of_scope_intent
 from storage.db.functions import Function
 from storage.db.model_sources import Sources
 from storage.db.values import key_of
+from storage.formats.slack_markup import plain_text
 
 _LEAST_NEW_TEXTS, _LEAST_NEW_SHARE = 50, 0.25
+_LONGEST_DESCRIPTION = 400
 
 
 def feedback_now(db: Database) -> Feedback:
@@ -67,29 +71,45 @@ class ModelInputs:
     pool: list[str]
     feedback: Feedback
     rules: Rules
+    descriptions: tuple[Example, ...] = field(repr=False)
+    """The intents' answers and titles as they are now. Being unread, they grade nothing."""
 
     @classmethod
     def read(cls, db: Database, examples: Iterable[Example], sources: Sources) -> "ModelInputs":
         """What the ids stand for, less what has been erased."""
         texts = model_sources.unerased_texts(db, [*sources.pool, *dict(sources.hints)])
         decided = set(sources.decisions)
+        unerased = tuple(example for example in examples if example.text)
         return cls(
-            tuple(example for example in examples if example.text),
+            unerased,
             [texts[text_id] for text_id in sources.pool if text_id in texts],
             Feedback(
                 _answers(d for d in decisions.of_kind(db, "query") if d.id in decided),
                 {texts[text_id]: intent for text_id, intent in sources.hints if text_id in texts},
             ),
             _rules([f for f in functions.chosen(db) if f.id in sources.rules]),
+            _descriptions(db, {example.intent for example in unerased}),
         )
 
     @cached_property
     def fingerprint(self) -> str:
+        """Of what may be erased."""
         return digest(self)
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _descriptions(db: Database, intents: set[str]) -> tuple[Example, ...]:
+    described = intents - {out_of_scope_intent(db)}
+    return tuple(
+        Example(plain_text(text)[:_LONGEST_DESCRIPTION], intent, read=False)
+        for intent, text in sorted(
+            [*answers.by_intent(db).items(), *answers.given_titles(db).items()]
+        )
+        if intent in described
+    )
 
 
 def _read_decisions(db: Database) -> list[RecordedDecision]:

@@ -1,6 +1,7 @@
 """Suggest intents for the open texts, and plan what is most worth reading."""
 
 from bot import jobs
+from bot.intake.small_talk import is_mere_courtesy
 from bot.labeler import fitting
 from bot.review.annotating import remember_definitions
 from bot.review.saving import LABELLED_AFTER
@@ -31,7 +32,11 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
 
 def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelled) -> None:
     db = workspace.db
-    labelled = [(text, label) for text, label in labelled if not text.skipped]
+    labelled = [
+        (text, label)
+        for text, label in labelled
+        if not (text.skipped or is_mere_courtesy(db, text.text))
+    ]
     candidates = [
         Candidate(
             text.text,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from bot import jobs
+from bot.intake.small_talk import is_mere_courtesy
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE, LabelerState
@@ -79,6 +80,8 @@ def label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
 
 
 def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
+    if is_mere_courtesy(workspace.db, text.text):
+        return False
     disagrees = label.intent != text.nlu.intent or label.status == "unknown"
     return disagrees or text.is_disputed or text.nlu.is_unsure(workspace.config.threshold)
 

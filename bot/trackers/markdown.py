@@ -7,15 +7,17 @@ zero-width space does.
 import re
 
 from labeling.text import one_line
+from labeling.text.addresses import address_in
 
 _GAP = "\N{ZERO WIDTH SPACE}"
 _MAX_TITLE_LENGTH = 255
 
 _CODE_BLOCK = re.compile(r"```(.+?)```(?!`)", re.DOTALL)
 _VERBATIM = re.compile(
-    r"(?<!`)`(?P<code>[^`]+)`(?!`)|(?<![^\s(])(?P<url>https?://[!#-;=?-\[\]-_a-z~]*[\w/=])",
+    r"(?<!`)`(?P<code>[^`]+)`(?!`)|(?<![^\s(])(?P<url>https?://[!#-;=?-\[\]-_a-z~]+)",
     re.ASCII,
 )
+_LABELLED_LINK = re.compile(r"`[^`]*`|!?\[([^\[\]`]*)\]\((?=https?://)")
 _TRACKER_PAGE = re.compile(r"/(issues|pull|merge_requests|discussions|commit|assets|-)/")
 _REFERENCE = re.compile(r"@|[#!&$](?=\d)|[%~](?=[\w\"])|GH-(?=\d)|:(?=//)", re.IGNORECASE)
 _SYNTAX = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
@@ -55,7 +57,8 @@ def _code_block(code: str) -> str:
 
 
 def _line(line: str) -> str:
-    line = line.strip()
+    # The address stays in sight, so that no label can mislead about it.
+    line = _LABELLED_LINK.sub(lambda m: m[0] if m[1] is None else f"{m[1]} (", line).strip()
     if line.startswith("/") or _RULE.fullmatch(line):
         return _GAP + _inline(line)
     return _inline(line)
@@ -69,9 +72,10 @@ def _inline(line: str) -> str:
         # The backticks of two spans must not touch.
         written.append(before or (_GAP if written else ""))
         # A link to an issue would leave a note on that issue, and one to an upload would embed it.
-        clickable = match["url"] and not _TRACKER_PAGE.search(match["url"])
-        written.append(f"<{match['url']}>" if clickable else f"`{match['url'] or match['code']}`")
-        position = match.end()
+        url = match["url"] and address_in(match["url"], line[: match.start()])
+        clickable = url and not _TRACKER_PAGE.search(url)
+        written.append(f"<{url}>" if clickable else f"`{url or match['code']}`")
+        position = match.start() + len(url) if url else match.end()
     return "".join(written) + _prose(line[position:])
 
 

@@ -49,10 +49,13 @@ class Classifier:
                 float(row.max()),
                 model,
                 fallback=not words(text),
-                likeliest=tuple((self.intents[n], float(row[n])) for n in np.argsort(-row)[:3]),
+                likeliest=self._likeliest(row) if words(text) else (),
             )
             for text, row in zip(texts, probabilities, strict=True)
         ]
+
+    def _likeliest(self, row: np.ndarray) -> tuple[tuple[str, float], ...]:
+        return tuple((self.intents[number], float(row[number])) for number in np.argsort(-row)[:3])
 
     def save(self, path: Path) -> None:
         facts = {"intents": self.intents, "encoder": self.encoder}

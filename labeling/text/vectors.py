@@ -16,15 +16,22 @@ def unit_length(rows: Any, *, in_place: bool = False) -> Any:
     if isinstance(rows, np.ndarray):
         squares = np.einsum("ij,ij->i", rows, rows)
     else:
-        squared = rows.copy()  # `power` would first sort every row
-        squared.data **= 2
-        squares = squared.sum(axis=1)
+        squares = _row_sums(rows.data**2, rows.indptr)
     return _divided(rows, np.sqrt(squares).clip(min=1e-6), in_place)
 
 
 def shares(rows: Any) -> Any:
     """Dense or CSR rows, scaled to sum to one. A row of zeros stays so."""
-    return _divided(rows, rows.sum(axis=1).clip(min=1e-30), in_place=False)
+    sums = rows.sum(axis=1) if isinstance(rows, np.ndarray) else _row_sums(rows.data, rows.indptr)
+    return _divided(rows, sums.clip(min=1e-30), in_place=False)
+
+
+def _row_sums(cells: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """SciPy's own sum makes two more matrices, which for one text is most of the work."""
+    sums = np.zeros(len(starts) - 1, cells.dtype)
+    filled = np.flatnonzero(np.diff(starts))
+    sums[filled] = np.add.reduceat(cells, starts[filled])
+    return sums
 
 
 def _divided(rows: Any, divisors: np.ndarray, in_place: bool) -> Any:

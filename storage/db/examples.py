@@ -80,6 +80,26 @@ def intents(db: Database) -> list[str]:
     )
 
 
+def short(db: Database, longest: int) -> list[tuple[str, str]]:
+    """The short texts of the files and of the standing approvals, each with its intent."""
+    rows = db.rows(
+        """SELECT text, intent FROM examples WHERE length(text) <= :longest
+        UNION SELECT text, intent FROM recorded_decisions
+        WHERE action = 'approve' AND NOT undone AND NOT held AND length(text) <= :longest""",
+        {"longest": longest},
+    )
+    return [(row["text"], row["intent"]) for row in rows]
+
+
+def holding(db: Database, word: str) -> list[str]:
+    """Texts with these ASCII letters, in any case, that the files have or a decision put in."""
+    return db.column(
+        """SELECT text FROM examples WHERE text LIKE :it
+        UNION SELECT text FROM decisions WHERE action = 'approve' AND text LIKE :it""",
+        {"it": f"%{word}%"},
+    )
+
+
 def has_intent(db: Database, name: str) -> bool:
     sql = """SELECT EXISTS (SELECT 1 FROM examples WHERE intent = :it AND NOT is_deleted)
         OR :it IN (SELECT name FROM new_intents)"""

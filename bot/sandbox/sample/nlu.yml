@@ -49,7 +49,7 @@ nlu:
     - is the boardroom free this afternoon
     - how do I reserve a conference room
     - any room for six people
-    - cancel my room booking
+    - reserve a room for our workshop
     - where can I take a call in private
 
 - intent: request_equipment

@@ -89,7 +89,9 @@ def test_a_direct_message_is_answered_in_place_and_a_mention_in_its_thread(bot, 
 
 
 def test_a_foreign_question_and_an_intent_without_an_answer_get_no_answer(bot, slack):
-    answering(bot).ask(FOREIGN, "hello there")
+    answering(bot)
+    answers.remove(bot.db, "refund")
+    bot.ask(FOREIGN, CLEAR)
     assert [reply.text for reply in said(slack)] == ["I don't know yet."] * 2
 
 
@@ -274,9 +276,9 @@ TORN = Prediction("a", 0.5, "model", likeliest=(("a", 0.5), ("c", 0.3), ("b", 0.
     ("said", "threshold", "expected"),
     [
         (SURE, 0.7, Guess("a")),
-        (SURE, 1.0, Guess(choices=("a",))),
+        (SURE, 1.0, Guess(choices=("a", "b"))),
         (replace(SURE, intent="c"), 0.7, Guess()),
-        (replace(SURE, fallback=True), 0.7, Guess()),
+        (Prediction("a", 0.05, "model", True, likeliest=(("a", 0.05),)), 0.7, Guess()),
         (TORN, 0.3, Guess(choices=("a", "b"))),
     ],
 )

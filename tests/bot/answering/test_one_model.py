@@ -12,7 +12,6 @@ from storage.db import answers, decisions, messages, model_sources, models, spot
 from storage.db.decisions import APPROVE, NO_INTENT, REJECT, Decision
 from storage.db.values import key_of
 from tests.bot.curating import log
-from tests.running import EXAMPLES
 from tests.support import autolf, parse_jsonl
 
 CLEAR, FOREIGN = "please refund my payment", "which planet has the most moons"
@@ -75,7 +74,7 @@ def test_a_decision_on_a_text_holds_at_once_until_it_is_taken_back(bot, action):
 
 
 def test_a_refit_changes_no_reply_and_a_rollback_restores_it_without_one(bot, monkeypatch):
-    asked = "money back for the lunch please"
+    asked = "money back for the lunch today"
     before = ask(bot, asked)
     say(bot, POOL, APPROVE, "freeze_card")
     bot.run("label")
@@ -94,8 +93,8 @@ def test_a_model_holds_no_text_and_is_mended_from_the_pool_that_it_had(bot):
     log(bot, POOL)
     bot.run("parse")
     model, before = serve_a_new_model(bot), ask(bot, CLEAR)
-    sentences = [text for text in [*POOL, *EXAMPLES["refund"]] if text.count(" ") > 1]
-    assert not [text for text in sentences if text.encode() in model.path.read_bytes()]
+    stored = model.path.read_bytes()
+    assert not [word for word in ("money", "lunch", "reimbursed") if word.encode() in stored]
 
     say(bot, [f"{text} please" for text in POOL], NO_INTENT)
     model.path.unlink()

@@ -5,7 +5,7 @@ from bot.jobs import runner
 from bot.sandbox.simulation import after
 from bot.slack import outbox
 
-UNKNOWN = "where can I park my bicycle overnight"
+UNKNOWN = "is there a shed for a bicycle"
 KNOWN = "can I get a refund"
 REPLY = "The bike store is behind the canteen."
 

@@ -10,7 +10,7 @@ from tests.bot.curating import everything_stored
 from tests.bot.helpdesk.steps import REPLY, UNKNOWN, ask, deliver, follow
 from tests.support import autolf
 
-ALIKE = "where do I park my bicycle for the night"
+ALIKE = "is there a shed for my bicycle here"
 THREADS = [
     (UNKNOWN, [("UB", "No idea, sorry, I always walk."), ("UC", REPLY), ("UA", "thanks!")]),
     (ALIKE, [("UB", "Which building are you in?"), ("UC", "Try behind the canteen, I think.")]),

@@ -116,7 +116,7 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
         ),
     ]
     notices = [reply_views.answer(name, saved), reply_views.no_answer(saved)]
-    notices.append(reply_views.did_you_mean(10**9, intents[-3:]))
+    notices.append(reply_views.did_you_mean(10**9, intents[-3:], {it: it for it in intents}))
     messages = [notice.as_arguments() for notice in notices]
     for view in views:
         validate_view(view)
@@ -133,6 +133,12 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
         ("See https://a.example/?x&y.", "See <https://a.example/?x&amp;y>."),
         ("*Q&A* in <#C12|help>", "*Q&amp;A* in <#C12|help>"),
         ("<https://a.example|<!channel>>", "&lt;<https://a.example>|&lt;!channel&gt;&gt;"),
+        ("(see https://a.example/Cards_(lost)).", "(see <https://a.example/Cards_(lost)>)."),
+        ("Open https://a.example/k_, then", "Open <https://a.example/k_>, then"),
+        ("_Open https://a.example/k_", "_Open <https://a.example/k>_"),
+        ("*Now* https://a.example/k*", "*Now* <https://a.example/k*>"),
+        ("Use [the form](https://a.example/f_(1)).", "Use <https://a.example/f_(1)|the form>."),
+        ("[x](javascript:y)", "[x](javascript:y)"),
         ("<javascript:x|y>", "&lt;javascript:x|y&gt;"),
     ],
 )

@@ -41,7 +41,7 @@ def test_why_explains_a_text_and_keeps_nothing_of_it(bot):
 
 def test_why_answers_before_there_are_any_examples(make_bot):
     bot = make_bot(None)
-    bot.open("/autolf why hello")
+    bot.open("/autolf why where is it")
     assert "knows no intent" in filled(bot, "why", "no examples to learn from").text
 
 
@@ -55,7 +55,7 @@ def test_why_does_not_wait_for_a_backlog_to_be_parsed(bot):
         asked_why(bot)
         runner.run_requested(bot.workspace, jobs.Why.lane)
     outbox.deliver(bot.workspace, bot.client)
-    assert "The labeler" in bot.maintainer.modal.text
+    assert "What a member gets" in bot.maintainer.modal.text
 
 
 def test_a_job_that_fails_says_so_in_place_of_one_moment(bot, monkeypatch):

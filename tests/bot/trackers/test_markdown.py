@@ -69,3 +69,16 @@ def test_links_stay_clickable_unless_they_would_leave_a_note_on_an_issue():
     assert inert(text) == (
         "see <https://example.org/@me/a_b?x=1&y=2>, and `https://example.org/o/r/pull/7`."
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "markdown"),
+    [
+        ("(see https://a.example/Cards_(lost)).", "(see <https://a.example/Cards_(lost)>)."),
+        ("open https://a.example/k_", "open <https://a.example/k_>"),
+        ("use [the form](https://a.example/f).", "use the form (<https://a.example/f>)."),
+        ("`[a](https://a.example)`", "`[a](https://a.example)`"),
+    ],
+)
+def test_a_link_stays_whole(text, markdown):
+    assert inert(text) == markdown
