@@ -47,14 +47,22 @@ class FrozenLabeler:
         rules: Rules = _NO_RULES,
     ) -> "FrozenLabeler":
         """Python LFs have no part in it, since code cannot be frozen."""
-        fitted = Labeler.fit(
+        labeler = Labeler.fit(
             TrainingData(tuple(examples)),
             pool,
             encoder,
             recipe=_for_serving(recipe),
             feedback=feedback,
             rules=replace(rules, python_file=None),
-        )._fitted
+        )
+        return cls.of(labeler, unread=[example for example in examples if not example.read])
+
+    @classmethod
+    def of(cls, labeler: Labeler, unread: Sequence[Example] = ()) -> "FrozenLabeler":
+        """A labeler keeps only its read examples, so the words of the others are given."""
+        fitted = labeler._fitted
+        intents = [fitted.intents[label] for label in fitted.confirmed.labels]
+        read = map(Example, fitted.confirmed.texts, intents)
         reports = tuple(replace(report, examples=()) for report in fitted.lf_set.reports)
         stripped = replace(
             fitted,
@@ -63,7 +71,7 @@ class FrozenLabeler:
             lf_set=replace(fitted.lf_set, reports=reports, idle=()),
         )
         names = map(Example, spoken_names(fitted.intents), fitted.intents)
-        return cls(stripped, FamiliarWords.fit([*examples, *names]))
+        return cls(stripped, FamiliarWords.fit([*read, *unread, *names]))
 
     @property
     def encoder(self) -> str:
