@@ -39,6 +39,7 @@ oauth_config:
       - channels:history # public channels that it was invited to
       - files:read # an FAQ sheet that a maintainer uploads; all else works without it
       - files:write # the chart in the weekly summary
+      - users:read # members' names, to mask them; all else works without it
 settings:
   socket_mode_enabled: true
   interactivity:

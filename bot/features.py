@@ -12,7 +12,7 @@ from bot.labeler import listeners as labeler
 from bot.privacy import erasing
 from bot.reports import listeners as reports
 from bot.reports import watching
-from bot.review import history_listeners, shortcut
+from bot.review import earlier_examples, history_listeners, shortcut
 from bot.review import listeners as review
 from bot.search import listeners as search
 from bot.slack import help
@@ -34,6 +34,7 @@ def routes() -> Routes:
         change_listeners,
         audit_listeners,
         history_listeners,
+        earlier_examples,
         labeler,
         answering,
         manners,

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from bot.curation import naming
 from bot.curation.naming import Member
 from bot.helpdesk.sheet import request_learning
-from bot.training.masking import as_example
+from bot.training.masking import as_example, masker_of
 from bot.workspace import Workspace
-from labeling.masking import mask
 from storage.db import answers, examples, history, people_replies, training_data
 from storage.db.people_replies import PersonsReply, Wording
 from storage.db.values import key_of
@@ -31,7 +30,7 @@ class Proposal:
 def proposal(workspace: Workspace, reply_id: int) -> Proposal | None:
     if (reply := people_replies.get(workspace.db, reply_id)) is None:
         return None
-    draft = mask(reply.text, workspace.config.privacy.mask)
+    draft = masker_of(workspace).mask(reply.text)
     wordings = people_replies.wordings(workspace.db, reply)
     members = (_member(workspace, wording) for wording in wordings[:_WORDINGS_SHOWN])
     return Proposal(

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from functools import cached_property
 
 from bot.reports.writing import part_of
+from bot.training.masking import masker_of
 from bot.workspace import Workspace
 from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import draft_reports, worth_reading
@@ -13,7 +14,7 @@ from labeling.dialogs.parts import PARTS, Sorter
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
 from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
-from labeling.masking import mask
+from labeling.masking import Masker
 from labeling.text import normalize
 from storage.db import chat, drafts
 from storage.db.chat import ChatMessage
@@ -56,7 +57,7 @@ class BugDrafter:
 
     def _draft(self, messages: Sequence[ChatMessage], chance: float) -> tuple[Content, float, bool]:
         config = self._workspace.config
-        [draft] = draft_reports([as_dialog(messages, config.privacy.mask)], self._sorter)
+        [draft] = draft_reports([as_dialog(messages, masker_of(self._workspace))], self._sorter)
         is_maintainer = messages[0].user in config.slack.maintainers
         reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, messages[0]))
         content = Content(
@@ -128,13 +129,12 @@ def _issue(content: Content) -> Issue:
     return Issue(content.title, content.body, Reporter(is_maintainer, **evidence), detected)
 
 
-def as_dialog(messages: Sequence[ChatMessage], masking: Sequence[str] | None = None) -> Dialog:
-    """`masking` are the configured patterns, where the text is to be masked."""
+def as_dialog(messages: Sequence[ChatMessage], masker: Masker | None = None) -> Dialog:
     position = {message.id: at for at, message in enumerate(messages)}
     return [
         Message(
             message.user,
-            message.text if masking is None else mask(message.text, masking).text,
+            message.text if masker is None else masker.mask(message.text).text,
             message.sent_at,
             # A reply to an erased message is taken to answer the opener.
             (min(position.get(message.parent or 0, 0), at - 1),) if at else (),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial, wraps
+from functools import wraps
 
 from bot import jobs
 from bot.reports import views as blocks
@@ -13,7 +13,7 @@ from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Listener, Routes
 from bot.slack.widgets import Page, quoted, remark, stale
-from labeling.masking import mask
+from bot.training.masking import masker_of
 from storage.db import chat, drafts
 from storage.db.drafts import DISMISS, FILE, StoredDraft
 
@@ -47,7 +47,7 @@ def edit(interaction: Interaction, draft: StoredDraft) -> Reply:
 
 
 def save(interaction: Interaction, draft: StoredDraft) -> Reply:
-    masking = partial(mask, patterns=interaction.workspace.config.privacy.mask)
+    masking = masker_of(interaction.workspace).mask
     typed = {name: masking(text or "").text.strip() for name, text in interaction.inputs.items()}
     if not (title := typed.pop("title")):
         return interaction.error("title", "An issue needs a title.")

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from bot.reports.writing import part_of
+from bot.training.masking import masker_of
 from bot.workspace import Workspace
 from labeling.dialogs.draft import choose_title
 from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
-from labeling.masking import mask
 from labeling.patterns.grouping import group_requests
 from labeling.patterns.requests import Request, RequestDetector
 from labeling.text import one_line
@@ -34,12 +34,12 @@ class RequestDrafter:
 
     def draft(self, messages: Sequence[ChatMessage]) -> int:
         """Returns how many drafts are new."""
-        db, patterns = self._workspace.db, self._workspace.config.privacy.mask
+        db, masker = self._workspace.db, masker_of(self._workspace)
         drafted = drafts.quoted_in_requests(db, [message.id for message in messages])
         fresh = [
             message for message in messages if not message.judged and message.id not in drafted
         ]
-        found = self._detector.detect([mask(message.text, patterns).text for message in fresh])
+        found = self._detector.detect([masker.mask(message.text).text for message in fresh])
         asking = [pair for pair in zip(fresh, found, strict=True) if pair[1].is_request]
         if not asking:
             return 0

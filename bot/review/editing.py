@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 
 from bot.review.annotating import entity_names
-from bot.training.masking import as_example
+from bot.training.masking import as_example, masker_of
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
-from labeling.masking import mask_example
 from storage.db.review_batches import Item
 from storage.rasa.markup import example_as_written, parse_annotated
 
@@ -24,7 +23,7 @@ def edited(workspace: Workspace, item: Item, line: str) -> Item:
     if not shown.text:
         raise InputError("An example needs some text.")
     if example.entities:
-        example = mask_example(example_as_written(example), workspace.config.privacy.mask)
+        example = masker_of(workspace).mask_example(example_as_written(example))
     text = example.text if example.entities else shown.text
     stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
     masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]

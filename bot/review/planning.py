@@ -4,10 +4,11 @@ from bot import jobs
 from bot.intake.small_talk import is_mere_courtesy
 from bot.labeler import fitting
 from bot.review.annotating import remember_definitions
+from bot.review.earlier_examples import offer_once
 from bot.review.saving import LABELLED_AFTER
 from bot.review.suggesting import Labelled, label_beyond_the_pool, label_pool, needs_review
 from bot.training import retrain
-from bot.training.masking import as_example
+from bot.training.masking import as_example, remember_vocabulary
 from bot.workspace import Workspace
 from labeling.intents.selection import Candidate, Group, plan_review
 from storage.db import decisions, groups, review_queue, suggestions
@@ -20,6 +21,8 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     inputs = fitting.gather(workspace)
     retrain.train_first_model(workspace, inputs.data.examples)
     remember_definitions(workspace, inputs.data)
+    remember_vocabulary(db, inputs.data)
+    offer_once(workspace)
     labeler = fitting.up_to_date(workspace, inputs)
     labelled = label_pool(workspace, labeler, inputs.pool)
     _plan_review(workspace, inputs, labelled)

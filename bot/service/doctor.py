@@ -21,6 +21,7 @@ from bot.slack.client import (
     web_client,
 )
 from bot.trackers import connect
+from bot.training.masking import masker_of
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import job_queue, maintenance
@@ -115,8 +116,8 @@ def _app_token(workspace: Workspace) -> None:
 
 
 def _scopes(client: WebClient) -> None:
-    # Only uploads need files:read, and their screen says so.
-    granted = [*granted_scopes(client), "files:read"]
+    # Only uploads need files:read, and their screen says so. Masking works without users:read.
+    granted = [*granted_scopes(client), "files:read", "users:read"]
     needed = load_manifest()["oauth_config"]["scopes"]["bot"]
     if missing := [scope for scope in needed if scope not in granted]:
         raise InputError(
@@ -143,7 +144,7 @@ def _tracker(settings: TrackerSettings) -> None:
 def _learning(workspace: Workspace) -> Iterator[Finding]:
     files = _finding("Training files", _training_files, workspace)
     encoder = _finding("Encoder", lambda: workspace.encoder.encode(["hello"]))
-    yield from (files, encoder)
+    yield from (files, encoder, _finding("Masking", lambda: masker_of(workspace).mask("hello")))
     if not encoder[1]:
         yield _finding("Encoder for bug reports", _reports_encoder, workspace)
     if not (files[1] or encoder[1]):

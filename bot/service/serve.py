@@ -16,6 +16,7 @@ from bot.curation.due import ONLY_IF
 from bot.features import routes
 from bot.jobs import schedule
 from bot.jobs.supervisor import Supervisor
+from bot.privacy import members
 from bot.service.health import Health
 from bot.slack import app as http
 from bot.slack import outbox
@@ -67,6 +68,9 @@ def running(workspace: Workspace, secrets: Secrets) -> Iterator[None]:
         stack.enter_context(every(0.1, supervisor.tick))
         stack.enter_context(every(0.1, lambda: outbox.deliver(workspace, client)))
         stack.enter_context(every(2, lambda: schedule.request_due(workspace, time.time(), ONLY_IF)))
+        stack.enter_context(
+            every(members.REFRESH_SECONDS, lambda: members.refresh(workspace.db, client))
+        )
         yield
 
 

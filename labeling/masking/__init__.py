@@ -3,23 +3,29 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import re2
 
 from labeling.errors import InputError
 from labeling.examples import Example
+from labeling.masking import stand_ins
+from labeling.masking.known import NOTHING, Known, may_be_an_address
 from labeling.masking.rules import RULES
+from labeling.masking.rules.rule import searchable
+from labeling.masking.stand_ins import StandIns, blanked
 
 Patterns = Iterable[str] | Mapping[str, str]
 """RE2 patterns for whatever else is private; as a mapping, each with its own stand-in."""
 
 _MAX_ROUNDS = 8
 _HINTS = tuple(dict.fromkeys(rule.hint for rule in RULES))
-_STAND_INS = frozenset(stand_in for rule in RULES for stand_in in rule.stand_ins)
+_STAND_INS = {"person": stand_ins.person, "address": stand_ins.address, "picked": stand_ins.picked}
+_WORDS = re.compile(r"\w(?:.*[^\s,.:;(-])?", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -29,7 +35,9 @@ class Span(NamedTuple):
     start: int
     end: int
     kind: str
-    """email, phone, card, account, password, code, token, credentials, mention or pattern."""
+    """person, address, email, phone, card, account, national_id, birth_date, ip, password, code,
+    token, credentials, mention, pattern or picked."""
+    original: str
 
 
 class Masked(NamedTuple):
@@ -44,31 +52,76 @@ class _Found(NamedTuple):
     stand_in: str
 
 
-def mask(text: str, patterns: Patterns = ()) -> Masked:
-    """Replace what is private. Masking the result again leaves its text as it is.
+@dataclass(frozen=True, eq=False)
+class Masker:
+    """Replaces what is private. Masking the result again leaves its text as it is.
 
-    A built-in stand-in depends on nothing but its kind and its turn in the text. What one of
-    `patterns` matches, or its group `(?P<mask>...)`, keeps its shape: `AB-71` becomes `XX-00`.
+    A built-in stand-in depends on nothing but the value's kind, shape and turn in the text. What
+    one of `patterns` matches, or its group `(?P<mask>...)`, keeps its shape: `AB-71` is `XX-00`.
     """
-    spans: dict[tuple[int, int], str] = {}
-    for step in _steps(text, patterns):
-        text = step.text
-        earlier = {step.moved(*place): kind for place, kind in spans.items()}
-        spans = {step.moved(found.start, found.end): found.kind for found in step.found} | earlier
-    return Masked(text, tuple(_apart(Span(*place, kind) for place, kind in spans.items())))
+
+    patterns: Patterns = ()
+    known: Known = NOTHING
+    kept: Collection[str] = ()
+    """Values that a person has put back."""
+    hidden: Collection[str] = ()
+    """Words that a person wants masked too."""
+
+    def mask(self, text: str) -> Masked:
+        spans: list[Span] = []
+        for step in self._steps(text):
+            spans = list(_followed(spans, text, step))
+            text = step.text
+        return Masked(text, tuple(spans))
+
+    def mask_example(self, example: Example) -> Example:
+        """With each entity moved to its words or to their stand-in."""
+        for step in self._steps(example.text):
+            entities = []
+            for entity in example.entities:
+                start, end = step.moved(entity.start, entity.end)
+                words = step.text[start:end]
+                value = entity.value if words == example.text[entity.start : entity.end] else words
+                # A whole name may have been annotated in two parts.
+                if not entities or start >= entities[-1].end or start < entities[-1].start:
+                    entities.append(replace(entity, start=start, end=end, value=value))
+            example = replace(example, text=step.text, entities=tuple(entities))
+        return example
+
+    def _steps(self, text: str) -> Iterator["_Step"]:
+        """Rounds until nothing changes: a stand-in can bring two words close enough to match."""
+        patterns = self.patterns
+        own = dict(patterns) if isinstance(patterns, Mapping) else dict.fromkeys(patterns, "")
+        for _ in range(_MAX_ROUNDS):
+            taken = bytearray(len(text))
+            for start, end in _places(text, self.kept):
+                taken[start:end] = b"\1" * (end - start)
+            found = sorted([*self._built_in(text, taken), *_configured(text, own, taken)])
+            if not found:
+                return
+            step = _Step(text, found)
+            yield step
+            if step.text == text:
+                return
+            text = step.text
+
+    def _built_in(self, text: str, taken: bytearray) -> Iterator[_Found]:
+        turns: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+        words = chain(
+            self.known.names_and_addresses(text),
+            ((start, end, "picked") for start, end in _places(text, self.hidden)),
+        )
+        for start, end, kind, choose in chain(_by_rules(text, taken), _rest(text, words, taken)):
+            taken[start:end] = b"\1" * (end - start)
+            value = text[start:end]
+            choices = choose(value)
+            turn = turns[choices].setdefault(value, len(turns[choices])) % len(choices)
+            yield _Found(start, end, kind, value if value in choices else choices[turn])
 
 
-def mask_example(example: Example, patterns: Patterns = ()) -> Example:
-    """`mask`, with each entity moved to its words or to their stand-in."""
-    for step in _steps(example.text, patterns):
-        entities = []
-        for entity in example.entities:
-            start, end = step.moved(entity.start, entity.end)
-            words = step.text[start:end]
-            value = entity.value if words == example.text[entity.start : entity.end] else words
-            entities.append(replace(entity, start=start, end=end, value=value))
-        example = replace(example, text=step.text, entities=tuple(entities))
-    return example
+def mask(text: str, patterns: Patterns = ()) -> Masked:
+    """Where no project's vocabulary is at hand."""
+    return Masker(patterns).mask(text)
 
 
 @lru_cache(maxsize=1024)
@@ -107,38 +160,60 @@ class _Step:
         return start + self._shifts[first], end + self._shifts[last]
 
 
-def _steps(text: str, patterns: Patterns) -> Iterator[_Step]:
-    """Rounds until nothing changes: a stand-in can bring two words close enough to match."""
-    own = dict(patterns) if isinstance(patterns, Mapping) else dict.fromkeys(patterns, "")
-    for _ in range(_MAX_ROUNDS):
-        taken = bytearray(len(text))
-        found = sorted([*_built_in(text, taken), *_configured(text, own, taken)])
-        if not found:
-            return
-        step = _Step(text, found)
-        yield step
-        if step.text == text:
-            return
-        text = step.text
+def _followed(spans: Sequence[Span], text: str, step: _Step) -> Iterator[Span]:
+    """The stand-ins of `text` and those of its next round, where that round puts them."""
+    new = (Span(start, end, kind, text[start:end]) for start, end, kind, _ in step.found)
+    groups: list[list[Span]] = []
+    for span in sorted([*spans, *new], key=lambda span: span.start):
+        if not groups or span.start >= max(other.end for other in groups[-1]):
+            groups.append([])
+        groups[-1].append(span)
+    earlier = set(spans)
+    for group in groups:
+        start, end = group[0].start, max(span.end for span in group)
+        original, done = "", start
+        for span in (span for span in dict.fromkeys(group) if span in earlier):
+            original, done = original + text[done : span.start] + span.original, span.end
+        yield Span(*step.moved(start, end), group[0].kind, original + text[done:end])
 
 
-def _built_in(text: str, taken: bytearray) -> Iterator[_Found]:
+def _places(text: str, values: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """Where these stand as whole words."""
+    for value in values:
+        for match in re.finditer(
+            rf"(?<![^\W_]){re.escape(searchable(value))}(?![^\W_])", searchable(text)
+        ):
+            yield match.span()
+
+
+def _by_rules(text: str, taken: bytearray) -> Iterator[tuple[int, int, str, StandIns]]:
+    text = searchable(text)
     lower = text.lower()
     hinted = {hint for hint in _HINTS if hint.search(lower)}
-    if not hinted:
-        return
-    turns: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
-    for rule in RULES:
+    for rule in RULES if hinted else ():
         for match in rule.pattern.finditer(text) if rule.hint in hinted else ():
-            start, end = match.span("it")
-            if taken.find(1, start, end) >= 0 or not rule.check(match):
+            if taken[match.start("it")] or not (verdict := rule.check(match)):
                 continue
-            taken[start:end] = b"\1" * (end - start)
-            value, seen = match["it"], turns[rule.stand_ins]
-            turn = seen.setdefault(value, len(seen)) % len(rule.stand_ins)
-            yield _Found(
-                start, end, rule.kind, value if value in _STAND_INS else rule.stand_ins[turn]
-            )
+            start, end = verdict if isinstance(verdict, tuple) else match.span("it")
+            if taken.find(1, start, end) < 0:
+                yield start, end, rule.kind, rule.stand_ins
+
+
+def _rest(
+    text: str, words: Iterable[tuple[int, int, str]], taken: bytearray
+) -> Iterator[tuple[int, int, str, StandIns]]:
+    """What the rules have left of these words."""
+    for start, end, kind in words:
+        for first, last in _free(taken, start, end):
+            part = _WORDS.search(text, first, last)
+            if part and (kind != "address" or may_be_an_address(part[0])):
+                yield *part.span(), kind, _STAND_INS[kind]
+
+
+def _free(taken: bytearray, start: int, end: int) -> list[tuple[int, int]]:
+    return [
+        (start + run.start(), start + run.end()) for run in re.finditer(b"\0+", taken[start:end])
+    ]
 
 
 def _configured(text: str, patterns: Mapping[str, str], taken: bytearray) -> Iterator[_Found]:
@@ -148,26 +223,7 @@ def _configured(text: str, patterns: Mapping[str, str], taken: bytearray) -> Ite
         compiled = compile_pattern(pattern)
         for match in compiled.finditer(searched):
             start, end = match.span(compiled.groupindex.get("mask", 0))
-            for free in re.finditer(b"\0+", bytes(taken[start:end])):
-                first, last = start + free.start(), start + free.end()
+            for first, last in _free(taken, start, end):
                 taken[first:last] = b"\1" * (last - first)
                 whole = stand_in if (first, last) == (start, end) else ""
-                yield _Found(
-                    first, last, "pattern", whole or "".join(map(_blank, text[first:last]))
-                )
-
-
-def _blank(character: str) -> str:
-    if character.isdigit():
-        return "0"
-    if character.isalnum():
-        return "X" if character.isupper() else "x"
-    return character
-
-
-def _apart(spans: Iterable[Span]) -> Iterator[Span]:
-    done = 0
-    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-        if span.start >= done:
-            done = span.end
-            yield span
+                yield _Found(first, last, "pattern", whole or blanked(text[first:last]))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from labeling.errors import InputError
 from labeling.examples import Example
-from labeling.masking import compile_pattern, mask_example
+from labeling.masking import Masker, compile_pattern
+from labeling.masking.known import Known, terms_of
 from storage.formats.rows import read_rows
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
@@ -51,6 +52,7 @@ def add_rows(
     domain = assistant.domain and assistant.domain.absolute()
     data = read_rasa(layout.project_of(project) or project)
     proposer, known = EntityProposer(data, assistant.duckling_entities), set(data.intents)
+    masker = Masker(patterns or (), Known(data.examples, terms_of(data)))
     held = {text_key(example.text) for example in data.examples}
 
     names = spellings((given.intent for _, given in read if given), known)
@@ -63,7 +65,7 @@ def add_rows(
         example = example_as_written(replace(given, intent=result.intent))
         # Masked, a text that is there already would come in again as a new one.
         if patterns is not None and text_key(example.text) not in held:
-            masked = mask_example(example, patterns)
+            masked = masker.mask_example(example)
             result.notes += ["masked"] if masked.text != example.text else []
             example = masked
         if annotate and not example.entities:

@@ -54,6 +54,7 @@ _METHODS = {
     "conversations.replies": _Method(api_methods.replies, ("channel", "ts")),
     "conversations.info": _Method(api_methods.channel_info, ("channel",)),
     "conversations.open": _Method(api_methods.open_dm, ("users",), "im:write"),
+    "users.list": _Method(api_methods.list_users, scope="users:read"),
     "files.getUploadURLExternal": _Method(
         api_methods.start_upload, ("filename", "length"), "files:write"
     ),

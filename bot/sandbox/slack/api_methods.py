@@ -15,6 +15,7 @@ from bot.sandbox.slack.workspace import (
     BOT_TOKEN,
     BOT_USER_ID,
     HISTORY_SCOPES,
+    TEAM_ID,
     Channel,
     File,
     Message,
@@ -132,6 +133,20 @@ def channel_info(backend: Backend, arguments: Json) -> Json:
             "is_ext_shared": channel.shared,
             "is_archived": False,
         }
+    }
+
+
+def list_users(backend: Backend, arguments: Json) -> Json:
+    """Guests from other organisations are not listed."""
+    people = [person for person in backend.workspace.people.values() if person.team_id == TEAM_ID]
+    start = int(arguments.get("cursor") or 0)
+    end = start + min(int(arguments.get("limit") or 1_000), backend.faults.page_size)
+    return {
+        "members": [
+            {"id": p.id, "name": p.name, "is_bot": False, "profile": {"real_name": p.name}}
+            for p in people[start:end]
+        ],
+        "response_metadata": {"next_cursor": str(end) if end < len(people) else ""},
     }
 
 

@@ -21,6 +21,7 @@ def test_the_app_asks_for_no_further_scope():
             "channels:history",
             "files:read",
             "files:write",
+            "users:read",
         ]
     }
 

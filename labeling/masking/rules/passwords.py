@@ -1,28 +1,29 @@
-"""Whether what a masking pattern matched, in its group `it`, is really private."""
+"""Telling a password or key from the words that people say about one."""
 
 import re
-from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-Check = Callable[[re.Match[str]], object]
+from labeling.masking.rules.rule import DATE, compiled, cue
+from labeling.masking.tagger import shipped_tagger
+from labeling.masking.words import Listed
 
 PASSWORD = (
-    r"(?:pass ?word|passwd|passphrase|passcode|passwort|kennwort|contraseña|mot de passe|пароль"
-    r"|(?<![a-z])(?:pwd?|senha))(?![^\W_])"
+    r"(?:(?:pas{1,3} ?w[o0]?r?d|pass(?:owrd|wrod|wor|phrase|code)|passwort|kennwort|contrase[ñn]a"
+    r"|mot de passe|wachtwoord|has[łl]o|lösenord|kata sandi|mật khẩu|[şs]ifrem?|парол[ья]"
+    r"|(?<![a-z])(?:pwd?|p/w|pswd|psw|senha|clave|mdp|parola|psk|wi-?fi (?:key|code)))(?![^\W_])"
+    r"|密码|密碼|口令|パスワード|비밀번호|비번|รหัสผ่าน|كلمة (?:المرور|السر)|पासवर्ड)"
+)
+_ABOUT_PASSWORDS = compiled(
+    cue("credentials|creds|log(?:ged|ging)? ?[io]n|sign(?:ed|ing)? ?in|username", PASSWORD)
 )
 
-_DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
 _NOT_A_VALUE = re.compile(r"^(?:\$\{|\$[A-Z_]+$|[<{%/~]|\W+$|https?:|os\.|process\.)|\w[(\[]")
+_NOT_TYPED = re.compile(r"%[\dA-F]{2}|[\w-]#\d{1,3}$|@[\da-f]{6,}$|@v?\d\d?$|\$\d$|^[#@]")
 _INFLECTED = re.compile(r"..(?:ed|ing|able|ible|less|ful|ous|ive)$|[а-я](?:[ые]й|ся|ет|ен|ит)$")
 _PRODUCT = re.compile(
     r"(?i)(?:(?:office|microsoft|[om]|windows|win|ubuntu|python|sha|md|base|aes|utf|wpa|ipv|oauth"
-    r"|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?(?:char|digit|day)\w*)$"
+    r"|dynamics|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?(?:char|digit|day)\w*)$"
 )
-_REFERENCE = re.compile(
-    r"(?i)\b(?:order|ticket|issue|invoice|tracking|build|run|job|case|ref|reference|error|code"
-    r"|size|id|pid|seed|awb)\b\W{0,3}(?:(?:id|no|number|is)\W{1,3}){0,2}$"
-)
-_INTEGER_LIMITS = {"2147483647", "2147483648", "4294967295", "4294967296"}
 
 _NOT_A_PASSWORD = frozenset(
     """
@@ -42,45 +43,12 @@ _NOT_A_PASSWORD = frozenset(
     urgent useless valid very wasn weak weird well what whatever when where whether which while
     will with within without work works would written wrong your yours
     garbage incomplete insecure mismatch rubbish unsecure
-    abgelaufen falsch nicht vergessen incorrecta incorrecto expiré trop
+    a an and are as at be but by can for i if in is it me my no not now of on or pls plz so the to too
+    we why you yet
+    abgelaufen falsch gesperrt leider nicht ungültig vergessen demasiado incorrecta incorrecto
+    inválida errada expirada incorreta expiré bloqué trop
     """.split()  # noqa: SIM905
 )
-
-_CODE_ANNOTATIONS = frozenset(
-    """
-    here channel everyone all
-    autowired bean before charset classmethod click component dataclass deprecated echo entity
-    font-face import inject injectable input interface keyframes latest media mixin next nonnull
-    nullable output override param property return returns staticmethod test throws todo ts-ignore
-    type
-    """.split()  # noqa: SIM905
-)
-"""What follows `@` and is no person."""
-
-
-def _digits(match: re.Match[str]) -> list[int]:
-    return [int(character) for character in match["it"] if character.isdecimal()]
-
-
-def has_digits(fewest: int, most: int) -> Check:
-    return lambda match: fewest <= len(_digits(match)) <= most and not _DATE.match(match["it"])
-
-
-def is_card(match: re.Match[str]) -> bool:
-    digits = _digits(match)[::-1]
-    luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
-    is_years = re.fullmatch(r"(?:(?:19|20)\d\d\W?){4}", match["it"])
-    # Sixteen digits with a slip in them are still most of a card.
-    return (luhn % 10 == 0 or len(digits) == 16) and not is_years
-
-
-def is_iban(match: re.Match[str]) -> bool:
-    iban = re.sub(r"\W", "", match["it"])
-    if not (15 <= len(iban) <= 34 and iban.isascii() and len(_digits(match)) >= 10):
-        return False
-    number = int("".join(str(int(character, 36)) for character in iban[4:] + iban[:4]))
-    # One typed with a slip is still someone's account; a checksum in hex is not.
-    return number % 97 == 1 or (iban.isupper() and not re.search("[A-Z]", iban[8:]))
 
 
 def is_random(match: re.Match[str]) -> bool:
@@ -96,21 +64,35 @@ def is_random(match: re.Match[str]) -> bool:
 def is_key(match: re.Match[str]) -> bool:
     value = match["it"]
     return bool(re.search(r"\d", value) or re.fullmatch("[a-zA-Z]{20,}", value)) and not (
-        _DATE.match(value) or _NOT_A_VALUE.search(value)
+        DATE.match(value) or _NOT_A_VALUE.search(value)
     )
 
 
 def is_password(match: re.Match[str]) -> bool:
     """After `password is`, anything but the words that people say of passwords."""
     value = match["it"].rstrip("!")
-    if not value or _NOT_A_VALUE.search(value) or _DATE.match(value):
+    if not value or _NOT_A_VALUE.search(value) or DATE.match(value):
         return False
     if re.fullmatch(r"[^\W\d_]+(?:[-'’/][^\W\d_]+)*", value):
-        word = re.split("[-'’/]", value.lower())[0]
+        word, *more = re.split("[-'’/]", value.lower())
         is_adverb = word.endswith("ly") and match.string.startswith(" ", match.end("it"))
-        is_prose = word in _NOT_A_PASSWORD or _INFLECTED.search(word) or is_adverb
-        return len(word) > 3 and not is_prose
+        return len(more) > 2 or (len(word) > 3 and not (_is_prose(word) or is_adverb))
     return len(value) > 3 and not _PRODUCT.match(value)
+
+
+def _is_prose(word: str) -> bool:
+    listed = shipped_tagger().lexicon.listed(word)
+    is_inflected = _INFLECTED.search(word) and (Listed.ENGLISH_WORD in listed or not word.isascii())
+    return bool(word in _NOT_A_PASSWORD or is_inflected or listed == Listed.OTHER_WORD)
+
+
+def passphrase(match: re.Match[str]) -> tuple[int, int] | None:
+    """Three or more words in a row, none of which holds a sentence together."""
+    words = re.finditer(r"\S+", match["it"])
+    phrase = list(takewhile(lambda word: word[0].lower() not in _NOT_A_PASSWORD, words))
+    if len(phrase) < 3 or _is_prose(phrase[0][0].lower()) or phrase[0][0].endswith("ly"):
+        return None
+    return match.start("it"), match.start("it") + phrase[-1].end()
 
 
 def is_unlike_a_word(match: re.Match[str]) -> bool:
@@ -118,22 +100,16 @@ def is_unlike_a_word(match: re.Match[str]) -> bool:
 
 
 def is_strong_password(match: re.Match[str]) -> bool:
+    """Letters, digits and a symbol need no cue; letters and digits need talk of logging in."""
     value = match["it"]
-    mixed = re.search("[!@#$%^&*]", value) or value not in (value.lower(), value.upper())
+    if not (re.search(r"\d", value) and re.search("[a-zA-Z]{2}", value) and is_password(match)):
+        return False
+    has_symbol = re.search("[!@#$%^&*]", value)
+    has_both_cases = value not in (value.lower(), value.upper())
+    if has_symbol and has_both_cases and len(value) >= 8 and not _NOT_TYPED.search(value):
+        return True
+    is_product = Listed.PRODUCT in shipped_tagger().lexicon.listed(value.rstrip("0123456789"))
     nearby = match.string[max(0, match.start() - 80) : match.end() + 80]
     return bool(
-        mixed
-        and re.search(r"\d", value)
-        and re.search("[a-zA-Z]{2}", value)
-        and re.search(rf"(?i){PASSWORD}|\b(?:credentials|creds)\b", nearby)
-        and is_password(match)
+        (has_symbol or has_both_cases) and not is_product and _ABOUT_PASSWORDS.search(nearby)
     )
-
-
-def is_unlabelled_phone(match: re.Match[str]) -> bool:
-    before = match.string[max(0, match.start() - 24) : match.start()]
-    return match["it"] not in _INTEGER_LIMITS and not _REFERENCE.search(before)
-
-
-def is_person(match: re.Match[str]) -> bool:
-    return match["it"][1:].lower() not in _CODE_ANNOTATIONS

@@ -1,0 +1,1 @@
+"""Building the lexicon and the tagger that ship in `labeling/masking/weights`."""
