@@ -67,7 +67,7 @@ def _listed(dictionary: list[str]) -> dict[str, int]:
 
 
 def _vocabulary(encoder: str) -> tuple[list[str], np.ndarray, dict[str, list[float]]]:
-    """Its whole words, their vectors, and how common each is in small letters and with a capital."""
+    """Its whole words, their vectors, and how common each is without and with a capital."""
     source = encoder.removeprefix(INT8)
     pieces = json.loads(model_file(source, "tokenizer.json").read_bytes())["model"]["vocab"]
     rows, commonness = {}, defaultdict(lambda: [0.0, 0.0])

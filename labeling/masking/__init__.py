@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import re2
 
 from labeling.errors import InputError
-from labeling.examples import Example
+from labeling.examples import Entity, Example
 from labeling.masking import stand_ins
-from labeling.masking.known import NOTHING, Known, may_be_an_address
+from labeling.masking.known import NOTHING, Known, annotated_things, may_be_an_address
 from labeling.masking.rules import RULES
 from labeling.masking.rules.rule import searchable
 from labeling.masking.stand_ins import StandIns, blanked
@@ -67,16 +67,16 @@ class Masker:
     hidden: Collection[str] = ()
     """Words that a person wants masked too."""
 
-    def mask(self, text: str) -> Masked:
+    def mask(self, text: str, entities: Sequence[Entity] = ()) -> Masked:
         spans: list[Span] = []
-        for step in self._steps(text):
+        for step in self._steps(text, entities):
             spans = list(_followed(spans, text, step))
             text = step.text
         return Masked(text, tuple(spans))
 
     def mask_example(self, example: Example) -> Example:
         """With each entity moved to its words or to their stand-in."""
-        for step in self._steps(example.text):
+        for step in self._steps(example.text, example.entities):
             entities = []
             for entity in example.entities:
                 start, end = step.moved(entity.start, entity.end)
@@ -88,15 +88,15 @@ class Masker:
             example = replace(example, text=step.text, entities=tuple(entities))
         return example
 
-    def _steps(self, text: str) -> Iterator["_Step"]:
+    def _steps(self, text: str, entities: Sequence[Entity]) -> Iterator["_Step"]:
         """Rounds until nothing changes: a stand-in can bring two words close enough to match."""
-        patterns = self.patterns
+        patterns, things = self.patterns, annotated_things(text, entities)
         own = dict(patterns) if isinstance(patterns, Mapping) else dict.fromkeys(patterns, "")
         for _ in range(_MAX_ROUNDS):
             taken = bytearray(len(text))
             for start, end in _places(text, self.kept):
                 taken[start:end] = b"\1" * (end - start)
-            found = sorted([*self._built_in(text, taken), *_configured(text, own, taken)])
+            found = sorted([*self._built_in(text, things, taken), *_configured(text, own, taken)])
             if not found:
                 return
             step = _Step(text, found)
@@ -105,10 +105,10 @@ class Masker:
                 return
             text = step.text
 
-    def _built_in(self, text: str, taken: bytearray) -> Iterator[_Found]:
+    def _built_in(self, text: str, things: set[str], taken: bytearray) -> Iterator[_Found]:
         turns: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
         words = chain(
-            self.known.names_and_addresses(text),
+            self.known.names_and_addresses(text, things),
             ((start, end, "picked") for start, end in _places(text, self.hidden)),
         )
         for start, end, kind, choose in chain(_by_rules(text, taken), _rest(text, words, taken)):

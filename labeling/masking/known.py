@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 
-from labeling.examples import Example, TrainingData
+from labeling.examples import Entity, Example, TrainingData
 from labeling.masking.tagger import Tagged, shipped_tagger
 from labeling.masking.words import SIGNS, WORD, Listed, folded, hashed
 
 _ABOUT_A_PERSON = re.compile(
     r"(?i)person|^per$|^(?:first|last|full|given|family|sur|customer|user)?[_ -]?name$"
-    r"|recipient|payee|contact|employee|colleague|address|street"
+    r"|recipient|payee|contact|employee|colleague|address|street|user|member|owner|author"
+    r"|assignee|manager|doctor|patient|customer|guest|attendee|friend"
 )
 _EXAMPLES_THAT_MAKE_A_TERM = 3
 _ALSO_NO_NAME = Listed.ENGLISH_WORD | Listed.OTHER_WORD | Listed.PRODUCT
@@ -39,6 +40,14 @@ def terms_of(data: TrainingData) -> list[str]:
     return sorted({*chain(*tables, data.synonyms, *data.synonyms.values())})
 
 
+def annotated_things(text: str, entities: Iterable[Entity]) -> set[str]:
+    """The words that are annotated as a room, a product or the like, and are no common name."""
+    values = (text[e.start : e.end] for e in entities if not _ABOUT_A_PERSON.search(e.entity))
+    return {
+        w for value in values for w in _words(value) if Listed.COMMON_GIVEN_NAME not in _listed(w)
+    }
+
+
 class Known:
     def __init__(
         self,
@@ -62,7 +71,8 @@ class Known:
                     self._texts_with[word].append(example.text)
         self._is_term = cache(self._is_term_by_its_use)
 
-    def names_and_addresses(self, text: str) -> Iterator[Tagged]:
+    def names_and_addresses(self, text: str, things: set[str]) -> Iterator[Tagged]:
+        """`things` are words that are no names in this text."""
         words = [word for word in WORD.finditer(text) if word[0][0].isalnum()]
         names = set()
         found = [*self._members_in(words)] if self._members else []
@@ -71,7 +81,9 @@ class Known:
             if span.kind == "address":
                 if may_be_an_address(value) and not self._is_phrase(value):
                     found.append(span)
-            elif _may_be_a_name(value) and not self._are_terms(value):
+            elif _may_be_a_name(value) and not (
+                things >= {*_words(value)} or self._are_terms(value)
+            ):
                 found += [span, *_surname_after(text, span)]
                 names.update(name for name in _words(value) if not _is_also_a_word(name))
         # A name that is plain in one place may be less so in another.

@@ -19,12 +19,17 @@ from labeling.masking.rules.rule import (
 from labeling.masking.stand_ins import one_of
 
 _PHONE = cue(
-    r"(?:tele|cell)?phone|ph|tel|mobile|mob|cell|landline|fax|whats ?app|call(?:s|ed|ing|back)?|text(?:s|ed)?"
-    r"|sms|messages?|ring|dial|reach(?:ed|able)?|contact|(?:my|new|old|his|her|this|registered) (?:number|no|num)"
-    r"|\w{0,6}(?:telefon|handy|ruf)\w{0,8}|erreich\w{0,4}|meine nummer|tel[ée]fono|telefone|m[óo]vil"
+    r"(?:tele|cell)?phone|ph|tel|mobile|mob|cell|landline|fax|whats ?app|call(?:s|ed|ing"
+    r"|back)?|text(?:s|ed)?"
+    r"|sms|messages?|ring|dial|reach(?:ed|able)?|contact|(?:my|new|old|his|her|this"
+    r"|registered) (?:number|no|num)"
+    r"|\w{0,6}(?:telefon|handy|ruf)\w{0,8}|erreich\w{0,4}|meine nummer|tel[ée]fono"
+    r"|telefone|m[óo]vil"
     r"|celular|ll[áa]m\w{1,6}|(?:mi|meu|mon|mio) n[úu]m[eé]ro|lig(?:ue|ar?)|téléphone|tél|portable"
-    r"|\w?appel\w{0,4}|joindre|cellulare|chiam\w{1,6}|bel|телефон\w{0,2}|\w{0,4}звон\w{1,4}|мой номер",
-    "电话|手机|電話|手機|携帯|連絡先|联系|전화|휴대폰|핸드폰|연락처|제 번호|เบอร์|โทร|هاتف|جوال|رقمي|फ़?ोन|मोबाइल",
+    r"|\w?appel\w{0,4}|joindre|cellulare|chiam\w{1,6}|bel|телефон\w{0,2}"
+    r"|\w{0,4}звон\w{1,4}|мой номер",
+    "电话|手机|電話|手機|携帯|連絡先|联系|전화|휴대폰|핸드폰|연락처|제 번호|เบอร์|โทร"
+    "|هاتف|جوال|رقمي|फ़?ोन|मोबाइल",
 )
 _REGIONS = "US GB DE FR ES IT PT BR MX IN CN JP KR TH RU AU NL PL TR ID VN SA EG ZA NG".split()  # noqa: SIM905
 _INTEGER_LIMITS = {"2147483647", "2147483648", "4294967295", "4294967296"}
@@ -52,7 +57,10 @@ def _is_person(match: re.Match[str]) -> bool:
 
 def _is_no_other_number(match: re.Match[str]) -> bool:
     """A round amount, a version, an address in a network, a time span or a case number."""
-    other = r"\d+0{6}|\d{1,3}(?:\.\d{1,3}){3}|\d+\.\d+|\d{1,3}(?:[ .]\d{3})+[ .]000|\d+/(?:19|20)\d\d|.*\.\d\..*"
+    other = (
+        r"\d+0{6}|\d{1,3}(?:\.\d{1,3}){3}|\d+\.\d+|\d{1,3}(?:[ .]\d{3})+[ .]000|\d+/(?:19"
+        r"|20)\d\d|.*\.\d\..*"
+    )
     return not re.fullmatch(other, match["it"]) and is_no_reference(match)
 
 
@@ -100,7 +108,8 @@ NAMES_AND_ADDRESSES = (
         one_of("@user"),
         r"(?P<it><@[UW][A-Z\d]{2,20}(?:\|[^<>\r\n]{0,80})?>)",
         (
-            rf"(?<![\w@/.\\-])(?P<it>@(?:[^\W\d_](?:[.-]?\w){{0,80}}+|[{SIGN}](?:_?[{SIGN}]){{0,30}}+))(?![(/=])",
+            rf"(?<![\w@/.\\-])(?P<it>@(?:[^\W\d_](?:[.-]?\w){{0,80}}+|[{SIGN}]"
+            rf"(?:_?[{SIGN}]){{0,30}}+))(?![(/=])",
             _is_person,
         ),
     ),
@@ -108,7 +117,8 @@ NAMES_AND_ADDRESSES = (
         "person",
         r"home/|users[/\\]",
         one_of("user"),
-        rf"(?:(?<![\w.])/home/|(?-i:[/\\]Users)[/\\]{{1,2}})(?!(?:{_NOBODY})\b)(?P<it>\w[\w.-]{{1,32}})[/\\]",
+        rf"(?:(?<![\w.])/home/|(?-i:[/\\]Users)[/\\]{{1,2}})(?!(?:{_NOBODY})\b)"
+        rf"(?P<it>\w[\w.-]{{1,32}})[/\\]",
     ),
     *rules(
         "person",
@@ -128,7 +138,8 @@ PHONES = rules(
         lambda match: match["it"].count(".") != 1,
     ),
     (
-        rf"{NUMBER_STARTS}(?P<it>(?:(?:00)?1(?:{GAP}|\.)?)?(?:\(\d{{3}}\){GAP}?|\d{{3}}(?:{GAP}|\.))"
+        rf"{NUMBER_STARTS}(?P<it>(?:(?:00)?1(?:{GAP}|\.)?)?(?:\(\d{{3}}\){GAP}?|\d{{3}}"
+        rf"(?:{GAP}|\.))"
         rf"\d{{3}}(?:{GAP}|\.)\d{{4}}{_EXTENSION}){NUMBER_ENDS}",
         is_no_reference,
     ),
@@ -137,7 +148,8 @@ PHONES = rules(
         both(has_digits(7, 20), _is_no_other_number),
     ),
     (
-        rf"{NUMBER_STARTS}{_DIGITS}(?=[\s(-]{{1,2}}(?:is my (?:new )?(?:number|{_PHONE})|office|fax|mobile|home|cell)\b)",
+        rf"{NUMBER_STARTS}{_DIGITS}(?=[\s(-]{{1,2}}(?:is my (?:new )?(?:number|{_PHONE})"
+        rf"|office|fax|mobile|home|cell)\b)",
         both(has_digits(7, 20), _is_no_other_number),
     ),
     (

@@ -23,28 +23,37 @@ from labeling.masking.rules.rule import (
 from labeling.masking.stand_ins import one_of, same_shape
 
 _CARD = cue(
-    r"cards?|cc|visa|mastercard|amex|maestro|\w{0,8}karte\w{0,8}|tarjeta|cart[ãa]o|cart[ae]|kart\w{0,4}"
+    r"cards?|cc|visa|mastercard|amex|maestro|\w{0,8}karte\w{0,8}|tarjeta|cart[ãa]o"
+    r"|cart[ae]|kart\w{0,4}"
     r"|карт\w{1,2}",
     "卡|カード|카드|บัตร|بطاق|कार्ड",
 )
 _MENTIONS_A_CARD = compiled(_CARD)
 _ACCOUNT = cue(
     r"accounts?|acct?|a/c|routing|aba|sort ?code|iban|bsb|transit|clabe|checking|savings|blz"
-    r"|bankleitzahl|\w{0,5}konto\w{0,8}|cuenta|conta|agência|compte|rib|conto|rekening\w{0,8}|сч[её]т\w?"
+    r"|bankleitzahl|\w{0,5}konto\w{0,8}|cuenta|conta|agência|compte|rib|conto"
+    r"|rekening\w{0,8}|сч[её]т\w?"
     r"|(?:customer|member(?:ship)?|policy|patient) (?:number|no|id)|kundennummer",
     "账号|帐号|账户|帳號|口座|계좌|บัญชี|حساب|खाता",
 )
 _ID = cue(
-    r"ssn|social(?: security| insurance)?|(?:my|her|his) sin|sin (?:number|no)|(?-i:SIN|NI|TIN|EIN|PAN)"
+    r"ssn|social(?: security| insurance)?|(?:my|her|his) sin|sin (?:number|no)|(?-i:SIN"
+    r"|NI|TIN|EIN|PAN)"
     r"|passport|aadhaa?r|adhar|(?:my|her|his) pan|pan (?:card|number|no)|nino|ni (?:number|no)|nhs"
-    r"|national (?:insurance|id\w{0,12})|(?:driver'?s?|driving) licen[sc]e|licen[sc]e (?:number|no)|dl"
-    r"|tax(?:payer)? (?:id|number|file)|itin|tfn|utr|pps\w?|medicare|id (?:card|number)|identity (?:card|number)"
-    r"|(?:voter|emirates|state|personal) id|nric|cnic|steuer-?(?:id\w{0,22}|nummer)|\w{0,12}versicher\w{0,8}nummer"
-    r"|\w{0,8}ausweis\w{0,8}|reisepass\w{0,8}|passnummer|führerschein\w{0,8}|ahv|dni|nie(?=\s(?:es\s)?[xyz])|nif"
-    r"|curp|rfc(?=\s(?:es\s)?[a-z]{4}\d)|rut|cuit|c[ée]dula|pasaporte|seguridad social|cpf|rg|cnh|passaporte"
+    r"|national (?:insurance|id\w{0,12})|(?:driver'?s?|driving) licen[sc]e|licen[sc]e "
+    r"(?:number|no)|dl"
+    r"|tax(?:payer)? (?:id|number|file)|itin|tfn|utr|pps\w?|medicare|id (?:card|number)"
+    r"|identity (?:card|number)"
+    r"|(?:voter|emirates|state|personal) id|nric|cnic|steuer-?(?:id\w{0,22}|nummer)"
+    r"|\w{0,12}versicher\w{0,8}nummer"
+    r"|\w{0,8}ausweis\w{0,8}|reisepass\w{0,8}|passnummer|führerschein\w{0,8}|ahv|dni|nie"
+    r"(?=\s(?:es\s)?[xyz])|nif"
+    r"|curp|rfc(?=\s(?:es\s)?[a-z]{4}\d)|rut|cuit|c[ée]dula|pasaporte|seguridad social"
+    r"|cpf|rg|cnh|passaporte"
     r"|sécurité sociale|sécu|passeport|codice fiscale|bsn|pesel|personnummer|cpr|kimlik|nik|ktp"
     r"|паспорт\w?|снилс|инн",
-    "身份证|身分證|护照|護照|マイナンバー|免許|パスポート|주민(?:등록)? ?번호|여권|บัตรประชาชน|الهوية|هويتي|جواز|आधार",
+    "身份证|身分證|护照|護照|マイナンバー|免許|パスポート|주민(?:등록)? ?번호|여권"
+    "|บัตรประชาชน|الهوية|هويتي|جواز|आधार",
 )
 _ID_PART = r"(?:[a-z]{0,6}\d[a-z\d]{0,19})"
 _ID_VALUE = (
@@ -53,14 +62,16 @@ _ID_VALUE = (
 )
 
 _BORN = cue(
-    r"d\.?o\.?b|born|birth ?da(?:te|y)|date of birth|b-?day|geburts(?:datum|tag)|geboren|geb|nac[ií]"
+    r"d\.?o\.?b|born|birth ?da(?:te|y)|date of birth|b-?day|geburts(?:datum|tag)|geboren"
+    r"|geb|nac[ií]"
     r"|nacid[oa]|nacimiento|cumpleaños|nasci(?:mento|d[oa])?|naissance|née? le|nat[oa] il|nascita"
     r"|geboortedatum|urodzenia|doğum|рождения|родил(?:ся|ась)",
     "生日|出生|生于|生年月日|誕生日|생년월일|생일|เกิด|ميلاد|जन्म",
 )
 _MONTH = (
     r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|ene|abr|ago|set|dic|f[eé]v|out"
-    r"|avr|jui|ao[uû]|déc|gen|mag|giu|lug|ott|mei|янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен|окт|ноя|дек)"
+    r"|avr|jui|ao[uû]|déc|gen|mag|giu|lug|ott|mei|янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен"
+    r"|окт|ноя|дек)"
     r"[^\W\d_]{0,7}\.?"
 )
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
@@ -219,7 +230,8 @@ CARDS = (
         r"\d\d",
         one_of("4000 0000 0000 0002", "4000 0000 0000 0010"),
         (
-            rf"(?<![\w$€£₹+/])(?<!\d\.)(?P<it>\d{{1,19}}+(?:(?:{GAP}|\.)\d{{1,19}}+){{0,12}})(?!\w)",
+            rf"(?<![\w$€£₹+/])(?<!\d\.)(?P<it>\d{{1,19}}+(?:(?:{GAP}"
+            rf"|\.)\d{{1,19}}+){{0,12}})(?!\w)",
             _card,
         ),
         (
@@ -242,7 +254,8 @@ ACCOUNTS = rules(
     r"\d\d",
     same_shape,
     (
-        rf"{_ACCOUNT}{few_words(3)}(?<![\w$€£₹+])(?P<it>[a-z]{{0,3}}\d(?:{GAP}?\d){{5,24}}){NUMBER_ENDS}",
+        rf"{_ACCOUNT}{few_words(3)}(?<![\w$€£₹+])(?P<it>[a-z]{{0,3}}\d"
+        rf"(?:{GAP}?\d){{5,24}}){NUMBER_ENDS}",
         both(has_digits(6, 25), is_no_reference),
     ),
     (rf"{NUMBER_STARTS}(?P<it>\d{{6,20}})\sis\smy\s(?:bank\s)?{_ACCOUNT}", bool),

@@ -22,7 +22,8 @@ _NOT_TYPED = re.compile(r"%[\dA-F]{2}|[\w-]#\d{1,3}$|@[\da-f]{6,}$|@v?\d\d?$|\$\
 _INFLECTED = re.compile(r"..(?:ed|ing|able|ible|less|ful|ous|ive)$|[а-я](?:[ые]й|ся|ет|ен|ит)$")
 _PRODUCT = re.compile(
     r"(?i)(?:(?:office|microsoft|[om]|windows|win|ubuntu|python|sha|md|base|aes|utf|wpa|ipv|oauth"
-    r"|dynamics|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?(?:char|digit|day)\w*)$"
+    r"|dynamics|auth|pbkdf|argon|log4j|iphone|ios|v)-?[\d.]*|[12](?:fa|password)|\d+-?"
+    r"(?:char|digit|day)\w*)$"
 )
 
 _NOT_A_PASSWORD = frozenset(
@@ -43,8 +44,8 @@ _NOT_A_PASSWORD = frozenset(
     urgent useless valid very wasn weak weird well what whatever when where whether which while
     will with within without work works would written wrong your yours
     garbage incomplete insecure mismatch rubbish unsecure
-    a an and are as at be but by can for i if in is it me my no not now of on or pls plz so the to too
-    we why you yet
+    a an and are as at be but by can for i if in is it me my no not now of on or pls plz so the to
+    too we why you yet
     abgelaufen falsch gesperrt leider nicht ungültig vergessen demasiado incorrecta incorrecto
     inválida errada expirada incorreta expiré bloqué trop
     """.split()  # noqa: SIM905

@@ -71,7 +71,10 @@ def cue(words: str, unspaced: str) -> str:
 SPACE = r"[^\S\r\n]"
 GAP = rf"(?:{SPACE}|-)"
 NUMBER_STARTS = r"(?<![\w#$€£₹¥+/])(?<!\d[.,:])(?<!\w-)"
-NUMBER_ENDS = r"(?![\w%]|[.,:-]\d|\s?(?:(?:dollars|euros?|pounds|rupees|rs|usd|eur|gbp|bytes|ms)\b|[€元円원]))"
+NUMBER_ENDS = (
+    r"(?![\w%]|[.,:-]\d|\s?(?:(?:dollars|euros?|pounds|rupees|rs|usd|eur|gbp|bytes|ms)\b"
+    r"|[€元円원]))"
+)
 DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
 
 _BETWEEN = rf"[\s:=,#.\"'()*`{SIGN}-]"
@@ -85,12 +88,15 @@ def few_words(most: int) -> str:
 
 _REFERENCES = cue(
     r"orders?|ticket|issue|invoice|tracking|track|parcel|package|shipment|consignment|build|run|job"
-    r"|case|ref|reference|error|(?<!sort )code|size|(?<!customer )(?<!member )(?<!patient )(?<!account )id"
+    r"|case|ref|reference|error|(?<!sort )code|size|(?<!customer )(?<!member )"
+    r"(?<!patient )(?<!account )id"
     r"|pid|seed|awb|serial|s/n|imei|isbn|ean|upc|sku|barcode"
-    r"|item|article|part|model|booking|reservation|confirmation|transaction|txn|receipt|claim|po|rma"
+    r"|item|article|part|model|booking|reservation|confirmation|transaction|txn|receipt"
+    r"|claim|po|rma"
     r"|request|incident|timestamp|epoch|version|batch|lot|asset|pr|commit|row|line|amount|total"
     r"|(?:bestell|auftrags|rechnungs|sendungs|vorgangs|artikel|serien|ticket|paket)\w*|auftrag"
-    r"|rechnung|sendung|pedido|factura|fatura|envío|seguimiento|rastreio|protocolo|processo|expediente"
+    r"|rechnung|sendung|pedido|factura|fatura|envío|seguimiento|rastreio|protocolo"
+    r"|processo|expediente"
     r"|encomenda|commande|facture|colis|dossier|suivi|ordine|fattura|zamówieni\w|sipariş|заказ\w*",
     "订单|单号|快递|工单|编号|訂單|注文|伝票|追跡|주문|송장|คำสั่งซื้อ|พัสดุ|طلب",
 )

@@ -36,7 +36,8 @@ _PASSWORD_IS = (
 _CLAUSE_ENDS = rf"(?=[.,;?)]{{0,3}}{SPACE}{{0,3}}(?:$|[\r\n]|(?:and|but|please)\b)|[.,;]\s)"
 _KEY_NAME = (
     r"(?:token|secret|(?:api|access|secret|private|licen[sc]e|account|auth|app|product|activation"
-    r"|recovery|encryption|signing|master|subscription|client|ssh|bitlocker)[ _-]?key|[_-]key(?:_base)?"
+    r"|recovery|encryption|signing|master|subscription|client|ssh|bitlocker)[ _-]?key"
+    r"|[_-]key(?:_base)?"
     r"|(?:my|the|this) key|(?:session|sess)[ _-]?id|schlüssel|chave|clé|токен|ключ"
     r"|令牌|密钥|トークン|キー|토큰)"
 )
@@ -44,7 +45,8 @@ _KEY = r"(?P<it>[\w+/~-][\w+/~.%-]{6,}[\w+/-]={0,2})(?![\w(\[])"
 _CODE_NAME = cue(
     r"t?otp|2fa|mfa|one[- ]time (?:code|password|pin)|passcode|(?:verification|security|login"
     r"|confirmation|auth\w{0,10}|sms|access|recovery|backup|reset|activation|sign[- ]in|door|alarm"
-    r"|gate|unlock|entry|lock|secret|digit) codes?|m?tan|(?:bestätigungs|sicherheits|einmal|sms-)code"
+    r"|gate|unlock|entry|lock|secret|digit) codes?|m?tan|(?:bestätigungs|sicherheits"
+    r"|einmal|sms-)code"
     r"|c[óo]digo (?:de \w{4,14}|sms)|code (?:de \w{4,14}|secret|sms)|codice (?:di \w{4,14}|otp)"
     r"|код (?:подтверждения|из смс)",
     "验证码|驗證碼|動態密碼|認証コード|確認コード|인증 ?번호|인증 ?코드|رمز التحقق|ओटीपी",
@@ -178,7 +180,8 @@ LABELLED = (
         ),
         (
             rf"(?:{PASSWORD}(?:{_ASSIGNED}\s{{0,4}}|\s(?:(?:to|as|from|to be|-|—)\s)?"
-            rf"|[{SIGN}]{{0,4}}[\s:]?)|(?<![a-z])pass(?:{_ASSIGNED}|\s(?:{_IS}\s)?(?=\S{{0,9}}[a-z])))"
+            rf"|[{SIGN}]{{0,4}}[\s:]?)|(?<![a-z])pass(?:{_ASSIGNED}|\s(?:{_IS}\s)?"
+            rf"(?=\S{{0,9}}[a-z])))"
             rf"{_VALUE}",
             is_unlike_a_word,
         ),
@@ -187,7 +190,8 @@ LABELLED = (
             is_unlike_a_word,
         ),
         (
-            r"(?:(?:security|secret) (?:answer|word)|answer to (?:my|the) (?:security|secret) question)"
+            r"(?:(?:security|secret) (?:answer|word)|answer to (?:my|the) (?:security"
+            r"|secret) question)"
             rf"(?:\s{_IS}|:)\s{_QUOTE}?{_VALUE}",
             is_password,
         ),
@@ -200,7 +204,8 @@ LOOSE_PASSWORDS = (
         "cred|log|user|sign",
         _PASSWORDS,
         (
-            r"\b(?:cred(?:ential)?s|log ?in|user(?:name)?|(?:log(?:ged|ging)?|sign(?:ed)?) in (?:with|as))"
+            r"\b(?:cred(?:ential)?s|log ?in|user(?:name)?|(?:log(?:ged|ging)?|sign"
+            r"(?:ed)?) in (?:with|as))"
             rf"(?:\s(?:are|is|details))?:?\s[\w.@-]{{2,64}}(?::|\s?/\s?)(?!\d{{1,5}}\b|/){_VALUE}",
             is_unlike_a_word,
         ),
@@ -226,7 +231,8 @@ CODES = (
         rf"{_PIN}\s(?:from|was)\s\d{{4,6}}\s(?:to|now)\s(?P<it>\d{{4,6}}){NUMBER_ENDS}",
         rf"\b(?:cv[vc]2?|csc|security code|prüfziffer){few_words(3)}(?P<it>\d{{3,4}})\b",
         rf"{_CODE_NAME}{few_words(5)}(?!20[23]\d\b){_CODE}",
-        rf"{NUMBER_STARTS}(?P<it>\d{{3}} \d{{3}}|\d{{4,8}})\s(?:is|was|as|for)\s(?:my|your|the)\s(?:\w{{1,20}}\s)?"
+        rf"{NUMBER_STARTS}(?P<it>\d{{3}} \d{{3}}|\d{{4,8}})\s(?:is|was|as|for)\s(?:my|your"
+        rf"|the)\s(?:\w{{1,20}}\s)?"
         rf"(?:{_CODE_NAME}|pin\b|code\b)",
         r"(?:\b(?:the|my|your|this|a|sent|got|entered|received|with|der|den|el|o|le|il)\s|^|[.,]\s)"
         rf"(?:code|c[óo]digo|codice|код)\b(?!\s(?:postal|de error)){few_words(5)}"
@@ -241,7 +247,8 @@ CODES = (
         "code",
         "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)[ ,-]",
         one_of("zero zero zero zero"),
-        rf"(?:{_PIN_IS}|{_CODE_NAME}{few_words(2)})(?P<it>{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{3,20}})",
+        rf"(?:{_PIN_IS}|{_CODE_NAME}{few_words(2)})(?P<it>{_DIGIT_WORD}"
+        rf"(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{3,20}})",
         rf"\b(?P<it>{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{6,20}})",
     ),
 )
