@@ -1,21 +1,22 @@
-"""The Home tab, its button to have one's messages forgotten, and `/autolf status`."""
+"""The Home tab, its button to have one's messages forgotten, `/autolf report` and `status`."""
 
 from bot.insight import views
+from bot.insight.report import read_report
 from bot.insight.status import describe, read_status
-from bot.insight.trend import read_trend
 from bot.privacy.erasing import after_erasing
 from bot.review.listeners import put_aside
-from bot.review.overview import overview
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block, count
 from bot.slack.routes import Routes
-from storage.db import answers, chat, erasing, examples
+from storage.db import chat, erasing
 
 
 def register(routes: Routes) -> None:
     routes.home(opened)
     routes.closed(modal_closed)
     routes.action("forget_me", forget, public=True)
+    routes.command("report", show_report, "How often the bot is right, and what to do next")
+    routes.action("report", show_report)
     routes.command("status", show_status, "Counts, the serving model and each job's last run")
 
 
@@ -59,13 +60,11 @@ def _home(interaction: Interaction, remark: str = "") -> Block:
     )
     if not interaction.is_maintainer:
         return views.view(public)
-    unanswered = len(examples.intents(db)) - len(answers.by_intent(db))
-    dashboard = views.for_maintainers(
-        overview(workspace),
-        read_trend(workspace),
-        None if workspace.nlu.has_own_replies else unanswered,
-    )
-    return views.view(dashboard, public)
+    return views.view(views.for_maintainers(read_report(workspace)), public)
+
+
+def show_report(interaction: Interaction) -> Reply:
+    return views.report_view(read_report(interaction.workspace))
 
 
 def show_status(interaction: Interaction) -> Reply:

@@ -1,48 +1,62 @@
-"""The Home tab and the weekly summary."""
+"""The Home tab, the report in Slack, and the weekly summary."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
 
 from bot.config import Config
-from bot.insight.trend import WEAKEST, Trend
-from bot.review.overview import Overview
+from bot.insight import sections
+from bot.insight.report import Report
+from bot.insight.sections import SECTIONS, Row, Section, day
 from bot.review.overview_views import headline, task_blocks
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
-from bot.slack.widgets import short
-from storage.db.messages import Week
-from storage.db.models import TrainedModel
+from bot.slack.widgets import quoted
 
-_BAR = 10
 _NAMED = 30
-_STATES = {
-    "serving": "serving",
-    "offered": "waits to be deployed",
-    "passed_over": "not deployed",
-    "rolled_back": "rolled back",
-}
+_ROWS_AT_HOME, _ROWS_IN_THE_REPORT = 4, 10
 
 
 def view(*parts: Sequence[Block]) -> Block:
     return {"type": "home", "blocks": [block for part in parts for block in part]}
 
 
-def for_maintainers(overview: Overview, trend: Trend, unanswered: int | None) -> list[Block]:
-    """`unanswered` counts the intents without an answer, where answers are written in Slack."""
+def for_maintainers(report: Report) -> list[Block]:
+    """All that waits, in place of the report's three next steps, and then its other sections."""
+    overview = report.overview
     blocks = [kit.header("To do"), *(task_blocks(overview) or [kit.section(headline(overview))])]
-    if unanswered:
-        text = f"{count(unanswered, 'intent has', 'intents have')} no answer."
+    if report.without_answer:
+        text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
         blocks.append(kit.section(text, kit.button("Write answers", "answers")))
-    blocks += [kit.header("Low-confidence queries"), *_weeks(trend), kit.header("Models")]
-    listed = "\n".join(_model(model, trend) for model in trend.models)
-    blocks += [kit.section(listed or "No model has been trained yet.")]
-    blocks += [
-        kit.note(next_retraining(trend)),
-        kit.header("Weakest intents"),
-        *_weakest(trend, overview),
-    ]
-    return [*blocks, kit.DIVIDER]
+    if report.has_offer:
+        blocks.append(kit.section(sections.OFFER_WAITS))
+    for make in SECTIONS:
+        blocks += _section(make(report), _ROWS_AT_HOME) if make is not sections.next_steps else []
+    more = kit.actions(kit.button("Full report", "report"))
+    return [*blocks, more, kit.note(next_retraining(report)), kit.DIVIDER]
+
+
+def report_view(report: Report) -> Block:
+    blocks = [b for make in SECTIONS for b in _section(make(report), _ROWS_IN_THE_REPORT)]
+    file = kit.note("For a file with every row, to pass on, run: autolf report -o report.html")
+    return kit.modal("Report", [*blocks, kit.DIVIDER, file])
+
+
+def _section(section: Section, most: int) -> list[Block]:
+    blocks = [kit.header(section.title), *([kit.section(section.lead)] if section.lead else [])]
+    more = 0
+    if section.sketch:
+        blocks.append(kit.markup(f"```{section.sketch}```"))
+    else:
+        blocks += [block for row in section.rows[:most] for block in _row(row)]
+        more = len(section.rows[most:])
+    note = f"{more:,} more not shown. " * bool(more) + section.note
+    return [*blocks, *([kit.note(note)] if note else [])]
+
+
+def _row(row: Row) -> list[Block]:
+    button = row.button and kit.button(row.button.label, row.button.action, row.button.value)
+    line = kit.section(" · ".join(filter(None, [row.name, *row.facts])), button)
+    return [line, *([kit.note("\n".join(map(quoted, row.quotes)))] if row.quotes else [])]
 
 
 def for_everybody(
@@ -97,83 +111,26 @@ def _own_messages(kept: int) -> list[Block]:
     return [kit.section(text), kit.actions(button)]
 
 
-def _weeks(trend: Trend) -> list[Block]:
-    if not trend.weeks:
-        return [kit.section("No queries lately.")]
-    table = "\n".join(map(_week, trend.weeks))
-    meaning = f"By week, the share of queries with a confidence under {trend.threshold:.0%}."
-    return [kit.markup(f"```{table}```"), kit.note(meaning)]
-
-
-def _week(week: Week) -> str:
-    """Narrow enough for a phone."""
-    if not week.queries:
-        return f"{day(week.monday):6} no queries"
-    filled = round(week.share * _BAR)
-    bar = "█" * filled + "░" * (_BAR - filled)
-    return f"{day(week.monday):6} {bar} {week.share:4.0%} of {week.queries:,}"
-
-
-def _model(model: TrainedModel, trend: Trend) -> str:
-    trained = datetime.fromtimestamp(model.trained_at, trend.next_retraining.tzinfo)
-    accuracy = (
-        "accuracy not measured" if model.accuracy is None else f"{model.accuracy:.1%} accurate"
-    )
-    return " · ".join(filter(None, [day(trained), accuracy, _STATES.get(model.state)]))
-
-
-def _weakest(trend: Trend, overview: Overview) -> list[Block]:
-    if trend.weakest:
-        facts = {s.intent: f"{s.correct:,} of {s.held_out:,} right" for s in trend.weakest}
-        basis = "On examples that were held out of the last training."
-    else:
-        waiting = [(name, number) for name, number in overview.by_intent.items() if name]
-        facts = {name: f"{number:,} waiting" for name, number in waiting[:WEAKEST]}
-        basis = "By messages that wait for review, until a retraining has found mistakes."
-    rows = [
-        kit.section(
-            f"{short(name)} · {fact}", kit.button("Review", "review_start", kit.token(name))
-        )
-        for name, fact in facts.items()
-    ]
-    return [*rows, kit.note(basis)] if rows else [kit.section("None stands out.")]
-
-
 def _listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
     return ", ".join(names[:_NAMED]) + more
 
 
-def weekly(overview: Overview, trend: Trend, weeks: list[Week]) -> Notice:
-    facts = [_last_week(weeks)] if weeks else []
-    serving = next((model for model in trend.models if model.state == "serving"), None)
-    if serving and serving.accuracy is not None:
-        facts.append(f"The serving model is {serving.accuracy:.1%} accurate on held-out examples.")
+def weekly(report: Report) -> Notice:
+    """It may go to a channel, so it quotes no message."""
+    overview = report.overview
+    facts = [
+        *filter(None, [sections.accuracy_sentence(report), sections.no_intent_sentence(report)])
+    ]
     blocks = [kit.header("autolf this week"), *map(kit.section, facts)]
-    # One button will do: the review's first screen offers each task.
+    # One button will do for the tasks: the review's first screen offers each.
     blocks += [block for block in task_blocks(overview) if block["type"] == "section"]
-    blocks.append(kit.actions(kit.button("Review", "review", None, "primary")))
+    buttons = kit.button("Review", "review", None, "primary"), kit.button("Full report", "report")
+    blocks += [kit.actions(*buttons), kit.note(next_retraining(report))]
     lead = headline(overview) if overview.total else "autolf has something for you to look at."
-    return Notice(" ".join([lead, *facts]), [*blocks, kit.note(next_retraining(trend))])
+    return Notice(" ".join([lead, *facts]), blocks)
 
 
-def next_retraining(trend: Trend) -> str:
-    at = trend.next_retraining
+def next_retraining(report: Report) -> str:
+    at = report.next_retraining
     return f"Next retraining: {at:%A} {day(at)}, {at:%H:%M %Z}"
-
-
-def day(moment: date) -> str:
-    return f"{moment.day} {moment:%b}"
-
-
-def _last_week(weeks: list[Week]) -> str:
-    *earlier, week = weeks
-    if not week.queries:
-        return f"No queries came in the week of {day(week.monday)}."
-    before = (
-        f" ({earlier[-1].share:.0%} the week before)" if earlier and earlier[-1].queries else ""
-    )
-    return (
-        f"In the week of {day(week.monday)}, the NLU was unsure of {week.share:.0%} of "
-        f"{count(week.queries, 'query', 'queries')}{before}."
-    )

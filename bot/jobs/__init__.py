@@ -187,6 +187,10 @@ class Deploy(Job, lane="slow", handler="bot.training.deploy:deploy_on_request"):
     model: str
 
 
+class Measure(Job, lane="slow", handler="bot.insight.measuring:parse_spot_checks"):
+    """Have the serving model parse the spot checks that another one handled."""
+
+
 class Summary(Job, lane="slow", handler="bot.insight.summary:send_summary"):
     """Tell the maintainers what waits, and how the week went."""
 

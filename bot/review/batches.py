@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
+from bot.review import spot_checking
 from bot.review.annotating import with_proposals
 from bot.training.masking import as_example
 from bot.workspace import Workspace
@@ -27,7 +28,7 @@ WITHOUT_INTENT = ""
 """Narrows a review to the messages that seem to fit no intent."""
 
 _HARD_BELOW = 0.6
-_THE_GUESS = ("suggested", "confidence", "alternatives", "is_hard")
+_THE_GUESS = ("suggested", "confidence", "alternatives", "is_hard", "is_spot_check", "is_labelled")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Sitting:
     messages: int
     only_intent: str | None = None
     of_skipped: bool = False
+    between: tuple[str, str] | None = None
+    """Two intents that the bot mixes up. Such a sitting is one batch at most."""
 
 
 def next_batch(workspace: Workspace, maintainer: str, sitting: Sitting) -> ReviewBatch | None:
@@ -43,7 +46,8 @@ def next_batch(workspace: Workspace, maintainer: str, sitting: Sitting) -> Revie
     size = min(SCREEN_SIZE, sitting.messages)
     with db.transaction():
         review_batches.release(db, maintainer)
-        group = groups.current(db) if sitting == Sitting(sitting.messages) else None
+        is_ordinary = sitting == Sitting(sitting.messages)
+        group = groups.current(db) if is_ordinary else None
         sample = {text.text_id: text for text in group.sample if text.is_open} if group else {}
         text_ids = review_queue.unclaimed(db, list(sample))[:size]
         group_id = group.id if group and text_ids else None
@@ -56,12 +60,15 @@ def next_batch(workspace: Workspace, maintainer: str, sitting: Sitting) -> Revie
         ]
         if not items:
             return None
+        if is_ordinary and not group_id:
+            items.sort(key=lambda item: text_ids.index(item.text_id))
+            items = spot_checking.mixed_in(workspace, maintainer, items, size)
         return review_batches.create(
             db,
             maintainer,
             sorted(as_left(db, maintainer, items), key=_place),
             only_intent=sitting.only_intent,
-            remaining=sitting.messages - len(items),
+            remaining=0 if sitting.between else sitting.messages - len(items),
             group_id=group_id,
             of_skipped=sitting.of_skipped,
         )
@@ -113,14 +120,16 @@ def as_left(db: Database, maintainer: str, items: Iterable[Item]) -> list[Item]:
     return [restored(item) for item in items]
 
 
-def _place(item: Item) -> tuple[bool, str, float]:
-    """Hard cases come first: Slack's Save button is in reach without scrolling."""
-    return not item.is_hard, item.suggested or "", -item.confidence
+def _place(item: Item) -> tuple[bool, bool, str, float]:
+    """What needs a press comes first: Slack's Save button is in reach without scrolling."""
+    return not item.is_spot_check, not item.is_hard, item.suggested or "", -item.confidence
 
 
 def _most_useful(db: Database, maintainer: str, sitting: Sitting, size: int) -> list[int]:
     if sitting.of_skipped:
         return review_queue.unclaimed(db, review_queue.skipped(db))[:size]
+    if sitting.between:
+        return review_queue.between(db, *sitting.between, size)
     if sitting.only_intent is not None:
         return review_queue.waiting_under(db, sitting.only_intent or None, size)
     text_ids = dict.fromkeys(

@@ -22,6 +22,7 @@ from storage.db.decisions import (
     RecordedDecision,
 )
 from storage.db.history import Press, Scope, Tally
+from storage.db.spot_checks import CHECK
 
 PAGE_SIZE = 10
 
@@ -35,6 +36,7 @@ _COUNTED = {
     KEEP: "kept",
     MOVE: "moved",
     REMOVE: "removed",
+    CHECK: "spot-checked",
 }
 _DECIDED = {
     intent_changes.ACTION: "A change of an intent",
@@ -45,6 +47,7 @@ _DECIDED = {
     KEEP: "Kept under {intent}",
     MOVE: "Moved from {before} to {intent}",
     REMOVE: "Removed from {before}",
+    CHECK: "Spot check: {intent}",
 }
 
 
@@ -178,7 +181,10 @@ def _counts(tally: Tally) -> str:
 
 def _story(entry: Entry, by: str) -> str:
     decision = entry.decision
-    names = {"intent": short(decision.intent or ""), "before": short(decision.suggested or "")}
+    names = {
+        "intent": short(decision.intent or "fits no intent"),
+        "before": short(decision.suggested or ""),
+    }
     is_sampled = decision.action == APPROVE and not decision.read
     parts = [
         kit.escape(_DECIDED[decision.action].format(**names)),

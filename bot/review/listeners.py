@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.review.annotating import with_proposals
-from bot.review.batches import WITHOUT_INTENT, Sitting, next_batch
+from bot.review.batches import SCREEN_SIZE, WITHOUT_INTENT, Sitting, next_batch
 from bot.review.editing import edited
 from bot.review.overview import SITTING, overview
 from bot.review.overview_views import first_screen
 from bot.review.saving import hold_back_once, intent_name, named_in, save
 from bot.review.undoing import reach_of, take_back
 from bot.review.views import (
+    Blind,
     Reasons,
     Sample,
     edit_form,
@@ -27,7 +28,15 @@ from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import intent_options, stale
 from labeling.errors import InputError
-from storage.db import examples, groups, history, review_batches, review_queue, training_data
+from storage.db import (
+    examples,
+    groups,
+    history,
+    review_batches,
+    review_queue,
+    spot_checks,
+    training_data,
+)
 from storage.db.decisions import APPROVE
 from storage.db.history import Scope
 from storage.db.review_batches import Item, ReviewBatch
@@ -39,6 +48,7 @@ def register(routes: Routes) -> None:
     routes.command("review [INTENT or NUMBER]", command, "Approve or correct what waits")
     routes.action("review", show_overview)
     routes.action("review_start", start)
+    routes.action("review_confusion", start_on_confusion)
     routes.action("review_skipped", start_on_skipped)
     routes.submit("review_save", save_and_go_on)
     routes.action("review_undo", undo)
@@ -76,6 +86,12 @@ def show_overview(interaction: Interaction, above: Sequence[Block] = ()) -> Bloc
 def start(interaction: Interaction) -> Reply:
     names = [*examples.intents(interaction.db), WITHOUT_INTENT]
     return next_screen(interaction, Sitting(SITTING, kit.name_of(interaction.value, names)))
+
+
+def start_on_confusion(interaction: Interaction) -> Reply:
+    intents = examples.intents(interaction.db)
+    one, other = (kit.name_of(token, intents) or WITHOUT_INTENT for token in interaction.value)
+    return next_screen(interaction, Sitting(SCREEN_SIZE, between=(one, other)))
 
 
 def start_on_skipped(interaction: Interaction) -> Reply:
@@ -140,7 +156,10 @@ def render(
     }
     group = groups.current(db) if review_batch.group_id else None
     sample = Sample(len(group.sample), group.sample_left, group.unread) if group else None
-    return screen_view(review_batch, reasons, sample, examples.out_of_scope_intent(db), above)
+    drawn = [item.text_id for item in review_batch.items if item.is_spot_check]
+    blind = Blind(examples.intents(db), spot_checks.contexts(db, drawn))
+    out_of_scope = examples.out_of_scope_intent(db)
+    return screen_view(review_batch, reasons, sample, out_of_scope, above, blind)
 
 
 def out_of_date(interaction: Interaction) -> Block:
@@ -232,7 +251,7 @@ def _set(
 
     def chosen(item: Item) -> Item:
         changed = replace(item, action=action, intent=intent, is_new_intent=is_new)
-        if intent == item.intent or (item.is_edited and item.entities):
+        if intent == item.intent or item.is_labelled or (item.is_edited and item.entities):
             return changed
         return with_proposals(interaction.db, changed)
 

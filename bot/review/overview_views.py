@@ -49,11 +49,16 @@ def task_blocks(overview: Overview) -> list[Block]:
     """Each task with its button. They work in a message and on the Home tab too."""
     blocks = []
     for rank, task in enumerate(overview.tasks):
-        text, detail, label, action = _WORDING[task.kind](overview, task)
+        text, detail, label, action = task_wording(overview, task)
         button = kit.button(label, action, None, None if rank else "primary")
         blocks += [*([kit.DIVIDER] if rank else []), kit.section(text)]
         blocks += [*([kit.note(detail)] if detail else []), kit.actions(button)]
     return blocks
+
+
+def task_wording(overview: Overview, task: Task) -> tuple[str, str, str, str]:
+    """Its sentence, its small print, its button's label and its action."""
+    return _WORDING[task.kind](overview, task)
 
 
 def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
@@ -108,7 +113,6 @@ _WORDING = {
     "topics": _topics,
     "suspects": _suspects,
 }
-"""For each kind of task: its sentence, its small print, its button's label and its action."""
 
 
 def _minutes(seconds: float) -> str:

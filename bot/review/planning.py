@@ -3,6 +3,7 @@
 from bot import jobs
 from bot.intake.small_talk import is_mere_courtesy
 from bot.labeler import fitting
+from bot.review import spot_checking
 from bot.review.annotating import remember_definitions
 from bot.review.earlier_examples import offer_once
 from bot.review.saving import LABELLED_AFTER
@@ -27,6 +28,7 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     labelled = label_pool(workspace, labeler, inputs.pool)
     _plan_review(workspace, inputs, labelled)
     review_queue.recall_unfinished(db)
+    spot_checking.request_measuring(db)
     beyond = 0
     if len(inputs.pool) == workspace.config.labeler.pool:
         beyond = label_beyond_the_pool(workspace, labeler)

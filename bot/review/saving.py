@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from bot import jobs
+from bot.review import spot_checking
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.selection import Guess, judge_sample
@@ -21,10 +22,8 @@ from storage.db import (
 )
 from storage.db.decisions import APPROVE, DUPLICATE, Decision, RecordedDecision
 from storage.db.facts import Fact
-from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_batches import SKIP, Item, ReviewBatch
 from storage.db.values import key_of
-
-SKIP = "skip"
 
 _HARD_CASES_WORTH_ASKING = 3
 _DECISIONS_WORTH_A_REFIT = 20
@@ -44,6 +43,8 @@ class Saved:
     sample_outcome: str | None
     without_intent: Sequence[Item] = ()
     """Not saved, because the training files lack their intent just now."""
+    unanswered: int = 0
+    """Spot checks."""
 
 
 def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
@@ -61,14 +62,16 @@ def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
 
 def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Saved:
     db = workspace.db
-    skipped = [item.text_id for item in review_batch.items if item.action == SKIP]
+    left = [item for item in review_batch.items if item.action == SKIP]
+    skipped = [item.text_id for item in left if not item.is_spot_check]
     answered = [respelt(db, item) for item in review_batch.items if item.action != SKIP]
     with adding(db, named_in(answered), maintainer):
         review_batches.release(db, maintainer)
         review_batches.forget_choices(db, maintainer, [item.text_id for item in review_batch.items])
         review_queue.unskip(db, [item.text_id for item in answered])
         review_queue.skip(db, skipped, review_batch.id)
-        recorded = decide(db, [_decision_of(item) for item in answered], maintainer)
+        recorded = decide(db, [_decision_of(db, item) for item in answered], maintainer)
+        spot_checking.settle(db, review_batch.items, recorded)
         intents = {None, *examples.intents(db)}
         without_intent = [item for item in answered if item.intent not in intents]
         overtaken = len(answered) - len(recorded) - len(without_intent)
@@ -77,7 +80,10 @@ def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Sa
         batch = recorded[0].batch if recorded else None
         recorded += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
         request_refit(db)
-    return Saved(review_batch.id, recorded, len(skipped), overtaken, outcome, without_intent)
+    unanswered = len(left) - len(skipped)
+    return Saved(
+        review_batch.id, recorded, len(skipped), overtaken, outcome, without_intent, unanswered
+    )
 
 
 def _keep_choices(
@@ -104,7 +110,7 @@ def decide(
     with db.transaction():
         intents = set(examples.intents(db))
         for decision in wanted:
-            if decision.action == APPROVE and decision.intent not in intents:
+            if decision.intent not in {None, *intents}:
                 continue
             if decision.action == APPROVE and (
                 known := training_data.confirmed(db, key_of(decision.text))
@@ -123,7 +129,9 @@ def is_worth_a_refit(db: Database) -> bool:
     return decisions.last_id(db) - LABELLED_AFTER.get(db) >= _DECISIONS_WORTH_A_REFIT
 
 
-def _decision_of(item: Item) -> Decision:
+def _decision_of(db: Database, item: Item) -> Decision:
+    if item.is_spot_check and (about_labelled := spot_checking.about_labelled_text(db, item)):
+        return about_labelled
     return Decision(
         "query",
         item.key,

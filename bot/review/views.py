@@ -3,21 +3,27 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from bot.review.saving import SKIP, Saved
+from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.widgets import chance, new_intent_fields, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
-from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_batches import SKIP, Item, ReviewBatch
 from storage.db.review_queue import Suggestion
+from storage.db.spot_checks import CHECK
 from storage.rasa.markup import annotated, example_as_written
 
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
 _VOTES_SHOWN = 3
+_INTENTS_AS_BUTTONS = 8
+_ABOUT_SPOT_CHECKS = (
+    "Drawn at random to measure the bot, so no guess is shown. Say what each one asks for, or "
+    "leave it if you cannot tell."
+)
 
 
 @dataclass(frozen=True)
@@ -34,20 +40,34 @@ class Sample:
     unread: int
 
 
+@dataclass(frozen=True)
+class Blind:
+    """All that is shown beside spot checks. None of it depends on a guess."""
+
+    intents: Sequence[str] = ()
+    contexts: Mapping[int, str] = field(default_factory=dict)
+
+
 def screen_view(
     review_batch: ReviewBatch,
     reasons: Mapping[int, Reasons],
     sample: Sample | None,
     out_of_scope: str | None,
     above: Sequence[Block] = (),
+    blind: Blind = Blind(),
 ) -> Block:
     guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
     blocks = [*above, guide | {"block_id": _guide_id(review_batch.id)}]
     blocks += [_sample_banner(sample)] if sample else []
     for heading, items in groupby(review_batch.items, key=_heading):
         blocks.append(kit.header(heading))
-        for item in items:
-            blocks += _item_blocks(review_batch.id, item, reasons.get(item.text_id), out_of_scope)
+        for position, item in enumerate(items):
+            place = [review_batch.id, item.text_id]
+            if item.is_spot_check:
+                blocks += [] if position else [kit.note(_ABOUT_SPOT_CHECKS)]
+                blocks += _spot_check_blocks(place, item, blind)
+            else:
+                blocks += _guessed_blocks(place, item, reasons.get(item.text_id), out_of_scope)
     submit = "Save and go on" if review_batch.remaining else "Save"
     return kit.modal("Review", blocks, submit=(submit, "review_save"), value=review_batch.id)
 
@@ -73,7 +93,9 @@ def saved_blocks(saved: Saved) -> list[Block]:
         "approved unread": unread,
         "fit no intent": actions[NO_INTENT],
         "rejected": actions[REJECT],
+        "checked that had a label already": actions[CHECK],
         "skipped": saved.skipped,
+        "left unanswered": saved.unanswered,
         "not saved, as they had changed meanwhile": saved.overtaken,
         "not saved": len(saved.without_intent),
     }
@@ -154,42 +176,65 @@ def _sample_banner(sample: Sample) -> Block:
 
 
 def _heading(item: Item) -> str:
+    if item.is_spot_check:
+        return "Spot checks"
     return "Hard cases" if item.is_hard else item.suggested or ""
 
 
-def _item_blocks(
-    review_batch_id: int, item: Item, reasons: Reasons | None, out_of_scope: str | None
+def _guessed_blocks(
+    place: list[int], item: Item, reasons: Reasons | None, out_of_scope: str | None
 ) -> list[Block]:
-    place = [review_batch_id, item.text_id]
-    menu = kit.overflow(
-        "review_menu",
-        [
-            kit.option("Skip for now", [*place, SKIP]),
-            kit.option("Reject: never train on this", [*place, REJECT]),
-            kit.option("Edit the text", [*place, "edit"]),
-            kit.option("New intent…", [*place, "new"]),
-        ],
-    )
-    # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
-    block_id = f"{review_batch_id}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
-    return [
-        kit.section(item.text, menu),
-        kit.note(*_why(item, reasons)),
-        kit.actions(
-            *_choices(place, item, out_of_scope),
-            kit.search("review_pick", "Other…"),
-            block_id=block_id,
-        ),
-        kit.DIVIDER,
-    ]
-
-
-def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Block]:
     likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
     choices += [(NO_INTENT, None), (item.action, item.intent)]
     if out_of_scope and item.action == NO_INTENT:
         choices.append((APPROVE, out_of_scope))
+    elements = [*_buttons(place, item, choices, out_of_scope), kit.search("review_pick", "Other…")]
+    return _item_blocks(place, item, _why(item, reasons), elements)
+
+
+def _spot_check_blocks(place: list[int], item: Item, blind: Blind) -> list[Block]:
+    """Every intent has a button or none has: a shortlist would give the guess away."""
+    offered = sorted(blind.intents) if len(blind.intents) <= _INTENTS_AS_BUTTONS else []
+    choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in offered]
+    choices += [(NO_INTENT, None), *[(item.action, item.intent)] * (item.action != SKIP)]
+    search = kit.search("review_pick", "Other…" if offered else "Choose its intent…")
+    lines = _about_the_text(item)
+    if context := blind.contexts.get(item.text_id):
+        lines.append(_in_reply_to(context))
+    notes: list[str | Block] = ["\n".join(lines)] if lines else []
+    return _item_blocks(place, item, notes, [*_buttons(place, item, choices), search])
+
+
+def _item_blocks(
+    place: list[int], item: Item, notes: Sequence[str | Block], elements: Sequence[Block]
+) -> list[Block]:
+    options = {SKIP: "Leave unanswered" if item.is_spot_check else "Skip for now"}
+    if not item.is_labelled:
+        options |= {
+            REJECT: "Reject: never train on this",
+            "edit": "Edit the text",
+            "new": "New intent…",
+        }
+    menu = kit.overflow(
+        "review_menu", [kit.option(label, [*place, action]) for action, label in options.items()]
+    )
+    # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
+    block_id = f"{place[0]}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
+    return [
+        kit.section(item.text, menu),
+        *([kit.note(*notes)] if notes else []),
+        kit.actions(*elements, block_id=block_id),
+        kit.DIVIDER,
+    ]
+
+
+def _buttons(
+    place: list[int],
+    item: Item,
+    choices: Sequence[tuple[str, str | None]],
+    out_of_scope: str | None = None,
+) -> list[Block]:
     buttons = []
     for action, intent in dict.fromkeys(choices):
         is_chosen = (action, intent) == (item.action, item.intent)
@@ -201,7 +246,7 @@ def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Blo
     return buttons
 
 
-def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
+def _about_the_text(item: Item) -> list[str]:
     lines = []
     if item.is_edited:
         lines.append("Edited. Any reasons below are for the text as it was asked.")
@@ -217,11 +262,20 @@ def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
     if item.unannotated:
         usual = kit.clip(", ".join(item.unannotated), 200)
         lines.append(f"No {usual} is annotated. If it names one, edit the text to mark it.")
+    return lines
+
+
+def _in_reply_to(context: str) -> str:
+    return f"In reply to the bot's “{kit.clip(context, 200)}”"
+
+
+def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
+    lines = _about_the_text(item)
     if reasons is None:
         return ["\n".join(lines) or "Picked by you."]
     suggestion = reasons.suggestion
     if suggestion.context:
-        lines.append(f"In reply to the bot's “{kit.clip(suggestion.context, 200)}”")
+        lines.append(_in_reply_to(suggestion.context))
     if reasons.nearest:
         lines.append(f"Like “{kit.clip(reasons.nearest, 120)}”")
     lines.append(" · ".join(_facts(item, suggestion)))

@@ -1,4 +1,4 @@
-"""Looking back at decisions on queries and examples."""
+"""Looking back at decisions on queries, examples and spot checks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from storage.db import Database, decisions
 from storage.db.decisions import RecordedDecision
 from storage.db.values import IN_LIST, as_list
 
-_ABOUT_TRAINING = "kind IN ('query', 'example', 'intent')"
+_ABOUT_TRAINING = "kind IN ('query', 'example', 'intent', 'check')"
 _NOT_RESTORED = "id NOT IN (SELECT taken_back FROM restorations)"
 _CONDITIONS = {
     "batch": "batch = ?",

@@ -226,3 +226,7 @@ def picked_text(db: Database, origin: str) -> PickedText | None:
         {"it": origin},
     )
     return PickedText(*row) if row else None
+
+
+def is_open(db: Database, text_id: int) -> bool:
+    return db.row("SELECT 1 FROM open_texts WHERE id = ?", [text_id]) is not None

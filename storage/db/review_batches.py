@@ -9,6 +9,9 @@ from labeling.examples import Entity
 from storage.db import Database
 from storage.db.values import IN_LIST, as_list
 
+SKIP = "skip"
+"""An item's action that decides nothing."""
+
 _CLAIM_SECONDS = 30 * 60
 
 
@@ -36,6 +39,10 @@ class Item:
     is_edited: bool = False
     is_new_intent: bool = False
     """The intent was named in this batch, and does not exist yet."""
+    is_spot_check: bool = False
+    """It was drawn at random, and carries no guess."""
+    is_labelled: bool = False
+    """A spot check whose text was decided on before, or is an example."""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,23 @@ def waiting_under(db: Database, intent: str | None, limit: int) -> list[int]:
     )
 
 
+def between(db: Database, one: str, other: str, limit: int) -> list[int]:
+    """Of the least sure under either intent, first those that could most well have the other."""
+    under = """SELECT * FROM (
+        SELECT text_id, likeliest, confidence, :{1} AS rival
+        FROM suggestions INDEXED BY suggestions_waiting
+        WHERE waiting AND intent = :{0} ORDER BY confidence LIMIT 500)"""
+    return db.column(
+        f"""SELECT s.text_id
+        FROM ({under.format("one", "other")} UNION ALL {under.format("other", "one")}) s
+        WHERE {_IS_FREE} ORDER BY (
+            SELECT json_extract(value, '$[1]') FROM json_each(likeliest)
+            WHERE json_extract(value, '$[0]') = rival
+        ) DESC, confidence LIMIT :limit""",
+        {"since": skipped_since(), "one": one, "other": other, "limit": limit},
+    )
+
+
 def left_unsaved(db: Database, maintainer: str) -> list[int]:
     """Texts on which this maintainer made a choice, and closed the review batch."""
     return db.column(

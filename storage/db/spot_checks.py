@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from labeling.examples import Example
-from storage.db import Database, models
+from storage.db import Database, models, traffic
 from storage.db.decisions import Decision
 from storage.db.predictions import LoggedText
 from storage.db.values import IN_LIST, as_list, key_of
@@ -178,6 +178,12 @@ def answered(db: Database) -> list[Answered]:
         for check in checks(db, serving.id if serving else None)
         if check.grades and not check.is_released
     ]
+
+
+def unparsed(db: Database) -> list[Check]:
+    """Those that would grade the model that answers now, had it parsed them."""
+    found = checks(db, traffic.answering_model(db))
+    return list({c.text_id: c for c in found if c.grades and not c.is_parsed}.values())
 
 
 def begin_retraining(db: Database) -> None:

@@ -42,14 +42,15 @@ def confidences(db: Database, since: date) -> dict[tuple[date, str], dict[float,
     return found
 
 
-def by_intent(db: Database, since: date) -> Counter[str]:
-    """By the bot's best guess, under the name that it has now."""
+def by_intent(db: Database, weeks: int) -> Counter[str]:
+    """Of the latest weeks with traffic, by the bot's best guess, under the name that it has now."""
     rows = db.rows(
         """SELECT coalesce(new, intent), sum(messages)
         FROM (SELECT intent, sum(messages) AS messages FROM traffic
-            WHERE monday >= ? AND intent != '' GROUP BY intent)
+            WHERE monday > (SELECT date(max(monday), ?) FROM traffic) AND intent != ''
+            GROUP BY intent)
         LEFT JOIN renamed_intents ON old = intent GROUP BY 1""",
-        [since.isoformat()],
+        [f"-{7 * weeks} days"],
     )
     return Counter({row[0]: row[1] for row in rows})
 

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.review.saving import SKIP, Saved
+from bot.review.saving import Saved
 from bot.review.views import Reasons, Sample, saved_blocks, screen_view
 from bot.sandbox import validate_blocks, validate_view
 from bot.slack import kit
@@ -11,7 +11,7 @@ from bot.slack.notices import Notice
 from bot.slack.widgets import intent_options
 from labeling.examples import Prediction
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT, RecordedDecision
-from storage.db.review_batches import Item, ReviewBatch
+from storage.db.review_batches import SKIP, Item, ReviewBatch
 from storage.db.review_queue import Suggestion
 
 PING = "<!channel>"

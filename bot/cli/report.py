@@ -1,0 +1,51 @@
+import json
+from pathlib import Path
+
+import click
+
+from labeling.errors import InputError
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write one HTML file, with plots, that can be passed on.",
+)
+@click.option("--with-text", is_flag=True, help="Quote members' messages in that file.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(output: Path | None, with_text: bool, as_json: bool) -> None:
+    """Show how the bot does on its real traffic."""
+    from bot import jobs
+    from bot.insight import documents
+    from bot.insight.measuring import parse_spot_checks
+    from bot.insight.report import read_report
+    from bot.nlu.interface import NLUUnavailable
+    from bot.workspace import Workspace
+    from labeling.atomic import check_writable, replacing
+    from storage.formats.output import printable
+
+    if with_text and not output:
+        raise click.UsageError("--with-text is for the file that -o names")
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{output}: the name must end in .html")
+    workspace = Workspace()
+    if output:
+        check_writable(output)
+    report = read_report(workspace)
+    if report.is_measuring:
+        try:
+            parse_spot_checks(workspace, jobs.Measure())
+            report = read_report(workspace)
+        except NLUUnavailable as error:
+            click.echo(f"Some spot checks are left out: {error}", err=True)
+    if output:
+        with replacing(output) as file:
+            file.write(documents.as_html(report, with_text=with_text).encode())
+    if as_json:
+        click.echo(json.dumps(documents.as_json(report)))
+    elif output:
+        click.echo(f"Wrote {output}")
+    else:
+        click.echo("\n".join(map(printable, documents.as_text(report).splitlines())))

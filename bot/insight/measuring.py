@@ -1,0 +1,12 @@
+"""Have the serving model parse the spot checks that another one handled."""
+
+from bot import jobs
+from bot.jobs.isolation import each_that_works
+from bot.workspace import Workspace
+from storage.db import predictions, spot_checks
+
+
+def parse_spot_checks(workspace: Workspace, _: jobs.Measure) -> str:
+    parsed = each_that_works(workspace, spot_checks.unparsed(workspace.db), workspace.nlu.parse)
+    predictions.keep(workspace.db, parsed)
+    return f"{len(parsed):,} spot checks parsed"

@@ -1,0 +1,209 @@
+"""The report in plain words, as sections that the terminal, Slack and the HTML file all show.
+
+A new section is a function from the report to a `Section`, named in `SECTIONS`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from bot.insight.report import VOLUME_WEEKS, Confusion, IntentOnTraffic, Report, WeekOfTraffic
+from bot.review.overview_views import task_wording
+from bot.review.spot_checking import READS_A_CHECK
+from bot.slack import kit
+from bot.slack.kit import count
+from bot.slack.widgets import short
+from labeling.evaluation.accuracy import Estimate
+
+OFFER_WAITS = "A new model waits for a maintainer's decision. Its retraining report says why."
+
+_NEXT_STEPS = 3
+_MUCH_WITHOUT_INTENT = 0.15
+_BAR = 10
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+    value: Any = None
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    facts: Sequence[str] = ()
+    quotes: Sequence[str] = ()
+    """Logged text. It goes nowhere else, so that it can be left out."""
+    button: Button | None = None
+    """For Slack."""
+    bar: float | None = None
+    """From 0 to 1, for the HTML file."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lead: str = ""
+    rows: Sequence[Row] = ()
+    note: str = ""
+    sketch: str = ""
+    """The rows in fixed-width type, narrow enough for a phone. It holds no user's text."""
+    has_chart: bool = False
+
+
+def accuracy(report: Report) -> Section:
+    note = (
+        "A spot check is a message drawn at random, which a maintainer answers in the review "
+        "without seeing the bot's guess. Such a range is right 19 times in 20."
+    )
+    lines = [accuracy_sentence(report), _evidence_wanted(report), no_intent_sentence(report)]
+    return Section("How often the bot is right", "\n".join(filter(None, lines)), note=note)
+
+
+def accuracy_sentence(report: Report) -> str:
+    found, checks = report.accuracy.estimate, count(report.accuracy.checked, "spot check")
+    if found:
+        return (
+            f"The bot understands about {found.value:.0%} of the messages that have an intent. "
+            f"Going by {checks}, the true figure is between {_ends(found, ' and ')}."
+        )
+    if report.is_measuring:
+        return "The model that answers now has yet to be tried on the spot checks."
+    had = f"only {checks}" if report.accuracy.checked else "no spot checks"
+    return f"It is too early to say how often the bot is right: its current model has {had}."
+
+
+def _evidence_wanted(report: Report) -> str:
+    more = report.accuracy.checks_to_go
+    if not more or report.is_measuring:
+        return ""
+    aim = "narrow that to 25 points" if report.accuracy.estimate else "give a useful figure"
+    return (
+        f"About {count(more, 'more spot check')} would {aim}. "
+        f"Reviewing {more * READS_A_CHECK:,} messages brings that many."
+    )
+
+
+def no_intent_sentence(report: Report) -> str:
+    share = report.no_intent
+    if share is None:
+        return ""
+    if not share.value:
+        return f"Every checked message had an intent. At most {share.high:.0%} of all fit none."
+    return f"About {share.value:.0%} of all messages fit no intent ({_ends(share, ' to ')})."
+
+
+def by_week(report: Report) -> Section:
+    if not report.weeks:
+        return Section("Week by week", "No messages came lately.")
+    rows = [
+        Row(day(week.monday), [count(week.messages, "message"), _figure(week), _changes(week)])
+        for week in report.weeks
+    ]
+    return Section(
+        "Week by week",
+        rows=rows,
+        note="How often the bot was right at the time, with the range of the true figure.",
+        sketch="\n".join(line for week in report.weeks for line in _sketch(week)),
+        has_chart=any(week.accuracy.estimate for week in report.weeks),
+    )
+
+
+def _figure(week: WeekOfTraffic) -> str:
+    if found := week.accuracy.estimate:
+        return f"{found.value:.0%} right ({_ends(found, ' to ')})"
+    return "too few checks" if week.messages else ""
+
+
+def _changes(week: WeekOfTraffic) -> str:
+    changes = ("rolled back" if each.is_return else "new model" for each in week.deployments)
+    return ", ".join(dict.fromkeys(changes))
+
+
+def _sketch(week: WeekOfTraffic) -> list[str]:
+    shown = _figure(week) or "no messages"
+    if found := week.accuracy.estimate:
+        filled = round(found.value * _BAR)
+        bar = "█" * filled + "░" * (_BAR - filled)
+        shown = f"{bar} {found.value:.0%} ({100 * found.low:.0f}–{100 * found.high:.0f})"
+    changes = _changes(week)
+    return [f"{day(week.monday):6} {shown}", *([f"{'':6} ▲ {changes}"] if changes else [])]
+
+
+def confusions(report: Report) -> Section:
+    lead = "" if report.confusions else "No spot check has found a mistake of the current model."
+    return Section("What it mixes up", lead, [_confusion(each) for each in report.confusions])
+
+
+def _confusion(confusion: Confusion) -> Row:
+    pair = [kit.token(name or "") for name in (confusion.intent, confusion.mistaken_for)]
+    return Row(
+        f"{short(confusion.intent)} was taken for {short(confusion.mistaken_for or 'nothing')}",
+        [count(confusion.count, "time")],
+        confusion.examples,
+        Button("Review", "review_confusion", pair),
+    )
+
+
+def intents(report: Report) -> Section:
+    if not report.intents:
+        return Section("What people ask", "The bot has handled no messages yet.")
+    most = max(report.intents[0].messages, 1)
+    note = (
+        f"Messages are counted by the bot's best guess, over its latest {VOLUME_WEEKS} weeks. "
+        "A handful of checks is a hint, and no verdict on an intent."
+    )
+    return Section("What people ask", "", [_intent(each, most) for each in report.intents], note)
+
+
+def _intent(intent: IntentOnTraffic, most: int) -> Row:
+    right = f"{intent.right:,} of {count(intent.checked, 'check')} right"
+    return Row(
+        short(intent.intent),
+        [count(intent.messages, "message"), right if intent.checked else "not checked"],
+        button=Button("Review", "review_start", kit.token(intent.intent)),
+        bar=intent.messages / most,
+    )
+
+
+def next_steps(report: Report) -> Section:
+    """What the checks point to comes before the rest of what waits."""
+    tasks = {}
+    for task in report.overview.tasks:
+        text, _, label, action = task_wording(report.overview, task)
+        tasks[task.kind] = Row(text, button=Button(label, action))
+    steps = []
+    if report.has_offer:
+        steps.append(Row(OFFER_WAITS))
+    if report.no_intent and report.no_intent.value >= _MUCH_WITHOUT_INTENT and "topics" in tasks:
+        steps.append(tasks.pop("topics"))
+    if report.accuracy.checks_to_go and "review" in tasks:
+        review = tasks.pop("review")
+        steps.append(replace(review, name=f"{review.name} It also brings spot checks."))
+    mixed_up = [confusion for confusion in report.confusions if confusion.mistaken_for]
+    often = [confusion for confusion in mixed_up[:1] if confusion.count > 1]
+    steps += [*map(_tell_apart, often), *tasks.values()]
+    if report.without_answer:
+        text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
+        steps.append(Row(text, button=Button("Write answers", "answers")))
+    steps += map(_tell_apart, mixed_up[len(often) : _NEXT_STEPS])
+    return Section("Most worth doing next", "" if steps else "Nothing waits.", steps[:_NEXT_STEPS])
+
+
+def _tell_apart(confusion: Confusion) -> Row:
+    names = f"{short(confusion.intent)} from {short(confusion.mistaken_for or '')}"
+    text = f"Teach the bot to tell {names}, by reviewing messages that could be either."
+    return Row(text, button=_confusion(confusion).button)
+
+
+SECTIONS: list[Callable[[Report], Section]] = [accuracy, next_steps, by_week, confusions, intents]
+
+
+def day(moment: date) -> str:
+    return f"{moment.day} {moment:%b}"
+
+
+def _ends(estimate: Estimate, between: str) -> str:
+    return f"{estimate.low:.0%}{between}{estimate.high:.0%}"
