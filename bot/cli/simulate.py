@@ -14,6 +14,26 @@ from labeling.errors import InputError
     "--reads", type=click.IntRange(0, 999_999), required=True, help="How many messages to read."
 )
 @click.option("--test", type=_options.SOURCE, help="Labelled rows to measure the NLU on.")
+@click.option(
+    "--reviewer",
+    type=click.Choice(["careful", "careless"]),
+    default="careful",
+    show_default=True,
+    help="A careless maintainer saves every screen untouched.",
+)
+@click.option(
+    "--slips",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="P",
+    help="Each of the maintainer's answers is wrong with this probability.",
+)
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Leave the workspace in this new or empty folder.",
+)
 @_options.encoder
 @_options.output
 @_options.seed
@@ -22,6 +42,9 @@ def command(
     train: Path,
     reads: int,
     test: Path | None,
+    reviewer: str,
+    slips: float,
+    keep: Path | None,
     encoder: str | None,
     output: Path | None,
     seed: int,
@@ -29,11 +52,17 @@ def command(
     """Play labelled traffic and a maintainer through the real bot."""
     from dataclasses import asdict
 
-    from bot.sandbox.simulation import simulate
+    from bot.sandbox.simulation import Reviewer, simulate
     from labeling.encoder.languages import choose_encoder
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_examples
 
+    if not 0 <= slips <= 1:  # click lets "nan" through
+        raise click.BadParameter("it is not a probability", param_hint="--slips")
+    if slips and reviewer == "careless":
+        raise click.UsageError("A careless maintainer gives no answers, so --slips does not apply.")
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise InputError(f"{keep}: is not empty; --keep needs a new or empty folder")
     check_output(output, traffic, train, test)
     data = read_examples(train)
     messages = read_examples(traffic).examples
@@ -44,6 +73,7 @@ def command(
     )
     if test and not test_rows:
         raise InputError(f"{test}: no row has an intent of the examples in {train}")
-    outcome = simulate(messages, train, reads, test_rows, encoder, seed)
+    played = Reviewer(reviewer == "careless", slips)
+    outcome = simulate(messages, train, reads, test_rows, encoder, seed, played, keep)
     write_rows(map(asdict, outcome.approved), output, ["text", "intent", "read"])
     click.echo(json.dumps(outcome.counts))

@@ -119,9 +119,8 @@ def _listed(names: Sequence[str]) -> str:
 def weekly(report: Report) -> Notice:
     """It may go to a channel, so it quotes no message."""
     overview = report.overview
-    facts = [
-        *filter(None, [sections.accuracy_sentence(report), sections.no_intent_sentence(report)])
-    ]
+    sentences = sections.accuracy_sentence(report), sections.no_intent_sentence(report)
+    facts = [sentence for sentence in sentences if sentence]
     blocks = [kit.header("autolf this week"), *map(kit.section, facts)]
     # One button will do for the tasks: the review's first screen offers each.
     blocks += [block for block in task_blocks(overview) if block["type"] == "section"]

@@ -9,6 +9,9 @@ from tempfile import TemporaryDirectory
 
 from filelock import BaseFileLock
 
+from bot import jobs
+from bot.insight.measuring import parse_spot_checks
+from bot.review import spot_checking
 from bot.review.batches import SCREEN_SIZE
 from bot.review.saving import is_worth_a_refit
 from bot.sandbox import Post, Sandbox, escape
@@ -18,13 +21,13 @@ from bot.sandbox.slack.user import User
 from bot.slack import kit, outbox
 from bot.slack.client import web_client
 from bot.training.data import read_training
-from bot.training.retrain import train_first_model
+from bot.training.retrain import LAST_VERDICT, train_first_model
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import Database, decisions, messages, models, review_queue
+from storage.db import Database, decisions, messages, review_batches
 from storage.db.values import key_of
 from storage.formats.slack_markup import plain_text
 
@@ -39,7 +42,29 @@ _PATIENCE_SECONDS = 60
 @dataclass(frozen=True)
 class Outcome:
     approved: list[Example]
-    counts: dict[str, float]
+    counts: dict[str, float | str | None]
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    is_careless: bool = False
+    """Saves every screen untouched."""
+    slips: float = 0
+    """The chance that an answer is another intent than the true one."""
+
+    def answers(
+        self, truth: Mapping[str, str], intents: Sequence[str], random: Random
+    ) -> dict[str, str | None] | None:
+        """What this maintainer would say of each text, by its key."""
+        if self.is_careless:
+            return None
+
+        def answer(intent: str) -> str | None:
+            if random.random() < self.slips:
+                return random.choice([name for name in intents if name != intent] or [None])
+            return intent if intent in intents else None
+
+        return {key: answer(intent) for key, intent in truth.items()}
 
 
 def simulate(
@@ -49,15 +74,21 @@ def simulate(
     test: Sequence[Example],
     encoder: str,
     seed: int,
+    reviewer: Reviewer,
+    keep: Path | None = None,
 ) -> Outcome:
+    """The workspace is made in `keep`, which must be empty, and else thrown away."""
     # Of repeats with different labels, the first one's stands.
     truth = {key_of(plain_text(escape(row.text))): row for row in reversed(traffic)}
-    with TemporaryDirectory() as folder, Sandbox(time_limit=_ACK_SECONDS) as slack:
+    with TemporaryDirectory() as scratch, Sandbox(time_limit=_ACK_SECONDS) as slack:
+        folder = keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
         lifted = {"messages_per_minute": _NO_LIMIT}
-        workspace = sandbox_workspace(Path(folder), slack, train, encoder=encoder, slack=lifted)
+        workspace = sandbox_workspace(folder, slack, train, encoder=encoder, slack=lifted)
         data = read_training(workspace).data
         train_first_model(workspace, data.examples)
-        intents = set(data.intents)
+        spot_checking.SEED.put(workspace.db, seed)
+        random = Random(seed)
         scores = {"accuracy_before": _accuracy(workspace, test)} if test else {}
 
         # Holding its lane lets the labeler run only where this run waits for it, so runs repeat.
@@ -67,14 +98,17 @@ def simulate(
             workspace.lock("curation"),
             hosted(workspace, slack),
         ):
-            _send(slack, Random(seed).sample(list(traffic), len(traffic)))
+            _send(slack, random.sample(list(traffic), len(traffic)))
             wait_for_jobs(workspace, ["parse"])
-            answers = {k: row.intent if row.intent in intents else None for k, row in truth.items()}
+            true_intents = {key: row.intent for key, row in truth.items()}
+            answers = reviewer.answers(true_intents, data.intents, random)
             screens = _review(workspace, slack, lane, answers, reads)
             read = sum(track(screens, "Reviewing", -(-reads // SCREEN_SIZE)))
-            _retrain(workspace, slack)
+            verdict = _retrain(workspace, slack)
             outbox.deliver(workspace, web_client(workspace.config, slack.bot_token))
         _stop_if_refused(slack)
+        if keep:
+            parse_spot_checks(workspace, jobs.Measure())
 
         if test:
             scores["accuracy_after"] = _accuracy(workspace, test)
@@ -84,7 +118,7 @@ def simulate(
         ]
         logged = messages.count(workspace.db)
     counts = {"sent": len(traffic), "logged": logged, "read": read, "approved": len(approved)}
-    return Outcome(approved, {**counts, **scores})
+    return Outcome(approved, {**counts, **scores, "verdict": verdict})
 
 
 def _send(slack: Sandbox, traffic: Sequence[Example]) -> None:
@@ -101,7 +135,7 @@ def _review(
     workspace: Workspace,
     slack: Sandbox,
     lane: BaseFileLock,
-    answers: Mapping[str, str | None],
+    answers: Mapping[str, str | None] | None,
     reads: int,
 ) -> Iterator[int]:
     """Yields the number of messages on each screen."""
@@ -130,13 +164,16 @@ def _review(
         screen.close()
 
 
-def _retrain(workspace: Workspace, slack: Sandbox) -> None:
+def _retrain(workspace: Workspace, slack: Sandbox) -> str | None:
+    """Returns the gate's own verdict. The maintainer deploys when asked, but overrules nothing."""
     maintainer = slack.maintainer
     maintainer.command("/autolf retrain")
     wait_for_jobs(workspace, ["retrain"])
-    if models.latest(workspace.db, "offered"):
+    verdict = LAST_VERDICT.get(workspace.db)
+    if verdict == "asked":
         maintainer.wait_message("trained but not deployed", maintainer.dm).press("Deploy it")
         wait_for_jobs(workspace, ["deploy"])
+    return verdict
 
 
 def _stop_if_refused(slack: Sandbox) -> None:
@@ -160,13 +197,18 @@ def shown_texts(screen: Screen) -> dict[int, str]:
 
 
 def answer_screen(
-    db: Database, maintainer: User, screen: Screen, answers: Mapping[str, str | None]
+    db: Database, maintainer: User, screen: Screen, answers: Mapping[str, str | None] | None
 ) -> tuple[int, Screen]:
-    """Correct what is wrong and save. Returns how many messages it showed, and the next screen."""
-    suggestions = review_queue.suggestions(db, list(shown_texts(screen)))
-    for text_id, suggestion in suggestions.items():
-        screen = choose(maintainer, screen, text_id, answers[suggestion.key])
-    return len(suggestions), save(maintainer, screen)
+    """Give these answers, or touch nothing, and save.
+
+    Returns how many messages the screen showed, and the next one.
+    """
+    shown = review_batches.find(db, int(screen.data["private_metadata"]), maintainer.id)
+    items = shown.items if shown else []
+    if answers is not None:
+        for item in items:
+            screen = choose(maintainer, screen, item.text_id, answers[item.key], item.is_hard)
+    return len(items), save(maintainer, screen)
 
 
 def save(maintainer: User, screen: Screen) -> Screen:
@@ -177,13 +219,15 @@ def save(maintainer: User, screen: Screen) -> Screen:
     return save(maintainer, shown) if "⚠ Not saved yet" in str(shown.data["blocks"][0]) else shown
 
 
-def choose(maintainer: User, screen: Screen, text_id: int, intent: str | None) -> Screen:
-    """Give a message this intent, or none, with as few presses as the screen allows."""
+def choose(
+    maintainer: User, screen: Screen, text_id: int, intent: str | None, confirm: bool = False
+) -> Screen:
+    """Give a message this intent, or none. A marked choice is pressed only to `confirm` it."""
     block = [e for e in screen.elements if e.block_id == shown_texts(screen)[text_id]]
     *buttons, search = block
     ending = f'"{kit.token(intent)}"]' if intent else '"no_intent",null]'
     button = next((b for b in buttons if b.data["value"].endswith(ending)), None)
-    if button and button.data.get("style") == "primary":
+    if button and button.data.get("style") == "primary" and not confirm:
         return screen
     if button:
         screen.press(button)

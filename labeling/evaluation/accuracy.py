@@ -91,10 +91,8 @@ def checks_to_go(checks: Sequence[Graded], found: Estimate | None) -> int:
         return max(0, math.ceil(len(checks) * ((found.width / USEFUL_WIDTH) ** 2 - 1)))
     graded = [check.is_right for check in checks if check.is_right is not None]
     # Until the checks say otherwise, four in five have an intent, and four in five are right.
-    with_intent, right = (
-        (len(graded) + 4) / (len(checks) + 5),
-        (sum(graded) + 4) / (len(graded) + 5),
-    )
+    with_intent = (len(graded) + 4) / (len(checks) + 5)
+    right = (sum(graded) + 4) / (len(graded) + 5)
     wanted = max((2 * _Z / USEFUL_WIDTH) ** 2 * right * (1 - right), FEWEST_CHECKS)
     return math.ceil(max(wanted - len(graded), 1) / with_intent)
 

@@ -19,6 +19,7 @@ from tests.browser import DESKTOP, PHONE
 pytestmark = pytest.mark.browser
 
 EDITED = "where is my parcel, it is late"
+SPOT_CHECKS = 2
 
 
 @pytest.fixture
@@ -71,17 +72,18 @@ def correct_hard_cases(bot, me, look):
     me.press("Save and go on")
     look("Not saved yet")
     assert standing(bot) == []
-    me.pick(me.modal.get_by_label("More options").first, "Edit the text")
+    first_hard = me.modal.get_by_role("combobox").nth(SPOT_CHECKS)
+    me.pick(me.modal.get_by_label("More options").nth(SPOT_CHECKS), "Edit the text")
     look("Annotate an entity")
     me.modal.get_by_label("Text").fill(EDITED)
     me.press("Use it")
     me.see("Hard cases")
-    me.pick(me.modal.get_by_role("combobox").first, "DELAY_IN_PARCEL", typing="delay")
+    me.pick(first_hard, "DELAY_IN_PARCEL", typing="delay")
     look("✓ DELAY_IN_PARCEL")
     me.press("Save and go on")
     look("Saved:")
     assert intents_by_text(bot)[EDITED] == "DELAY_IN_PARCEL"
-    assert len(standing(bot)) == 10
+    assert len(standing(bot)) == 10 - SPOT_CHECKS
     last_choices = me.modal.locator(".actions").last
     other = last_choices.locator("button:not(.primary)").first
     label = other.inner_text()
@@ -89,7 +91,7 @@ def correct_hard_cases(bot, me, look):
     me.see(f"✓ {label}", last_choices)
     assert me.modal.locator(".scroll").evaluate("box => box.scrollTop") > 0
     me.press("Undo")
-    look("Undone: 10 decisions")
+    look("Undone: 8 decisions")
     assert EDITED not in intents_by_text(bot)
 
 
@@ -181,7 +183,7 @@ def retrain(bot, me, look):
     finish(bot, "retrain")
     look("What members will notice", me.page.get_by_role("log"))
     me.page.get_by_role("tab", name="Home").click()
-    look("Weakest intents", me.page.locator("#home"))
+    look("How often the bot is right", me.page.locator("#home"))
 
 
 def test_a_maintainer_walks_a_week(make_bot, shared, me, look):

@@ -11,16 +11,15 @@ from bot.answering import markup, reply_views
 from bot.answering import views as answers
 from bot.config import Config
 from bot.insight import views as home
-from bot.insight.trend import Trend
+from bot.insight.report import Accuracy, Confusion, IntentOnTraffic, Report, WeekOfTraffic
 from bot.review.overview import Overview
 from bot.sandbox import validate_blocks, validate_view
 from bot.slack import outbox as slack_outbox
-from storage.db import models, outbox
-from storage.db.messages import Week
-from storage.db.models import IntentScore, TrainedModel
+from labeling.evaluation.accuracy import Estimate
+from storage.db import outbox
+from storage.db.traffic import Deployment
 from tests.bot.slack.test_block_limits import PING, marked_up, texts
-from tests.bot.training.test_retraining import OLD_FORMS, approve, honest
-from tests.bot.training.test_retraining import texts as in_forms
+from tests.bot.spot_checking import TRUTH, checked_bot
 
 
 def open_home(user):
@@ -28,27 +27,24 @@ def open_home(user):
     return user.wait_home()
 
 
-def test_a_maintainer_sees_the_queue_the_weeks_the_models_and_the_weakest_intents(make_bot, slack):
-    bot = make_bot(in_forms(OLD_FORMS))
-    approve(bot, [*honest(), ("where do I park to print", "payroll")])
-    bot.run("retrain")
-    slack.member.say(slack.member.dm, "no toner", ts=f"{time.time() - 14 * 86400:.6f}")
-    bot.ask("my payslip is late", "the vpn is slow")
+def test_a_maintainer_sees_the_queue_the_weeks_and_that_there_is_no_figure_yet(bot, slack):
+    slack.member.say(slack.member.dm, "refund me", ts=f"{time.time() - 14 * 86400:.6f}")
+    bot.ask("refund my payment", "hello friend")
 
     screen = open_home(bot.maintainer)
-    [weakest, *_] = models.weakest_intents(bot.db, 5)
     for expected in (
         "3 messages wait",
-        "100% of 1\n",
-        "no queries",
-        "100% of 2",
-        "% accurate · serving",
-        f"payroll · {weakest.correct} of {weakest.held_out} right",
+        "too early to say",
+        "more spot checks would give a useful figure",
+        "too few checks",
+        "no messages",
+        "▲ new model",
+        "refund · 2 messages · not checked",
         "Next retraining: Sunday",
     ):
         assert expected in screen.text
     screen.press(screen.find_all("Review")[0])
-    bot.maintainer.wait_modal("my payslip is late")
+    bot.maintainer.wait_modal("refund my payment")
 
 
 def test_everybody_else_sees_what_the_config_logs_and_nothing_of_the_queue(make_bot, slack):
@@ -67,30 +63,31 @@ def test_everybody_else_sees_what_the_config_logs_and_nothing_of_the_queue(make_
     slack.member.wait_home("nothing to erase")
 
 
-def test_the_chart_follows_the_summary(bot, slack):
-    bot.ask("refund me")
+def test_the_chart_follows_the_summary_which_quotes_nobody(make_bot, slack):
+    bot = checked_bot(make_bot)
     bot.run("summary")
     slack_outbox.deliver(bot.workspace, bot.client)
     summary, chart = bot.maintainer.messages()
-    assert "unsure of 100% of 1 query" in summary.text
+    assert "The bot understands about" in summary.text
+    assert not any(text in summary.text for text in TRUTH)
     assert chart.as_json()["files"][0]["mimetype"] == "image/png"
 
 
 @pytest.mark.parametrize("fault", ["scope", "crash"])
-def test_the_summary_arrives_once_without_its_chart(bot, slack, fault):
+def test_the_summary_arrives_once_without_its_chart(make_bot, slack, fault):
+    bot = checked_bot(make_bot)
     if fault == "scope":
         slack.scopes.discard("files:write")
     else:
         slack.faults.crash("files.getUploadURLExternal", times=9)
-    bot.ask("refund me")
     bot.run("summary")
     for _ in range(4):
         bot.db.write("UPDATE outbox SET not_before = 0")
         slack_outbox.deliver(bot.workspace, bot.client)
     slack.refusals.clear()
     assert (len(bot.maintainer.messages()), outbox.count(bot.db)) == (1, 0)
-    bot.maintainer.wait_message("1 message waits").press("Review")
-    bot.maintainer.wait_modal("Review 1 message")
+    bot.maintainer.wait_message("messages wait").press("Review")
+    bot.maintainer.wait_modal("wait for review")
 
 
 @settings(max_examples=25)
@@ -99,19 +96,27 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
     intents = [f"{name[:300]}{number}" for number in range(size - 1)] + [name]
     saved = text if markup.fits(text) else text[:100]
     ids = {"maintainers": ["U012AB3CD"] * size, "channels": [f"C{n}" for n in range(size)]}
-    trend = Trend(
-        [Week(date(2026, 1, 5), 10**9, 10**8)] * 8,
-        0.7,
-        [TrainedModel(1, name, "", 0, "serving", 0.9, text)] * 7,
-        [IntentScore(name, 1, 2)] * 5,
+    accuracy = Accuracy(10**6, Estimate(0.5, 0.1, 0.9), 10**3)
+    report = Report(
+        name,
+        accuracy,
+        Overview(dict.fromkeys(intents, 5), 0, 0),
         datetime.now(UTC),
+        accuracy.estimate,
+        [WeekOfTraffic(date(2026, 1, 5), 10**9, accuracy, [Deployment(name, 0, False)] * size)]
+        * 12,
+        [IntentOnTraffic(intent, 10**9, 2, 1) for intent in intents],
+        [Confusion(intent, name, 2, [text, text]) for intent in intents],
+        has_offer=True,
+        without_answer=size,
     )
     views = [
         answers.listing(intents, dict.fromkeys(intents, saved), intents, page, text),
         answers.form(name, saved, text, page, saved),
         answers.adoption(markup.as_typed(text)),
+        home.report_view(report),
         home.view(
-            home.for_maintainers(Overview(dict.fromkeys(intents, 5), 0, 0), trend, size),
+            home.for_maintainers(report),
             home.for_everybody(Config(slack=ids), ["C1"] * 300, size, text),
         ),
     ]

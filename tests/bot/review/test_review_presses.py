@@ -27,7 +27,7 @@ def test_a_hundred_messages_with_one_mistake_in_ten_take_at_most_25_presses(make
             bot.db, int(screen.data["private_metadata"]), bot.maintainer.id
         ).items
         read += len(shown)
-        mistakes = [item for item in shown if item.intent != right[item.key]]
+        mistakes = [i for i in shown if i.intent != right[i.key] and not i.is_spot_check]
         for item in mistakes[: read // 10 - corrected]:
             screen = choose(bot.maintainer, screen, item.text_id, right[item.key])
             corrected += 1
