@@ -51,7 +51,10 @@ def tour(camera: Camera) -> None:
     camera.take("first-screen")
 
     camera.press("Review 50 messages")
+    camera.see("Spot checks")
+    camera.take("spot-checks")
     camera.see("Hard cases")
+    camera.modal.get_by_text("Hard cases").evaluate("heading => heading.scrollIntoView()")
     camera.take("hard-cases")
 
     camera.say("/autolf review reset_password")

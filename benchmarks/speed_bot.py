@@ -119,7 +119,16 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
     size = f"{logged:,} logged, {waiting:,} waiting, during a retraining"
     yield Measure(f"`/autolf status`: {size}", median_ms(status), 300, unit="ms")
     yield Measure("The Home tab, likewise", median_ms(home), 300, unit="ms")
-    for command in ("review", "review 50", "history", "rules", "intents", "answers", "bugs"):
+    for command in (
+        "review",
+        "review 50",
+        "history",
+        "rules",
+        "intents",
+        "answers",
+        "bugs",
+        "report",
+    ):
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
     screens = [_open(slack, "/autolf review 100")]

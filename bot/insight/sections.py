@@ -152,8 +152,8 @@ def intents(report: Report) -> Section:
         return Section("What people ask", "The bot has handled no messages yet.")
     most = max(report.intents[0].messages, 1)
     note = (
-        f"Messages are counted by the bot's best guess, over its latest {VOLUME_WEEKS} weeks. "
-        "A handful of checks is a hint, and no verdict on an intent."
+        f"Messages are counted by the bot's best guess, over its latest {VOLUME_WEEKS} weeks, "
+        "without those that it could not place. A few checks are only a hint about an intent."
     )
     return Section("What people ask", "", [_intent(each, most) for each in report.intents], note)
 
@@ -169,12 +169,12 @@ def _intent(intent: IntentOnTraffic, most: int) -> Row:
 
 
 def next_steps(report: Report) -> Section:
-    """What the checks point to comes before the rest of what waits."""
+    """After members who wait for a person, what the checks point to comes first."""
     tasks = {}
     for task in report.overview.tasks:
         text, _, label, action = task_wording(report.overview, task)
         tasks[task.kind] = Row(text, button=Button(label, action))
-    steps = []
+    steps = [tasks.pop("questions")] if "questions" in tasks else []
     if report.has_offer:
         steps.append(Row(OFFER_WAITS))
     if report.no_intent and report.no_intent.value >= _MUCH_WITHOUT_INTENT and "topics" in tasks:

@@ -25,10 +25,14 @@ def count(db: Database, parsed: Iterable[tuple[float, Prediction]]) -> None:
         """INSERT INTO traffic VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), ?, ?, ?, 1)
         ON CONFLICT DO UPDATE SET messages = messages + 1""",
         (
-            (sent_at, p.model, min(int(p.confidence * _BANDS), _BANDS - 1), p.intent or "")
+            (sent_at, p.model, _band(p.confidence), "" if p.fallback else p.intent or "")
             for sent_at, p in parsed
         ),
     )
+
+
+def _band(confidence: float) -> int:
+    return min(int(confidence * _BANDS), _BANDS - 1)
 
 
 def confidences(db: Database, since: date) -> dict[tuple[date, str], dict[float, int]]:

@@ -1,6 +1,7 @@
 """`autolf report` and `/autolf report`."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,8 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
     before = report("--json")
     assert before["checked"] == 14
     assert before["accuracy_low"] <= true_accuracy(bot) <= before["accuracy_high"]
-    assert sum(intent["messages"] for intent in before["intents"]) == len(TRUTH)
+    placed = [p.intent for p in bot.workspace.nlu.parse(list(TRUTH)) if not p.fallback]
+    assert {each["intent"]: each["messages"] for each in before["intents"]} == Counter(placed)
 
     runner.run_now(bot.workspace, jobs.Retrain())
     assert "has yet to be tried" in bot.open("/autolf report").text

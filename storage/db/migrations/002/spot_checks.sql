@@ -37,14 +37,15 @@ CREATE TABLE traffic (
     monday TEXT NOT NULL,
     model TEXT NOT NULL,
     band INTEGER NOT NULL,
+    -- Empty where the bot fell back.
     intent TEXT NOT NULL,
     messages INTEGER NOT NULL,
     PRIMARY KEY (monday, model, band, intent)
 ) WITHOUT ROWID;
 INSERT INTO traffic
 SELECT date(sent_at, 'unixepoch', 'weekday 0', '-6 days'), model,
-    min(CAST(confidence * 20 AS INTEGER), 19), coalesce(intent, ''), count(*)
-FROM queries WHERE confidence IS NOT NULL GROUP BY 1, 2, 3, 4;
+    min(CAST(confidence * 20 AS INTEGER), 19), iif(fallback, '', coalesce(intent, '')), count(*)
+FROM messages JOIN predictions USING (text_id, model) WHERE text IS NOT NULL GROUP BY 1, 2, 3, 4;
 
 -- Each time that a model began to serve. Until now only its training was timed.
 CREATE TABLE deployments (model TEXT NOT NULL, at REAL NOT NULL);

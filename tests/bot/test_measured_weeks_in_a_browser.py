@@ -1,0 +1,105 @@
+"""A good week and a careless one on the demo's traffic: the report agrees with the truth in both."""
+
+import re
+from collections import defaultdict
+from random import Random
+
+import pytest
+
+from bot.sandbox.demo import SAMPLE
+from storage.db import models, review_batches
+from storage.db.values import key_of
+from storage.formats.rows import read_rows
+from storage.rasa.datasets import read_examples
+from tests.bot.spot_checking import log
+from tests.bot.test_week_in_a_browser import look, me  # noqa: F401
+
+pytestmark = pytest.mark.browser
+
+READS = 80
+
+
+def few_examples():
+    """So few that the bot is often wrong."""
+    found = defaultdict(list)
+    for example in read_examples(SAMPLE / "nlu.yml").examples:
+        found[example.intent].append(example.text)
+    return {intent: texts[:1] for intent, texts in found.items()}
+
+
+def review(bot, me, look, truth):  # noqa: F811
+    """Without `truth`, every screen is saved untouched."""
+    from playwright.sync_api import expect
+
+    me.say(f"/autolf review {READS}")
+    me.see("Save keeps each")
+    has_looked = False
+    while batch_id := bot.db.value("SELECT id FROM review_batches"):
+        items = review_batches.find(bot.db, batch_id, bot.maintainer.id).items
+        me.see(items[-1].text)
+        if items[0].is_spot_check and not has_looked:
+            has_looked = True
+            look("Drawn at random")
+        for place, item in enumerate(items if truth else []):
+            intent, choices = truth[item.key], me.modal.locator(".actions").nth(place)
+            label = intent or "Fits no intent"
+            button = choices.get_by_role("button", name=re.compile(f"^(✓ )?{label}$"))
+            if not button.count():
+                me.pick(choices.get_by_role("combobox"), intent, typing=intent)
+            elif item.is_hard or item.is_spot_check or item.intent != intent:
+                button.click()
+            expect(choices).to_contain_text(f"✓ {label}")
+        save(bot, me, batch_id)
+
+
+def save(bot, me, batch_id):  # noqa: F811
+    """Insist, if the bot asks about the hard cases."""
+    before = bot.maintainer.modal
+    me.press("Save")
+    bot.maintainer.wait_change(before, 20)
+    if bot.db.value("SELECT id FROM review_batches") == batch_id:
+        me.see("Not saved yet")
+        save(bot, me, batch_id)
+
+
+def check_the_report(bot, me, look, labelled):  # noqa: F811
+    me.say("/autolf retrain")
+    bot.slack.wait_for(lambda: bot.db.value("SELECT 1 FROM requests WHERE job = 'retrain'"))
+    bot.work()
+    me.say("/autolf report")
+    look("The bot understands about")
+    said = re.search(r"about (\d+)%.*between (\d+)% and (\d+)%", me.modal.inner_text())
+    _, low, high = (int(number) / 100 for number in said.groups())
+
+    learnt = {e.text for e in models.examples_of(bot.db, bot.workspace.nlu.serving())}
+    unseen = {text: intent for text, intent in labelled.items() if intent and text not in learnt}
+    guesses = bot.workspace.nlu.parse(list(unseen))
+    right = [guess.intent == intent for guess, intent in zip(guesses, unseen.values(), strict=True)]
+    assert low <= sum(right) / len(right) <= high
+    assert high - low < 0.5
+    return said[0]
+
+
+def test_the_report_agrees_with_the_truth_after_either_week(make_bot, me, look):  # noqa: F811
+    examples = few_examples()
+    rows = list(read_rows(SAMPLE / "queries.jsonl"))
+    labelled = {row["text"]: row["intent"] if row["intent"] in examples else None for row in rows}
+    texts = Random(0).sample(list(labelled), len(labelled))
+    bot = make_bot(examples)
+    first = bot.workspace.nlu.serving()
+    me.page.goto(bot.slack.url)
+
+    log(bot, texts[::2])
+    review(bot, me, look, {key_of(text): intent for text, intent in labelled.items()})
+    check_the_report(bot, me, look, labelled)
+    assert bot.workspace.nlu.serving() != first
+    checked = bot.db.value("SELECT count(*) FROM spot_answers")
+
+    log(bot, texts[1::2])
+    review(bot, me, look, None)
+    figure = check_the_report(bot, me, look, labelled)
+    assert bot.db.value("SELECT count(*) FROM spot_answers") == checked
+
+    me.go_to("autolf")
+    me.page.get_by_role("tab", name="Home").click()
+    look(figure, me.page.locator("#home"))
