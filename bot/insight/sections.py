@@ -79,7 +79,7 @@ def _evidence_wanted(report: Report) -> str:
     more = report.accuracy.checks_to_go
     if not more or report.is_measuring:
         return ""
-    aim = "narrow that to 25 points" if report.accuracy.estimate else "give a useful figure"
+    aim = "make that range usefully narrow" if report.accuracy.estimate else "give a useful figure"
     return (
         f"About {count(more, 'more spot check')} would {aim}. "
         f"Reviewing {more * READS_A_CHECK:,} messages brings that many."
@@ -172,8 +172,8 @@ def next_steps(report: Report) -> Section:
     """After members who wait for a person, what the checks point to comes first."""
     tasks = {}
     for task in report.overview.tasks:
-        text, _, label, action = task_wording(report.overview, task)
-        tasks[task.kind] = Row(text, button=Button(label, action))
+        text, _, _, action = task_wording(report.overview, task)
+        tasks[task.kind] = Row(text, button=Button("Start", action))
     steps = [tasks.pop("questions")] if "questions" in tasks else []
     if report.has_offer:
         steps.append(Row(OFFER_WAITS))
@@ -181,13 +181,13 @@ def next_steps(report: Report) -> Section:
         steps.append(tasks.pop("topics"))
     if report.accuracy.checks_to_go and "review" in tasks:
         review = tasks.pop("review")
-        steps.append(replace(review, name=f"{review.name} It also brings spot checks."))
+        steps.append(replace(review, name=f"{review.name} Some will be spot checks."))
     mixed_up = [confusion for confusion in report.confusions if confusion.mistaken_for]
     often = [confusion for confusion in mixed_up[:1] if confusion.count > 1]
     steps += [*map(_tell_apart, often), *tasks.values()]
     if report.without_answer:
         text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
-        steps.append(Row(text, button=Button("Write answers", "answers")))
+        steps.append(Row(text, button=Button("Start", "answers")))
     steps += map(_tell_apart, mixed_up[len(often) : _NEXT_STEPS])
     return Section("Most worth doing next", "" if steps else "Nothing waits.", steps[:_NEXT_STEPS])
 

@@ -42,7 +42,7 @@ def report_view(report: Report) -> Block:
 
 
 def _section(section: Section, most: int) -> list[Block]:
-    blocks = [kit.header(section.title), *([kit.section(section.lead)] if section.lead else [])]
+    blocks = [kit.header(section.title), *map(kit.section, section.lead.splitlines())]
     more = 0
     if section.sketch:
         blocks.append(kit.markup(f"```{section.sketch}```"))

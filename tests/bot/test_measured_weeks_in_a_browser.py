@@ -1,4 +1,4 @@
-"""A good week and a careless one on the demo's traffic: the report agrees with the truth in both."""
+"""A good week and a careless one on the demo's traffic, and the report after each."""
 
 import re
 from collections import defaultdict
