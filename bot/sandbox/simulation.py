@@ -27,7 +27,8 @@ from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import Database, decisions, messages, review_batches
+from storage.db import Database, decisions, differences, messages, review_batches
+from storage.db.differences import NEITHER, Difference
 from storage.db.values import key_of
 from storage.formats.slack_markup import plain_text
 
@@ -104,7 +105,7 @@ def simulate(
             answers = reviewer.answers(true_intents, data.intents, random)
             screens = _review(workspace, slack, lane, answers, reads)
             read = sum(track(screens, "Reviewing", -(-reads // SCREEN_SIZE)))
-            verdict = _retrain(workspace, slack)
+            verdict = _retrain(workspace, slack, answers)
             outbox.deliver(workspace, web_client(workspace.config, slack.bot_token))
         _stop_if_refused(slack)
         if keep:
@@ -164,16 +165,37 @@ def _review(
         screen.close()
 
 
-def _retrain(workspace: Workspace, slack: Sandbox) -> str | None:
-    """Returns the gate's own verdict. The maintainer deploys when asked, but overrules nothing."""
-    maintainer = slack.maintainer
+def _retrain(
+    workspace: Workspace, slack: Sandbox, answers: Mapping[str, str | None] | None
+) -> str | None:
+    """Returns the gate's own verdict. No refusal is overruled, and the careless answer nothing."""
+    db, maintainer = workspace.db, slack.maintainer
     maintainer.command("/autolf retrain")
     wait_for_jobs(workspace, ["retrain"])
-    verdict = LAST_VERDICT.get(workspace.db)
-    if verdict == "asked":
-        maintainer.wait_message("trained but not deployed", maintainer.dm).press("Deploy it")
+    verdict, offered = LAST_VERDICT.get(db), models.latest(db, "offered")
+    if verdict == "asked" and offered and answers is not None:
+        asking = maintainer.wait_message("trained but not deployed", maintainer.dm, _ACK_SECONDS)
+        if questions := differences.questions(db, offered.id):
+            asking.press(next(e for e in asking.elements if "model_questions" in e.action_id))
+            _answer_questions(maintainer, questions, answers)
+        else:
+            asking.press("Deploy it")
         wait_for_jobs(workspace, ["deploy"])
     return verdict
+
+
+def _answer_questions(
+    maintainer: User, questions: Sequence[Difference], answers: Mapping[str, str | None]
+) -> None:
+    """Say what the messages mean on which the two models disagree."""
+    screen = maintainer.wait_modal("disagree on these messages", _ACK_SECONDS)
+    for question in questions:
+        intent = answers[key_of(question.text)]
+        said = intent if intent and intent in (question.before, question.after) else NEITHER
+        ending = f',{question.id},"{kit.token(said)}"]'
+        screen.press(next(e for e in screen.elements if e.data.get("value", "").endswith(ending)))
+        screen = after(maintainer, screen)
+    screen.submit()
 
 
 def _stop_if_refused(slack: Sandbox) -> None:

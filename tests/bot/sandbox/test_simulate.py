@@ -27,6 +27,36 @@ def test_simulate_reads_no_more_than_it_may_and_gives_traffics_own_text_and_labe
     assert counts["accuracy_after"] >= counts["accuracy_before"] > 0.25
 
 
+def simulate_a_week(tmp_path, *options):
+    seed = {name: some[:2] for name, some in texts(OLD_FORMS).items()}
+    traffic = write_jsonl(tmp_path / "traffic.jsonl", example_rows(texts(NEW_FORMS)))
+    train = write_jsonl(tmp_path / "seed.jsonl", example_rows(seed))
+    keep = ("--keep", tmp_path / "week")
+    return autolf("simulate", traffic, "--train", train, "--reads", 60, *keep, *options)
+
+
+def test_a_maintainer_who_slips_is_not_deployed_unasked_and_the_workspace_is_kept(
+    tmp_path, monkeypatch
+):
+    *approved, counts = parse_jsonl(simulate_a_week(tmp_path, "--slips", 0.5).stdout)
+    truth = {row["text"]: row["intent"] for row in example_rows(texts(NEW_FORMS))}
+    read = [row["intent"] != truth[row["text"]] for row in approved if row["read"]]
+    assert 0.3 < sum(read) / len(read) < 0.7
+    assert counts["verdict"] in ("asked", "refused")
+    assert "is not empty" in simulate_a_week(tmp_path).stderr
+    monkeypatch.chdir(tmp_path / "week")
+    assert 0 < json.loads(autolf("report", "--json").stdout)["checked"] <= 12
+    assert len(parse_jsonl(autolf("ask", tmp_path / "traffic.jsonl").stdout)) == len(truth)
+
+
+def test_a_careless_maintainer_leaves_no_evidence(tmp_path, monkeypatch):
+    counts = parse_jsonl(simulate_a_week(tmp_path, "--reviewer", "careless").stdout)[-1]
+    assert counts["read"] == 60
+    monkeypatch.chdir(tmp_path / "week")
+    report = json.loads(autolf("report", "--json").stdout)
+    assert (report["checked"], report["accuracy"]) == (0, None)
+
+
 def test_a_test_file_that_shares_no_intent_with_the_examples_is_named(tmp_path):
     seed = write_jsonl(tmp_path / "seed.jsonl", example_rows({"printer": ["no toner"]}))
     test = write_jsonl(tmp_path / "test.jsonl", example_rows({"weather": ["will it rain"]}))
