@@ -27,7 +27,7 @@ from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import Database, decisions, differences, messages, review_batches
+from storage.db import Database, decisions, differences, messages, models, review_batches
 from storage.db.differences import NEITHER, Difference
 from storage.db.values import key_of
 from storage.formats.slack_markup import plain_text

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import count
 
 from bot import jobs
+from bot.jobs import runner
 from bot.review.batches import Sitting, next_batch
 from bot.review.saving import save
-from storage.db import messages
+from storage.db import messages, models
 from storage.db.decisions import APPROVE, NO_INTENT
 from storage.db.messages import Message
 from tests.bot.training.test_retraining import NEW_FORMS, OLD_FORMS, texts
@@ -40,6 +41,13 @@ def review(bot, reads, truth=TRUTH):
         save(bot.workspace, who, replace(batch, items=items))
         read += items
     return read
+
+
+def retrain(bot):
+    """Deploy the new model, whatever the gate says of so small a bot. No other job runs."""
+    runner.run_now(bot.workspace, jobs.Retrain())
+    if offered := models.latest(bot.db, "offered"):
+        runner.run_now(bot.workspace, jobs.Deploy(offered.id))
 
 
 def busy_bot(make_bot, said=TRUTH):

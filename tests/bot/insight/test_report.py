@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from bot import jobs
-from bot.jobs import runner
 from bot.sandbox.simulation import after, shown_texts
 from storage.db import review_queue, spot_checks
-from tests.bot.spot_checking import TRUTH, busy_bot, checked_bot, log, review
+from tests.bot.spot_checking import TRUTH, busy_bot, checked_bot, log, retrain, review
 from tests.support import autolf
 
 MARKUP = "<script>alert(1)</script> & "
@@ -49,7 +47,7 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
     placed = [p.intent for p in bot.workspace.nlu.parse(list(TRUTH)) if not p.fallback]
     assert {each["intent"]: each["messages"] for each in before["intents"]} == Counter(placed)
 
-    runner.run_now(bot.workspace, jobs.Retrain())
+    retrain(bot)
     assert "has yet to be tried" in bot.open("/autolf report").text
     now = report("--json")
     assert (now["model"], now["checked"]) == (bot.workspace.nlu.serving(), 14)

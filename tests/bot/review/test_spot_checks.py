@@ -25,7 +25,7 @@ from storage.db import (
 from storage.db.groups import GroupText
 from storage.db.history import Scope
 from storage.db.messages import Message
-from tests.bot.spot_checking import EXAMPLES, TRUTH, busy_bot, checked_bot, log, review
+from tests.bot.spot_checking import EXAMPLES, TRUTH, busy_bot, checked_bot, log, retrain, review
 from tests.running import example_rows
 from tests.support import write_jsonl
 
@@ -117,7 +117,8 @@ def test_an_example_is_asked_once_counts_as_often_as_it_is_drawn_and_trains_noth
 def test_checks_train_the_model_after_next_and_grade_only_those_that_never_saw_them(make_bot):
     bot = checked_bot(make_bot)
     first, checked = bot.workspace.nlu.serving(), dict(spot_checks.answered(bot.db))
-    bot.run("retrain")
+    retrain(bot)
+    bot.work()
     second = bot.workspace.nlu.serving()
     assert second != first
     assert learnt(bot) & TRUTH.keys() and not learnt(bot) & checked.keys()
@@ -129,7 +130,8 @@ def test_checks_train_the_model_after_next_and_grade_only_those_that_never_saw_t
     assert "Nothing to retrain on" in bot.run("retrain")
 
     bot.db.write("UPDATE spot_draws SET kept_out_at = kept_out_at - 7 * 86400")
-    bot.run("retrain")
+    retrain(bot)
+    bot.work()
     third = bot.workspace.nlu.serving()
     assert learnt(bot) >= {text for text, intent in checked.items() if intent}
     approvals = [a for a in decisions.approvals(bot.db) if a.text in checked]
