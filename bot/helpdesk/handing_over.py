@@ -25,7 +25,7 @@ def hand_over(workspace: Workspace, identity: Identity, message_id: int) -> None
         handover = handovers.open_for(db, message_id)
         card = _card(workspace, identity, handover).as_arguments()
         for place in workspace.config.handover_places:
-            outbox.put(db, "chat_postMessage", card_of=handover.id, channel=place, **card)
+            outbox.put_card(db, handover.id, "chat_postMessage", channel=place, **card)
 
 
 def take(workspace: Workspace, identity: Identity, handover: Handover, user: str) -> None:
@@ -115,7 +115,7 @@ def _show(workspace: Workspace, identity: Identity, handover_id: int) -> None:
             card = _card(workspace, identity, handover).as_arguments()
             handovers.rewrite_waiting_cards(db, handover.id, card)
             for channel, ts in handovers.cards(db, handover.id):
-                outbox.put(db, "chat_update", card_of=handover.id, channel=channel, ts=ts, **card)
+                outbox.put_card(db, handover.id, "chat_update", channel=channel, ts=ts, **card)
 
 
 def _card(workspace: Workspace, identity: Identity, handover: Handover) -> notices.Notice:

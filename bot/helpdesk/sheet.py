@@ -47,8 +47,8 @@ def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
     if workspace.nlu.has_own_replies:
         raise InputError(WITH_RASA)
     db, data = workspace.db, sheet.data
-    for name, answer in data.answers.items():
-        if not markup.fits(answer):
+    for name, text in data.answers.items():
+        if not markup.fits(text):
             raise InputError(f"the answer to “{name}” is too long for Slack; shorten it")
     known, titles = answers.by_intent(db), answers.titles(db)
     questions: defaultdict[str, dict[str, Example]] = defaultdict(dict)

@@ -101,7 +101,14 @@ def _slack(workspace: Workspace) -> Iterator[Finding]:
     yield "Bot token", None
     yield _finding("Scopes", _scopes, client)
     for channel in dict.fromkeys(
-        filter(None, [*workspace.followed_channels, slack.summary_channel])
+        filter(
+            None,
+            [
+                *workspace.followed_channels,
+                slack.summary_channel,
+                workspace.config.helpdesk.channel,
+            ],
+        )
     ):
         is_read = channel in workspace.followed_channels
         yield _finding(f"Channel {channel}", _channel, client, channel, is_read)

@@ -22,25 +22,16 @@ class Call:
     """The hand-over that it shows to the team. Erasing the question erases the call."""
 
 
-def put(
-    db: Database,
-    method: str,
-    *,
-    reply_to: int | None = None,
-    card_of: int | None = None,
-    **arguments: Any,
-) -> None:
+def put(db: Database, method: str, *, reply_to: int | None = None, **arguments: Any) -> None:
     db.write(
-        """INSERT INTO outbox (method, arguments, reply_to, card_of)
-        SELECT :method, :arguments, :message, :card
+        """INSERT INTO outbox (method, arguments, reply_to) SELECT :method, :arguments, :message
         WHERE :message IS NULL OR (SELECT text FROM messages WHERE id = :message) IS NOT NULL""",
-        {
-            "method": method,
-            "arguments": json.dumps(arguments),
-            "message": reply_to,
-            "card": card_of,
-        },
+        {"method": method, "arguments": json.dumps(arguments), "message": reply_to},
     )
+
+
+def put_card(db: Database, handover_id: int, method: str, **arguments: Any) -> None:
+    db.insert("outbox", method=method, arguments=json.dumps(arguments), card_of=handover_id)
 
 
 def due(db: Database) -> list[Call]:

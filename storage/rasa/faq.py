@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from pathlib import Path
 from reprlib import repr as excerpt
@@ -61,6 +61,17 @@ def read_faq(path: Path) -> Sheet:
     if not sheet.data.answers:
         raise InputError(f"{path}: holds no question with an answer")
     return sheet
+
+
+def named_as_in(train: TrainingData, data: TrainingData) -> list[Example]:
+    """Two sheets may name one entry by different first questions, so go by its answer."""
+    by_answer = {answer: intent for intent, answer in train.answers.items()}
+    known = set(train.intents)
+    names = {name: by_answer.get(text, name) for name, text in data.answers.items()}
+    return [
+        e if e.intent in known else replace(e, intent=names.get(e.intent, e.intent))
+        for e in data.examples
+    ]
 
 
 def _read(path: Path, choices: Sequence[tuple[str, str]]) -> Sheet:

@@ -4,7 +4,7 @@ import pytest
 
 from labeling.errors import InputError
 from storage.rasa.datasets import read_examples
-from storage.rasa.faq import read_faq
+from storage.rasa.faq import named_as_in, read_faq
 
 OPEN, PARK, SUNDAY = "when do you open", "where can I park", "open on Sunday?"
 
@@ -75,3 +75,9 @@ def test_an_intents_json(tmp_path):
 def test_a_faulty_sheet_is_refused_by_line(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read_faq(write(tmp_path, content))
+
+
+def test_traffic_that_is_labelled_by_its_answers_takes_the_sheets_names(tmp_path):
+    train = read_examples(write(tmp_path, f"question,answer\n{OPEN},Nine.\n"))
+    traffic = read_examples(write(tmp_path, f"question,answer\n{SUNDAY},Nine.\n{PARK},Behind.\n"))
+    assert [example.intent for example in named_as_in(train, traffic)] == [OPEN, PARK]
