@@ -43,6 +43,7 @@ def listing(
     shown = Page(page, PAGE, len(intents))
     for intent in intents[shown.rows]:
         blocks += _row(intent, answers.get(intent), intent in unlearnt, shown.number)
+    blocks += widgets.intent_links(intents[shown.rows])
     return kit.modal("Answers", [*blocks, *pager(shown, "answers")])
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, chance, pager, quoted, remark, short
+from bot.slack.widgets import Page, chance, intent_links, pager, quoted, remark, short
 from storage.db.decisions import KEEP, MOVE, REMOVE, RecordedDecision
 from storage.db.suspects import Overlap, Suspect
 
@@ -39,6 +39,7 @@ def suspects_view(
         )
         blocks += [kit.DIVIDER, kit.section(text), kit.note(facts)]
         blocks.append(_choices(suspect, "suspects", page))
+    blocks += intent_links(name for each, _ in shown for name in (each.intent, each.suggested))
     blocks += [kit.DIVIDER, *pager(page, "suspects")]
     if overlaps:
         text = (
@@ -53,7 +54,7 @@ def overlaps_view(
     pairs: Sequence[tuple[Overlap, Sequence[Shown]]], page: Page, above: Sequence[Block] = ()
 ) -> Block:
     advice = (
-        "The bot will confuse these intents. Make them one in the training files, or give each "
+        "The bot will confuse these intents. Merge them on the page of either, or give each "
         "examples that set it apart."
     )
     blocks = [*above, kit.section(advice if pairs else "No intents overlap.")]
@@ -66,6 +67,7 @@ def overlaps_view(
         for suspect, text in shown:
             facts = f"Under {short(suspect.intent)}, and the most like {short(suspect.suggested)}"
             blocks += [kit.section(text), kit.note(facts), _choices(suspect, "overlaps", page)]
+    blocks += intent_links(name for pair, _ in pairs for name in (pair.one, pair.other))
     blocks += [kit.DIVIDER, *pager(page, "overlaps"), kit.actions(kit.button("Back", "suspects"))]
     return kit.modal("Overlapping intents", blocks)
 

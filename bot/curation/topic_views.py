@@ -8,7 +8,7 @@ from bot.review.overview_views import who_asked
 from bot.review.views import undo_button
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, new_intent_fields, pager, quoted, remark, short
+from bot.slack.widgets import Page, intent_links, new_intent_fields, pager, quoted, remark, short
 from storage.db.decisions import DUPLICATE, RecordedDecision
 
 PAGE_SIZE = 5
@@ -85,7 +85,7 @@ def approved(recorded: Sequence[RecordedDecision], intent: str, overtaken: int) 
     )
     if annotations := ", ".join(dict.fromkeys(marked)):
         text += f"\nAnnotated: {annotations}."
-    return remark(text, undo_button(recorded[0].batch))
+    return [*remark(text, undo_button(recorded[0].batch)), *intent_links([intent])]
 
 
 def _topic_blocks(topic: Topic, *buttons: Block) -> list[Block]:

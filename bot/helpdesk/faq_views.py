@@ -200,6 +200,7 @@ def rewrites(
         )
         blocks += [kit.DIVIDER, kit.section(widgets.short(titles[answer.intent]))]
         blocks += [kit.markup(as_mrkdwn(known[answer.intent])), kit.note(why), buttons]
+    blocks += widgets.intent_links(answer.intent for answer in due[shown.rows])
     blocks += [*widgets.pager(shown, "rewrites"), kit.actions(_BACK)]
     return kit.modal("Answers to rewrite", blocks)
 

@@ -62,7 +62,7 @@ def page_view(shown: IntentPage, number: int, above: Sequence[Block] = ()) -> Bl
     parts = [] if number else [_answer(shown), _weeks(shown), _accuracy(shown), _rules(shown)]
     for part in (*parts, _examples(shown, number)):
         blocks += [kit.DIVIDER, *part]
-    return kit.modal("Intent", [*blocks, kit.actions(kit.button("All intents", "intent_list"))])
+    return kit.modal("Intent", [*blocks, kit.actions(kit.button("All intents", "intent_list"), kit.button("Review", "review"))])
 
 
 def title_form(intent: str, title: str) -> Block:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.labeler.rules import TypedRule
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, pager, quoted, short
+from bot.slack.widgets import Page, intent_links, pager, quoted, short
 from labeling.examples import Example
 from storage.db.functions import Function
 
@@ -52,6 +52,7 @@ def rules_view(
             kit.actions(*_buttons(function, place)),
         ]
     blocks += [kit.DIVIDER, *pager(page, "rules", lambda number: [query, number])]
+    blocks += intent_links(function.intent for function, _ in shown)
     blocks.append(kit.note("A pinned rule votes even when autolf would no longer keep it."))
     return kit.modal("Rules", blocks, submit=("Search", "rules_search"))
 

@@ -9,7 +9,7 @@ from typing import Any
 from bot.review.undoing import Reach
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, pager, remark, short
+from bot.slack.widgets import Page, intent_links, pager, remark, short
 from storage.db import intent_changes
 from storage.db.decisions import (
     APPROVE,
@@ -94,6 +94,7 @@ def history_view(
         blocks.append(kit.markup(text, kit.button("Open", "history_list", value)))
     if not presses:
         return kit.modal("History", [*blocks, kit.section("Nothing has been decided yet.")])
+    blocks += intent_links(intent for press in presses for intent in press.intents)
     find = kit.actions(kit.button("Find by person, period or intent", "history_find"))
     return kit.modal("History", [*blocks, *pager(page, "history"), kit.DIVIDER, find])
 
@@ -130,6 +131,7 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
         blocks.append(kit.section(kit.clip(entry.decision.text, 1_000), button))
         blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.decision, zone))))
         blocks.append(kit.DIVIDER)
+    blocks += intent_links(entry.decision.intent for entry in listing.entries)
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
 

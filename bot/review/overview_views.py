@@ -7,6 +7,7 @@ from bot.review.batches import WITHOUT_INTENT
 from bot.review.overview import SECONDS_A_MESSAGE, SITTING, Overview, Task
 from bot.slack import kit
 from bot.slack.kit import Block, count
+from bot.slack.widgets import intent_links
 from storage.db.topics import Size
 
 _INTENTS_SHOWN = 8
@@ -37,6 +38,7 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
         blocks += [_intent_row(*row) for row in list(overview.by_intent.items())[:_INTENTS_SHOWN]]
     if (more := len(overview.by_intent) - _INTENTS_SHOWN) > 0:
         blocks.append(kit.note(f"{more:,} more: type /autolf review INTENT"))
+    blocks += intent_links(overview.by_intent)
     if overview.skipped:
         text = f"{count(overview.skipped, 'skipped message comes', 'skipped messages come')} back"
         review = kit.button("Review now", "review_skipped")

@@ -9,7 +9,7 @@ from itertools import groupby
 from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import chance, new_intent_fields, remark
+from bot.slack.widgets import chance, intent_links, new_intent_fields, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.review_batches import SKIP, Item, ReviewBatch
@@ -68,6 +68,7 @@ def screen_view(
                 blocks += _spot_check_blocks(place, item, blind)
             else:
                 blocks += _guessed_blocks(place, item, reasons.get(item.text_id), out_of_scope)
+    blocks += intent_links(item.intent for item in review_batch.items if not item.is_new_intent)
     submit = "Save and go on" if review_batch.remaining else "Save"
     return kit.modal("Review", blocks, submit=(submit, "review_save"), value=review_batch.id)
 

@@ -7,9 +7,9 @@ from storage.db import job_queue, models
 from tests.bot.curating import pick, press, submit
 
 
-def fill_screen(bot):
+def fill_screen(bot, names=("previewchange", "proposesplit")):
     """Run the job behind "One moment", and none of the refits."""
-    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, ["previewchange", "proposesplit"]))
+    bot.slack.wait_for(lambda: job_queue.is_requested(bot.db, names))
     runner.run_requested(bot.workspace, "screens")
     outbox.deliver(bot.workspace, bot.client)
     return bot.maintainer.modal
