@@ -218,7 +218,7 @@ def _traffic(shown: Preview) -> list[Block]:
     blocks = [kit.section(text + f" {same:,} would only get the new name." * bool(same))]
     for shift in shifts[:_SHIFTS_SHOWN]:
         way = f"{short(shift.before)} → {short(shift.after)}"
-        blocks.append(kit.note(f"{shift.messages:,} from {way}, such as {quoted(shift.sample)}"))
+        blocks.append(kit.note(f"{way}: {shift.messages:,}, such as {quoted(shift.sample)}"))
     return [
         *blocks,
         kit.note("This is a quick model's estimate. The retraining is checked as usual."),

@@ -31,14 +31,16 @@ def listing(
     """`asked` counts the last four weeks' messages. `changes` stand, and the latest is last."""
     names = sorted(titles, key=lambda name: (-asked.get(name, 0), name))
     page = Page(number, INTENTS_A_PAGE, len(names))
-    blocks = [*above, kit.section(f"{count(len(names), 'intent')}, the most asked first.")]
+    blocks = [
+        *above,
+        kit.section(f"{count(len(names), 'intent')}, the most asked in the last four weeks first."),
+    ]
     if len(names) > INTENTS_A_PAGE:
         blocks.append(kit.actions(kit.search(INTENT_PAGE, "Find an intent")))
     for name in names[page.rows]:
-        blocks += [
-            kit.section(kit.clip(titles[name], 150), intent_button(name, "Open")),
-            kit.note(f"{short(name)} · {count(asked.get(name, 0), 'message')} in four weeks"),
-        ]
+        about = f"{short(name)} · {count(asked.get(name, 0), 'message')}"
+        text = f"{kit.clip(titles[name], 150)}\n{about}"
+        blocks.append(kit.section(text, intent_button(name, "Open")))
     blocks += pager(page, "intent_list")
     if changes:
         blocks += [kit.DIVIDER, kit.markup("*Latest changes*")]
@@ -62,7 +64,13 @@ def page_view(shown: IntentPage, number: int, above: Sequence[Block] = ()) -> Bl
     parts = [] if number else [_answer(shown), _weeks(shown), _accuracy(shown), _rules(shown)]
     for part in (*parts, _examples(shown, number)):
         blocks += [kit.DIVIDER, *part]
-    return kit.modal("Intent", [*blocks, kit.actions(kit.button("All intents", "intent_list"), kit.button("Review", "review"))])
+    return kit.modal(
+        "Intent",
+        [
+            *blocks,
+            kit.actions(kit.button("All intents", "intent_list"), kit.button("Review", "review")),
+        ],
+    )
 
 
 def title_form(intent: str, title: str) -> Block:
@@ -139,7 +147,9 @@ def _accuracy(shown: IntentPage) -> list[Block]:
 
 def _rules(shown: IntentPage) -> list[Block]:
     everything = kit.button("All its rules", "rules", [shown.name[:100], 0])
-    heading = kit.markup(f"*{count(shown.rule_count, 'rule')}*", everything)
+    heading = kit.markup(
+        f"*{count(shown.rule_count, 'rule')}*", everything if shown.rules else None
+    )
     lines = [rule.description + " (switched off)" * rule.off for rule in shown.rules]
     return [heading, *(kit.note(line) for line in lines)]
 

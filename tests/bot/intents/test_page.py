@@ -130,3 +130,13 @@ def test_any_changes_show_alike_on_the_page_and_undo_to_the_start(make_bot, seed
         changing.undo(bot.db, batches, ME)
         assert intents_by_text(bot) == state
         assert set(answers.titles(bot.db)) == set(state.values())
+
+
+def test_the_screens_that_name_an_intent_lead_to_its_page(bot):
+    bot.ask("please pay my money back")
+    approve(bot, {"refund it": "refund"})
+    for command in ("review", "review 5", "history", "rules refund", "answers"):
+        screen = bot.open(f"/autolf {command}")
+        [link] = [each for each in screen.elements if each.action_id.startswith("intent_page")]
+        screen.press(link) if link.type == "button" else screen.choose(link, "refund")
+        assert "6 examples" in after(bot.maintainer, screen).text, command

@@ -87,7 +87,7 @@ def test_only_full_retrieval_names_are_offered_and_written(rasa_bot, project):
     rasa_bot.ask("what hours are you open")
     screen = rasa_bot.open("/autolf review 5")
     assert "faq" not in [element.label for element in screen.elements]
-    options = screen.search(screen.elements[-1], "faq")
+    options = screen.search(screen.find_all("Other…")[-1], "faq")
     assert sorted(each["text"]["text"] for each in options) == ["faq/ask_hours", "faq/ask_parking"]
     approve_and_write(rasa_bot, screen)
     assert changed_lines(project, "data/faq.yml") == ["+what hours are you open"]

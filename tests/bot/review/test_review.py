@@ -178,7 +178,7 @@ def test_the_last_of_150_long_named_intents_is_reachable_for_a_very_long_query(m
     query = ("refund 😀 " * 600)[:5000].strip()
     bot.ask(query)
     screen = bot.open("/autolf review 5")
-    assert len(screen.search(screen.elements[-1], "")) == 100
+    assert len(screen.search(screen.find_all("Other…")[-1], "")) == 100
     save(bot, choose(bot.maintainer, screen, id_of(bot, query), names[-1]))
     assert trained(bot) == {query: names[-1]}
 
