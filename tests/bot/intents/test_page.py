@@ -9,9 +9,11 @@ from bot import jobs
 from bot.intents import changing
 from bot.intents.changing import Plan
 from bot.jobs import runner
+from bot.labeler import rules
 from bot.sandbox.simulation import after
 from bot.training.data import read_training
 from labeling.examples import Entity, Example
+from labeling.intents.lfs.words import WordRule
 from storage.db import answers, decisions, messages, spot_checks, training_data
 from storage.db.messages import Message
 from tests.bot.curating import approve, intents_by_text, pick, press, submit
@@ -134,6 +136,7 @@ def test_any_changes_show_alike_on_the_page_and_undo_to_the_start(make_bot, seed
 
 def test_the_screens_that_name_an_intent_lead_to_its_page(bot):
     bot.ask("please pay my money back")
+    rules.write(bot.db, WordRule.of("refund", "chargeback"), ME)
     approve(bot, {"refund it": "refund"})
     for command in ("review", "review 5", "history", "rules refund", "answers"):
         screen = bot.open(f"/autolf {command}")

@@ -85,7 +85,7 @@ def test_each_of_many_long_names_can_be_found_and_chosen(make_bot):
     bot = make_bot({name: [f"{name[-1]} one", f"{name[-1]} two"] for name in intents})
     bot.ask("please help")
     screen = bot.open("/autolf review 5")
-    menu = screen.elements[-1]
+    menu = screen.find_all("Other…")[-1]
     assert 30 <= len(screen.search(menu, "")) < 100
     [option] = screen.search(menu, intents[-1][-3:])
     screen.choose(menu, option["value"])
