@@ -8,7 +8,7 @@ from bot.answering.deciding import Reply
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
-from bot.slack.widgets import chance, quoted, short
+from bot.slack.widgets import chance, intent_links, quoted, short
 from labeling.intents.labels import Label
 
 TITLE = "Why"
@@ -64,6 +64,7 @@ def why_view(found: Explanation) -> Block:
         blocks.append(kit.note("The review learns from each save. Replies follow at a retraining."))
         blocks += _label(suggested.label, suggested.nearest)
         blocks += _votes(suggested.label, suggested.votes)
+        blocks += intent_links(intent for intent, _ in suggested.label.likeliest)
     else:
         blocks.append(kit.section("It has no examples to learn from yet."))
     return kit.modal(TITLE, [*blocks, kit.DIVIDER, kit.note("This text was not logged.")])

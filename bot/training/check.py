@@ -21,6 +21,7 @@ from labeling.evaluation.gate import decide, some_of
 from labeling.examples import Example, Prediction
 from labeling.models.folds import assign_folds
 from labeling.text import normalize
+from storage.db import intent_changes
 from storage.db.examples import is_out_of_scope
 from storage.rasa.datasets import read_examples
 
@@ -45,6 +46,7 @@ def check(workspace: Workspace, test: Path | None, min_accuracy: float | None) -
         return Findings(faults=["The training data has no examples."])
 
     intents = {example.intent for example in examples}
+    tests = intent_changes.still_telling(workspace.db, tests) if test else tests
     tests = [row for row in tests if row.intent in intents or not is_out_of_scope(row.intent)]
     found = Findings(
         [f"Tried {count(len(examples), 'example')} of {count(len(intents), 'intent')}."]

@@ -10,7 +10,7 @@ from bot.workspace import Workspace
 from labeling.evaluation.evidence import Evidence, Message, Tally, is_right
 from labeling.examples import Example, Prediction
 from labeling.intents import Labeler
-from storage.db import decisions, spot_checks
+from storage.db import decisions, intent_changes, spot_checks
 from storage.db.values import key_of
 from storage.rasa.datasets import read_examples
 
@@ -18,7 +18,8 @@ from storage.rasa.datasets import read_examples
 def read_tests(workspace: Workspace) -> list[Example]:
     """The project's own test examples."""
     named = workspace.named_files.get("test")
-    return [*(read_examples(named).examples if named else ()), *workspace.nlu.test_examples()]
+    tests = [*(read_examples(named).examples if named else ()), *workspace.nlu.test_examples()]
+    return intent_changes.still_telling(workspace.db, tests)
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Comparison:
 
         untouched, entries = decisions.untouched(workspace.db), proposal.training.entries
         decided = {key for key, entry in entries.items() if entry.decided and not entry.missing}
+        decided |= {key for key, e in entries.items() if any(not c.stands for c in e.changes)}
         return Evidence(
             proposal.old,
             proposal.new,
@@ -58,6 +60,7 @@ class Comparison:
             held_back=sum(a.read and a.text_key in proposal.held for a in proposal.approvals),
             untouched=sum(approval.id in untouched for approval in proposal.approvals),
             withdrawn=[example.text for example in proposal.old if key_of(example.text) in decided],
+            deleted=intent_changes.deleted(workspace.db),
             spot_checks=graded(self._spot_checks),
             tests=graded(self.tests),
             broken_stories=sorted(candidate.failed_stories - baseline.failed_stories),

@@ -96,6 +96,8 @@ class Evidence:
     untouched: int = 0
     withdrawn: Collection[str] = ()
     """The old texts that maintainers moved or took out on purpose."""
+    deleted: Collection[str] = ()
+    """The intents that they deleted."""
     spot_checks: Tally = Tally()
     tests: Tally = Tally()
     broken_stories: Sequence[str] = ()

@@ -100,7 +100,7 @@ def _lost_examples(evidence: Evidence) -> Iterator[str]:
     known = {*had, *(name for name, times in answered.items() if name and times >= _FEWEST)}
     names = {*has, *(name.partition("/")[0] for name in has)}
     thinned = [name for name in has if lost[name] >= max(_INTENTS_EXAMPLES * had[name], 2)]
-    if gone := sorted(known - names):
+    if gone := sorted(known - names - {*evidence.deleted}):
         yield f"The training data has no example left of {some_of(gone)}."
     elif lost.total() >= max(_ALL_EXAMPLES * had.total(), _FEWEST):
         yield f"{lost.total():,} of {had.total():,} examples have left their intent in the files."

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from labeling.errors import InputError
+from labeling.examples import Example
 from storage.db import Database
 from storage.db.values import as_list
 from storage.formats.intent_edit import IntentEdit, Kind
@@ -93,6 +94,27 @@ def successor(db: Database, name: str) -> str | None:
     return (
         db.value("SELECT new FROM renamed_intents WHERE old = ?", [name]) if is_given_up else None
     )
+
+
+def deleted(db: Database) -> set[str]:
+    """The intents that maintainers deleted, and that have not come back."""
+    names = {change.old for change in history(db) if change.stands and change.kind == "delete"}
+    sql = "SELECT intent FROM examples WHERE NOT is_deleted UNION SELECT name FROM new_intents"
+    return names and names - set(db.column(sql))
+
+
+def still_telling(db: Database, tests: Sequence[Example]) -> list[Example]:
+    """Test examples under today's names, less those of an intent that was deleted or split.
+
+    Tests that name one of the parts have been brought up to date, and all of them count.
+    """
+    tests, gone = list(tests), deleted(db)
+    for change in (change for change in history(db) if change.stands):
+        if change.kind == "split" and not any(test.intent in change.new for test in tests):
+            tests = [test for test in tests if test.intent != change.old]
+        elif change.kind != "split" and successor(db, change.old):
+            tests = [replace(test, intent=change.intent_of("", test.intent)) for test in tests]
+    return [test for test in tests if test.intent not in gone]
 
 
 def check_undoing(db: Database, decision_ids: Collection[int]) -> None:

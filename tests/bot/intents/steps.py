@@ -66,8 +66,7 @@ def undo_latest(bot):
 
 
 def retrain(bot):
-    """Agreeing to deploy, where so few examples make the gate ask."""
-
+    """Agreeing to deploy, if the gate asks."""
     outcome = runner.run_now(bot.workspace, jobs.Retrain())
     if offered := models.latest(bot.db, "offered"):
         outcome = runner.run_now(bot.workspace, jobs.Deploy(offered.id))

@@ -9,9 +9,11 @@ from bot.jobs import runner
 from bot.labeler import rules
 from bot.labeler.fitting import gather
 from bot.slack import outbox
+from bot.training.retrain import LAST_VERDICT
 from labeling.errors import InputError
+from labeling.examples import Example
 from labeling.intents.lfs.words import WordRule
-from storage.db import answers, decisions, examples, history, models
+from storage.db import answers, decisions, examples, history, intent_changes, models
 from storage.db.history import Scope
 from storage.db.values import key_of
 from tests.bot.curating import approve, intents_by_text, log, press, submit
@@ -155,6 +157,7 @@ def test_a_rollback_holds_the_change_and_nothing_older(bot, plan):
     changing.make(bot.db, plan, ME)
     after = state(bot)
     steps.retrain(bot)
+    assert LAST_VERDICT.get(bot.db) == "deployed"
     serving = models.latest(bot.db, "serving").id
     assert {e.text: e.intent for e in models.examples_of(bot.db, serving)} == after[0]
 
@@ -207,3 +210,12 @@ def test_a_preview_that_is_out_of_date_is_shown_anew(bot):
     approve(bot, {"pay me back": "refund"})
     assert "loses 7 examples" in steps.show_changes(bot, preview).text
     assert "refund" in examples.intents(bot.db)
+
+
+def test_a_test_file_follows_the_changes_or_leaves_out_what_it_cannot_tell(bot):
+    tests = [Example(f"{name}?", name) for name in EXAMPLES]
+    changing.make(bot.db, Plan("rename", "refund", "repay"), ME)
+    changing.make(bot.db, Plan("delete", "greet"), ME)
+    changing.make(bot.db, Plan("split", "freeze_card", None, {"stolen": [key_of(CARD[2])]}), ME)
+    assert intent_changes.still_telling(bot.db, tests) == [Example("refund?", "repay")]
+    assert len(intent_changes.still_telling(bot.db, [*tests, Example("thief", "stolen")])) == 3

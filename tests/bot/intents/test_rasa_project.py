@@ -6,7 +6,6 @@ from bot import jobs
 from bot.intents import changing
 from bot.intents.changing import Plan
 from bot.jobs import runner
-from bot.nlu.rasa.assistant import RasaNLU
 from bot.training.data import read_training
 from storage.db import examples, intent_changes, models, training_data
 from storage.db.values import key_of
@@ -29,8 +28,7 @@ PLANS = [
 
 
 @pytest.fixture
-def bot(start, project, monkeypatch):
-    monkeypatch.setattr(RasaNLU, "gate_folds", 1)
+def bot(start, project):
     replace_in(project / "data/rules.yml", "action: utter_printer", "action: utter_password")
     bot = start()
     commit(project)
