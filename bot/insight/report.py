@@ -89,12 +89,7 @@ def read_report(workspace: Workspace) -> Report:
     model = traffic.answering_model(db)
     checks = spot_checks.checks(db, model)
     confidences = traffic.confidences(db, min((c.monday for c in checks), default=date.max))
-    fair = [check for check in checks if check.grades]
-    own = [check for check in fair if check.is_parsed]
-    # The checks that it has parsed need not be a random part of them all.
-    is_measuring = len(own) < len(fair)
-    if is_measuring:
-        own = [check for check in own if check.handled_by == model]
+    own, is_measuring = grading(checks, model)
     accuracy = _accuracy(own, [check.that_models_guess for check in own], confidences)
     without_intent = sum(check.intent is None for check in own)
     without_answer = set(examples.intents(db)) - set(answers.by_intent(db))
@@ -111,6 +106,16 @@ def read_report(workspace: Workspace) -> Report:
         has_offer=models.latest(db, "offered") is not None,
         without_answer=0 if workspace.nlu.has_own_replies else len(without_answer),
     )
+
+
+def grading(checks: Sequence[Check], model: str | None) -> tuple[list[Check], bool]:
+    """The checks that this model is judged by, and whether it has yet to parse some."""
+    fair = [check for check in checks if check.grades]
+    own = [check for check in fair if check.is_parsed]
+    # The checks that it has parsed need not be a random part of them all.
+    if is_measuring := len(own) < len(fair):
+        own = [check for check in own if check.handled_by == model]
+    return own, is_measuring
 
 
 def _accuracy(

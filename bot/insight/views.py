@@ -10,7 +10,7 @@ from bot.review.overview_views import headline, task_blocks
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
-from bot.slack.widgets import quoted
+from bot.slack.widgets import intent_links, quoted
 
 _NAMED = 30
 _ROWS_AT_HOME, _ROWS_IN_THE_REPORT = 4, 10
@@ -31,12 +31,14 @@ def for_maintainers(report: Report) -> list[Block]:
         blocks.append(kit.section(sections.OFFER_WAITS))
     for make in SECTIONS:
         blocks += _section(make(report), _ROWS_AT_HOME) if make is not sections.next_steps else []
+    blocks += intent_links(each.intent for each in report.intents)
     more = kit.actions(kit.button("Full report", "report"))
     return [*blocks, more, kit.note(next_retraining(report)), kit.DIVIDER]
 
 
 def report_view(report: Report) -> Block:
     blocks = [b for make in SECTIONS for b in _section(make(report), _ROWS_IN_THE_REPORT)]
+    blocks += intent_links(each.intent for each in report.intents)
     file = kit.note("For a file with every row, to pass on, run: autolf report -o report.html")
     return kit.modal("Report", [*blocks, kit.DIVIDER, file])
 

@@ -1,9 +1,9 @@
 """`/autolf intent`: the list, an intent's page, and changing its title and examples."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
 from functools import wraps
 
+from bot.insight.report import VOLUME_WEEKS
 from bot.intents import editing, views
 from bot.intents.page import read_page
 from bot.review.undoing import reach_of, take_back
@@ -76,8 +76,8 @@ def command(interaction: Interaction) -> Reply:
 
 
 def show_list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()) -> Block:
-    db, today = interaction.db, datetime.now(UTC).date()
-    asked = traffic.by_intent(db, today - timedelta(today.weekday(), weeks=3))
+    db = interaction.db
+    asked = traffic.by_intent(db, VOLUME_WEEKS)
     changes = [change for change in intent_changes.history(db) if change.stands]
     return views.listing(answers.titles(db), asked, changes, number, above)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
+from bot.insight.report import grading
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import answers, functions, intent_usage, spot_checks, traffic, training_data
@@ -37,8 +38,9 @@ def read_page(workspace: Workspace, intent: str) -> IntentPage:
     db, today = workspace.db, datetime.now(UTC).date()
     mondays = [today - timedelta(today.weekday(), weeks=n) for n in reversed(range(_WEEKS))]
     asked = intent_usage.by_week(db, intent, mondays[0])
-    checks = spot_checks.checks(db, traffic.answering_model(db))
-    pairs = [(c.intent, c.that_models_guess) for c in checks if c.grades and c.is_parsed]
+    model = traffic.answering_model(db)
+    checks, _ = grading(spot_checks.checks(db, model), model)
+    pairs = [(check.intent, check.that_models_guess) for check in checks]
     guesses = Counter(guess for truth, guess in pairs if truth == intent)
     rule_ids = intent_usage.rule_ids(db, intent)
     return IntentPage(

@@ -28,12 +28,12 @@ def listing(
     number: int,
     above: Sequence[Block] = (),
 ) -> Block:
-    """`asked` counts the last four weeks' messages. `changes` stand, and the latest is last."""
+    """`asked` counts the latest weeks' messages. `changes` stand, and the latest is last."""
     names = sorted(titles, key=lambda name: (-asked.get(name, 0), name))
     page = Page(number, INTENTS_A_PAGE, len(names))
     blocks = [
         *above,
-        kit.section(f"{count(len(names), 'intent')}, the most asked in the last four weeks first."),
+        kit.section(f"{count(len(names), 'intent')}, the most asked in the latest weeks first."),
     ]
     if len(names) > INTENTS_A_PAGE:
         blocks.append(kit.actions(kit.search(INTENT_PAGE, "Find an intent")))

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from labeling.examples import Example
-from storage.db import Database, models, traffic
+from storage.db import Database, intent_changes, models, traffic
 from storage.db.decisions import Decision
 from storage.db.predictions import LoggedText
 from storage.db.values import IN_LIST, as_list, key_of
@@ -167,7 +167,11 @@ def checks(db: Database, model: str | None) -> list[Check]:
         WHERE +d.asked_text_id IN {_ANSWERED_TEXTS} GROUP BY d.id ORDER BY d.id""",
         {"model": model},
     )
-    return [Check(*row[:3], date.fromisoformat(row[3]), *row[4:]) for row in map(list, rows)]
+    gone = intent_changes.deleted(db)  # their messages now fit no intent
+    return [
+        Check(text_id, text, None if intent in gone else intent, date.fromisoformat(monday), *rest)
+        for text_id, text, intent, monday, *rest in rows
+    ]
 
 
 def answered(db: Database) -> list[Answered]:

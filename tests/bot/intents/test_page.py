@@ -103,6 +103,8 @@ def test_the_figures_come_from_the_traffic_and_follow_a_rename(bot):
     assert f"It took {wrong} of them for greet." in page.text
     assert "with no intent for this one" in page.text
     assert "of repay for this one" in press(bot, page, "Open").text
+    changing.make(bot.db, Plan("delete", "repay"), ME)
+    assert {check.intent for check in spot_checks.checks(bot.db, None)} == {None}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -138,7 +140,7 @@ def test_the_screens_that_name_an_intent_lead_to_its_page(bot):
     bot.ask("please pay my money back")
     rules.write(bot.db, WordRule.of("refund", "chargeback"), ME)
     approve(bot, {"refund it": "refund"})
-    for command in ("review", "review 5", "history", "rules refund", "answers"):
+    for command in ("review", "review 5", "history", "rules refund", "answers", "report"):
         screen = bot.open(f"/autolf {command}")
         [link] = [each for each in screen.elements if each.action_id.startswith("intent_page")]
         screen.press(link) if link.type == "button" else screen.choose(link, "refund")
