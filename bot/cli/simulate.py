@@ -56,6 +56,7 @@ def command(
     from labeling.encoder.languages import choose_encoder
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_examples
+    from storage.rasa.faq import named_as_in
 
     if not 0 <= slips <= 1:  # click lets "nan" through
         raise click.BadParameter("it is not a probability", param_hint="--slips")
@@ -65,11 +66,13 @@ def command(
         raise InputError(f"{keep}: is not empty; --keep needs a new or empty folder")
     check_output(output, traffic, train, test)
     data = read_examples(train)
-    messages = read_examples(traffic).examples
+    messages = named_as_in(data, read_examples(traffic))
     encoder = encoder or choose_encoder(data, [message.text for message in messages])
     intents = set(data.intents)
     test_rows = (
-        [row for row in read_examples(test).examples if row.intent in intents] if test else []
+        [row for row in named_as_in(data, read_examples(test)) if row.intent in intents]
+        if test
+        else []
     )
     if test and not test_rows:
         raise InputError(f"{test}: no row has an intent of the examples in {train}")

@@ -50,18 +50,24 @@ def desk(
         )
         for channel in channels[:10]
     ]
-    blocks += [kit.DIVIDER, *figure_blocks(figures)]
+    blocks += [kit.DIVIDER, _figures(figures)]
     if figures.most_asked_unanswered:
         lines = [f"{u.asked:,} × {quoted(u.text)}" for u in figures.most_asked_unanswered]
         blocks += [kit.markup("*Most asked with no answer*"), kit.section("\n".join(lines))]
     return kit.modal("Help desk", blocks)
 
 
-def figure_blocks(figures: Figures) -> list[Block]:
-    """They hold no logged text, so they may go to a channel."""
+def summary_blocks(figures: Figures) -> list[Block]:
+    """They may go to a channel, so the questions' words are a press away."""
+    times = ", ".join(f"{most.asked:,} ×" for most in figures.most_asked_unanswered)
+    unanswered = kit.section(f"Most asked with no answer: {times}", kit.button("See them", "faq"))
+    return [_figures(figures), *([unanswered] if times else [])]
+
+
+def _figures(figures: Figures) -> Block:
     lines = [f"{name}: {value}" for name, value in in_words(figures)]
     heading = f"*The help desk in the last {count(figures.days, 'day')}*"
-    return [kit.markup("\n".join([heading, *lines]))]
+    return kit.markup("\n".join([heading, *lines]))
 
 
 def upload_form() -> Block:

@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from bot.insight.report import Accuracy, Report
-from bot.insight.sections import SECTIONS, Row, day, next_steps
+from bot.insight.sections import Row, day, next_steps, sections_of
 from bot.slack.widgets import quoted
 from labeling.text import one_line
 
@@ -27,7 +27,7 @@ table + small { margin-top: .5rem; }
 
 def as_text(report: Report) -> str:
     parts = []
-    for section in (make(report) for make in SECTIONS):
+    for section in sections_of(report):
         lines = section.lead.splitlines()
         for row in section.rows[:_ROWS_IN_A_TERMINAL]:
             lines.append(" · ".join(filter(None, [row.name, *row.facts])))
@@ -55,6 +55,7 @@ def as_json(report: Report) -> dict[str, Any]:
             }
             for week in report.weeks
         ],
+        "help_desk": report.help_desk and asdict(report.help_desk),
         "next": [row.name for row in next_steps(report).rows],
     }
 
@@ -83,7 +84,7 @@ def as_html(report: Report, *, with_text: bool) -> str:
     _add(head, "title", title)
     _add(head, "style", _STYLE)
     _add(body, "h1", title)
-    for section in (make(report) for make in SECTIONS):
+    for section in sections_of(report):
         _add(body, "h2", section.title)
         for line in section.lead.splitlines():
             _add(body, "p", line)

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 from bot import jobs
+from bot.helpdesk.figures import Figures, figures
 from bot.jobs.schedule import next_run
 from bot.review.overview import Overview, overview
 from bot.workspace import Workspace
@@ -82,6 +83,8 @@ class Report:
     has_offer: bool = False
     without_answer: int = 0
     """Intents, where answers are written in Slack."""
+    help_desk: Figures | None = None
+    """None while nobody asks it anything."""
 
 
 def read_report(workspace: Workspace) -> Report:
@@ -93,6 +96,7 @@ def read_report(workspace: Workspace) -> Report:
     accuracy = _accuracy(own, [check.that_models_guess for check in own], confidences)
     without_intent = sum(check.intent is None for check in own)
     without_answer = set(examples.intents(db)) - set(answers.by_intent(db))
+    desk = figures(workspace)
     return Report(
         model,
         accuracy,
@@ -105,6 +109,7 @@ def read_report(workspace: Workspace) -> Report:
         is_measuring,
         has_offer=models.latest(db, "offered") is not None,
         without_answer=0 if workspace.nlu.has_own_replies else len(without_answer),
+        help_desk=desk if desk.asked or desk.still_open else None,
     )
 
 

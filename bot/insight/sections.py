@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+from bot.helpdesk.figures import Figures, in_words
 from bot.insight.report import VOLUME_WEEKS, Confusion, IntentOnTraffic, Report, WeekOfTraffic
 from bot.review.overview_views import task_wording
 from bot.review.spot_checking import READS_A_CHECK
@@ -198,7 +199,23 @@ def _tell_apart(confusion: Confusion) -> Row:
     return Row(text, button=_confusion(confusion).button)
 
 
+def help_desk(desk: Figures) -> Section:
+    lines = [f"{name}: {value}" for name, value in in_words(desk)]
+    rows = [
+        Row("No answer yet", [f"asked {count(most.asked, 'time')}"], [most.text])
+        for most in desk.most_asked_unanswered
+    ]
+    return Section(f"The help desk in the last {count(desk.days, 'day')}", "\n".join(lines), rows)
+
+
 SECTIONS: list[Callable[[Report], Section]] = [accuracy, next_steps, by_week, confusions, intents]
+
+
+def sections_of(report: Report, but: object = None) -> list[Section]:
+    made = [make(report) for make in SECTIONS if make is not but]
+    if report.help_desk:
+        made.insert(1, help_desk(report.help_desk))
+    return made
 
 
 def day(moment: date) -> str:

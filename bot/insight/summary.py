@@ -12,7 +12,7 @@ from storage.db import outbox
 
 def send_summary(workspace: Workspace, _: jobs.Summary) -> str:
     report = read_report(workspace)
-    if not report.overview.tasks:
+    if not (report.overview.tasks or report.help_desk):
         return "Nothing waits, so no summary was sent."
     notice = views.weekly(report)
     arguments = notice.as_arguments()

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.config import Config
+from bot.helpdesk.faq_views import summary_blocks
 from bot.insight import sections
 from bot.insight.report import Report
-from bot.insight.sections import SECTIONS, Row, Section, day
+from bot.insight.sections import Row, Section, day, sections_of
 from bot.review.overview_views import headline, task_blocks
 from bot.slack import kit
 from bot.slack.kit import Block, count
@@ -29,15 +30,15 @@ def for_maintainers(report: Report) -> list[Block]:
         blocks.append(kit.section(text, kit.button("Write answers", "answers")))
     if report.has_offer:
         blocks.append(kit.section(sections.OFFER_WAITS))
-    for make in SECTIONS:
-        blocks += _section(make(report), _ROWS_AT_HOME) if make is not sections.next_steps else []
+    for section in sections_of(report, but=sections.next_steps):
+        blocks += _section(section, _ROWS_AT_HOME)
     blocks += intent_links(each.intent for each in report.intents)
     more = kit.actions(kit.button("Full report", "report"))
     return [*blocks, more, kit.note(next_retraining(report)), kit.DIVIDER]
 
 
 def report_view(report: Report) -> Block:
-    blocks = [b for make in SECTIONS for b in _section(make(report), _ROWS_IN_THE_REPORT)]
+    blocks = [b for section in sections_of(report) for b in _section(section, _ROWS_IN_THE_REPORT)]
     blocks += intent_links(each.intent for each in report.intents)
     file = kit.note("For a file with every row, to pass on, run: autolf report -o report.html")
     return kit.modal("Report", [*blocks, kit.DIVIDER, file])
@@ -124,6 +125,7 @@ def weekly(report: Report) -> Notice:
     sentences = sections.accuracy_sentence(report), sections.no_intent_sentence(report)
     facts = [sentence for sentence in sentences if sentence]
     blocks = [kit.header("autolf this week"), *map(kit.section, facts)]
+    blocks += summary_blocks(report.help_desk) if report.help_desk else []
     # One button will do for the tasks: the review's first screen offers each.
     blocks += [block for block in task_blocks(overview) if block["type"] == "section"]
     buttons = kit.button("Review", "review", None, "primary"), kit.button("Full report", "report")

@@ -9,8 +9,9 @@ ANSWERS = {"refund": "Refunds take five days.", "freeze_card": "Freeze it in the
 def make_desk(make_bot, slack):
     """A bot with two answers, whose help channel is #general."""
 
-    def make(**settings):
-        bot = make_bot(threshold=0.7, slack={"answer_channels": [slack.general.id]}, **settings)
+    def make(helpdesk=None, **own):
+        own |= {"answer_channels": [slack.general.id]}
+        bot = make_bot(threshold=0.7, slack=own, helpdesk=helpdesk or {})
         for intent, text in ANSWERS.items():
             answers.put(bot.db, intent, text, bot.maintainer.id)
         return bot

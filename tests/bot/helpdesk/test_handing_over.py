@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
+from bot import jobs
 from bot.helpdesk.figures import figures
+from bot.jobs import runner
 from storage.db import (
     answers,
     decisions,
@@ -24,6 +28,7 @@ from tests.bot.helpdesk.steps import (
     press,
     reply,
 )
+from tests.support import autolf
 
 
 @pytest.fixture
@@ -191,3 +196,29 @@ def test_answers_that_fail_or_age_come_up_for_rewriting(desk, slack):
     assert answers.titles(desk.db)["refund"] == "Getting your money back"
     assert "rewriting" not in desk.open("/autolf faq").text
     assert figures(desk.workspace).answered_at_once == 3
+
+
+def test_the_report_and_the_summary_have_the_figures(make_desk, slack, monkeypatch):
+    desk = make_desk(summary_channel=slack.general.id)
+    ask(desk, KNOWN)
+    ask(desk, "hello")
+    hand_over(desk)
+    runner.run_now(desk.workspace, jobs.Summary())
+    deliver(desk)
+    summary = desk.maintainer.wait_message("autolf this week", slack.general)
+    assert "Asked: 2\nAnswered at once: 1 (50%)" in summary.text
+    assert "bicycle" not in str(summary.data)
+    summary.press("See them")
+    desk.maintainer.wait_modal(UNKNOWN)
+
+    monkeypatch.chdir(desk.workspace.folder)
+    found = json.loads(autolf("report", "--json").stdout)["help_desk"]
+    assert (found["handed_over"], found["most_asked_unanswered"]) == (
+        1,
+        [{"text": UNKNOWN, "asked": 1}],
+    )
+    assert UNKNOWN in autolf("report").stdout
+    autolf("report", "-o", "report.html")
+    page = (desk.workspace.folder / "report.html").read_text()
+    assert "Handed over: 1 (50%)" in page
+    assert "bicycle" not in page

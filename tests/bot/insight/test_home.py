@@ -112,7 +112,7 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
     )
     views = [
         answers.listing(intents, dict.fromkeys(intents, saved), intents, page, text),
-        answers.form(name, saved, text, page, saved),
+        answers.form(name, name, saved, text, page, saved),
         answers.adoption(markup.as_typed(text)),
         home.report_view(report),
         home.view(
