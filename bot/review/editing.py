@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.review.annotating import entity_names
-from bot.training.masking import as_example, masker_of
+from bot.review.masking import reworded
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
@@ -19,17 +19,13 @@ _ENTITIES_LISTED = 30
 def edited(workspace: Workspace, item: Item, line: str) -> Item:
     """Raises `InputError`, in words that fit under the form's field."""
     example = _parse(line, item, entity_names(workspace.db) | {e.entity for e in item.entities})
-    shown = as_example(workspace, example.text)
-    if not shown.text:
-        raise InputError("An example needs some text.")
     if example.entities:
-        example = masker_of(workspace).mask_example(example_as_written(example))
-    text = example.text if example.entities else shown.text
-    stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
-    masked = [stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in text]
-    return replace(
-        item, text=text, masked=masked, entities=example.entities, unannotated=[], is_edited=True
-    )
+        example = example_as_written(example)
+    else:
+        example = replace(example, text=workspace.nlu.as_written(example.text))
+    if not example.text:
+        raise InputError("An example needs some text.")
+    return replace(reworded(workspace, item, example), unannotated=[], is_edited=True)
 
 
 def _parse(line: str, item: Item, known: set[str]) -> Example:

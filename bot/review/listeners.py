@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bot.review import masking, masking_views
 from bot.review.annotating import with_proposals
 from bot.review.batches import SCREEN_SIZE, WITHOUT_INTENT, Sitting, next_batch
 from bot.review.editing import edited
@@ -56,6 +57,9 @@ def register(routes: Routes) -> None:
     routes.options("review_pick", search_on_screen)
     routes.action("review_pick", pick)
     routes.action("review_menu", menu)
+    routes.action("review_unmask", put_back)
+    routes.options("review_mask", search_words)
+    routes.action("review_mask", mask_more)
     routes.submit("review_edit", edit)
     routes.submit("review_new", name_new_intent)
 
@@ -218,6 +222,34 @@ def edit(interaction: Interaction) -> Reply:
         )
     except InputError as error:
         return interaction.error("text", kit.clip(str(error), 1_000))
+
+
+def put_back(interaction: Interaction) -> Reply:
+    review_batch_id, text_id, token = interaction.value
+
+    def change(item: Item) -> Item:
+        value = kit.name_of(token, (old for old, _, _ in item.wording.replaced))
+        return masking.put_back(interaction.workspace, item, value) if value else item
+
+    return _change(interaction, review_batch_id, text_id, change)
+
+
+def search_words(interaction: Interaction) -> Reply:
+    review_batch_id, text_id, _ = interaction.block_id.split(":")
+    item = _find(interaction, int(review_batch_id), int(text_id))
+    return masking_views.options(item, masking.maskable(item, interaction.query)) if item else []
+
+
+def mask_more(interaction: Interaction) -> Reply:
+    review_batch_id, text_id, _ = interaction.block_id.split(":")
+    start, end, version = interaction.value
+
+    def change(item: Item) -> Item:
+        if kit.token(item.text) != version:
+            return item
+        return masking.mask_more(interaction.workspace, item, item.text[start:end])
+
+    return _change(interaction, int(review_batch_id), int(text_id), change)
 
 
 def name_new_intent(interaction: Interaction) -> Reply:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
+from typing import Any
+
 from labeling.examples import Entity
 from storage.db import Database
 from storage.db.values import IN_LIST, as_list
@@ -13,6 +15,21 @@ SKIP = "skip"
 """An item's action that decides nothing."""
 
 _CLAIM_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """An item's text before masking, and what masking does with it."""
+
+    text: str = ""
+    entities: tuple[Entity, ...] = ()
+    """Those that a maintainer typed."""
+    replaced: list[list[str]] = field(default_factory=list)
+    """Each private value, its kind and its stand-in."""
+    kept: list[str] = field(default_factory=list)
+    """The values that the maintainer put back."""
+    hidden: list[str] = field(default_factory=list)
+    """The words that the maintainer masked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +60,7 @@ class Item:
     """It was drawn at random, and carries no guess."""
     is_labelled: bool = False
     """A spot check whose text was decided on before, or is an example."""
+    wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True)
@@ -169,4 +187,9 @@ def forget_choices(db: Database, maintainer: str, text_ids: Sequence[int]) -> No
 
 def _load_item(stored: str) -> Item:
     fields = json.loads(stored)
-    return Item(**{**fields, "entities": tuple(Entity(**e) for e in fields["entities"])})
+    wording = Wording(**_with_entities(fields.get("wording", {})))
+    return Item(**_with_entities(fields) | {"wording": wording})
+
+
+def _with_entities(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"entities": tuple(Entity(**e) for e in fields.get("entities", ()))}
