@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from bot.review import spot_checking
 from bot.review.annotating import with_proposals
-from bot.review.masking import wording_of
+from bot.review.masking import as_asked
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from labeling.examples import Example, Prediction
+from labeling.examples import Prediction
 from storage.db import (
     Database,
     examples,
@@ -94,7 +94,7 @@ def item_of(
         is_hard=chosen is None or suggestion.confidence < _HARD_BELOW,
         action=APPROVE if chosen else NO_INTENT,
         intent=chosen,
-        wording=wording_of(Example(workspace.nlu.as_written(suggestion.text), ""), shown),
+        wording=as_asked(workspace, suggestion.text),
     )
     # The NLU's spans are positions in the text that it parsed.
     return with_proposals(

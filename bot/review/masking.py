@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.review.annotating import with_proposals
-from bot.training.masking import masker_of
+from bot.training.masking import as_example, masker_of
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.masking import Masked
@@ -14,12 +14,18 @@ from storage.db.review_batches import Item, Wording
 _WORD = re.compile(rf"\w(?:[\w.@'’-]{{0,60}}\w)?|[{SIGN}]{{1,12}}")
 
 
-def wording_of(source: Example, shown: Masked, earlier: Wording | None = None) -> Wording:
+def as_asked(workspace: Workspace, text: str) -> Wording:
+    return _wording(
+        Example(workspace.nlu.as_written(text), ""), as_example(workspace, text), Wording()
+    )
+
+
+def _wording(source: Example, shown: Masked, earlier: Wording) -> Wording:
     replaced = {
         span.original: (span.kind, shown.text[span.start : span.end]) for span in shown.spans
     }
     return replace(
-        earlier or Wording(),
+        earlier,
         text=source.text,
         entities=source.entities,
         replaced=[[old, kind, new] for old, (kind, new) in replaced.items() if old != new],
@@ -36,7 +42,7 @@ def reworded(workspace: Workspace, item: Item, source: Example) -> Item:
         text=shown.text,
         masked=[stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in shown.text],
         entities=masker.mask_example(source).entities,
-        wording=wording_of(source, shown, item.wording),
+        wording=_wording(source, shown, item.wording),
     )
 
 

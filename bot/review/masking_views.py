@@ -12,7 +12,9 @@ _MOST_SHOWN = 6
 
 def lines(item: Item) -> list[str]:
     replaced = item.wording.replaced
-    parts = [f"{_shown(old, kind)} → {quoted(new, 60)}" for old, kind, new in replaced[:_MOST_SHOWN]]
+    parts = [
+        f"{_shown(old, kind)} → {quoted(new, 60)}" for old, kind, new in replaced[:_MOST_SHOWN]
+    ]
     if len(replaced) > _MOST_SHOWN:
         parts.append(f"and {len(replaced) - _MOST_SHOWN:,} more")
     # An edit keeps the stand-ins, but not what they stood for.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from bot import jobs
+from bot.review.masking import as_asked
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from storage.db import (
@@ -68,6 +69,7 @@ def _item(workspace: Workspace, drawn: Drawn) -> Item:
         action=SKIP,
         intent=None,
         is_spot_check=True,
+        wording=as_asked(workspace, drawn.text),
         is_labelled=not drawn.is_open,
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from bot.review import masking_views
 from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
@@ -145,7 +146,7 @@ def edit_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> 
     # Written out, any brackets in a user's text cannot be taken for an annotation.
     line = annotated(example_as_written(Example(item.text, "", item.entities)))
     box = kit.text_box(line, multiline=True)
-    hint = "Annotate an entity like [Oak](room). Addresses, numbers and secrets stay masked."
+    hint = "Annotate an entity like [Oak](room). Private details that you type are masked too."
     blocks = [kit.field("Text", f"text#{item.text_id}", box, hint)]
     return _form("Edit the text", blocks, "review_edit", [review_batch_id, item.text_id], above)
 
@@ -220,12 +221,13 @@ def _item_blocks(
     menu = kit.overflow(
         "review_menu", [kit.option(label, [*place, action]) for action, label in options.items()]
     )
+    masking = [] if item.is_labelled else masking_views.controls(place, item)
     # A menu keeps showing its pick while the block's id stays, so the id changes with the choice.
-    block_id = f"{place[0]}:{item.text_id}:{kit.token(f'{item.action} {item.intent}')}"
+    block_id = f"{place[0]}:{item.text_id}:{kit.token(f'{item.action} {item.intent} {item.text}')}"
     return [
         kit.section(item.text, menu),
         *([kit.note(*notes)] if notes else []),
-        kit.actions(*elements, block_id=block_id),
+        kit.actions(*elements, *masking, block_id=block_id),
         kit.DIVIDER,
     ]
 
@@ -255,8 +257,7 @@ def _about_the_text(item: Item) -> list[str]:
         lines.append(f"Saving adds {kit.clip(item.intent or '', 100)} as a new intent.")
     if len(item.text) > kit.MAX_TEXT:
         lines.append(f"{len(item.text):,} characters; the middle is not shown.")
-    if item.masked:
-        lines.append("Masked, with stand-ins: " + ", ".join(f"“{text}”" for text in item.masked))
+    lines += masking_views.lines(item)
     if item.entities:
         found = (f"“{item.text[e.start : e.end]}” as {e.entity}" for e in item.entities)
         lines.append("Annotated: " + ", ".join(found))

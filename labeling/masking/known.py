@@ -18,6 +18,11 @@ _ABOUT_A_PERSON = re.compile(
 _EXAMPLES_THAT_MAKE_A_TERM = 3
 _ALSO_NO_NAME = Listed.ENGLISH_WORD | Listed.OTHER_WORD | Listed.PRODUCT
 _LONGEST_NAME = 5
+_RELATIVE = re.compile(
+    r"(?i)\b(?:my name is|(?:my|our) (?:son|daughter|wife|husband|partner|sister|brother|friend"
+    r"|colleague|coworker|boss|manager)) (?!will\b|may\b)(\w+)"
+)
+"""After these, a name that is also a word, such as Lily or Mark, is a name."""
 _SIGN = re.compile(f"[{SIGNS}]")
 _NEXT_WORD = re.compile(r"[ -](?:(?:de|van|von|ten|der|da|del|di|al|bin) ){0,2}([^\W\d_]{2,})\b")
 
@@ -86,6 +91,9 @@ class Known:
             ):
                 found += [span, *_surname_after(text, span)]
                 names.update(name for name in _words(value) if not _is_also_a_word(name))
+        for relative in _RELATIVE.finditer(text):
+            if Listed.GIVEN_NAME | Listed.ENGLISH_PROPER_NOUN in _listed(relative[1]):
+                found.append(Tagged(*relative.span(1), "person"))
         # A name that is plain in one place may be less so in another.
         found += [Tagged(*w.span(), "person") for w in words if names and folded(w[0]) in names]
         return _joined(text, found)

@@ -33,6 +33,7 @@ _PHONE = cue(
 )
 _REGIONS = "US GB DE FR ES IT PT BR MX IN CN JP KR TH RU AU NL PL TR ID VN SA EG ZA NG".split()  # noqa: SIM905
 _INTEGER_LIMITS = {"2147483647", "2147483648", "4294967295", "4294967296"}
+_MOST_GROUPS = 6
 _EXTENSION = r"(?: ?(?:x|ext\.?) ?\d{1,5})?"
 _DIGITS = rf"(?P<it>\(?\d(?:(?:{GAP}|[()./]){{0,2}}\d){{6,14}}{_EXTENSION}){NUMBER_ENDS}"
 _DOT = r"(?:\.|\s?[\[(]dot[\])]\s?|\s(?:dot|punto|ponto|punkt|point)\s)"
@@ -71,6 +72,8 @@ def _is_national_number(match: re.Match[str]) -> bool:
     digits = digits_of(match["it"])
     if len(digits) < (10 if digits == match["it"] else 9) or digits in _INTEGER_LIMITS:
         return False
+    if len(re.findall(r"\d+", match["it"])) > _MOST_GROUPS:
+        return False
     if re.fullmatch(r"1[5-9]\d{8}(?:\d{3})?", match["it"]):  # a Unix time
         return False
     for region in _REGIONS:
@@ -92,13 +95,14 @@ def _is_national_number(match: re.Match[str]) -> bool:
 
 EMAILS = rules(
     "email",
-    rf"@|%40|[\[(]at[\])]|\s(?:dot|arroba)\s|{_PROVIDER}",
+    rf"@|%40|[\[(]at[\])]|\s(?:dot|arroba|at)\s|{_PROVIDER}",
     one_of("name@example.com", "other@example.org", "third@example.net"),
     r"(?<![\w+%-])(?!git@)(?P<it>[\w+%-][\w.+%'-]{0,127}(?:@|%40)(?!\dx\.)"
     r"(?:[\w-]{1,63}\.){1,8}(?!service\b)[^\W\d_]{2,24})",
     rf"(?<![\w.+-])(?P<it>[\w+-]{{1,64}}(?:{_DOT}[\w+-]{{1,64}}){{0,3}}"
     rf"(?:(?:\s?[\[(]at[\])]\s?|\sarroba\s|\s@\s|\sat\s(?={_PROVIDER}{_DOT}|[\w-]{{1,63}}\sdot\s))"
     rf"(?:[\w-]{{1,63}}{_DOT}){{1,3}}[a-z]{{2,8}}|@\s?{_PROVIDER}(?:[\s,.]{{1,2}}com)?))\b",
+    r"(?<![\w./-])(?P<it>[a-z]{1,30}[._][a-z]{2,30}\d{0,4} at [a-z-]{2,40}\.(?:com|org|net))\b",
 )
 
 NAMES_AND_ADDRESSES = (

@@ -109,8 +109,13 @@ def is_strong_password(match: re.Match[str]) -> bool:
     has_both_cases = value not in (value.lower(), value.upper())
     if has_symbol and has_both_cases and len(value) >= 8 and not _NOT_TYPED.search(value):
         return True
-    is_product = Listed.PRODUCT in shipped_tagger().lexicon.listed(value.rstrip("0123456789"))
     nearby = match.string[max(0, match.start() - 80) : match.end() + 80]
-    return bool(
-        (has_symbol or has_both_cases) and not is_product and _ABOUT_PASSWORDS.search(nearby)
-    )
+    is_mixed = has_symbol or (has_both_cases and not _is_like_a_model(value))
+    return bool(is_mixed and _ABOUT_PASSWORDS.search(nearby))
+
+
+def _is_like_a_model(value: str) -> bool:
+    """`Pixel7` and `X1Carbon`, but neither `Summer24` nor `Marm4lade`."""
+    listed = [shipped_tagger().lexicon.listed(word) for word in re.findall("[A-Za-z]{2,}", value)]
+    is_spelt_out = all(Listed.ENGLISH_WORD in lists for lists in listed) and value[-1].isalpha()
+    return Listed.PRODUCT in listed[0] or (is_spelt_out and not re.search(r"\d[a-z]", value))

@@ -72,7 +72,8 @@ SPACE = r"[^\S\r\n]"
 GAP = rf"(?:{SPACE}|-)"
 NUMBER_STARTS = r"(?<![\w#$€£₹¥+/])(?<!\d[.,:])(?<!\w-)"
 NUMBER_ENDS = (
-    r"(?![\w%]|[.,:-]\d|\s?(?:(?:dollars|euros?|pounds|rupees|rs|usd|eur|gbp|bytes|ms)\b"
+    r"(?![\w%]|[.,:-]\d|\s?(?:(?:dollars|euros?|pounds|rupees|rs|yen|won|pesos|usd|eur"
+    r"|gbp|bytes|ms)\b"
     r"|[€元円원]))"
 )
 DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
@@ -82,7 +83,7 @@ _BETWEEN = rf"[\s:=,#.\"'()*`{SIGN}-]"
 
 def few_words(most: int) -> str:
     """What may lie between a cue and its value."""
-    word = r"(?!error|port\b)[^\W\d_]{1,14}\b"
+    word = r"(?!error|port\b|since|charged|debited|credited|balance)[^\W\d_]{1,14}\b"
     return rf"(?:{_BETWEEN}{{1,4}}{word}){{0,{most}}}?{_BETWEEN}{{0,{2 * most + 2}}}?"
 
 

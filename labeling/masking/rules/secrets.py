@@ -56,7 +56,7 @@ _PIN = cue(
     "暗証番号|الرقم السري|पिन",
 )
 _PIN_IS = (
-    rf"{_PIN}(?:[\s-](?:number|code|nummer|код))?(?:{_FOR_WHAT}\s(?:{_IS}|to|as|from))?"
+    rf"{_PIN}(?:'s|[\s-](?:number|code|nummer|код))?(?:{_FOR_WHAT}\s(?:{_IS}|to|as|from))?"
     rf"[\s:=#(\"'{SIGN}-]{{0,4}}"
 )
 _CODE = (
@@ -173,6 +173,7 @@ LABELLED = (
         ),
         (rf"(?:{_PASSWORD_IS}|(?:{PASSWORD}|_pass)=|--pass(?:word)?\s){_VALUE}", is_password),
         (rf"{PASSWORD}{_FOR_WHAT}{_ASSIGNED}{_VALUE}{_CLAUSE_ENDS}", is_password),
+        (rf"\b(?:user(?:name)?|login)\b[^\r\n]{{1,60}}?\bpass(?: is|:) {_VALUE}", is_password),
         (
             rf"\b(?:(?:re)?set|changed?|updated?)\s(?:\w{{1,20}}\s){{0,3}}{PASSWORD}\sto\s"
             rf"{_VALUE}{_CLAUSE_ENDS}",
@@ -237,6 +238,10 @@ CODES = (
         r"(?:\b(?:the|my|your|this|a|sent|got|entered|received|with|der|den|el|o|le|il)\s|^|[.,]\s)"
         rf"(?:code|c[óo]digo|codice|код)\b(?!\s(?:postal|de error)){few_words(5)}"
         rf"(?<!\w)(?P<it>\d{{3}}[ -]?\d{{3}}){NUMBER_ENDS}",
+        (
+            rf"\b(?:the|my) code (?:is|was) (?P<it>\d{{4,8}}){NUMBER_ENDS}",
+            lambda match: not re.search("(?i)error|fault|promo|discount|coupon|zip", match.string),
+        ),
         (
             r"\b(?:texted|authenticator (?:app )?(?:shows|says|gave)|sms says)(?: me)?\s"
             rf"(?P<it>\d{{3}} ?\d{{3}}){NUMBER_ENDS}",

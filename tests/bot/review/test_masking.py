@@ -18,8 +18,8 @@ def approved(bot):
 
 
 def mask_word(bot, screen, word):
-    screen.search("review_mask", word)
-    screen.choose("review_mask", word)
+    screen.search("Mask a word…", word)
+    screen.choose("Mask a word…", word)
     return after(bot.maintainer, screen)
 
 
@@ -28,7 +28,7 @@ def test_what_was_replaced_is_shown_and_one_press_puts_it_back_or_masks_more(bot
     screen = bot.open("/autolf review 5")
     assert "“Anna Kowalski” → “Robin Doe”" in screen.text
     assert "Tr0ub4dor" not in screen.text
-    offered = [option["text"]["text"] for option in screen.search("review_mask", "")]
+    offered = [option["text"]["text"] for option in screen.search("Mask a word…", "")]
     assert "parcel" in offered and "Robin" not in offered
 
     screen = mask_word(bot, press(bot, screen, "Put back “Anna Kowalski”"), "parcel")
@@ -108,8 +108,13 @@ def test_masking_is_changed_in_a_browser(bot, page, tmp_path):
     page.set_viewport_size(PHONE)
     page.goto(bot.slack.url)
     me = Visitor(page)
-    bot.open("/autolf review 5")
+    me.say("/autolf review 5")
     me.see("Mask a word")
     page.screenshot(path=tmp_path / "masked.png")
     page.get_by_role("button", name="Put back “Anna Kowalski”").click()
     me.see("Put back, and saved as it is")
+    me.pick(
+        me.modal.get_by_text("Mask a word").or_(me.modal.get_by_placeholder("Mask a word")),
+        "parcel",
+    )
+    me.see("“parcel” → “robin”")

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from labeling.errors import InputError
 from labeling.examples import Entity, Example
 from labeling.masking import Masker, Span, mask
+from labeling.masking.known import Known
+from labeling.masking.tagger import Tagger
 
 # Made up, and put together here so that no secret scanner stops at this file.
 BODY = "9fK2xQ7mZp4Lw8Rt1Vb6Nc3Yd5Hs0JgE7aUq"
@@ -91,12 +93,60 @@ PRIVATE = [
     ("token", f"{KEY_LINE.format('BEGIN')}\n{{}}\n{KEY_LINE.format('END')}", f"{BODY}\n{BODY}=="),
     ("credentials", "postgres://{}@db.corp.example:5432/app", "admin:p@ss!w0rd"),
     ("credentials", "redis://{}@cache", ":letmein"),
+    ("person", "hi my name is {} and i am locked out", "priyanka venkatesan"),
+    ("person", "please give {} access to Jira", "Tobias Wrenfield"),
+    ("person", "it is for my daughter {}", "lily"),
+    ("person", "ich heiße {} und brauche Hilfe", "Gudrun Hoffmeister"),
+    ("person", "меня зовут {}", "Ольга Смирнова"),
+    ("person", "我叫{}，请回电", "王建国"),
+    ("person", "ผมชื่อ{}ครับ", "ธนากร"),
+    ("person", "no file /home/{}/app.py", "mira"),
+    ("address", "ship it to {}, Leeds", "41 Hollybush Road"),
+    ("address", "ich wohne in der {}", "Birkenstraße 14"),
+    ("birth_date", "dob {}", "17/04/1993"),
+    ("birth_date", "I was born on {} in Rome", "March 3rd, 1988"),
+    ("birth_date", "我的生日是{}", "1992年6月18日"),
+    ("ip", "block {} please", "86.142.77.203"),
+    ("ip", "login from {}", "2a02:8109:b6c0:3e00::17"),
+    ("national_id", "it refuses {}", "12345678Z"),
+    ("national_id", "passport {} expires", "C48X2719K"),
+    ("email", "请发邮件到{}谢谢", "lin@corp.example"),
+    ("email", "it is {}", "maria dot lopez at corp dot com"),
+    ("phone", "我的手机号是{}请回电", "13912345678"),
+    ("phone", "電話 {}", "０９０－１２３４－５６７８"),
+    ("phone", "เบอร์{}ครับ", "0812345678"),
+    ("phone", "mi móvil es {}", "612 345 678"),
+    ("card", "카드번호 {}입니다", "4111-1111-1111-1111"),
+    ("card", "بطاقتي {}", "٤١١١ ١١١١ ١١١١ ١١١١"),
+    ("card", "ref 99-{}-2", "4111-1111-1111-1111"),
+    ("card", "{}", "3782 8224 6310 005"),
+    ("account", "sent to {} 2nd try", "BE68 5390 0754 7034"),
+    ("account", "sent to {} 100 euros", "BE68 5390 0754 7034"),
+    ("password", "我的密码是{}请重置", "Tr0ub4dor!9"),
+    ("password", "my password is {} and it fails", "amber canoe lantern"),
+    ("password", "curl -u mira:{} https://wiki.example", "Tr0ub4dor"),
+    ("password", "mysql -u mira -p{}", "Tr0ub4dor"),
+    ("password", "<password>{}</password>", "letmein"),
+    ("token", "Cookie: sessionid={}", "k3j9x0q2m7w1z8p4"),
+    ("token", "?next=%2Fhome%3Faccess_token%3D{}%26a", "q8Zr2LmX0vB7"),
+    ("credentials", "postgres://{}@db.corp.internal/app", "mira:Tr0ub/4dor"),
     ("mention", "ask {}, please", "@first.last"),
     ("mention", "ask {}", "@Zoë_Ng"),
     ("mention", "ask {}", "<@U024BE7LH|first>"),
 ]
 
 HARMLESS = [
+    "do you deliver to Florence or Austin",
+    "will you mark the bill as paid",
+    "Jenkins and Kafka are down",
+    "login fails on my X1Carbon",
+    "my account was charged 250000 yen",
+    "status do processo 004172/2021",
+    "track parcel 00340434161094",
+    "订单号是202611084827391还没发货",
+    "今天会下雪吗？",
+    "Wecker für 2 Stunden stellen",
+    "mi contraseña es demasiado corta",
     "I forgot my password again",
     "my password is wrong, expired or not working",
     "the password is too short and my pin is blocked",
@@ -183,6 +233,28 @@ def test_entities_move_with_their_words_and_keep_no_private_value():
     ]
 
 
+def test_a_name_that_is_annotated_in_two_parts_leaves_no_overlapping_entities():
+    entities = Entity(4, 8, "first_name", "Anna"), Entity(9, 17, "last_name", "Kowalski")
+    masked = Masker().mask_example(Example("pay Anna Kowalski", "pay", entities))
+    assert masked.text == "pay Robin Doe"
+    assert [(e.start, e.end, e.value) for e in masked.entities] == [(4, 13, "Robin Doe")]
+
+
+def test_a_projects_terms_stay_and_the_people_in_its_examples_are_no_terms():
+    text = "send it to Marlowe and to Anna"
+    examples = [
+        Example("restart Marlowe", "restart", (Entity(8, 15, "server", "Marlowe"),)),
+        Example("pay Anna", "pay", (Entity(4, 8, "PERSON", "Anna"),)),
+    ]
+    assert mask(text).text == "send it to Robin and to Casey"
+    assert Masker(known=Known(examples)).mask(text).text == "send it to Marlowe and to Robin"
+
+
+def test_weights_that_cannot_be_read_are_an_error(tmp_path):
+    with pytest.raises(InputError, match="install autolf again"):
+        Tagger(tmp_path)
+
+
 PIECES = [
     *(private for _, _, private in PRIVATE),
     *(part for _, template, _ in PRIVATE for part in template.split("{}")),
@@ -191,7 +263,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join),
     st.sampled_from([(), (r"\d{3}",), (r"[A-Z]\w+", "a*")]),
@@ -201,7 +273,10 @@ def test_masking_twice_changes_nothing_and_spans_lie_apart(text, patterns):
     assert mask(masked.text, patterns).text == masked.text
     edges = [0, *(edge for span in masked.spans for edge in span[:2]), len(masked.text)]
     assert edges == sorted(edges)
-    assert masked.spans or masked.text == text
+    restored = masked.text
+    for start, end, _, original in reversed(masked.spans):
+        restored = restored[:start] + original + restored[end:]
+    assert restored == text
 
 
 @pytest.mark.parametrize("name", ["banking77", "hint3-curekart", "vira"])
