@@ -1,11 +1,9 @@
-"""Reading and writing a large Rasa project, proposing entities, and masking real traffic."""
+"""Reading and writing a large Rasa project, and proposing entities."""
 
-import json
 import os
 import subprocess
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +11,6 @@ from pathlib import Path
 import click
 
 from labeling.examples import Example, TrainingData
-from labeling.masking import mask
 from storage.rasa.assistant import read_assistant
 from storage.rasa.datasets import read_examples
 from storage.rasa.proposals import EntityProposer
@@ -35,7 +32,6 @@ def main(data: Path) -> None:
     _files(read_examples(data / "intents/clinc150/train.jsonl"))
     for name in ANNOTATED:
         _proposals(data / name)
-    _masking(data / "intents")
 
 
 def _timed(name: str, work: Callable[[], object]) -> None:
@@ -82,17 +78,6 @@ def _proposals(path: Path) -> None:
             proposed += len(found)
             annotated += len(truth)
     print(f"{path}: {right} right of {proposed} proposed and {annotated} annotated")
-
-
-def _masking(folder: Path) -> None:
-    texts = {
-        json.loads(line)["text"]
-        for path in folder.glob("*/*.jsonl")
-        for line in path.read_bytes().splitlines()
-    }
-    _timed(f"mask {len(texts):,} texts", lambda: list(map(mask, texts)))
-    masked = [spans for _, spans in map(mask, texts) if spans]
-    print(f"{len(masked)} changed:", dict(Counter(s.kind for spans in masked for s in spans)))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ _COLUMNS = ("text", "intent", "written", "skipped")
     "--mask/--no-mask",
     default=True,
     show_default=True,
-    help="Replace addresses, numbers and secrets by stand-ins.",
+    help="Replace names, addresses, numbers and secrets by stand-ins.",
 )
 @click.option(
     "--mask-pattern",

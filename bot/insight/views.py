@@ -78,7 +78,7 @@ def for_everybody(
     )
     retention = (
         f"It is erased after {config.privacy.keep_days:g} days, unless a maintainer approves it "
-        "as a training example. Email addresses, phone numbers and secrets that autolf recognises "
+        "as a training example. Names, addresses, numbers and secrets that autolf recognises "
         "are masked in an example. Deleting a message in Slack erases it here too, except in a "
         "private channel, where Slack does not tell the bot."
     )

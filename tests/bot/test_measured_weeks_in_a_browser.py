@@ -45,7 +45,7 @@ def review(bot, me, look, truth):  # noqa: F811
             label = intent or "Fits no intent"
             button = choices.get_by_role("button", name=re.compile(f"^(✓ )?{label}$"))
             if not button.count():
-                me.pick(choices.get_by_role("combobox"), intent, typing=intent)
+                me.pick(choices.get_by_role("combobox").first, intent, typing=intent)
             elif item.is_hard or item.is_spot_check or item.intent != intent:
                 button.click()
             expect(choices).to_contain_text(f"✓ {label}")

@@ -72,7 +72,7 @@ def correct_hard_cases(bot, me, look):
     me.press("Save and go on")
     look("Not saved yet")
     assert standing(bot) == []
-    first_hard = me.modal.get_by_role("combobox").nth(SPOT_CHECKS)
+    first_hard = me.modal.get_by_role("combobox", name=re.compile("Other|intent")).nth(SPOT_CHECKS)
     me.pick(me.modal.get_by_label("More options").nth(SPOT_CHECKS), "Edit the text")
     look("Annotate an entity")
     me.modal.get_by_label("Text").fill(EDITED)
