@@ -1,6 +1,7 @@
 """Passing a question to the team, and the team's replies back to its asker."""
 
 import time
+from typing import Any
 
 from bot import jobs
 from bot.answering import markup
@@ -124,5 +125,5 @@ def _card(workspace: Workspace, identity: Identity, handover: Handover) -> notic
 
 
 def _tell_asker(workspace: Workspace, handover: Handover, notice: notices.Notice) -> None:
-    arguments = handover.question.place | notice.as_arguments()
+    arguments: dict[str, Any] = notice.as_arguments() | handover.question.place
     outbox.put(workspace.db, "chat_postMessage", **arguments)
