@@ -9,6 +9,7 @@ from scipy import sparse
 
 from labeling.intents.lfs.embedding.calibration import Calibrated
 from labeling.intents.lfs.embedding.model import EmbeddingModel, EmbeddingScores, KernelRidge
+from labeling.intents.lfs.embedding.reach import Reach
 from labeling.intents.lfs.embedding.scope import Scope
 from labeling.intents.lfs.embedding.space import Space
 from labeling.intents.lfs.embedding.spelling import Spelling, Vocabulary
@@ -118,6 +119,7 @@ STORED = (
     Stored("Sources", EmbeddingModel),
     Stored("KernelRidge", KernelRidge),
     Stored("Scope", Scope),
+    Stored("Reach", Reach),
     Stored("Boilerplate", Boilerplate),
     Stored("Doubts", Doubts),
     Stored("Usage", Usage),

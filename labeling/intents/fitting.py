@@ -31,7 +31,7 @@ from labeling.intents.wording.usage import Usage
 from labeling.text.queries import Queries
 from labeling.votes import Voter
 
-_SCOPE_CAUTION = 5
+_SCOPE_CAUTION = 2
 _CONFIDENT = 0.6
 
 
@@ -89,9 +89,9 @@ def fit(
         spelling = known.space.spelling if known else Spelling.fit(cut, seed)
         space, points = Space.fit(spelling, cut, vectors)
         trusted = fitted.lf_set.evidence(of_lf_set, len(intents))[1] * ~training.read[:, None]
-        trainer = SelfTrainer(
-            training, points, encoder.encode(spoken_names(intents)), trusted, recipe
-        )
+        spoken = spoken_names(intents)
+        names = space.place(Queries(spoken), encoder.encode(spoken))
+        trainer = SelfTrainer(training, points, names, trusted, recipe)
         embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
         fitted = replace(fitted, embedding_lfs=embedding_lfs)
     cast = label_model.stack_votes(fitted, queries, of_lf_set, scored)

@@ -93,7 +93,7 @@ def _weigh(fitted: Fitted, cast: Votes, in_scope: np.ndarray) -> tuple[np.ndarra
     if fitted.embedding_lfs and (scored := cast.scored):
         calibrated = fitted.embedding_lfs.calibrated
         scores += calibrated.scores(scored)
-        log_odds = calibrated.scope.log_odds(scored.familiarity, scored.strangeness)
+        log_odds = calibrated.scope.log_odds(scored.familiarity, scored.strangeness, scored.lack)
         # A trusted vote says that the text fits, however unfamiliar it looks.
         vouched = trusted.max(axis=1)
         in_scope = sigmoid(np.where(vouched > 0, np.maximum(log_odds, -1) + vouched, log_odds))

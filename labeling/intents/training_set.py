@@ -39,6 +39,10 @@ class TrainingSet:
     """(texts,) whether it is a read example, or an unread one of an intent that has no other."""
     ruled_out: np.ndarray
     """(texts, intents) the suggestions that were rejected."""
+    corrected: np.ndarray
+    """(texts, intents) those, and the suggestions that got any other answer."""
+    drawn: np.ndarray
+    """(texts,) whether it was answered as a spot check."""
     traffic: np.ndarray
     """(texts,) how much of the sampled traffic it stands for."""
 
@@ -86,6 +90,12 @@ def build_training_set(
     ruled_out = np.zeros((len(rows), len(intents)), dtype=bool)
     for number in np.flatnonzero(answered & (labels == UNLABELLED)):
         ruled_out[number] = [intent in rejections[rows[number].key] for intent in intents]
+    corrected, drawn = ruled_out.copy(), np.zeros(len(rows), dtype=bool)
+    for number in np.flatnonzero(answered):
+        answer = last_answers[rows[number].key]
+        drawn[number] = answer.drawn
+        if answer.suggested in position and position[answer.suggested] != labels[number]:
+            corrected[number, position[answer.suggested]] = True
     sampled_share = len(sample) / max(len(logged), 1)
     return TrainingSet(
         intents=intents,
@@ -96,6 +106,8 @@ def build_training_set(
         starting=(part == "read") & ~answered,
         exemplary=(part != "sample") & (labels >= 0),
         ruled_out=ruled_out,
+        corrected=corrected,
+        drawn=drawn,
         traffic=((part == "sample") + answered * sampled_share).astype(np.float32),
     )
 

@@ -34,6 +34,7 @@ class EmbeddingKind:
     """Where its weight starts, before it is measured on a project's examples."""
     spread: float = 0.5
     """How much the logarithm of that weight differs between projects."""
+    by_default: bool = True
 
 
 GENERATED_KINDS = (
@@ -57,31 +58,38 @@ EMBEDDING_KINDS = (
         "Votes for the intent whose confirmed examples use the same words and parts of words",
         0.4,
         spread=1.3,
+        by_default=False,
     ),
     EmbeddingKind(
         "intent-name",
         "IntentNameLabeller",
         "Votes for the intent whose name is closest in meaning to the text",
-        3.0,
+        4.0,
     ),
     EmbeddingKind(
         "discriminant",
         "DiscriminantLabeller",
         "Votes for the intent whose typical message, in examples and traffic, is closest",
-        10.0,
+        5.5,
     ),
     EmbeddingKind(
         "neighbours",
         "NeighbourGraphLabeller",
         "Votes as the most similar logged messages and examples are labelled",
-        0.6,
+        0.35,
+    ),
+    EmbeddingKind(
+        "telling-words",
+        "TellingWordsLabeller",
+        "Votes by the words and word pairs that set an intent's messages apart from the others'",
+        0.4,
     ),
 )
 
 KINDS = (*(kind.name for kind in GENERATED_KINDS), *(kind.name for kind in EMBEDDING_KINDS))
 DEFAULT_KINDS = (
     *(kind.name for kind in GENERATED_KINDS if kind.by_default),
-    *(kind.name for kind in EMBEDDING_KINDS),
+    *(kind.name for kind in EMBEDDING_KINDS if kind.by_default),
 )
 
 RULE_CLASSES: dict[str, type[Rule]] = {

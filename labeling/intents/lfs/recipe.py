@@ -39,7 +39,7 @@ class Recipe:
     balance: bool = True
 
     sure: Share = 0.75
-    sure_accuracy: Share = 0.96
+    sure_accuracy: Share = 0.965
     unknown: Share = 0.5
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Recipe":

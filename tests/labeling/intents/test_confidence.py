@@ -13,6 +13,10 @@ from labeling.models.linear import softmax
 from labeling.text.vectors import unit_length
 
 
+def sample(values):
+    return scope.Sample(values, np.ones(len(values)))
+
+
 def traffic(outside, size=4000):
     rng = np.random.default_rng(0)
     inside = rng.random(size) >= outside
@@ -23,7 +27,7 @@ def traffic(outside, size=4000):
 def test_the_share_that_fits_no_intent_is_found_without_an_example_of_it(outside):
     familiarity, _ = traffic(outside)
     examples = np.random.default_rng(1).normal(6, 1.3, 400)
-    found = scope.of_traffic(examples, familiarity, np.ones(len(familiarity)))
+    found = scope.of_traffic(sample(examples), sample(familiarity))
     in_scope = scope.sigmoid(found.log_odds(familiarity, 0 * familiarity))
     assert 1 - in_scope.mean() == pytest.approx(outside, abs=0.05)
 
@@ -57,7 +61,7 @@ def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
     assert self_training.unevenness(*given) == uneven
     before, after = (
         np.mean(each.argmax(axis=1) == truth)
-        for each in (scores, scores + self_training.balancing_bias(*given, uneven))
+        for each in (scores, scores + self_training.balancing_bias(*given, uneven, given[2]))
     )
     assert after > before
 

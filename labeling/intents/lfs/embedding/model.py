@@ -1,4 +1,4 @@
-"""The five embedding LFs as one fitted model, and its scores for texts.
+"""The embedding LFs as one fitted model, and its scores for texts.
 
 Its classifiers are fitted in closed form, so that a refit takes seconds.
 """
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from labeling.intents.lfs.embedding.reach import Reach
 from labeling.intents.lfs.embedding.space import Points, links, neighbours
 from labeling.models.linear import Linear
 from labeling.text.vectors import similarities
@@ -15,7 +16,7 @@ from labeling.text.vectors import similarities
 _KERNEL_SHARPNESS = 1.6
 _KERNEL_PENALTY = 0.04
 _ROWS_IN_ONE_SOLVE = 5000
-_SHRINKAGE = 0.35
+_SHRINKAGE = 0.45
 _LEAST_SCATTER = 0.25
 
 
@@ -97,6 +98,8 @@ class EmbeddingScores:
     """(texts,) the log odds of fitting some intent, but for an offset."""
     strangeness: np.ndarray
     """(texts,) near 1 for a text like those that were answered with "fits no intent"."""
+    lack: np.ndarray
+    """(texts,) how far it lies in a topic that has no examples; see `Reach`."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,9 @@ class EmbeddingModel:
     bias: np.ndarray
     """(intents,) for the balance of the traffic."""
     n_neighbours: int
+    telling_words: sparse.csr_array | None = None
+    """(terms, intents). The first release's labelers lack this, and the reach."""
+    reach: Reach | None = None
 
     def score(self, points: Points) -> EmbeddingScores:
         closeness = neighbours(points.joint, self.members, self.n_neighbours)
@@ -128,15 +134,17 @@ class EmbeddingModel:
     ) -> EmbeddingScores:
         """For texts whose neighbours and `examples` scores are at hand."""
         by_name = self.names.scores(points.meaning)
-        scores = np.stack(
-            [
-                likeness[:, :-1],
-                self.spelling.scores(points.spelling),
-                by_name,
-                self.discriminant.scores(points.joint),
-                neighbour_scores(links(closeness), self.memberships),
-            ]
-        )
+        graph = links(closeness)
+        each = [
+            likeness[:, :-1],
+            self.spelling.scores(points.spelling),
+            by_name,
+            self.discriminant.scores(points.joint),
+            neighbour_scores(graph, self.memberships),
+        ]
+        if self.telling_words is not None:
+            each.append((points.terms @ self.telling_words).toarray())
+        scores = np.stack(each)
         best = (weighted(scores, self.weights) + self.bias).argmax(axis=1)
         rows = np.arange(len(best))
         signs = {
@@ -148,4 +156,5 @@ class EmbeddingModel:
             "name": by_name[rows, best] - self.names.bias[best],
         }
         familiarity = np.sum([_FAMILIARITY[sign] * signs[sign] for sign in signs], axis=0)
-        return EmbeddingScores(scores, familiarity, likeness[:, -1])
+        lack = self.reach.lack(graph, best) if self.reach else np.zeros(len(best))
+        return EmbeddingScores(scores, familiarity, likeness[:, -1], lack)

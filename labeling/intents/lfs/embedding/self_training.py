@@ -20,30 +20,35 @@ from labeling.intents.lfs.embedding.model import (
     fit_discriminant,
     neighbour_scores,
 )
+from labeling.intents.lfs.embedding.reach import Reach, mutual
 from labeling.intents.lfs.embedding.scope import sigmoid
 from labeling.intents.lfs.embedding.space import Points, links, neighbours
+from labeling.intents.lfs.embedding.telling_words import fit_telling_words
 from labeling.intents.lfs.known_texts import apply_trusted_votes
 from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.training_set import NO_INTENT, TrainingSet
 from labeling.models.linear import Linear, fit_ridge, softmax
 from labeling.text.vectors import shares, similarities, unit_length
 
-_PSEUDO_LABEL_SCALE = 3.7
+_PSEUDO_LABEL_SCALE = 3.5
 """Guesses train better when they are sharper than is honest."""
-_FIRST_ROUND_SCALE = 1.6
+_FIRST_ROUND_SCALE = 1.2
 _SPREAD_STEPS = 5
 _SPREAD_SHARE = 0.85
 _SHARPENING = 2
-_READ_WEIGHT = 4
+_READ_WEIGHT = 7
 _SPELLING_PENALTY = 0.3
 _FAR, _FAR_SHARPNESS = 0.55, 15
 _NEAR_COPY, _FLOOD = 0.85, 20
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
-_ERROR_VARIANCE = 0.15
+_ERROR_VARIANCE = 0.2
 """How far errors alone scatter the counts, relative to their size."""
 _TEXTS_FOR_HALF_TRUST = 1.5
 _MAX_SHIFT = 6.0
-_PRIOR_WEIGHT = 0.5
+_BREADTH, _BREADTH_SHARE = 6, 3
+"""An intent that takes much of the traffic is broader than its few examples show."""
+_NAME_CENTRING = 0.7
+_ONE_WAY_TO_SPREAD, _ONE_WAY_TO_REACH = 0.33, 0.15
 _STEPS = 20
 
 
@@ -58,7 +63,7 @@ class SelfTrainer:
 
     training: TrainingSet
     points: Points
-    name_vectors: np.ndarray
+    names: Points
     trusted: np.ndarray
     """(texts, intents) log odds from people's own rules and hints."""
     recipe: Recipe
@@ -78,13 +83,13 @@ class SelfTrainer:
         given = targets[labelled, :-1]
         exemplary = (training.exemplary & ~hidden) | dismissed
 
-        examples = self._fit_examples(targets, exemplary, allowed)
+        examples = self._fit_examples(targets, exemplary, allowed, with_names=weights[2] > 0)
         spelling = fit_ridge(
             points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY, intercept=False
         )
         likeness = examples.scores(points.joint)
         direct = weights[0] * likeness[:, :-1] + weights[1] * spelling.scores(points.spelling)
-        direct += weights[2] * self._names.scores(points.meaning)
+        direct += weights[2] * self._by_name.scores(points.meaning)
 
         scores = _FIRST_ROUND_SCALE * direct
         centres = unit_length(targets[exemplary, :-1].T @ points.joint[exemplary])
@@ -93,10 +98,11 @@ class SelfTrainer:
         traffic = training.traffic * belonging * self.recipe.balance
         sizes = targets[training.starting, :-1].sum(axis=0)
         uneven = unevenness(scores, traffic, sizes)
+        shown = targets[exemplary, :-1].sum(axis=0)
         importance = np.where(labelled & training.read, _READ_WEIGHT, belonging)
         moment = points.joint.T @ (points.joint * importance[:, None])
         for _ in range(self.recipe.rounds):
-            guesses = softmax(scores + balancing_bias(scores, traffic, sizes, uneven))
+            guesses = softmax(scores + balancing_bias(scores, traffic, sizes, uneven, shown))
             guesses = shares((apply_trusted_votes(guesses, self.trusted) + 1e-6) * allowed)
             memberships = self._spread(guesses, labelled, given, allowed)
             members = memberships * importance[:, None]
@@ -104,19 +110,25 @@ class SelfTrainer:
             scores = direct + weights[3] * discriminant.scores(points.joint)
             scores += weights[4] * neighbour_scores(self._graph, memberships)
 
+        confirmed = targets[:, :-1] * exemplary[:, None]
+        # A hidden text must not teach its own words, since a new text could not.
+        guessed = memberships * (belonging * ~exemplary * ~hidden)[:, None]
+        wrong = training.corrected & ~hidden[:, None]
         familiarity = (likeness[:, :-1] * memberships).sum(axis=1) * ~dismissed
         model = EmbeddingModel(
             examples=examples,
             spelling=spelling,
-            names=self._names,
+            names=self._by_name,
             discriminant=discriminant,
             members=points.joint,
             memberships=memberships,
             member_familiarity=familiarity,
             centres=centres,
             weights=weights,
-            bias=balancing_bias(scores, traffic, sizes, uneven),
+            bias=balancing_bias(scores, traffic, sizes, uneven, shown),
             n_neighbours=self.recipe.neighbours,
+            telling_words=fit_telling_words(points.terms, confirmed, guessed, wrong),
+            reach=Reach.fit(self._walk, labelled, memberships),
         )
         return model, model.score_known(points, self._closeness, likeness)
 
@@ -128,19 +140,22 @@ class SelfTrainer:
         return sigmoid(_FAR_SHARPNESS * (closeness - limit)).astype(np.float32)
 
     def _fit_examples(
-        self, targets: np.ndarray, exemplary: np.ndarray, allowed: np.ndarray
+        self, targets: np.ndarray, exemplary: np.ndarray, allowed: np.ndarray, with_names: bool
     ) -> KernelRidge:
-        vectors = self.points.joint
-        examples = KernelRidge.fit(vectors[exemplary], targets[exemplary])
+        vectors, targets = self.points.joint[exemplary], targets[exemplary]
+        if with_names:  # a name is an example that holds nothing incidental
+            vectors = np.vstack([vectors, self.names.joint])
+            own = np.eye(len(self.names.joint), targets.shape[1], dtype=np.float32)
+            targets = np.vstack([targets, own])
+        examples = KernelRidge.fit(vectors, targets)
         rejected = ~allowed.all(axis=1)
         if not rejected.any():
             return examples
         # A rejected text is an example of what was thought of it, less the rejected intents.
-        thought = examples.scores(vectors[rejected])
+        thought = examples.scores(self.points.joint[rejected])
         thought[:, :-1] *= allowed[rejected]
         return KernelRidge.fit(
-            np.vstack([vectors[exemplary], vectors[rejected]]),
-            np.vstack([targets[exemplary], thought]),
+            np.vstack([vectors, self.points.joint[rejected]]), np.vstack([targets, thought])
         )
 
     def _spread(
@@ -156,9 +171,10 @@ class SelfTrainer:
         return shares((spread * allowed + 1e-6) ** _SHARPENING)
 
     @cached_property
-    def _names(self) -> Linear:
+    def _by_name(self) -> Linear:
         # A name that is a little like every text should not draw them all.
-        return Linear(self.name_vectors.T, -self.name_vectors @ self.points.meaning.mean(axis=0))
+        names, average = self.names.meaning, self.points.meaning.mean(axis=0)
+        return Linear(names.T, -_NAME_CENTRING * names @ average)
 
     @cached_property
     def _novelty(self) -> np.ndarray:
@@ -179,8 +195,11 @@ class SelfTrainer:
 
     @cached_property
     def _links(self) -> sparse.csr_array:
-        weights = self._closeness.power(3)
-        return shares(weights + weights.T) * np.float32(_SPREAD_SHARE)
+        return mutual(self._closeness, _ONE_WAY_TO_SPREAD) * np.float32(_SPREAD_SHARE)
+
+    @cached_property
+    def _walk(self) -> sparse.csr_array:
+        return mutual(self._closeness, _ONE_WAY_TO_REACH)
 
 
 def _counts(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -208,9 +227,9 @@ def unevenness(scores: np.ndarray, weights: np.ndarray, examples: np.ndarray) ->
 
 
 def balancing_bias(
-    scores: np.ndarray, weights: np.ndarray, examples: np.ndarray, uneven: float
+    scores: np.ndarray, weights: np.ndarray, examples: np.ndarray, uneven: float, shown: np.ndarray
 ) -> np.ndarray:
-    """(intents,) what to add to the scores."""
+    """(intents,) what to add to the scores. `shown` counts the approved examples too."""
     counts = _counts(scores, weights)
     expected = _expected(counts, examples).astype(np.float32) + 1e-6
     probabilities = softmax(scores)
@@ -221,4 +240,6 @@ def balancing_bias(
     shift = np.clip(np.log(factors / np.median(factors)), -_MAX_SHIFT, _MAX_SHIFT)
     trust = counts.mean() / (counts.mean() + _TEXTS_FOR_HALF_TRUST)
     prior = np.log((counts + 2) / (counts.mean() + 2))
-    return ((1 - uneven) * trust * shift + uneven * _PRIOR_WEIGHT * prior).astype(np.float32)
+    of_traffic, of_examples = np.log1p(_BREADTH_SHARE * shares(np.stack([counts, shown])))
+    prior += _BREADTH * np.maximum(of_traffic - of_examples, 0)
+    return ((1 - uneven) * trust * shift + uneven * prior).astype(np.float32)

@@ -19,8 +19,9 @@ _SAME_TEXT = 0.01
 class Points:
     meaning: np.ndarray
     spelling: np.ndarray
+    terms: sparse.csr_array
     joint: np.ndarray
-    """Both together. It is shorter than one by as much as the text lies outside the space."""
+    """Meaning and spelling together. It is shorter by as much as it lies outside the space."""
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,14 @@ class Space:
     def fit(
         cls, spelling: Spelling, queries: Queries, meaning: np.ndarray
     ) -> tuple["Space", Points]:
-        spelt = spelling.vectors(queries)
+        spelt, terms = spelling.vectors(queries)
         both = _joined(meaning, spelt)
         axes = np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS:].copy()
-        return cls(spelling, axes), Points(meaning, spelt, both @ axes)
+        return cls(spelling, axes), Points(meaning, spelt, terms, both @ axes)
 
     def place(self, queries: Queries, meaning: np.ndarray) -> Points:
-        spelt = self.spelling.vectors(queries)
-        return Points(meaning, spelt, _joined(meaning, spelt) @ self.axes)
+        spelt, terms = self.spelling.vectors(queries)
+        return Points(meaning, spelt, terms, _joined(meaning, spelt) @ self.axes)
 
 
 def _joined(meaning: np.ndarray, spelt: np.ndarray) -> np.ndarray:

@@ -91,5 +91,7 @@ class Spelling:
         axes = randomized_svd(weights, dimensions, n_iter=2, random_state=seed)[2]
         return cls(vocabularies, np.ascontiguousarray(axes.T, dtype=np.float32))
 
-    def vectors(self, queries: Queries) -> np.ndarray:
-        return _weighed(self.vocabularies, _views(queries)) @ self.projection
+    def vectors(self, queries: Queries) -> tuple[np.ndarray, sparse.csr_array]:
+        """The short vectors, and the weights of just the words and word pairs."""
+        weights = _weighed(self.vocabularies, _views(queries))
+        return weights @ self.projection, weights[:, : len(self.vocabularies[0].hashes) - 1]
