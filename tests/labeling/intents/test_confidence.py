@@ -32,6 +32,19 @@ def test_the_share_that_fits_no_intent_is_found_without_an_example_of_it(outside
     assert 1 - in_scope.mean() == pytest.approx(outside, abs=0.05)
 
 
+def test_spot_checks_correct_the_share_that_fits_no_intent():
+    # The examples are tidier than the traffic, which by itself looks as if a third fitted nothing.
+    familiarity, _ = traffic(0)
+    given = sample(np.random.default_rng(1).normal(7.2, 1.3, 400)), sample(familiarity)
+    before, after = (
+        1
+        - scope.sigmoid(scope.of_traffic(*given, 0, checks).log_odds(familiarity, 0 * familiarity))
+        for checks in ([], [False] * 200)
+    )
+    assert before.mean() > 0.25
+    assert after.mean() < 0.06
+
+
 def test_answers_about_only_the_hard_texts_correct_the_scope_without_bias():
     familiarity, inside = traffic(0.2)
     hard = np.flatnonzero(familiarity < 4.5)[:200]
@@ -57,6 +70,7 @@ def test_counts_are_evened_out_only_where_the_traffic_is_even(shares, uneven):
     truth = np.repeat(np.arange(10), np.multiply(shares, 2000 // sum(shares)))
     scores = (3 * np.eye(10)[truth] + rng.normal(size=(len(truth), 10))).astype(np.float32)
     scores[:, 9] += 1
+    scores *= 9  # log odds are three times these, and self-training sharpens them as much again
     given = scores, np.ones(len(truth), np.float32), np.full(10, 5)
     assert self_training.unevenness(*given) == uneven
     before, after = (
@@ -99,6 +113,34 @@ def test_on_real_data_confidence_means_what_it_says(clinc):
     assert is_right[is_sure].mean() >= 0.95
     assert is_sure[task.in_scope].mean() >= 0.65
     assert confidences.mean() == pytest.approx(is_right.mean(), abs=0.05)
+
+
+def test_on_real_data_topics_beside_known_intents_are_seldom_sure(shared, encoder):
+    rows = tasks.rows(shared / "data", "banking77/train")
+    cards = sorted({row.intent for row in rows if "card" in row.intent})[:15]
+    whole = tasks.sampled(tasks.split([r for r in rows if r.intent in cards], lambda n: 10, 0), 600)
+    seed = TrainingData(tuple(e for e in whole.seed.examples if e.intent not in cards[::3]))
+    task = tasks.Task(seed, whole.pool)
+    is_right, is_sure, _ = outcome(Labeler.fit(seed, task.texts, MemoEncoder(encoder)), task)
+    assert is_right[is_sure].mean() >= 0.93
+    assert is_sure[task.in_scope].mean() >= 0.5
+
+
+def test_on_real_data_one_dominant_intent_keeps_its_texts(shared, encoder):
+    task = tasks.sampled(tasks.fixed(shared / "data", "atis", "train_5", "traffic"), 500)
+    memo = MemoEncoder(encoder)
+    with_pool, without = (
+        outcome(Labeler.fit(task.seed, pool, memo), task)[0].mean() for pool in (task.texts, [])
+    )
+    assert with_pool >= max(without, 0.65)
+
+
+def test_on_real_data_one_example_an_intent_is_calibrated(clinc):
+    task, labeler = clinc
+    seed = TrainingData(tuple({e.intent: e for e in task.seed.examples}.values()))
+    is_right, is_sure, confidences = outcome(Labeler.fit(seed, [], labeler.encoder), task)
+    assert is_right[is_sure].mean() >= 0.95
+    assert confidences.mean() == pytest.approx(is_right.mean(), abs=0.12)
 
 
 def test_on_real_data_the_pool_removes_errors(clinc):

@@ -74,7 +74,7 @@ def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.nd
     # Scaled so that the scores do not grow with the number of dimensions.
     spread = max(float(np.trace(scatter)), _LEAST_SCATTER)
     weights = _solve((1 - _SHRINKAGE) * len(scatter) * scatter, _SHRINKAGE * spread, means)
-    return Linear(weights, -0.5 * (means * weights).sum(axis=0))
+    return Linear(weights.copy(), -0.5 * (means * weights).sum(axis=0))
 
 
 _LEAST_SHARE = 0.02

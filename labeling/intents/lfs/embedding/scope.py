@@ -19,9 +19,9 @@ _USUAL_MARGIN = 4.0
 _SLOPE, _SLOPE_SPREAD = 1.3, 0.25
 _STRANGENESS, _STRANGENESS_SPREAD = -3.0, 2.0
 _OFFSET_SPREAD = 1.5
-_LACK, _LEAST_LACK, _CLEAR_EXCESS = 3.0, 0.1, 0.15
-_CUT = 0.25
-_UNSEEN_NEAR = 0.4
+_LACK, _LEAST_LACK, _CLEAR_EXCESS = 3.3, 0.05, 0.15
+_CUT = 0.1
+_UNSEEN_NEAR = 0.7
 """Some texts of a topic right beside an intent lie above the cut, and the shortfall misses them."""
 _ESTIMATE_WORTH = 30
 """How many spot checks say as much of the share outside as the shortfall does."""
@@ -41,6 +41,11 @@ class Scope:
     strangeness: float
     lack: float = 0.0
     """How much familiarity a lack of examples in reach takes away."""
+
+    @property
+    def has_near_topics(self) -> float:
+        """From about 0 to 1, how clearly the traffic shows topics that have no examples."""
+        return self.lack / _LACK
 
     def log_odds(
         self, familiarity: np.ndarray, strangeness: np.ndarray, lack: np.ndarray | float = 0.0
@@ -68,7 +73,9 @@ def weight_of_lack(examples: Sample, traffic: Sample) -> float:
         return 0.0
     excess = traffic.mean(traffic.values) - examples.mean(examples.values)
     error = np.sqrt((examples.values.var() + 0.05) * (1 / examples.size + 1 / traffic.size))
-    return float(_LACK * np.clip(_LEAST_LACK + (excess - error) / _CLEAR_EXCESS, _LEAST_LACK, 1))
+    return float(
+        _LACK * np.clip(_LEAST_LACK + (excess - 3 * error) / _CLEAR_EXCESS, _LEAST_LACK, 1)
+    )
 
 
 def _share_outside(examples: Sample, traffic: Sample, lack: float) -> float:
@@ -81,7 +88,7 @@ def _share_outside(examples: Sample, traffic: Sample, lack: float) -> float:
     outside = max(1 - traffic.mean(traffic.values > cut) / (1 - _CUT), 0)
     missed = _UNSEEN_NEAR * lack / _LACK * (1 - outside)
     # A shortfall within chance is no evidence.
-    return float(outside * (1 + missed) * outside**2 / (outside**2 + error**2))
+    return float(outside * (1 + missed) * outside**2 / (outside**2 + 2 * error**2))
 
 
 def of_traffic(

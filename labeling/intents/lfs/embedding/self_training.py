@@ -174,7 +174,7 @@ class SelfTrainer:
     def _by_name(self) -> Linear:
         # A name that is a little like every text should not draw them all.
         names, average = self.names.meaning, self.points.meaning.mean(axis=0)
-        return Linear(names.T, -_NAME_CENTRING * names @ average)
+        return Linear(names.T.copy(), -_NAME_CENTRING * names @ average)
 
     @cached_property
     def _novelty(self) -> np.ndarray:
