@@ -33,7 +33,7 @@ def listing(identity: Identity, waiting: Sequence[Handover], page: int, remark: 
         about = " · ".join([age, _who_asked(identity, handover), _state(handover)])
         text = kit.section(kit.clip(handover.question.text, 500))
         blocks += [kit.DIVIDER, text, kit.markup_note(about), _buttons(handover)]
-    return kit.modal("Open questions", [*blocks, *widgets.pager(shown, "questions")])
+    return kit.modal("Open questions", [*blocks, *widgets.pager(shown, "questions")], close="Done")
 
 
 def reply_form(identity: Identity, handover: Handover, is_from_list: bool) -> Block:

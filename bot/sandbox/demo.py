@@ -28,7 +28,7 @@ TEAM_CHANNEL = "support-team"
 _GUIDE = f"""*The help desk in two minutes.* Change who you are at the top left.
 1. Download `faq.csv` below. Type `/autolf faq`, press *Load a sheet*, and publish it.
 2. As *member*, open *autolf* under Apps and ask: Where can I have lunch?
-3. Then ask: Where can I park my bike? Press *None of these*, then *Ask the team*.
+3. Then ask: Where can I park my bike? Press *None of these* if it shows, then *Ask the team*.
 4. As *maintainer*, press *Reply* in #{TEAM_CHANNEL}, send it, and *Make it an answer*.
 5. As *newcomer*, ask *autolf* the same question.
 
