@@ -17,7 +17,7 @@ from labeling.evaluation.accuracy import Graded, estimate_accuracy, estimate_sha
 from labeling.examples import Example, TrainingData
 from labeling.intents import Answer, Feedback, Labeler
 
-WEEKS, TRAFFIC, CHECKS, OTHER_READS = 1_000, 1_000, 60, 240
+WEEKS, TRAFFIC, CHECKS, OTHER_READS = 400, 1_000, 60, 240
 _POOL, _UNSEEN = 1_000, 1_500
 
 

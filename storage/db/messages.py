@@ -197,10 +197,6 @@ class Week:
     queries: int = 0
     unsure: int = 0
 
-    @property
-    def share(self) -> float:
-        return self.unsure / self.queries if self.queries else 0.0
-
 
 def latest_weeks(db: Database, count: int) -> list[Week]:
     """Oldest first, from the first that had a query up to the current one. Weeks are in UTC."""

@@ -89,12 +89,16 @@ def _random_messages(db: Database, random: Random) -> list[tuple[int, int]]:
     total = db.value(f"SELECT count(*) FROM {_TRAFFIC} AND sent_at >= ?", [since])
     places = random.choices(range(total), k=_DRAWS_AT_ONCE)
     found, last, passed = {}, (since, 0), 0
-    for place in sorted(set(places)):  # one walk along the index finds them all
-        [(sent_at, message_id, text_id)] = db.rows(
-            f"""SELECT sent_at, id, text_id FROM {_TRAFFIC} AND (sent_at, id) > (?, ?)
-            ORDER BY sent_at, id LIMIT 1 OFFSET ?""",
-            [*last, place - passed],
-        )
+    # One walk along the index finds them all. A backlog's messages share their time, and SQLite
+    # would pass over all of those again at each step if asked for (sent_at, id) > (?, ?).
+    for place in sorted(set(places)):
+        sent_at, message_id = db.rows(
+            f"""SELECT sent_at, id FROM {_TRAFFIC} AND sent_at = :at AND id > :id
+            UNION ALL SELECT sent_at, id FROM {_TRAFFIC} AND sent_at > :at
+            LIMIT 1 OFFSET :skipped""",
+            {"at": last[0], "id": last[1], "skipped": place - passed},
+        )[0]
+        text_id = db.value("SELECT text_id FROM messages WHERE id = ?", [message_id])
         found[place], last, passed = (message_id, text_id), (sent_at, message_id), place + 1
     return [found[place] for place in places]
 

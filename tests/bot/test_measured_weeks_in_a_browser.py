@@ -16,7 +16,7 @@ from tests.bot.test_week_in_a_browser import look, me  # noqa: F401
 
 pytestmark = pytest.mark.browser
 
-READS = 80
+READS, PATIENCE = 80, 20
 
 
 def few_examples():
@@ -27,39 +27,38 @@ def few_examples():
     return {intent: texts[:1] for intent, texts in found.items()}
 
 
+def items_of(bot, batch_id):
+    batch = review_batches.find(bot.db, batch_id, bot.maintainer.id)
+    return batch.items if batch else []
+
+
 def review(bot, me, look, truth):  # noqa: F811
     """Without `truth`, every screen is saved untouched."""
-    from playwright.sync_api import expect
-
     me.say(f"/autolf review {READS}")
-    me.see("Save keeps each")
-    has_looked = False
+    look("Save keeps each")
     while batch_id := bot.db.value("SELECT id FROM review_batches"):
-        items = review_batches.find(bot.db, batch_id, bot.maintainer.id).items
+        items = items_of(bot, batch_id)
         me.see(items[-1].text)
-        if items[0].is_spot_check and not has_looked:
-            has_looked = True
-            look("Drawn at random")
         for place, item in enumerate(items if truth else []):
-            intent, choices = truth[item.key], me.modal.locator(".actions").nth(place)
-            label = intent or "Fits no intent"
-            button = choices.get_by_role("button", name=re.compile(f"^(✓ )?{label}$"))
-            if not button.count():
-                me.pick(choices.get_by_role("combobox").first, intent, typing=intent)
-            elif item.is_hard or item.is_spot_check or item.intent != intent:
-                button.click()
-            expect(choices).to_contain_text(f"✓ {label}")
-        save(bot, me, batch_id)
+            if item.is_hard or item.is_spot_check or item.intent != truth[item.key]:
+                before = bot.maintainer.modal
+                choose(me, me.modal.locator(".actions").nth(place), truth[item.key])
+                bot.maintainer.wait_change(before, PATIENCE)
+        while items_of(bot, batch_id):  # twice, if the bot asks about the hard cases
+            before = bot.maintainer.modal
+            me.press("Save")
+            bot.maintainer.wait_change(before, PATIENCE)
+            me.see("Not saved yet" if items_of(bot, batch_id) else "Saved:")
 
 
-def save(bot, me, batch_id):  # noqa: F811
-    """Insist, if the bot asks about the hard cases."""
-    before = bot.maintainer.modal
-    me.press("Save")
-    bot.maintainer.wait_change(before, 20)
-    if bot.db.value("SELECT id FROM review_batches") == batch_id:
-        me.see("Not saved yet")
-        save(bot, me, batch_id)
+def choose(me, choices, intent):  # noqa: F811
+    label = intent or "Fits no intent"
+    button = choices.get_by_role("button", name=re.compile(f"^(✓ )?{label}$"))
+    if button.count():
+        button.click()
+    else:
+        me.pick(choices.get_by_role("combobox").first, intent, typing=intent)
+    me.see(f"✓ {label}", choices)
 
 
 def check_the_report(bot, me, look, labelled):  # noqa: F811
