@@ -85,7 +85,7 @@ def score(population: Population) -> list[str]:
         ]
         found = estimate_accuracy(checks, Counter(bands[traffic].tolist()))
         graded = [check.is_right for check in checks if check.is_right is not None]
-        ranges.append((found.low, found.high))
+        ranges.append((found.low, found.high) if found else (0.0, 1.0))
         plain.append(estimate_share(sum(graded), len(graded)).width)
     low, high = np.array(ranges).T
     return [

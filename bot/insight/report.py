@@ -144,8 +144,8 @@ def _accuracy(
         for confidence, number in bands.items():
             mixed[confidence] += number * scale
     is_enough = len({c.text_id for c in checks if c.intent}) >= FEWEST_CHECKS
-    bands = mixed or Counter(check.confidence for check in checks)
-    found = _estimate(graded, tuple(bands.items())) if is_enough else None
+    by_confidence = mixed or Counter(check.confidence for check in checks)
+    found = _estimate(graded, tuple(by_confidence.items())) if is_enough else None
     return Accuracy(len({check.text_id for check in checks}), found, checks_to_go(graded, found))
 
 

@@ -57,7 +57,8 @@ def _section(section: Section, most: int) -> list[Block]:
 
 
 def _row(row: Row) -> list[Block]:
-    button = row.button and kit.button(row.button.label, row.button.action, row.button.value)
+    press = row.button
+    button = kit.button(press.label, press.action, press.value) if press else None
     line = kit.section(" · ".join(filter(None, [row.name, *row.facts])), button)
     return [line, *([kit.note("\n".join(map(quoted, row.quotes)))] if row.quotes else [])]
 

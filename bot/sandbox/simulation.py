@@ -177,14 +177,14 @@ def _retrain(
         asking = maintainer.wait_message("trained but not deployed", maintainer.dm, _ACK_SECONDS)
         if questions := differences.questions(db, offered.id):
             asking.press(next(e for e in asking.elements if "model_questions" in e.action_id))
-            _answer_questions(maintainer, questions, answers)
+            answer_questions(maintainer, questions, answers)
         else:
             asking.press("Deploy it")
         wait_for_jobs(workspace, ["deploy"])
     return verdict
 
 
-def _answer_questions(
+def answer_questions(
     maintainer: User, questions: Sequence[Difference], answers: Mapping[str, str | None]
 ) -> None:
     """Say what the messages mean on which the two models disagree."""
