@@ -139,14 +139,16 @@ class Known:
 
 
 def may_be_an_address(value: str) -> bool:
-    marks = r"[路街道巷弄室栋町丁番로길동]|\d-\d" if _SIGN.search(value) else r"[^\W\d]{2}"
+    marks = r"[路街道巷弄室栋町丁番로길동]|\d-\d" if _SIGN.search(value) else r"[^\W\d]{3}"
     return bool(re.search(r"\d", value) and re.search(marks, value))
 
 
 def _may_be_a_name(value: str) -> bool:
     if _SIGN.search(value):
         return 2 <= len(value) <= 7 and Listed.SURNAME in _listed(value[0])
-    return len(value) > 1 and not re.search(r"[\d@_/]", value)
+    ending = re.search(r"\w\.([a-z]{1,4})$", value)
+    is_file = ending and Listed.SURNAME not in _listed(ending[1])
+    return len(value) > 1 and not (is_file or re.search(r"[\d@_/]", value))
 
 
 def _surname_after(text: str, name: Tagged) -> Iterator[Tagged]:

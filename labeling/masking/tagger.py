@@ -26,6 +26,7 @@ _BEFORE_NAMES = {"name", "named", "surname", "mr", "mrs", "ms", "miss", "dr"}
 _SURE = 0.6
 _SURE_OF_CAPITALISED = 0.8
 _SURE_OF_UNLISTED = 0.93
+_SURE_OF_A_WORD = 0.97
 _MAYBE = 0.3
 """A span needs one sure word, and takes in the neighbours that may be part of it."""
 
@@ -70,9 +71,13 @@ class Tagger:
                 yield Tagged(spelled[0].start(), spelled[-1].end(), KINDS[kind])
 
     def _needed(self, kind: str, words: list[re.Match[str]]) -> float:
-        """An unknown word is more often a typo or a product than a name."""
-        is_listed = any(self.lexicon.listed(word[0]) & NAME_LISTS for word in words)
-        if kind != "person" or is_listed:
+        """An unknown word is more often a typo than a name, and a known one a room or a product."""
+        listed = [self.lexicon.listed(word[0]) for word in words]
+        if kind != "person" or any(Listed.COMMON_GIVEN_NAME in lists for lists in listed):
+            return _SURE
+        if len(words) == 1 and Listed.ENGLISH_WORD in listed[0]:
+            return _SURE_OF_A_WORD
+        if any(lists & NAME_LISTS for lists in listed):
             return _SURE
         return _SURE_OF_CAPITALISED if words[-1][0].istitle() else _SURE_OF_UNLISTED
 

@@ -136,6 +136,9 @@ PRIVATE = [
 ]
 
 HARMLESS = [
+    "book Birch",
+    "Nothing was changed. faq.csv, line 4",
+    "LF 1",
     "do you deliver to Florence or Austin",
     "will you mark the bill as paid",
     "Jenkins and Kafka are down",
