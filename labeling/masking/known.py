@@ -33,7 +33,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 def member_keys(names: Iterable[str]) -> set[int]:
     """Hashes of each whole name and of its words, so that no list of members need be kept."""
-    keys = set()
+    keys: set[int] = set()
     for words in map(_words, names):
         keys.update(hashed(part) for part in (" ".join(words), *words) if len(part) > 1)
     return keys
@@ -79,7 +79,7 @@ class Known:
     def names_and_addresses(self, text: str, things: set[str]) -> Iterator[Tagged]:
         """`things` are words that are no names in this text."""
         words = [word for word in WORD.finditer(text) if word[0][0].isalnum()]
-        names = set()
+        names: set[str] = set()
         found = [*self._members_in(words)] if self._members else []
         for span in shipped_tagger().find(text, self._evidence if self._members else None):
             value = text[span.start : span.end]

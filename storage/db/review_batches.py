@@ -186,8 +186,8 @@ def forget_choices(db: Database, maintainer: str, text_ids: Sequence[int]) -> No
 
 def _load_item(stored: str) -> Item:
     fields = json.loads(stored)
-    wording = Wording(**_with_entities(fields.get("wording", {})))
-    return Item(**_with_entities(fields) | {"wording": wording})
+    fields["wording"] = Wording(**_with_entities(fields.get("wording", {})))
+    return Item(**_with_entities(fields))
 
 
 def _with_entities(fields: dict[str, Any]) -> dict[str, Any]:
