@@ -72,25 +72,22 @@ def test_a_rename_carries_everything_along_and_is_undone(bot):
     assert state(bot) == before
 
 
-@pytest.mark.parametrize(
-    ("choice", "answer"),
-    [
-        ("That of refund", "Refunds take a week."),
-        ("That of freeze_card", "Freeze it in the app."),
-        ("Both, in turn", "Freeze it in the app.\n\nRefunds take a week."),
-    ],
-)
-def test_a_merge_asks_which_answer_stays(bot, choice, answer):
+def test_a_merge_asks_which_answer_stays(bot):
     before = state(bot)
-    preview = steps.preview_merge(bot, "refund", "freeze_card")
-    assert "2 (50%) would be read differently" in preview.text
-    preview.submit()
-    assert "answer" in preview.errors
-    preview.choose("answer", choice)
-    assert "11 examples" in submit(bot, preview).text
-    assert answers.by_intent(bot.db) == {"freeze_card": answer}
-    steps.undo_latest(bot)
-    assert state(bot) == before
+    for choice, answer in {
+        "That of refund": "Refunds take a week.",
+        "That of freeze_card": "Freeze it in the app.",
+        "Both, in turn": "Freeze it in the app.\n\nRefunds take a week.",
+    }.items():
+        preview = steps.preview_merge(bot, "refund", "freeze_card")
+        assert "2 (50%) would be read differently" in preview.text
+        preview.submit()
+        assert "answer" in preview.errors
+        preview.choose("answer", choice)
+        assert "11 examples" in submit(bot, preview).text
+        assert answers.by_intent(bot.db) == {"freeze_card": answer}
+        steps.undo_latest(bot)
+        assert state(bot) == before
 
 
 def test_an_intent_without_an_answer_takes_over_that_of_the_merged_one(bot):
@@ -141,20 +138,13 @@ def test_a_deleted_intent_is_not_answered_and_comes_back_whole(bot):
     assert state(bot) == before
 
 
-@pytest.mark.parametrize(
-    "plan",
-    [
-        Plan("rename", "refund", "repay"),
-        Plan("merge", "refund", "greet"),
-        Plan("delete", "refund"),
-        Plan("split", "refund", "repay", {"reimburse": [key_of(text) for text in REFUND[3:]]}),
-    ],
-    ids=lambda plan: plan.kind,
-)
-def test_a_rollback_holds_the_change_and_nothing_older(bot, plan):
+def test_a_rollback_holds_the_changes_and_nothing_older(bot):
     steps.retrain(bot)
     before = state(bot)
-    changing.make(bot.db, plan, ME)
+    part = {"reimburse": [key_of(text) for text in REFUND[3:]]}
+    changing.make(bot.db, Plan("split", "refund", "repay", part), ME)
+    changing.make(bot.db, Plan("delete", "freeze_card"), ME)
+    changing.make(bot.db, Plan("merge", "repay", "greet"), ME)
     after = state(bot)
     steps.retrain(bot)
     assert LAST_VERDICT.get(bot.db) == "deployed"
@@ -164,7 +154,7 @@ def test_a_rollback_holds_the_change_and_nothing_older(bot, plan):
     runner.run_now(bot.workspace, jobs.Rollback(serving))
     held = state(bot)
     assert (held[0], *held[3:]) == (before[0], *before[3:])
-    assert held[2]["refund"] == "Refunds take a week."
+    assert held[2].items() >= before[2].items()
     assert "greet" not in held[2]
     decisions.release_held(bot.db)
     assert state(bot) == after
