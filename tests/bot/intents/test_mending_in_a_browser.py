@@ -94,6 +94,17 @@ def confirm_merge(me):
     me.see("Merged")
 
 
+def rename(bot, me, look):
+    me.say("/autolf intent greet")
+    me.press("Rename")
+    me.modal.get_by_role("textbox", name="Name").fill("hello")
+    me.press("Show what changes")
+    steps.fill_screen(bot)
+    look("not_intent: hello")
+    me.modal.get_by_role("button", name="Rename", exact=True).click()
+    me.see("Renamed greet to hello")
+
+
 def mend(bot, me, look):
     log(bot, [*ASKED, "my password is lost", "the toner ran out"])
     runner.run_now(bot.workspace, jobs.Parse())
@@ -110,6 +121,7 @@ def mend(bot, me, look):
     me.see("Undone: Merged printer_help into toner")
     merge(bot, me, look, "toner", "printer_help")
     confirm_merge(me)
+    rename(bot, me, look)
 
 
 @pytest.mark.rasa
@@ -122,22 +134,29 @@ def test_a_maintainer_mends_the_intents_of_a_rasa(make_bot, project, rasa_comman
     me.go_to("autolf")
     look("files are updated", me.page.get_by_role("log"))
 
-    assert changed_lines(project, "domain.yml") == ["+vpn", "-toner"]
-    assert changed_lines(project, "data/rules.yml") == [
-        *("-intent: reset_password", "+or:", "+intent: reset_password", "+intent: vpn"),
-        *("-rule: toner", "-steps:", "-intent: toner", "-action: utter_printer"),
-    ]
-    assert sorted(changed_lines(project, "data/nlu.yml")) == sorted(
-        [
+    renamed = ["-intent: greet", "+intent: hello"]
+    expected = {
+        "data/nlu.yml": [
+            *renamed,
             *(f"-{text}" for text in VPN),
             *("-intent: toner", "+intent: printer_help", "+intent: vpn", "+examples: |"),
             *(f"+{text}" for text in VPN + ASKED),
-        ]
-    )
-    assert git(project, "status", "--short").count("\n") == 3
+        ],
+        "data/rules.yml": [
+            *renamed,
+            *("-intent: reset_password", "+or:", "+intent: reset_password", "+intent: vpn"),
+            *("-rule: toner", "-steps:", "-intent: toner", "-action: utter_printer"),
+        ],
+        "domain.yml": [
+            *("-greet", "+hello", "-not_intent: greet", "+not_intent: hello", "+vpn", "-toner")
+        ],
+        "tests/test_stories.yml": renamed * 2,
+    }
+    assert git(project, "status", "--short").split()[1::2] == list(expected)
+    for name, lines in expected.items():
+        assert sorted(changed_lines(project, name)) == sorted(lines)
     learnt = read_archive(bot.workspace.folder / models.history(bot.db)[-1].path).intents
-    assert "vpn" in learnt
-    assert "toner" not in learnt
+    assert learnt & {"vpn", "hello", "toner", "greet"} == {"vpn", "hello"}
     # Rasa adds a line to the config, so this comes last.
     validate = [rasa_command, "data", "validate", "--fail-on-warnings"]
     outcome = subprocess.run(validate, cwd=project, capture_output=True, text=True)
