@@ -5,14 +5,15 @@ law says, and their vectors are random, but for a few real texts that the search
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
 
-from benchmarks.timing import Measure, seconds
+from benchmarks.timing import seconds
 from bot import jobs
 from bot.jobs import runner
 from bot.sandbox import Sandbox
@@ -73,7 +74,9 @@ def fill(workspace: Workspace, count: int) -> None:
     db.rows("PRAGMA synchronous = FULL")
 
 
-def measures(workspace: Workspace) -> Iterator[Measure]:
+def works(workspace: Workspace) -> Iterator[tuple[str, Callable[[], object], int]]:
+    """Each with its name and its number of runs."""
+
     def first_screen(search: Search) -> None:
         begun = screen.begun(workspace.db, search)
         views.search_view(begun, None, labelling.results(workspace, begun.shown))
@@ -81,12 +84,12 @@ def measures(workspace: Workspace) -> Iterator[Measure]:
     def job(search: Search) -> None:
         runner.run_now(workspace, jobs.Search("search:0", vars(search), []))
 
-    yield Measure("Indexing all of them", seconds(lambda: finding.catch_up(workspace.db)))
+    yield "Indexing all of them", partial(finding.catch_up, workspace.db), 1
     if len(screen.finished(workspace, Search("refund")).alike or []) != len(_REAL):
         raise RuntimeError("the real texts were not found by their meaning")
     for name, search in _SEARCHES.items():
-        yield Measure(f"First screen: {name}", seconds(lambda s=search: first_screen(s), 5), 0.3)
-        yield Measure(f"With meaning: {name}", seconds(lambda s=search: job(s), 3), 2)
+        yield f"First screen: {name}", partial(first_screen, search), 5
+        yield f"With meaning: {name}", partial(job, search), 3
 
 
 @click.command()
@@ -95,9 +98,11 @@ def main(count: int) -> None:
     with TemporaryDirectory() as folder, Sandbox() as slack:
         workspace = sandbox_workspace(Path(folder), slack, None)
         fill(workspace, count)
-        for measure in measures(workspace):
-            work, value, _, _, target, met = measure.cells()
-            click.echo(f"| {work} | {value} | {target} | {met} |")
+        for name, work, runs in works(workspace):
+            start = time.process_time()
+            elapsed = seconds(work, runs)
+            processor = (time.process_time() - start) / runs
+            click.echo(f"| {name} | {elapsed * 1000:,.0f} ms | {processor * 1000:,.0f} ms |")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,13 @@ from bot.labeler import listeners as labeler
 from bot.privacy import erasing
 from bot.reports import listeners as reports
 from bot.reports import watching
-from bot.review import earlier_examples, history_listeners, shortcut
+from bot.review import (
+    context_listeners,
+    earlier_examples,
+    history_listeners,
+    opinion_listeners,
+    shortcut,
+)
 from bot.review import listeners as review
 from bot.search import listeners as search
 from bot.slack import help
@@ -27,6 +33,8 @@ def routes() -> Routes:
         intake,
         erasing,
         review,
+        context_listeners,
+        opinion_listeners,
         shortcut,
         search,
         topic_listeners,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.review import masking, masking_views
+from bot.review.aids import aids_for
 from bot.review.annotating import with_proposals
 from bot.review.batches import SCREEN_SIZE, WITHOUT_INTENT, Sitting, next_batch
 from bot.review.editing import edited
@@ -15,6 +16,7 @@ from bot.review.views import (
     Blind,
     Reasons,
     Sample,
+    asking_form,
     edit_form,
     new_intent_form,
     not_saved_yet,
@@ -163,7 +165,8 @@ def render(
     drawn = [item.text_id for item in review_batch.items if item.is_spot_check]
     blind = Blind(examples.intents(db), spot_checks.contexts(db, drawn))
     out_of_scope = examples.out_of_scope_intent(db)
-    return screen_view(review_batch, reasons, sample, out_of_scope, above, blind)
+    aids = aids_for(db, review_batch)
+    return screen_view(review_batch, reasons, sample, out_of_scope, above, blind, aids)
 
 
 def out_of_date(interaction: Interaction) -> Block:
@@ -198,16 +201,20 @@ def pick(interaction: Interaction) -> Reply:
 
 def menu(interaction: Interaction) -> Reply:
     review_batch_id, text_id, action = interaction.value
-    if action not in ("edit", "new"):
+    if action not in ("edit", "new", "ask"):
         return _choose(interaction, review_batch_id, text_id, action, None)
-    if (item := _find(interaction, review_batch_id, text_id)) is None:
+    if (item := find_item(interaction, review_batch_id, text_id)) is None:
         return _show(interaction, review_batch_id)
     if action == "edit" and len(item.text) > kit.MAX_TEXT // 2:
         return _show(interaction, review_batch_id, "That text is too long to edit in Slack.")
-    form = edit_form if action == "edit" else new_intent_form
-    return Pushed(
-        form(review_batch_id, item, shown_above(interaction.body["view"], review_batch_id))
-    )
+    above = shown_above(interaction.body["view"], review_batch_id)
+    if action != "ask":
+        form = edit_form if action == "edit" else new_intent_form
+        return Pushed(form(review_batch_id, item, above))
+    others = [m for m in interaction.workspace.config.slack.maintainers if m != interaction.user]
+    if not others:
+        return _show(interaction, review_batch_id, "You are the only maintainer in autolf.toml.")
+    return Pushed(asking_form(review_batch_id, item, above, others))
 
 
 def edit(interaction: Interaction) -> Reply:
@@ -258,7 +265,7 @@ def name_new_intent(interaction: Interaction) -> Reply:
         name = intent_name(interaction.inputs["name"], _intents(interaction, review_batch_id))
     except InputError as error:
         return interaction.error("name", str(error))
-    return _set(interaction, review_batch_id, text_id, APPROVE, name)
+    return set_choice(interaction, review_batch_id, text_id, APPROVE, name)
 
 
 def _intents(interaction: Interaction, review_batch_id: int) -> list[str]:
@@ -273,10 +280,10 @@ def _choose(
     intent = kit.name_of(token, _intents(interaction, review_batch_id)) if token else None
     if action == APPROVE and intent is None:
         return _show(interaction, review_batch_id, "That intent no longer exists.")
-    return _set(interaction, review_batch_id, text_id, action, intent)
+    return set_choice(interaction, review_batch_id, text_id, action, intent)
 
 
-def _set(
+def set_choice(
     interaction: Interaction, review_batch_id: int, text_id: int, action: str, intent: str | None
 ) -> Reply:
     is_new = intent not in (None, *examples.intents(interaction.db))
@@ -293,13 +300,13 @@ def _set(
 def _change(
     interaction: Interaction, review_batch_id: int, text_id: int, change: Callable[[Item], Item]
 ) -> Reply:
-    if item := _find(interaction, review_batch_id, text_id):
+    if item := find_item(interaction, review_batch_id, text_id):
         item = replace(change(item), is_checked=True)
         review_batches.choose(interaction.db, review_batch_id, interaction.user, item)
     return _show(interaction, review_batch_id)
 
 
-def _find(interaction: Interaction, review_batch_id: int, text_id: int) -> Item | None:
+def find_item(interaction: Interaction, review_batch_id: int, text_id: int) -> Item | None:
     review_batch = review_batches.find(interaction.db, review_batch_id, interaction.user)
     return (
         next((item for item in review_batch.items if item.text_id == text_id), None)

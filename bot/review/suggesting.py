@@ -10,6 +10,7 @@ from bot.intake.small_talk import is_mere_courtesy
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE, LabelerState
+from bot.review.aids import aids_for
 from bot.review.batches import claim
 from bot.review.views import Reasons, screen_view
 from bot.slack import later
@@ -116,4 +117,5 @@ def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
     ).items():
         nearest = training_data.confirmed(db, suggestion.nearest_key or "")
         reasons[text_id] = Reasons(suggestion, nearest.text if nearest else None, None)
-    return screen_view(review_batch, reasons, None, examples.out_of_scope_intent(db))
+    aids = aids_for(db, review_batch)
+    return screen_view(review_batch, reasons, None, examples.out_of_scope_intent(db), aids=aids)

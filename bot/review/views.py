@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from bot.review import masking_views
+from bot.review.aids import NO_AIDS, Aids
+from bot.review.opinion_views import asking_blocks
 from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
@@ -17,6 +19,8 @@ from storage.db.review_batches import SKIP, Item, ReviewBatch
 from storage.db.review_queue import Suggestion
 from storage.db.spot_checks import CHECK
 from storage.rasa.markup import annotated, example_as_written
+
+_NotesAndChoices = tuple[list[str | Block], list[Block]]
 
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
 _VOTES_SHOWN = 3
@@ -56,6 +60,7 @@ def screen_view(
     out_of_scope: str | None,
     above: Sequence[Block] = (),
     blind: Blind = Blind(),
+    aids: Aids = NO_AIDS,
 ) -> Block:
     guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
     blocks = [*above, guide | {"block_id": _guide_id(review_batch.id)}]
@@ -66,9 +71,11 @@ def screen_view(
             place = [review_batch.id, item.text_id]
             if item.is_spot_check:
                 blocks += [] if position else [kit.note(_ABOUT_SPOT_CHECKS)]
-                blocks += _spot_check_blocks(place, item, blind)
+                notes, elements = _spot_check(place, item, blind)
             else:
-                blocks += _guessed_blocks(place, item, reasons.get(item.text_id), out_of_scope)
+                notes, elements = _guessed(place, item, reasons.get(item.text_id), out_of_scope)
+            notes += aids.notes(item.text_id)
+            blocks += _item_blocks(place, item, notes, elements + aids.buttons(item.text_id))
     blocks += intent_links(item.intent for item in review_batch.items if not item.is_new_intent)
     submit = "Save and go on" if review_batch.remaining else "Save"
     return kit.modal("Review", blocks, submit=(submit, "review_save"), value=review_batch.id)
@@ -77,7 +84,8 @@ def screen_view(
 def shown_above(view: Block, review_batch_id: int) -> list[Block]:
     """What stands above this screen's messages. Were it to go, they would jump under the finger."""
     if view.get("callback_id") != "review_save":
-        return json.loads(view["private_metadata"])[-1]
+        carried = json.loads(view["private_metadata"])
+        return carried[-1] if carried else []
     ids = [block.get("block_id") for block in view["blocks"]]
     return (
         view["blocks"][: ids.index(_guide_id(review_batch_id))]
@@ -157,12 +165,24 @@ def new_intent_form(review_batch_id: int, item: Item, above: Sequence[Block] = (
     return _form("New intent", blocks, "review_new", [review_batch_id, item.text_id], above)
 
 
+def asking_form(
+    review_batch_id: int, item: Item, above: Sequence[Block], others: Sequence[str]
+) -> Block:
+    blocks, place = asking_blocks(item.text_id, item.text, others), [review_batch_id, item.text_id]
+    return _form("Second opinion", blocks, "opinion_ask", place, above, "Send")
+
+
 def _form(
-    title: str, blocks: Sequence[Block], route: str, place: list[int], above: Sequence[Block]
+    title: str,
+    blocks: Sequence[Block],
+    route: str,
+    place: list[int],
+    above: Sequence[Block],
+    submit: str = "Use it",
 ) -> Block:
     """It lies over the review, and carries the line with the last Undo back there."""
     carried = [*above[:1], *above[1:][-1:]]
-    return kit.modal(title, blocks, submit=("Use it", route), value=[*place, carried], close="Back")
+    return kit.modal(title, blocks, submit=(submit, route), value=[*place, carried], close="Back")
 
 
 def _guide_id(review_batch_id: int) -> str:
@@ -183,19 +203,19 @@ def _heading(item: Item) -> str:
     return "Hard cases" if item.is_hard else item.suggested or ""
 
 
-def _guessed_blocks(
+def _guessed(
     place: list[int], item: Item, reasons: Reasons | None, out_of_scope: str | None
-) -> list[Block]:
+) -> _NotesAndChoices:
     likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
     choices += [(NO_INTENT, None), (item.action, item.intent)]
     if out_of_scope and item.action == NO_INTENT:
         choices.append((APPROVE, out_of_scope))
     elements = [*_buttons(place, item, choices, out_of_scope), kit.search("review_pick", "Other…")]
-    return _item_blocks(place, item, _why(item, reasons), elements)
+    return _why(item, reasons), elements
 
 
-def _spot_check_blocks(place: list[int], item: Item, blind: Blind) -> list[Block]:
+def _spot_check(place: list[int], item: Item, blind: Blind) -> _NotesAndChoices:
     """Every intent has a button or none has: a shortlist would give the guess away."""
     offered = sorted(blind.intents) if len(blind.intents) <= _INTENTS_AS_BUTTONS else []
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in offered]
@@ -205,7 +225,7 @@ def _spot_check_blocks(place: list[int], item: Item, blind: Blind) -> list[Block
     if context := blind.contexts.get(item.text_id):
         lines.append(_in_reply_to(context))
     notes: list[str | Block] = ["\n".join(lines)] if lines else []
-    return _item_blocks(place, item, notes, [*_buttons(place, item, choices), search])
+    return notes, [*_buttons(place, item, choices), search]
 
 
 def _item_blocks(
@@ -217,6 +237,7 @@ def _item_blocks(
             REJECT: "Reject: never train on this",
             "edit": "Edit the text",
             "new": "New intent…",
+            "ask": "Ask another maintainer…",
         }
     menu = kit.overflow(
         "review_menu", [kit.option(label, [*place, action]) for action, label in options.items()]

@@ -15,7 +15,7 @@ from bot.slack import kit, later
 from bot.slack.interaction import Errand, Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import intent_options, remark, stale
+from bot.slack.widgets import remark, search_intents, stale
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text import one_line, well_formed
@@ -31,7 +31,7 @@ _LONGEST_OPTION_VALUE = 150
 def register(routes: Routes) -> None:
     routes.command("search [WORDS]", command, "Find logged messages, and label them")
     routes.submit("search_words", search_again)
-    routes.options("search_intent", lambda i: [views.ANY_INTENT, *_intents(i)])
+    routes.options("search_intent", lambda i: [views.ANY_INTENT, *search_intents(i)])
     routes.action("search_intent", lambda i: _anew(i, intent=i.value))
     routes.action("search_confidence", lambda i: _anew(i, confidence=i.value))
     routes.action("search_period", lambda i: _anew(i, period=i.value))
@@ -74,7 +74,7 @@ def unselect(interaction: Interaction) -> Reply:
 
 
 def labels(interaction: Interaction) -> Reply:
-    options, intents = _intents(interaction), examples.intents(interaction.db)
+    options, intents = search_intents(interaction), examples.intents(interaction.db)
     with suppress(InputError):  # what was typed is no name
         name = intent_name(interaction.query, intents)
         new = kit.option(f"New intent: {name}", {"new": name})
@@ -122,10 +122,6 @@ def _words(typed: str) -> str:
     if kit.clip(words, LONGEST_WORDS) != words:
         raise InputError(_TOO_LONG)
     return words
-
-
-def _intents(interaction: Interaction) -> list[Block]:
-    return intent_options(examples.intents(interaction.db), interaction.query)
 
 
 def _now(interaction: Interaction, **changes: Any) -> Search:

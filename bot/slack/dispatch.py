@@ -70,7 +70,7 @@ class Dispatcher:
         reply = _as_modal(reply) if isinstance(reply, Notice) else reply
         if isinstance(reply, Errors):
             ack(**acks.with_errors(reply.by_block))
-        elif isinstance(reply, Errand):
+        elif isinstance(reply, Errand) and isinstance(reply.view, dict):
             # What fills this view in must not overtake the ack either.
             self._show_after_ack(interaction, reply.view, ack)
         elif not isinstance(reply, dict):

@@ -23,9 +23,12 @@ class Errors:
 
 @dataclass(frozen=True)
 class Errand:
-    """A placeholder, and work that must not delay the ack. `run` gets the view's id."""
+    """A placeholder, and work that must not delay the ack. `run` gets the view's id.
 
-    view: Block
+    Only a press can push its placeholder, and not a submitted form.
+    """
+
+    view: "Block | Pushed"
     run: Callable[[WebClient, str], None]
 
 

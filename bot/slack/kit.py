@@ -1,7 +1,7 @@
 """Block Kit's pieces, each kept within Slack's limits.
 
 Every string given here is shown as plain text, so it can ping, link and format nothing. Only
-`markup` and `markup_note` take mrkdwn, and any user's text must pass `escape` on its way there.
+`mrkdwn`, `markup` and `markup_note` take mrkdwn, and any user's text must pass `escape` first.
 """
 
 import hashlib
@@ -51,7 +51,7 @@ def plain(text: str, limit: int = MAX_TEXT) -> Block:
     return {"type": "plain_text", "text": clip(text.strip(), limit) or "–", "emoji": False}
 
 
-def _mrkdwn(source: str) -> Block:
+def mrkdwn(source: str) -> Block:
     return {"type": "mrkdwn", "text": clip(source, MAX_TEXT), "verbatim": True}
 
 
@@ -64,7 +64,7 @@ def section(text: str, accessory: Block | None = None) -> Block:
 
 
 def markup(source: str, accessory: Block | None = None) -> Block:
-    return _without_none(type="section", text=_mrkdwn(source), accessory=accessory)
+    return _without_none(type="section", text=mrkdwn(source), accessory=accessory)
 
 
 def note(*parts: str | Block) -> Block:
@@ -74,12 +74,12 @@ def note(*parts: str | Block) -> Block:
 
 
 def markup_note(source: str) -> Block:
-    return note(_mrkdwn(source))
+    return note(mrkdwn(source))
 
 
 def link(url: str, label: str) -> Block:
     """An element for `note`."""
-    return _mrkdwn(f"<{url}|{escape(label)}>")
+    return mrkdwn(f"<{url}|{escape(label)}>")
 
 
 def actions(*elements: Block, block_id: str | None = None) -> Block:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.slack import kit
-from bot.slack.interaction import Interaction, Reply
+from bot.slack.interaction import Interaction
 from bot.slack.kit import Block
 from labeling.text import words
 from storage.db import examples
@@ -92,5 +92,5 @@ def new_intent_fields(unique: object, name: str = "") -> list[Block]:
     return [kit.field("Name", f"name#{unique}", kit.text_box(name, max_length=100), hint)]
 
 
-def search_intents(interaction: Interaction) -> Reply:
+def search_intents(interaction: Interaction) -> list[Block]:
     return intent_options(examples.intents(interaction.db), interaction.query)

@@ -2,15 +2,17 @@
 
 import json
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from labeling.errors import InputError
+from labeling.text import well_formed
 from storage.rasa import tracker_events
 from storage.rasa.tracker_events import FRESH_STARTS, PASSED_OVER, REQUESTED_SLOT, Event, Utterance
 
@@ -44,6 +46,27 @@ _EARLIER = _NEARBY.order_by(_events.c.id.desc()).where(
 _LATER = _NEARBY.order_by(_events.c.id).where(
     _events.c.id > sa.bindparam("id"), _events.c.type_name.in_(["user", "slot", PASSED_OVER])
 )
+_TURNS = (
+    _ROWS.add_columns(_events.c.type_name, _events.c.data)
+    .where(
+        _events.c.sender_id == sa.bindparam("sender"),
+        _events.c.id < sa.bindparam("id"),
+        _events.c.type_name.in_(["user", "bot", "session_started", "restart"]),
+    )
+    .order_by(None)
+    .order_by(_events.c.id.desc())
+)
+# What reading an event raises when it is not as Rasa writes them.
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+@dataclass(frozen=True)
+class Turn:
+    is_bot: bool
+    sent_at: float
+    text: str | None = None
+    """None for a button's payload, and for free text that a form asked for."""
+    utterance: Utterance | None = None
 
 
 @dataclass(frozen=True)
@@ -88,9 +111,25 @@ class TrackerStore:
 
     def read(self, cursor: Cursor, free_text_slots: Collection[str] = ()) -> Batch:
         """What has been written since. After a reset, some utterances may come a second time."""
+        with self._connected() as connection:
+            return _read(connection, _after_any_reset(connection, cursor), free_text_slots)
+
+    def turns_before(
+        self, user: str, sent_at: float, most: int, free_text_slots: Collection[str] = ()
+    ) -> list[Turn] | None:
+        """Of that utterance's session, oldest first. None when the store no longer has it."""
+        with self._connected() as connection:
+            if (row := _find_utterance(connection, user, sent_at)) is None:
+                return None
+            earlier = connection.execute(_TURNS.limit(most), _place_of(row)).all()
+            session = takewhile(lambda each: each.type_name in ("user", "bot"), earlier)
+            return [_turn(connection, each, free_text_slots) for each in session][::-1]
+
+    @contextmanager
+    def _connected(self) -> Iterator[sa.Connection]:
         try:
             with self._engine.connect() as connection:
-                return _read(connection, _after_any_reset(connection, cursor), free_text_slots)
+                yield connection
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             raise InputError(f"{self.name}: cannot be read as a tracker store ({cause})") from None
@@ -147,7 +186,7 @@ def _read(connection: sa.Connection, cursor: Cursor, free_text_slots: Collection
         if row.user_data is not None:
             try:
                 _add_utterance(connection, row, free_text_slots, batch)
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except _DAMAGE:
                 # Anyone who can reach Rasa's API can append events. None may stop the reading.
                 batch.unreadable.append(row.id)
     return batch
@@ -163,7 +202,7 @@ def _add_utterance(
     connection: sa.Connection, row: sa.Row, free_text_slots: Collection[str], batch: Batch
 ) -> None:
     def nearby(query: sa.Select) -> list[Event]:
-        stored = connection.scalars(query, {"sender": row.sender_id, "id": row.id})
+        stored = connection.scalars(query, _place_of(row))
         return list(map(json.loads, stored))
 
     event = json.loads(row.user_data)
@@ -179,3 +218,33 @@ def _add_utterance(
         batch.form_answers.append(utterance)
     else:
         batch.queries.append(utterance)
+
+
+def _place_of(row: sa.Row) -> dict[str, object]:
+    return {"sender": row.sender_id, "id": row.id}
+
+
+def _find_utterance(connection: sa.Connection, user: str, sent_at: float) -> sa.Row | None:
+    """A Slack user's sender id may go on with a channel. Looking for that uses no index."""
+    then = _events.c.timestamp.between(sent_at - 0.001, sent_at + 0.001)
+    said = _ROWS.where(_events.c.type_name == "user", then).limit(1)
+    is_longer = _events.c.sender_id.startswith(f"{user}_", autoescape=True)
+    return (
+        connection.execute(said.where(_events.c.sender_id == user)).first()
+        or connection.execute(said.where(is_longer)).first()
+    )
+
+
+def _turn(connection: sa.Connection, row: sa.Row, free_text_slots: Collection[str]) -> Turn:
+    is_bot, read = row.type_name == "bot", Batch(Cursor(), more=False)
+    with suppress(*_DAMAGE):
+        if is_bot:
+            return Turn(
+                True,
+                float(row.timestamp),
+                well_formed(tracker_events.as_said(json.loads(row.data))),
+            )
+        _add_utterance(connection, row, free_text_slots, read)
+    if read.queries:
+        return Turn(False, row.timestamp, read.queries[0].text, read.queries[0])
+    return Turn(is_bot, row.timestamp or 0)

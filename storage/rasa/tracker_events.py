@@ -89,6 +89,13 @@ def question_before(earlier: list[Event]) -> str | None:
     return said["text"] if asks or requested_slot(earlier) else None
 
 
+def as_said(event: Event) -> str:
+    """The assistant's words, with its buttons: "the second one" may mean one of those."""
+    buttons = (event.get("data") or {}).get("buttons") or ()
+    titles = " ".join(f"[{button['title']}]" for button in buttons)
+    return f"{event.get('text') or ''}\n{titles}".strip()
+
+
 def is_free_text(event: Event, slot: str, later: Iterable[Event], *, declared: bool) -> bool:
     """Whether the message went into the requested slot as it is.
 

@@ -122,7 +122,7 @@ class Maintainer:
             return
         if option == "button":
             buttons = [e for e in screen.elements if e.block_id == block_id and e.type == "button"]
-            button = self.rng.choice(buttons)
+            button = self.rng.choice([b for b in buttons if b.label != "Context"])
             shown, label = self.press(lambda: screen.press(button)), button.label.removeprefix("✓ ")
         else:
             shown = self.press(lambda: screen.choose(menu, option))
