@@ -15,9 +15,9 @@ from slack_sdk.errors import SlackApiError
 
 from bot.slack.client import Identity, error_name, granted_scopes
 from bot.slack.events import Event, is_loggable_author
+from bot.training.masking import masker_of
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from labeling.masking import mask
 from labeling.text import well_formed
 from storage.db import conversations, erasing, messages
 from storage.db.messages import Message, slack_origin
@@ -59,7 +59,7 @@ def context_of(
     shown = _from_log(workspace, message) if turns is None else _allowed(workspace, message, turns)
     earlier = list(shown)[-MOST_TURNS:]
     masked = [
-        replace(turn, text=turn.text and mask(turn.text, workspace.config.privacy.mask).text)
+        replace(turn, text=turn.text and masker_of(workspace).mask(turn.text).text)
         for turn in (*earlier, Turn("asker", message.text, message.sent_at))
     ]
     return Context(masked, is_from_log=turns is None)

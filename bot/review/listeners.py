@@ -243,7 +243,7 @@ def put_back(interaction: Interaction) -> Reply:
 
 def search_words(interaction: Interaction) -> Reply:
     review_batch_id, text_id, _ = interaction.block_id.split(":")
-    item = _find(interaction, int(review_batch_id), int(text_id))
+    item = find_item(interaction, int(review_batch_id), int(text_id))
     return masking_views.options(item, masking.maskable(item, interaction.query)) if item else []
 
 
