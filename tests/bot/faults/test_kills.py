@@ -16,10 +16,17 @@ from bot.nlu.rasa.settings import TOKEN_VARIABLE
 from bot.review.saving import decide
 from bot.sandbox import Sandbox
 from bot.sandbox.hosting import sandbox_workspace, secrets_of
-from bot.sandbox.simulation import is_review, shown_texts
+from bot.sandbox.simulation import is_review
 from bot.training.data import read_training
 from labeling.intents.frozen import FrozenLabeler
-from storage.db import decisions, job_queue, maintenance, models, predictions, review_queue
+from storage.db import (
+    decisions,
+    job_queue,
+    maintenance,
+    models,
+    predictions,
+    review_batches,
+)
 from storage.db.decisions import APPROVE, Decision
 from storage.db.values import key_of
 from storage.rasa.reader import read_rasa
@@ -92,10 +99,8 @@ class Ordeal:
         maintainer.command("/autolf review 3")
         screen = maintainer.wait_modal(timeout=PATIENCE)
         assert is_review(screen), screen.text
-        keys = {
-            suggestion.key
-            for suggestion in review_queue.suggestions(self.db, [*shown_texts(screen)]).values()
-        }
+        batch = review_batches.find(self.db, int(screen.data["private_metadata"]), maintainer.id)
+        keys = {item.key for item in batch.items if not item.is_spot_check}
         if screen.submit().acked:
             self.confirmed |= keys
         decided = keys & set(self.db.column("SELECT subject FROM decisions"))
