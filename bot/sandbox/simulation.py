@@ -246,7 +246,8 @@ def choose(
 ) -> Screen:
     """Give a message this intent, or none. A marked choice is pressed only to `confirm` it."""
     block = [e for e in screen.elements if e.block_id == shown_texts(screen)[text_id]]
-    *buttons, search = (e for e in block if not e.action_id.startswith("review_context"))
+    buttons = [e for e in block if e.action_id.startswith("review_choose")]
+    search = next(e for e in block if e.action_id.startswith("review_pick"))
     ending = f'"{kit.token(intent)}"]' if intent else '"no_intent",null]'
     button = next((b for b in buttons if b.data["value"].endswith(ending)), None)
     if button and button.data.get("style") == "primary" and not confirm:
