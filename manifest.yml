@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /autolf
       description: Review suggested labels and look after the assistant
-      usage_hint: review | search | intents | intent | audit | history | rules | why | answers | faq | questions | bugs | watch | unwatch | status | retrain | rollback | help
+      usage_hint: review | search | intents | intent | audit | history | rules | why | answers | faq | questions | bugs | watch | unwatch | report | status | retrain | rollback | help
       should_escape: true
   shortcuts:
     - name: Label this message
