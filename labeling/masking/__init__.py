@@ -77,7 +77,7 @@ class Masker:
     def mask_example(self, example: Example) -> Example:
         """With each entity moved to its words or to their stand-in."""
         for step in self._steps(example.text, example.entities):
-            entities = []
+            entities: list[Entity] = []
             for entity in example.entities:
                 start, end = step.moved(entity.start, entity.end)
                 words = step.text[start:end]
