@@ -24,7 +24,7 @@ from labeling.progress import track
 from labeling.text.vectors import shares
 
 SIZES = (5, 8, 10, 15, 20, 12, 30)
-LARGE = {45: 50, 46: 150, 47: 100, 70: 77, 71: 60, 72: 50}
+LARGE = {30: 77, 31: 150, 47: 60, 70: 50, 71: 100, 72: 50}
 """Intents, by the bot's number. They cost too much to come oftener."""
 _FEWEST_HITS = 10
 
