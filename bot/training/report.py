@@ -58,11 +58,15 @@ def _effects(evidence: Evidence) -> Iterator[str]:
     elif not any(asked.values()):
         yield f"Nothing changes for the {recent} that autolf tried."
     else:
-        gained, lost, changed = (f"{n:,}" if n else "none" for n in asked.values())
-        yield (
-            f"Of {recent}, the new model understands {gained} that the old one was unsure of. "
-            f"It is no longer sure of {lost}, and gives a different answer to {changed}."
-        )
+        effects = {
+            "gained": "understands {:,} that the old one was unsure of",
+            "lost": "is unsure of {:,} that the old one answered",
+            "changed": "gives a different answer to {:,}",
+        }
+        found = [effects[kind].format(number) for kind, number in asked.items() if number]
+        yield f"Of {recent}, the new model {_listed(found)}."
+        if not (asked["lost"] or asked["changed"]):
+            yield "All that were answered before get the same answer."
     if added := sorted({e.intent for e in evidence.new} - {e.intent for e in evidence.old}):
         yield f"It knows {count(len(added), 'new intent')}: {some_of(added)}."
 
@@ -123,4 +127,8 @@ def _people(db: Database, users: set[str]) -> str:
     names = sorted(filter(None, (NAME.of(user).get(db) for user in users)))
     if unknown := len(users) - len(names):
         names.append(count(unknown, "other maintainer" if names else "maintainer"))
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return _listed(names)
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
