@@ -22,7 +22,7 @@ from storage.db import (
 )
 from storage.db.decisions import APPROVE, DUPLICATE, Decision, RecordedDecision
 from storage.db.facts import Fact
-from storage.db.review_batches import SKIP, Item, ReviewBatch
+from storage.db.review_batches import Item, ReviewBatch
 from storage.db.values import key_of
 
 _HARD_CASES_WORTH_ASKING = 3
@@ -48,29 +48,33 @@ class Saved:
 
 
 def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
-    """How many hard cases a press that looks accidental would save. The next press is trusted.
+    """How many hard cases a press that looks accidental would skip. The next press is trusted.
 
-    Several hard cases are seldom all right, and a double press falls on the next screen's Save.
+    A double press falls on the next screen's Save.
     """
     hard = [item for item in review_batch.items if item.is_hard]
-    if len(hard) < _HARD_CASES_WORTH_ASKING or any(item.is_checked for item in review_batch.items):
+    if len(hard) < _HARD_CASES_WORTH_ASKING or any(
+        item.is_checked or item.is_pointed_out for item in review_batch.items
+    ):
         return 0
     for item in hard:
-        review_batches.update(db, review_batch.id, replace(item, is_checked=True))
+        review_batches.update(db, review_batch.id, replace(item, is_pointed_out=True))
     return len(hard)
 
 
 def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Saved:
     db = workspace.db
-    left = [item for item in review_batch.items if item.action == SKIP]
+    left = [item for item in review_batch.items if not item.is_answered]
     skipped = [item.text_id for item in left if not item.is_spot_check]
-    answered = [respelt(db, item) for item in review_batch.items if item.action != SKIP]
+    answered = [respelt(db, item) for item in review_batch.items if item.is_answered]
     with adding(db, named_in(answered), maintainer):
         review_batches.release(db, maintainer)
         review_batches.forget_choices(db, maintainer, [item.text_id for item in review_batch.items])
         review_queue.unskip(db, [item.text_id for item in answered])
         review_queue.skip(db, skipped, review_batch.id)
         recorded = decide(db, [_decision_of(db, item) for item in answered], maintainer)
+        untouched = {item.key for item in answered if not item.is_checked}
+        decisions.note_untouched(db, [d.id for d in recorded if d.subject in untouched])
         spot_checking.settle(db, review_batch.items, recorded)
         intents = {None, *examples.intents(db)}
         without_intent = [item for item in answered if item.intent not in intents]

@@ -146,7 +146,7 @@ def undone(decided: int, skipped: int) -> list[Block]:
 def not_saved_yet(hard: int) -> list[Block]:
     return remark(
         f"⚠ Not saved yet. This screen has {hard} hard cases, where the guess is often wrong. "
-        "Check them, then save again."
+        "Choose for each, or save again to skip them."
     )
 
 
@@ -261,7 +261,9 @@ def _buttons(
 ) -> list[Block]:
     buttons = []
     for action, intent in dict.fromkeys(choices):
-        is_chosen = (action, intent) == (item.action, item.intent)
+        is_chosen = (action, intent) == (item.action, item.intent) and (
+            item.is_answered or item.is_checked
+        )
         label = ("✓ " if is_chosen else "") + (intent or _ACTION_LABELS[action])
         if intent and intent == out_of_scope and not is_chosen:
             label = f"Add to {intent}"

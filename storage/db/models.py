@@ -1,7 +1,7 @@
-"""The NLU models that autolf trained, the examples behind each, and their scores by intent."""
+"""The NLU models that autolf trained, and the examples behind each."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Example
@@ -105,29 +105,3 @@ def let_go_of_old(db: Database) -> list[str]:
         db.write(f"DELETE FROM model_examples WHERE model IN (SELECT id FROM models WHERE {old})")
         db.write(f"UPDATE models SET state = 'dropped' WHERE state = 'retired' AND {old}")
         return db.column(f"SELECT path FROM models WHERE {old}")
-
-
-@dataclass(frozen=True, slots=True)
-class IntentScore:
-    intent: str
-    correct: int
-    held_out: int
-
-
-def keep_intent_scores(db: Database, model: str, scores: Mapping[str, tuple[int, int]]) -> None:
-    """`scores` gives (correct, held out) by intent."""
-    db.write_many(
-        "INSERT OR REPLACE INTO intent_scores VALUES (?, ?, ?, ?)",
-        ((model, intent, *score) for intent, score in scores.items()),
-    )
-
-
-def weakest_intents(db: Database, limit: int) -> list[IntentScore]:
-    """Of the serving model. The smoothing ranks 2 of 20 as weaker than 0 of 1."""
-    rows = db.rows(
-        """SELECT intent, correct, held_out FROM intent_scores
-        WHERE model = (SELECT id FROM models WHERE state = 'serving') AND correct < held_out
-        ORDER BY (correct + 1.0) / (held_out + 2), intent LIMIT ?""",
-        [limit],
-    )
-    return [IntentScore(*row) for row in rows]

@@ -51,7 +51,9 @@ class Item:
     unannotated: list[str] = field(default_factory=list)
     """Entity types that most of the intent's examples have, and this text does not."""
     is_checked: bool = False
-    """The maintainer has pressed something on it, or was asked to look again."""
+    """The maintainer has pressed something on it."""
+    is_pointed_out: bool = False
+    """It is a hard case, and the maintainer was asked to look again."""
     is_edited: bool = False
     is_new_intent: bool = False
     """The intent was named in this batch, and does not exist yet."""
@@ -60,6 +62,11 @@ class Item:
     is_labelled: bool = False
     """A spot check whose text was decided on before, or is an example."""
     wording: Wording = field(default_factory=Wording)
+
+    @property
+    def is_answered(self) -> bool:
+        """The guess on a hard case is often wrong, so it counts only once it is pressed."""
+        return self.action != SKIP and (self.is_checked or not self.is_hard)
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class Ordeal:
         screen = maintainer.wait_modal(timeout=PATIENCE)
         assert is_review(screen), screen.text
         batch = review_batches.find(self.db, int(screen.data["private_metadata"]), maintainer.id)
-        keys = {item.key for item in batch.items if not item.is_spot_check}
+        keys = {item.key for item in batch.items if item.is_answered}
         if screen.submit().acked:
             self.confirmed |= keys
         decided = keys & set(self.db.column("SELECT subject FROM decisions"))

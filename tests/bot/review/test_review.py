@@ -64,14 +64,17 @@ def test_hard_cases_come_first_and_an_untouched_save_asks_once(bot):
     asked = submit(bot, screen)
     assert "has 3 hard cases" in asked.text
     assert decisions.of_kind(bot.db, "query") == []
-    assert "Saved" in submit(bot, asked).text
-    assert len(decisions.of_kind(bot.db, "query")) == 4
+    assert len([e for e in asked.elements if e.label.startswith("✓")]) == 1
+    assert "Saved: 1 approved, 3 skipped" in submit(bot, asked).text
+    [guess] = decisions.of_kind(bot.db, "query")
+    assert (guess.text, decisions.untouched(bot.db)) == (REFUND, {guess.id})
 
 
 def test_a_screen_with_a_correction_is_saved_at_the_first_press(bot):
     bot.ask(*STRAYS)
     screen = choose(bot.maintainer, bot.open("/autolf review 5"), id_of(bot, STRAYS[2]), "refund")
-    assert "Saved" in submit(bot, screen).text
+    assert "Saved: 1 approved" in submit(bot, screen).text
+    assert decisions.untouched(bot.db) == set()
 
 
 def test_a_correction_does_not_leak_into_the_next_screen(bot):
