@@ -116,7 +116,9 @@ def _effect(
     return (has.total() - had.total()) / len(test), max(losses, default=0.0)
 
 
-def weeks(data: Path, encoder: Encoder, seed: int, bots: range, cache: Path) -> Iterator[Played]:
+def weeks(
+    data: Path, encoder: Encoder, seed: int, bots: Sequence[int], cache: Path
+) -> Iterator[Played]:
     """Kept bot by bot, so that a change to the gate's rules is judged without any fitting."""
     cache.mkdir(parents=True, exist_ok=True)
     sets: dict[str, list[Example]] = {}
@@ -175,11 +177,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
     parser.add_argument("--cache", type=Path, required=True, help="A folder for the weeks.")
-    parser.add_argument("--bots", type=int, default=100, help="Each plays a week of each kind.")
+    parser.add_argument("--bots", type=int, nargs="+", default=range(100), help="Their numbers.")
     parser.add_argument("--seed", type=int, default=0, help="The rules were tuned on 1000.")
     given = parser.parse_args()
     encoder = MemoEncoder(load_encoder(), capacity=100_000)
-    report(weeks(given.data, encoder, given.seed, range(given.bots), given.cache))
+    report(weeks(given.data, encoder, given.seed, given.bots, given.cache))
 
 
 if __name__ == "__main__":

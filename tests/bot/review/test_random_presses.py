@@ -43,7 +43,8 @@ def stored(db):
 
 
 def ticked(screen):
-    return {
+    """A hard case with no choice is skipped."""
+    return dict.fromkeys(shown_texts(screen), "Skipped") | {
         text_id: element.label.removeprefix("✓ ")
         for text_id, block_id in shown_texts(screen).items()
         for element in screen.elements
