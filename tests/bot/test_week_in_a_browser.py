@@ -99,7 +99,10 @@ def correct_hard_cases(bot, me, look):
 def approve_a_batch(bot, me, look):
     me.say("/autolf review order_status")
     look("✓ ORDER_STATUS")
-    me.press("✓ ORDER_STATUS")
+    for choices in me.modal.locator(".actions:has(button:text('Fits no intent'))").all():
+        if "✓" not in choices.inner_text():
+            choices.get_by_role("button", name="ORDER_STATUS", exact=True).click()
+            me.see("✓ ORDER_STATUS", choices)
     me.press("Save and go on")
     me.see("Saved: 10 approved")
     assert [decision.intent for decision in standing(bot)] == ["ORDER_STATUS"] * 10
