@@ -190,7 +190,9 @@ def retrain(bot, me, look):
     look("How often the bot is right", me.page.locator("#home"))
 
 
-def test_a_maintainer_walks_a_week(make_bot, shared, me, look):
+def test_a_maintainer_walks_a_week(make_bot, shared, me, look, monkeypatch):
+    # How many hard cases the first screen has depends on the labeler.
+    monkeypatch.setattr("bot.review.saving._HARD_CASES_WORTH_ASKING", 1)
     bot, _ = send_curekart(make_bot, shared)
     for job in ("discover", "audit", "summary"):
         bot.run(job)
