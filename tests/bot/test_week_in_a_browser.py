@@ -85,7 +85,7 @@ def correct_hard_cases(bot, me, look):
     look("Saved:")
     assert intents_by_text(bot)[EDITED] == "DELAY_IN_PARCEL"
     assert len(standing(bot)) == marked < 10 - SPOT_CHECKS
-    last_choices = me.modal.locator(".actions").last
+    last_choices = me.modal.locator(".actions:has(button:text('Fits no intent'))").last
     other = last_choices.locator("button:not(.primary)").first
     label = other.inner_text()
     other.click()
