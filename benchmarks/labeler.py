@@ -6,6 +6,7 @@ python -m benchmarks.labeler [DATA] [--only WORD]
 import argparse
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,9 @@ from benchmarks import competitor
 from benchmarks import labeler_tasks as tasks
 from benchmarks.labeler_tasks import Task
 from benchmarks.reviewer import Review
-from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, MemoEncoder, load_encoder
-from labeling.examples import TrainingData
+from labeling.encoder import DEFAULT_ENCODER, MemoEncoder, load_encoder
+from labeling.encoder.languages import choose_encoder
+from labeling.examples import Example, TrainingData
 from labeling.intents import DEFAULT, PAPER, Feedback, Label, Labeler, Recipe
 
 Rows = Iterator[Sequence[object]]
@@ -30,8 +32,8 @@ def _encoder(name: str = DEFAULT_ENCODER) -> MemoEncoder:
     return MemoEncoder(load_encoder(name))
 
 
-def _labels(task: Task, recipe: Recipe = DEFAULT, encoder: str = DEFAULT_ENCODER) -> list[Label]:
-    return Labeler.fit(task.seed, task.texts, _encoder(encoder), recipe=recipe).label(task.texts)
+def _labels(task: Task, recipe: Recipe = DEFAULT) -> list[Label]:
+    return Labeler.fit(task.seed, task.texts, _encoder(), recipe=recipe).label(task.texts)
 
 
 def _intents(labels: Sequence[Label]) -> np.ndarray:
@@ -75,17 +77,10 @@ def _honesty(task: Task, labels: Sequence[Label]) -> list[object]:
 
 
 def test_splits(data: Path) -> Rows:
-    yield "Set", "Competitor", "autolf", *_HONESTY, "Competitor's error", "Competitor's AUROC"
+    yield "Set", "Accuracy", *_HONESTY
     for name, task in tasks.reported(data).items():
-        labels, (intents, confidences) = _labels(task), _competitor(task)
-        yield (
-            name,
-            _accuracy(task, intents),
-            _accuracy(task, _intents(labels)),
-            *_honesty(task, labels),
-            _calibration_error(confidences, intents == task.truth),
-            _separation(task, confidences),
-        )
+        labels = _labels(task)
+        yield name, _accuracy(task, _intents(labels)), *_honesty(task, labels)
 
 
 def paper_sets(data: Path) -> Rows:
@@ -106,43 +101,59 @@ def paper_sets(data: Path) -> Rows:
 
 
 def unseen_texts(data: Path) -> Rows:
-    yield "Set", "No pool", "Other texts as the pool", *_HONESTY
-    for name, task in tasks.reported(data).items():
-        halves = np.random.default_rng(0).permutation(len(task.pool)) % 2
-        labels = np.empty(len(halves), dtype=object)
-        for half in (0, 1):
-            seen, unseen = (np.array(task.texts)[halves == h].tolist() for h in (half, 1 - half))
-            labels[halves != half] = Labeler.fit(task.seed, seen, _encoder()).label(unseen)
-        alone = Labeler.fit(task.seed, [], _encoder()).label(task.texts)
-        yield (
-            name,
-            _accuracy(task, _intents(alone)),
-            _accuracy(task, _intents(list(labels))),
-            *_honesty(task, list(labels)),
-        )
+    yield "Set", "Competitor", "No pool", "autolf", "Fewer errors", *_HONESTY
+    for name, parts in tasks.unseen(data).items():
+        whole = Task(parts[0][1].seed, [row for _, task in parts for row in task.pool])
+        encoder = _encoder(choose_encoder(whole.seed, parts[0][0]))
+        labels = [
+            label
+            for pool, task in parts
+            for label in Labeler.fit(task.seed, pool, encoder).label(task.texts)
+        ]
+        alone = Labeler.fit(whole.seed, [], encoder).label(whole.texts)
+        theirs, ours = _accuracy(whole, _competitor(whole)[0]), _accuracy(whole, _intents(labels))
+        fewer = 1 - (1 - ours) / (1 - theirs)
+        yield name, theirs, _accuracy(whole, _intents(alone)), ours, fewer, *_honesty(whole, labels)
 
 
-def after_reviews(data: Path) -> Rows:
-    yield "Set", "Reads", "Accuracy on the rest", *_HONESTY
-    for name, task in tasks.reported(data).items():
-        if name.endswith("train_10"):
-            continue
-        review = Review(task.seed.examples, _encoder(), seed=0)
-        review.log(task.pool)
-        review.read(100)
-        read = {answer.text for answer in review.answers}
-        rest = Task(task.seed, [example for example in task.pool if example.text not in read])
-        taught, feedback = TrainingData(tuple(review.examples)), Feedback(tuple(review.answers))
-        labels = Labeler.fit(taught, rest.texts, _encoder(), feedback=feedback).label(rest.texts)
-        yield name, len(read), _accuracy(rest, _intents(labels)), *_honesty(rest, labels)
+def near_topics(data: Path) -> Rows:
+    yield "Draw", "Accuracy", *_HONESTY
+    for run in range(3):
+        task = tasks.without_intents(tasks.fixed(data, "banking77", "train_10"), 0.3, run)
+        labels = _labels(task)
+        yield run, _accuracy(task, _intents(labels)), *_honesty(task, labels)
 
 
-def russian(data: Path) -> Rows:
-    yield "Encoder", "Accuracy on askubuntu-ru"
-    task = tasks.fixed(data, "askubuntu-ru", "train")
-    task = Task(task.seed, [row for row in task.pool if row.intent != tasks.OUT_OF_SCOPE])
-    for name, encoder in (("English", DEFAULT_ENCODER), ("Multilingual", MULTILINGUAL_ENCODER)):
-        yield name, _accuracy(task, _intents(_labels(task, encoder=encoder)))
+def wording(data: Path) -> Rows:
+    """On banking77, with five examples an intent and 1,000 test texts as the pool."""
+    yield "Texts", "How many", "`sure`", "`unknown`"
+    task = tasks.sampled(tasks.fixed(data, "banking77", "train_5"), 1000)
+    joints = cycle([" and also ", ". ", " and ", ". Also, "])
+    two = [
+        first.text.rstrip(".?! ") + next(joints) + second.text
+        for first, second in zip(task.pool[:300], task.pool[-300:], strict=True)
+        if first.intent != second.intent
+    ]
+    plain, others = task.texts[:300], task.texts[300:]
+    signed = [f"Hi team, hope you are well. {text}\nBest regards,\nSam | Sales" for text in plain]
+    for name, pool, texts in (
+        ("Two requests", task.texts, two),
+        ("Plain", task.texts, plain),
+        ("The same, greeted and signed", signed + others, signed),
+    ):
+        statuses = [each.status for each in Labeler.fit(task.seed, pool, _encoder()).label(texts)]
+        yield name, len(texts), statuses.count("sure"), statuses.count("unknown")
+
+
+def one_example(data: Path) -> Rows:
+    yield "Set, with no pool", "Accuracy", *_HONESTY
+    for name in ("vira", "banking77"):
+        whole = tasks.fixed(data, name, "train_5")
+        last = {example.intent: example for example in whole.seed.examples}
+        seed = [Example(intent, intent) for intent in last] if name == "vira" else last.values()
+        task = Task(TrainingData(tuple(seed)), whole.pool)
+        labels = Labeler.fit(task.seed, [], _encoder()).label(task.texts)
+        yield name, _accuracy(task, _intents(labels)), *_honesty(task, labels)
 
 
 def ablation(data: Path) -> Rows:
@@ -151,24 +162,27 @@ def ablation(data: Path) -> Rows:
 
     recipes = {
         "Default": DEFAULT,
-        "Without generated rules": without(*_RULE_KINDS),
-        **{f"Without `{k}`": without(k) for k in DEFAULT.kinds if k not in _RULE_KINDS},
-        "Without the balance": DEFAULT.with_settings({"balance": False}),
-        "Without the pool": DEFAULT.with_settings({"pool_size": 0}),
-        "With `classifiers`": DEFAULT.with_settings({"kinds": [*DEFAULT.kinds, "classifiers"]}),
-        "Majority vote": DEFAULT.with_settings({"combiner": "majority"}),
+        "Without `telling-words`": without("telling-words"),
+        "Without the rules": without(*_RULE_KINDS),
+        "Without either": without("telling-words", *_RULE_KINDS),
     }
-    groups = tasks.validation(data)
-    yield "Recipe", *groups, "Mean"
-    for name, recipe in recipes.items():
-        scores = [
-            float(np.mean([_accuracy(task, _intents(_labels(task, recipe))) for task in group]))
-            for group in groups.values()
-        ]
-        yield name, *scores, float(np.mean(scores))
+    yield "Set, after 300 reads", *recipes
+    for name, task in tasks.validation(data).items():
+        pool, held = task.pool[:-1000], Task(task.seed, task.pool[-1000:])
+        review = Review(task.seed.examples, _encoder(), seed=0)
+        review.log(pool)
+        review.read(300)
+        taught, feedback = TrainingData(tuple(review.examples)), Feedback(tuple(review.answers))
+        texts, cells = [row.text for row in pool], []
+        for recipe in recipes.values():
+            labeler = Labeler.fit(taught, texts, _encoder(), recipe=recipe, feedback=feedback)
+            labels = labeler.label(held.texts)
+            figures = _accuracy(held, _intents(labels)), *_honesty(held, labels)[1:3]
+            cells.append(" / ".join(f"{100 * each:.1f}" for each in figures))
+        yield name, *cells
 
 
-TABLES = (test_splits, paper_sets, unseen_texts, after_reviews, russian, ablation)
+TABLES = (unseen_texts, near_topics, wording, one_example, test_splits, paper_sets, ablation)
 
 
 def main() -> None:

@@ -8,10 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from labeling.examples import Example, TrainingData
+from labeling.text import normalize
 from storage.rasa.datasets import read_examples
 
 OUT_OF_SCOPE = "out_of_scope"
 PAPER_SETS = ("askgit", "msa", "askubuntu-paper", "stackoverflow-paper")
+_POOLS = {
+    **dict.fromkeys(("banking77", "clinc150"), "train"),
+    **dict.fromkeys(("vira", "atis", "dstc11-insurance", "xsid-zh", "xsid-de"), "traffic"),
+}
 
 
 @dataclass(frozen=True)
@@ -69,21 +74,41 @@ def reported(data: Path) -> dict[str, Task]:
     return {f"{name} {seed}": fixed(data, name, seed) for name, seed in few + real}
 
 
-def validation(data: Path) -> dict[str, list[Task]]:
-    """Training and validation material only."""
-    small = [
-        rows(data, f"{name}/train") + rows(data, f"{name}/test")
-        for name in ("chatbot", "webapplications")
-    ]
-    hint3 = [rows(data, f"hint3-{name}/train") for name in ("curekart", "sofmattress")]
-    projects = [
-        read_examples(data / "rasa-projects" / name).examples
-        for name in ("financial-demo", "helpdesk-assistant")
-    ]
+def unseen(data: Path) -> dict[str, list[tuple[list[str], Task]]]:
+    """Pools, each with test rows that are in neither it nor the examples."""
+
+    def apart(task: Task, pool: list[str]) -> tuple[list[str], Task]:
+        held = {normalize(text) for text in task.texts}
+        return [text for text in pool if normalize(text) not in held], task
+
+    found = {}
+    for name, pool in _POOLS.items():
+        task = fixed(data, name, "train_5")
+        known = {normalize(example.text) for example in task.seed.examples}
+        task = Task(task.seed, [row for row in task.pool if normalize(row.text) not in known])
+        found[name] = [apart(task, [row.text for row in rows(data, f"{name}/{pool}")])]
+    for name in ("hint3-curekart", "hint3-sofmattress"):
+        # Their only traffic is the test file, so each half is the other's pool.
+        whole = sampled(fixed(data, name, "train"), 10**6)
+        known = {normalize(example.text) for example in whole.seed.examples}
+        new = [row for row in whole.pool if normalize(row.text) not in known]
+        halves = [Task(whole.seed, new[half::2]) for half in (0, 1)]
+        found[name] = [apart(halves[half], halves[1 - half].texts) for half in (0, 1)]
+    return found
+
+
+def without_intents(task: Task, share: float, run: int) -> Task:
+    intents = task.seed.intents
+    gone = set(np.random.default_rng(run).permutation(intents)[: round(share * len(intents))])
+    kept = tuple(example for example in task.seed.examples if example.intent not in gone)
+    return Task(TrainingData(kept), task.pool)
+
+
+def validation(data: Path) -> dict[str, Task]:
+    """Training, validation and traffic files only."""
     return {
-        "banking77 train": [sampled(split(rows(data, "banking77/train"), lambda n: 5, 0), 3000)],
-        "clinc150 valid": [fixed(data, "clinc150", "train_5", "valid")],
-        "hint3 train": [task for each in hint3 for task in thirty_percent(each, 4)],
-        "Rasa projects": [task for each in projects for task in thirty_percent(each, 3)],
-        "chatbot, webapplications": [task for each in small for task in thirty_percent(each, 4)],
+        "banking77": sampled(split(rows(data, "banking77/train"), lambda n: 5, 0), 4000),
+        "clinc150": sampled(fixed(data, "clinc150", "train_5", "valid"), 4000),
+        "vira": sampled(fixed(data, "vira", "train_5", "traffic"), 4000),
+        "atis": sampled(fixed(data, "atis", "train_5", "traffic"), 3000),
     }

@@ -33,7 +33,7 @@ _LONGEST_DESCRIPTION = 400
 
 
 def feedback_now(db: Database) -> Feedback:
-    return Feedback(_answers(_read_decisions(db)), replies.hints(db))
+    return Feedback(_answers(db, _read_decisions(db)), replies.hints(db))
 
 
 def rules_now(db: Database) -> Rules:
@@ -84,7 +84,7 @@ class ModelInputs:
             unerased,
             [texts[text_id] for text_id in sources.pool if text_id in texts],
             Feedback(
-                _answers(d for d in decisions.of_kind(db, "query") if d.id in decided),
+                _answers(db, (d for d in decisions.of_kind(db, "query") if d.id in decided)),
                 {texts[text_id]: intent for text_id, intent in sources.hints if text_id in texts},
             ),
             _rules([f for f in functions.chosen(db) if f.id in sources.rules]),
@@ -116,9 +116,16 @@ def _read_decisions(db: Database) -> list[RecordedDecision]:
     return [d for d in decisions.of_kind(db, "query") if d.read and d.stands]
 
 
-def _answers(decided: Iterable[RecordedDecision]) -> tuple[Answer, ...]:
+def _answers(db: Database, decided: Iterable[RecordedDecision]) -> tuple[Answer, ...]:
+    drawn = spot_checks.answering_decisions(db)
     return tuple(
-        Answer(d.text, d.intent, d.suggested, rejected=d.action == decisions.REJECT)
+        Answer(
+            d.text,
+            d.intent,
+            d.suggested,
+            rejected=d.action == decisions.REJECT,
+            drawn=d.id in drawn,
+        )
         for d in decided
     )
 

@@ -132,6 +132,10 @@ def note_answer(db: Database, text_id: int, decision_id: int) -> None:
     db.insert("spot_answers", decision_id=decision_id, text_id=text_id)
 
 
+def answering_decisions(db: Database) -> set[int]:
+    return {row["decision_id"] for row in db.rows("SELECT decision_id FROM spot_answers")}
+
+
 def pass_over(db: Database, text_id: int) -> None:
     """A check that was left unanswered is no evidence, and is not asked again."""
     db.write(
