@@ -15,11 +15,10 @@ from sklearn.metrics import f1_score, roc_auc_score
 from benchmarks import competitor
 from benchmarks import labeler_tasks as tasks
 from benchmarks.labeler_tasks import Task
-from benchmarks.reviewer import Review
 from labeling.encoder import DEFAULT_ENCODER, MemoEncoder, load_encoder
 from labeling.encoder.languages import choose_encoder
 from labeling.examples import Example, TrainingData
-from labeling.intents import DEFAULT, PAPER, Feedback, Label, Labeler, Recipe
+from labeling.intents import DEFAULT, PAPER, Answer, Feedback, Label, Labeler, Recipe
 
 Rows = Iterator[Sequence[object]]
 """A header, then the rows. A float is a share, shown in percent."""
@@ -74,13 +73,6 @@ def _honesty(task: Task, labels: Sequence[Label]) -> list[object]:
         float(is_sure[task.in_scope].mean()),
         _separation(task, confidences),
     ]
-
-
-def test_splits(data: Path) -> Rows:
-    yield "Set", "Accuracy", *_HONESTY
-    for name, task in tasks.reported(data).items():
-        labels = _labels(task)
-        yield name, _accuracy(task, _intents(labels)), *_honesty(task, labels)
 
 
 def paper_sets(data: Path) -> Rows:
@@ -156,6 +148,23 @@ def one_example(data: Path) -> Rows:
         yield name, _accuracy(task, _intents(labels)), *_honesty(task, labels)
 
 
+def _after_reading(task: Task) -> tuple[TrainingData, Feedback]:
+    """300 pooled texts are answered: 60 drawn at random, and 240 of the 600 most doubtful."""
+    labels, random = _labels(task), np.random.default_rng(0)
+    drawn = random.permutation(len(labels))[:60].tolist()
+    doubtful = np.argsort([abs(label.confidence - 0.4) for label in labels])[:600]
+    rows = drawn + [row for row in random.permutation(doubtful).tolist() if row not in drawn][:240]
+    fits, pool = task.in_scope, task.pool
+    answers = tuple(
+        Answer(
+            pool[r].text, pool[r].intent if fits[r] else None, labels[r].intent, drawn=r in drawn
+        )
+        for r in rows
+    )
+    approved = (pool[row] for row in rows if fits[row])
+    return TrainingData((*task.seed.examples, *approved)), Feedback(answers)
+
+
 def ablation(data: Path) -> Rows:
     def without(*kinds: str) -> Recipe:
         return DEFAULT.with_settings({"kinds": [k for k in DEFAULT.kinds if k not in kinds]})
@@ -163,16 +172,12 @@ def ablation(data: Path) -> Rows:
     recipes = {
         "Default": DEFAULT,
         "Without `telling-words`": without("telling-words"),
-        "Without the rules": without(*_RULE_KINDS),
-        "Without either": without("telling-words", *_RULE_KINDS),
+        "Without the rules too": without("telling-words", *_RULE_KINDS),
     }
     yield "Set, after 300 reads", *recipes
     for name, task in tasks.validation(data).items():
         pool, held = task.pool[:-1000], Task(task.seed, task.pool[-1000:])
-        review = Review(task.seed.examples, _encoder(), seed=0)
-        review.log(pool)
-        review.read(300)
-        taught, feedback = TrainingData(tuple(review.examples)), Feedback(tuple(review.answers))
+        taught, feedback = _after_reading(Task(task.seed, pool))
         texts, cells = [row.text for row in pool], []
         for recipe in recipes.values():
             labeler = Labeler.fit(taught, texts, _encoder(), recipe=recipe, feedback=feedback)
@@ -182,7 +187,7 @@ def ablation(data: Path) -> Rows:
         yield name, *cells
 
 
-TABLES = (unseen_texts, near_topics, wording, one_example, test_splits, paper_sets, ablation)
+TABLES = (unseen_texts, near_topics, wording, one_example, paper_sets, ablation)
 
 
 def main() -> None:

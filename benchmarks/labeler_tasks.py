@@ -107,8 +107,7 @@ def without_intents(task: Task, share: float, run: int) -> Task:
 def validation(data: Path) -> dict[str, Task]:
     """Training, validation and traffic files only."""
     return {
-        "banking77": sampled(split(rows(data, "banking77/train"), lambda n: 5, 0), 4000),
-        "clinc150": sampled(fixed(data, "clinc150", "train_5", "valid"), 4000),
-        "vira": sampled(fixed(data, "vira", "train_5", "traffic"), 4000),
-        "atis": sampled(fixed(data, "atis", "train_5", "traffic"), 3000),
+        "banking77": sampled(split(rows(data, "banking77/train"), lambda n: 5, 0), 3000),
+        "clinc150": sampled(fixed(data, "clinc150", "train_5", "valid"), 3000),
+        "vira": sampled(fixed(data, "vira", "train_5", "traffic"), 3000),
     }

@@ -14,6 +14,9 @@ MOST_CONFIDENCE = 0.65
 """For a doubtful text. It is then `unsure`, and comes up for review."""
 _CLEAR_PART = 0.3
 _FAINT = 0.02
+"""A part asks for something else if it may fit some intent, and hardly the whole text's."""
+_CHARACTERS_READ = 2000
+"""The encoders read less."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Doubts:
 
         Without `assess`, which encodes, a text is doubted as soon as it may hold two requests.
         """
+        texts = [text[:_CHARACTERS_READ] for text in texts]
         doubted = np.array(
             [
                 is_unreadable(text, self.scripts) or self.usage.contradicts(text, intent)

@@ -9,7 +9,7 @@ from labeling.intents.wording.negation import stems
 from labeling.intents.wording.usage import Usage
 
 _BREAK = re.compile(
-    r"""[.!?;,]+\s|[\n。！？；，]|还有|另外|然后|并且|そして|그리고|และ
+    r"""[.!?;,]\s|[\n。！？；，]|还有|另外|然后|并且|そして|그리고|และ
         | \s(?:and|also|plus|but|then|&|und|außerdem|y|también|et|aussi|e|и|также|और)(?=[\s,])""",
     re.VERBOSE | re.IGNORECASE,
 )
