@@ -183,7 +183,7 @@ def ablation(data: Path) -> Rows:
             labeler = Labeler.fit(taught, texts, _encoder(), recipe=recipe, feedback=feedback)
             labels = labeler.label(held.texts)
             figures = _accuracy(held, _intents(labels)), *_honesty(held, labels)[1:3]
-            cells.append(" / ".join(f"{100 * each:.1f}" for each in figures))
+            cells.append(" / ".join(f"{each:.1%}"[:-1] for each in figures))
         yield name, *cells
 
 

@@ -67,13 +67,6 @@ def sampled(task: Task, size: int) -> Task:
     return Task(task.seed, [task.pool[row] for row in chosen])
 
 
-def reported(data: Path) -> dict[str, Task]:
-    """The test splits. No setting was chosen on them."""
-    few = [(name, seed) for name in ("banking77", "clinc150") for seed in ("train_5", "train_10")]
-    real = [("hint3-curekart", "train"), ("hint3-sofmattress", "train")]
-    return {f"{name} {seed}": fixed(data, name, seed) for name, seed in few + real}
-
-
 def unseen(data: Path) -> dict[str, list[tuple[list[str], Task]]]:
     """Pools, each with test rows that are in neither it nor the examples."""
 

@@ -114,12 +114,12 @@ def _doubts(training: TrainingSet, cut: Queries, found: Assessment, encoder: Enc
     rows = np.flatnonzero(is_example | (found.confidence > _CONFIDENT))
     labels = np.where(is_example, training.labels, found.probabilities.argmax(axis=1))
     usage = Usage.fit(
-        [*names, *(cut.texts[row] for row in rows)],
+        [*names, *cut.take(rows).texts],
         np.append(np.arange(len(names)), labels[rows]),
         np.append(np.ones(len(names), dtype=bool), training.exemplary[rows]),
         len(names),
     )
-    examples = (cut.texts[row] for row in np.flatnonzero(training.exemplary))
+    examples = cut.take(np.flatnonzero(training.exemplary)).texts
     return Doubts(usage, readable_scripts(encoder, examples))
 
 

@@ -36,7 +36,7 @@ def assess(fitted: Fitted, queries: Queries, encoder: Encoder) -> tuple[Votes, A
         vouched = fitted.lf_set.evidence(cast.of_lf_set, len(fitted.intents))[1].any(axis=1)
         rows = np.flatnonzero((found.confidence > MOST_CONFIDENCE) & ~vouched)
         doubted = fitted.doubts.of(
-            [texts[row] for row in rows],
+            [texts[row] for row in rows.tolist()],
             found.probabilities[rows].argmax(axis=1),
             lambda parts: _vote_and_combine(fitted, Queries(parts), parts, encoder)[1],
         )

@@ -21,7 +21,8 @@ _LEAD = 1.3
 
 def parts_of(text: str) -> list[str]:
     """Its clauses. One that is too short to be a request stays with its neighbour."""
-    parts, start = [], 0
+    parts: list[str] = []
+    start = 0
     for found in _BREAK.finditer(text):
         if len(parts) == _MOST_PARTS - 1:
             break
