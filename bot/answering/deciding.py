@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bot.answering import particulars
 from bot.answering.policy import Guess, guess
 from bot.answering.repeats import keys_repeated_by
 from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
@@ -12,7 +13,7 @@ from labeling.examples import Prediction
 from storage.db import Database, answers, decisions, examples, training_data
 from storage.db.values import key_of
 
-Ground = Literal["model", "example", "no_intent", "assistant"]
+Ground = Literal["model", "example", "no_intent", "particulars", "assistant"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,8 @@ class Reply:
     """The serving model's, under the names that the intents have now."""
     guess: Guess
     ground: Ground
-    """What decided: the model, a person's word on these words, or an assistant of its own."""
+    """What decided: the model, a person's word on these words, a day or a number that is not the
+    entry's, or an assistant of its own."""
     example_of: str | None = None
     """The intent of the example that the text repeats."""
     courtesy: Courtesy | None = None
@@ -65,7 +67,17 @@ def _decide(
     allowed = {*known} - rejected
     if (intent := _sole_intent(db, keys_repeated_by(db, text))) in allowed:
         return Reply(said, Guess(intent), "example", example_of=intent)
-    return Reply(said, guess(said, threshold, allowed), "model")
+    found = guess(said, threshold, allowed)
+    if found.intent and _has_other_particulars(db, text, found.intent):
+        return Reply(said, Guess(choices=(found.intent,)), "particulars")
+    return Reply(said, found, "model")
+
+
+def _has_other_particulars(db: Database, text: str, intent: str) -> bool:
+    if not particulars.has_any(text):
+        return False
+    questions = [e.text for e in training_data.of_intent(db, intent).values() if e.read]
+    return particulars.differ(text, questions, answers.by_intent(db).get(intent, ""))
 
 
 def _sole_intent(db: Database, keys: Iterable[str]) -> str | None:

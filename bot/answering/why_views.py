@@ -98,7 +98,7 @@ def _reasons(told: Told) -> str:
     if told.notice and meant and meant not in told.answered and reply.ground != "no_intent":
         lines.append(f"{told.title(meant)} has no answer yet. Write it with /autolf answers.")
     if told.notice and told.is_passed_over:
-        lines.append("It gets this reply only when it is sent to the bot, not in a help channel.")
+        lines.append("In a help channel the bot would keep quiet, unless it is mentioned.")
     return " ".join(lines)
 
 
@@ -106,11 +106,13 @@ def _reasons_of_the_model(told: Told) -> list[str]:
     said, guess = told.reply.said, told.reply.guess
     if said.intent is None:
         return ["The bot knows no intent yet."]
-    best = f"{told.title(said.intent)}, and is {chance(said.confidence)} sure of it."
+    best = f"{told.title(said.intent)}, and it is {chance(said.confidence)} sure of that."
     if said.fallback:
         lines = [f"It seems to fit no intent. The bot's best guess is {best}"]
     else:
         lines = [f"The bot takes it for {best}"]
+    if told.reply.ground == "particulars":
+        lines.append("But that entry's questions name another day, month or number.")
     if told.notice and guess.intent:
         lines.append("That is enough to answer at once.")
     elif told.notice and guess.choices:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from bot.answering import particulars
 from bot.answering.markup import as_mrkdwn
 from bot.helpdesk import sheet, uploading
 from bot.helpdesk.figures import Figures, in_words, span
@@ -170,13 +171,15 @@ def proposal_form(proposal: Proposal, titles: Mapping[str, str], known: Mapping[
 
 
 def _question_boxes(proposal: Proposal, titles: Mapping[str, str]) -> list[Block]:
-    """What is approved is shown whole, and a question under another entry starts unticked."""
+    """What is approved is shown whole. A question that may need another answer starts unticked."""
     options, ticked, whole = [], [], []
     for member in proposal.questions:
         option = kit.option(member.text, member.text_id)
         if member.line:
             now = titles.get(member.line.intent, member.line.intent)
             option["description"] = kit.plain(f"Now under {quoted(now, 60)}", 75)
+        elif particulars.differ(member.text, [proposal.questions[0].text], proposal.draft):
+            option["description"] = kit.plain("It names another day, month or number", 75)
         else:
             ticked.append(option)
         options.append(option)

@@ -121,3 +121,13 @@ def test_a_channels_history_proposes_answers(desk, slack):
     listing = follow(desk, desk.maintainer.modal, "Read replies")
     assert f"Asked 2 times. Reply: {REPLY}" in listing.text
     assert not any(message.is_from_app for message in slack.member.messages(slack.general))
+
+
+def test_a_question_about_another_floor_starts_unticked(desk, slack):
+    ask(desk, "where is the printer on floor 3?", slack.add_user("other"))
+    answer_in_thread(desk, "where is the printer on floor 2?", "It is next to the kitchen.")
+    form = open_proposal(desk)
+    assert "floor 3" in form.text
+    form.fill("Or a new entry, titled", "Printer")
+    form.submit()
+    assert [a.text for a in decisions.approvals(desk.db)] == ["where is the printer on floor 2?"]
