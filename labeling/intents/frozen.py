@@ -24,7 +24,7 @@ from labeling.text import words
 _KIND, _VERSION = "frozen labeler", 2
 _WITH_ONE_INTENT = 0.5
 """With nothing to tell apart, a model has no ground for more confidence."""
-_IF_FAMILIAR, _IF_NOT = 2.5, 0.5
+_IF_FAMILIAR, _IF_NOT = 2.5, 0.7
 """What the text's words do to the odds of a guess that the labeler does not doubt."""
 _LIKELIEST = 3
 _NO_FEEDBACK, _NO_RULES = Feedback(), Rules()

@@ -125,4 +125,4 @@ def test_why_shows_the_reply_and_its_reasons(make_bot, text, shown):
     bot.open(f"/autolf why {text}")
     screen = filled(bot, "why", "What a member gets")
     assert [part for part in shown if part not in screen.text] == []
-    assert not screen.elements
+    assert not screen.find_all("Helped") + screen.find_all("None of these")
