@@ -79,9 +79,9 @@ def main() -> None:
     parser.add_argument("--only", default="", help="run the bots with this in their name")
     arguments = parser.parse_args()
     bots = {
-        f"{name}, 100 reads": _halves(arguments.data, name, 100)
-        for name in ("hint3-curekart", "hint3-sofmattress")
-    } | {"vira, no read": _vira(arguments.data)}
+        "hint3-curekart": _halves(arguments.data, "hint3-curekart", reads=100),
+        "vira": _vira(arguments.data),
+    }
     print("| Bot | Questions | Answered | Answered or offered | Wrong | Foreign asked back |")
     print("| --- " * 6 + "|")
     for name in (name for name in bots if arguments.only in name):
