@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.curation.correcting import correction, removal
 from bot.labeler.carrying import carry_rules
+from bot.review.former_names import check_not_lent
 from bot.review.saving import intent_name, request_refit
 from labeling.errors import InputError
 from labeling.examples import Example
@@ -62,6 +63,10 @@ def free_name(db: Database, typed: str, old: str, *, is_renaming: bool) -> str:
     # Only a rename can return to a name that the intent had.
     if successor and not (is_renaming and successor == old):
         raise InputError(f"{name} goes on as {successor}. Choose another name.")
+    # Its answer, rules and decisions are kept under its name, for Undo.
+    if name in intent_changes.deleted(db):
+        raise InputError(f"{name} is the name of a deleted intent. Choose another name.")
+    check_not_lent(db, name, old)
     return name
 
 
@@ -80,6 +85,10 @@ def make(db: Database, plan: Plan, maintainer: str, answer: str | None = None) -
         known = answers.by_intent(db)
         if plan.kind == "merge" and plan.new not in known:
             answer = known.get(plan.old)
+        if plan.kind == "rename" and plan.new:
+            # What a part of an undone split left under this name would replace the intent's own.
+            answers.remove(db, plan.new)
+            answers.set_title(db, plan.new, "")
         done = "Renamed {} to {}" if plan.kind == "rename" else "Merged {} into {}"
         text = done.format(plan.old, plan.new)
         return [_record(db, plan, [plan.new or ""], text, [], maintainer, answer)]

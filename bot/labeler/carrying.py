@@ -31,6 +31,10 @@ def carry_rules(db: Database) -> None:
         _FIRST_INTENTS.put(db, firsts)
 
 
+def first_intents(db: Database) -> set[str]:
+    return set(_FIRST_INTENTS.get(db).values())
+
+
 def _strays(db: Database) -> list[tuple[Function, str, str]]:
     """Each rule that votes for a former name, with its first intent and what that is called now."""
     names, firsts = examples.renamed_intents(db), _FIRST_INTENTS.get(db)

@@ -17,6 +17,16 @@ def by_week(db: Database, intent: str, since: date) -> dict[date, int]:
     return {date.fromisoformat(monday): messages for monday, messages in rows}
 
 
+def has_records(db: Database, name: str) -> bool:
+    """Whether an answer, a title, a standing decision or a model has this very name."""
+    sql = """SELECT EXISTS (SELECT 1 FROM answers WHERE intent = :it)
+        OR EXISTS (SELECT 1 FROM intent_titles WHERE intent = :it)
+        OR EXISTS (SELECT 1 FROM model_examples WHERE intent = :it)
+        OR EXISTS (SELECT 1 FROM decisions d WHERE intent = :it AND undoes IS NULL
+            AND NOT EXISTS (SELECT 1 FROM decisions u WHERE u.undoes = d.id))"""
+    return bool(db.value(sql, {"it": name}))
+
+
 def latest_messages(db: Database, limit: int) -> dict[str, int]:
     """Their distinct texts, each with how many of them had it."""
     rows = db.rows(

@@ -8,6 +8,7 @@ from bot.intents.changing import Plan
 from bot.jobs import runner
 from bot.labeler import rules
 from bot.labeler.fitting import gather
+from bot.review.saving import adding
 from bot.slack import outbox
 from bot.training.retrain import LAST_VERDICT
 from labeling.errors import InputError
@@ -183,6 +184,49 @@ def test_changes_that_build_on_each_other_are_undone_from_the_last(bot):
     changing.undo(bot.db, second, ME)
     changing.undo(bot.db, first, ME)
     assert state(bot) == before
+
+
+def test_no_intent_takes_over_the_name_and_so_the_answer_of_a_deleted_one(bot):
+    changing.make(bot.db, Plan("delete", "freeze_card"), ME)
+    form = steps.start(bot, "refund", "Rename")
+    form.fill("Name", "freeze card")
+    form.submit()
+    assert "freeze_card is the name of a deleted intent" in str(form.errors)
+
+
+def test_the_name_of_an_undone_rename_is_free_unless_something_was_saved_under_it(bot):
+    savings = {
+        "unused": lambda name: None,
+        "answered": lambda name: answers.put(bot.db, name, "Two days.", ME),
+        "titled": lambda name: answers.set_title(bot.db, name, "Repayment"),
+        "approved": lambda name: approve(bot, {"pay me back": name}),
+        "ruled": lambda name: rules.write(bot.db, WordRule.of(name, "payback"), ME),
+        "trained": lambda name: steps.retrain(bot),
+    }
+    for name, save in savings.items():
+        batches = changing.make(bot.db, Plan("rename", "refund", name), ME)
+        save(name)
+        changing.undo(bot.db, batches, ME)
+        assert changing.free_name(bot.db, name, "refund", is_renaming=True) == name
+        if name == "unused":
+            assert changing.free_name(bot.db, name, "greet", is_renaming=True) == name
+            continue
+        with pytest.raises(InputError, match="is a former name of refund"):
+            changing.free_name(bot.db, name, "greet", is_renaming=True)
+        with pytest.raises(InputError, match="is a former name"), adding(bot.db, [name], ME):
+            pass
+
+
+def test_an_intent_keeps_its_answer_under_the_name_of_a_part_that_it_once_had(bot):
+    batches = changing.make(
+        bot.db, Plan("split", "refund", None, {"repay": [key_of(REFUND[0])]}), ME
+    )
+    answers.put(bot.db, "repay", "Only for the part.", ME)
+    answers.set_title(bot.db, "repay", "The part")
+    changing.undo(bot.db, batches, ME)
+    steps.rename(bot, "refund", "repay")
+    assert answers.by_intent(bot.db)["repay"] == "Refunds take a week."
+    assert answers.titles(bot.db)["repay"] == "Getting money back"
 
 
 def test_an_intent_with_no_line_in_the_files_is_renamed_there_and_back(bot):

@@ -1,0 +1,16 @@
+"""Keeping a name that an undone change gave from passing to another intent."""
+
+from bot.labeler.carrying import first_intents
+from labeling.errors import InputError
+from storage.db import Database, examples, intent_changes, intent_usage
+
+
+def check_not_lent(db: Database, name: str, taker: str | None = None) -> None:
+    """Raises `InputError` if `taker` would get what another intent has stored under this name."""
+    holder = examples.renamed_intents(db).get(name)
+    if (
+        holder not in (None, taker)
+        and any(name in change.new for change in intent_changes.history(db))
+        and (intent_usage.has_records(db, name) or name in first_intents(db))
+    ):
+        raise InputError(f"{name} is a former name of {holder}. Choose another name.")
