@@ -79,6 +79,18 @@ def in_code_and_config(project: Path, intent: str) -> list[str]:
     return [within(project, place) for place in places]
 
 
+def in_multi_intents(sources: Sequence[Source], intent: str, project: Path) -> list[str]:
+    """The places where it is one of several, as in `greet+ask`, which Rasa's tokenizers split."""
+    several = re.compile(r"/?([^\s+{@]+(?:\+[^\s+{@]+)+)(?:[{@].*)?")
+    places = []
+    for source in (s for s in sources if not s.is_json and "+" in s.text and intent in s.text):
+        for node in _values(parse_yaml(source)):
+            found = several.fullmatch(node.text.strip())
+            if found and intent in found[1].split("+"):
+                places.append(within(project, source.place(node.start)))
+    return places
+
+
 def within(project: Path, place: str) -> str:
     """A place as the project's people know it, whichever copy it was found in."""
     return place.removeprefix(f"{project}{os.sep}")

@@ -20,6 +20,7 @@ from storage.rasa.mentions import (
     Dialogue,
     Mention,
     in_code_and_config,
+    in_multi_intents,
     mentions,
     project_files,
     within,
@@ -146,6 +147,10 @@ class Reshaping:
         self._splices = defaultdict(list)
         uses = f"a custom action or the config uses the name {old}"
         self._faults = [f"{place}: {uses}" for place in in_code_and_config(self.project, old)]
+        self._faults += [
+            f"{place}: {old} is part of a name that joins several intents with +"
+            for place in in_multi_intents(list(self.files.values()), old, self.project)
+        ]
         self._faults += [
             f"{name} is Rasa's own intent" for name in (old, new) if name in _RASAS_OWN
         ]

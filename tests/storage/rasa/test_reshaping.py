@@ -175,6 +175,8 @@ def test_a_deletion_takes_what_is_about_that_intent_alone(open_project):
         (("rename", "hi", "restart"), ("", ""), "restart is Rasa's own"),
         (("rename", "faq/hours", "hours"), ("", ""), "the same name before the /"),
         (("rename", "hi", "x"), ("language: en", "intents_ignored: [hi]"), "config.yml, line 1"),
+        (("rename", "hi", "x"), ("- bye\n", "- bye+hi\n"), "domain.yml, line 5: hi is part of"),
+        (("split", "hi", "x", []), ("/high", "/hi+bye"), "domain.yml, line 12: hi is part of"),
         (("merge", "bye", "hi"), ("", ""), "rules.yml, line 10: here the assistant treats bye"),
         (("merge", "hey", "hi"), ("[hi, hey]", "[hi]"), "domain.yml, line 8: a slot or form"),
         (("merge", "hey", "hi"), ("- hey\n", "- hey: {use_entities: []}\n"), "different settings"),
