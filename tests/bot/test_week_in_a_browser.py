@@ -166,6 +166,7 @@ def write_a_rule(bot, me, look):
     me.say("/autolf rules")
     look("Coverage")
     me.press("Write a rule")
+    me.modal.get_by_role("textbox", name="Rule").wait_for()
     me.pick(me.modal.get_by_role("combobox"), "CANCEL_ORDER", typing="cancel")
     me.modal.get_by_role("textbox", name="Rule").fill("cancel order")
     me.press("Preview")
