@@ -88,13 +88,18 @@ def label(interaction: Interaction) -> Reply:
     search, chosen = _now(interaction), interaction.value
     if not search.selected:
         return _show(interaction, search, remark("Select some messages first."))
-    with interaction.db.transaction():
-        intents = examples.intents(interaction.db)
-        is_new = isinstance(chosen, dict)
-        intent = intent_name(chosen["new"], intents) if is_new else kit.name_of(chosen, intents)
-        if chosen and not intent:
-            return _show(interaction, search, remark("That intent no longer exists."))
-        recorded = labelling.label(interaction.workspace, search.selected, intent, interaction.user)
+    try:
+        with interaction.db.transaction():
+            intents = examples.intents(interaction.db)
+            is_new = isinstance(chosen, dict)
+            intent = intent_name(chosen["new"], intents) if is_new else kit.name_of(chosen, intents)
+            if chosen and not intent:
+                return _show(interaction, search, remark("That intent no longer exists."))
+            recorded = labelling.label(
+                interaction.workspace, search.selected, intent, interaction.user
+            )
+    except InputError as error:
+        return _show(interaction, search, remark(str(error)))
     above = views.labelled(recorded, len(search.selected))
     return _show(interaction, replace(search, selected=[]) if recorded else search, above)
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import jobs
+from bot.intents import changing
 from bot.search import finding, screen
 from bot.training.data import read_training
 from storage.db import Database, decisions, erasing, maintenance, messages, search_index
@@ -170,6 +171,16 @@ def test_many_are_labelled_masked_and_one_undo_restores_everything(bot):
     assert set(found(bot.db, "my", intent="refund")) == {"my parcel is late", "freeze my card"}
     assert "2 decisions taken back" in after(bot, lambda view: view.press("Undo")).text
     assert intents(bot) == before | added
+
+
+def test_a_name_that_cannot_be_used_keeps_the_selection(bot):
+    bot.ask("my parcel is late")
+    changing.make(bot.db, changing.Plan("rename", "refund", "repay"), bot.maintainer.id)
+    searched(bot, "parcel")
+    after(bot, lambda view: view.press("Select"))
+    view = label_as(bot, "refund", "New intent: refund")
+    assert "refund goes on as repay" in view.text
+    assert "1 selected" in view.text
 
 
 def test_a_label_supersedes_a_decision_and_undo_brings_that_back(bot):
