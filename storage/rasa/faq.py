@@ -13,7 +13,7 @@ from labeling.examples import Example, TrainingData
 from labeling.text import MAX_TEXT_LENGTH, normalize, one_line
 from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_JSON_SIZE
-from storage.formats.row import columns_for
+from storage.formats.row import column_key, columns_for
 from storage.formats.rows import Row, read_rows
 from storage.formats.text_file import format_of, parse_json, read_lines
 from storage.rasa.example_rows import example_of, is_filled
@@ -23,6 +23,7 @@ from storage.rasa.intent_column import (
     refuse_formula_errors,
     refuse_lone_intents,
     refuse_swallowed_rows,
+    spellings,
 )
 
 MAX_ANSWER_LENGTH = 3_000
@@ -33,10 +34,14 @@ _SHEET_COLUMNS = (
     ("question", "answer"),
     ("text", "answer"),
     ("text", "response"),
+    ("text", "answers"),
     ("questions", "answers"),
+    ("questions", "answer"),
     ("q", "a"),
 )
+_LIKE_ANSWERS = re.compile(r"(?i)(?:answers?|responses?|repl(?:y|ies))(?:.?text| ?\(.*)?")
 _INTENTS_JSON = re.compile(rb'"intents"\s*:\s*\[.*"(?:patterns|responses)"', re.DOTALL)
+_LIST_OF_TAGS = re.compile(rb'\W*\[\s*\{(?!.*"text")(?=.*"tag").*"patterns"\s*:\s*\[', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -79,14 +84,15 @@ def _read(path: Path, choices: Sequence[tuple[str, str]]) -> Sheet:
         return _read_intents_json(path)
     rows, (question, answer) = _rows_with(path, choices)
     if (question, answer) == _EXAMPLE_COLUMNS:
-        answer = "answer"
+        answer = _answer_column(rows)
     refuse_formula_errors(rows, question, answer)
     replies = [_clean(row.text(answer, None)) for row in rows]
     names = _intent_names(path, rows, question, replies)
     refuse_swallowed_rows(rows, question, set(names))
     if not any(replies) and all("intent" in row for row in rows):
         refuse_lone_intents(rows, set(names))
-        return Sheet(TrainingData(tuple(map(example_of, rows, repeat(question), names))))
+        examples = tuple(map(example_of, rows, repeat(question), names))
+        return Sheet(TrainingData(examples), faults=_unread_answers(rows))
     return _sheet_of(rows, question, names, replies)
 
 
@@ -103,6 +109,24 @@ def _rows_with(path: Path, choices: Sequence[tuple[str, str]]) -> tuple[list[Row
             return list(filter(is_filled, chain(first, rows))), columns
     # A file that has the columns is at fault further down, and that error says more.
     raise next((error for error in errors if "no column named" not in str(error)), errors[0])
+
+
+def _answer_column(rows: Sequence[Row]) -> str:
+    """Beside `text` or `intent`, responses may be a log of what was said, and not for members."""
+    if rows and "answer" not in rows[0]:
+        written = [column_key(rows[0].own_name(name)) for name in _EXAMPLE_COLUMNS]
+        if written == ["question", "category"]:
+            return next((name for name in ("response", "answers") if name in rows[0]), "answer")
+    return "answer"
+
+
+def _unread_answers(rows: Sequence[Row]) -> list[str]:
+    return [
+        f"{rows[0].path}: the column {excerpt(name)} is not read. If the bot is to give these "
+        "answers, name it 'answer'"
+        for name in (rows[0] if rows else ())
+        if _LIKE_ANSWERS.fullmatch(name) and any(row.get(name) for row in rows)
+    ]
 
 
 def _intent_names(
@@ -170,30 +194,37 @@ def _is_intents_json(path: Path) -> bool:
     if format_of(path) != ".json" or not path.is_file():
         return False
     with path.open("rb") as file:
-        return bool(_INTENTS_JSON.search(file.read(4096)))
+        start = file.read(4096)
+    return bool(_INTENTS_JSON.search(start) or _LIST_OF_TAGS.match(start))
 
 
 def _read_intents_json(path: Path) -> Sheet:
     """Its responses are wordings to pick from at random, so the first stands for them."""
     refuse_foreign(path)
     document = parse_json("".join(read_lines(path, MAX_JSON_SIZE)), path)
-    items = document.get("intents") if isinstance(document, dict) else None
+    items = document.get("intents") if isinstance(document, dict) else document
     if not isinstance(items, list):
         raise InputError(f'{path}: expected {{"intents": [...]}}')
+    places = [f"{path}, intent {number}" for number in range(1, len(items) + 1)]
+    tags = list(map(_tag, items, places))
+    names = spellings(tags)
     examples, answers, faults = [], dict[str, str](), []
-    for number, item in enumerate(items, 1):
-        place = f"{path}, intent {number}"
-        if not isinstance(item, dict) or not isinstance(item.get("tag"), str) or not item["tag"]:
-            raise InputError(f'{place}: needs a "tag", with "patterns" and "responses"')
-        name = intent_name(item["tag"])
+    for item, name, place in zip(items, map(names.__getitem__, tags), places, strict=True):
         patterns = _texts(item, "patterns", place)
         examples += [Example(text, name) for text in patterns]
         for reply in map(_clean, _texts(item, "responses", place)[: bool(patterns)]):
             if cause := _length_fault(reply):
                 faults.append(f"{place}: {cause}")
-            else:
-                answers.setdefault(name, reply)
+            elif answers.setdefault(name, reply) != reply:
+                faults.append(f"{place}: {excerpt(name)} has another answer further up; keep one")
     return Sheet(TrainingData(tuple(examples), answers=answers), faults=faults)
+
+
+def _tag(item: Any, place: str) -> str:
+    tag = item.get("tag") if isinstance(item, dict) else None
+    if not isinstance(tag, str) or not intent_name(tag):
+        raise InputError(f'{place}: needs a "tag", with "patterns" and "responses"')
+    return intent_name(tag)
 
 
 def _texts(item: dict[str, Any], key: str, place: str) -> list[str]:

@@ -4,7 +4,7 @@ import pytest
 
 from labeling.errors import InputError
 from storage.rasa.datasets import read_examples
-from storage.rasa.faq import named_as_in, read_faq
+from storage.rasa.faq import named_as_in, read_faq, read_sheet
 
 OPEN, PARK, SUNDAY = "when do you open", "where can I park", "open on Sunday?"
 
@@ -15,7 +15,8 @@ def write(tmp_path, content, name="faq.csv"):
 
 
 @pytest.mark.parametrize(
-    "header", ["question,answer", "Questions,Answers", "Q,A", "Question,Response"]
+    "header",
+    ["question,answer", "Questions,Answers", "Question,Answers", "Q,A", "Question,Response"],
 )
 def test_each_distinct_answer_is_an_intent_titled_by_its_first_question(tmp_path, header):
     path = write(tmp_path, f"{header}\n{OPEN},Nine.\n{PARK},Behind.\n{SUNDAY},Nine.\n")
@@ -27,8 +28,9 @@ def test_each_distinct_answer_is_an_intent_titled_by_its_first_question(tmp_path
 
 
 @pytest.mark.parametrize("read", [read_examples, lambda path: read_faq(path).data])
-def test_a_category_is_an_intent_unless_it_spans_several_answers(tmp_path, read):
-    rows = f"category,question,answer\nHours,{OPEN},Nine.\nSite,{PARK},Behind.\n"
+@pytest.mark.parametrize("column", ["answer", "Response", "Answers"])
+def test_a_category_is_an_intent_unless_it_spans_several_answers(tmp_path, read, column):
+    rows = f"category,question,{column}\nHours,{OPEN},Nine.\nSite,{PARK},Behind.\n"
     assert read(write(tmp_path, rows)).answers == {"Hours": "Nine.", "Site": "Behind."}
     headings = read(write(tmp_path, rows + f"Hours,{SUNDAY},No.\n"))
     assert headings.answers == {OPEN: "Nine.", PARK: "Behind.", SUNDAY: "No."}
@@ -50,6 +52,24 @@ def test_rival_answers_leave_the_examples_whole_and_are_refused_in_an_faq(tmp_pa
 def test_a_log_of_responses_publishes_nothing(tmp_path):
     path = write(tmp_path, f"text,intent,response\n{OPEN},hours,Dear customer\n")
     assert read_examples(path).answers == {}
+
+
+@pytest.mark.parametrize("column", ["response", "Reply", "Answer (English)"])
+def test_a_column_of_answers_that_is_not_read_is_named(tmp_path, column):
+    path = write(tmp_path, f"text,intent,{column},response_time\n{OPEN},hours,Nine.,3\n")
+    [fault] = read_sheet(path).faults
+    assert f"the column '{column}' is not read" in fault
+
+
+def test_tags_may_be_a_bare_list_and_differ_in_case(tmp_path):
+    tags = [
+        {"tag": "hours", "patterns": [OPEN], "responses": ["Nine."]},
+        {"tag": "Hours", "patterns": [SUNDAY], "responses": ["No."]},
+    ]
+    sheet = read_sheet(write(tmp_path, "\ufeff" + json.dumps(tags, indent=1), "i.json"))
+    assert [example.intent for example in sheet.data.examples] == ["hours", "hours"]
+    assert sheet.data.answers == {"hours": "Nine."}
+    assert "intent 2: 'hours' has another answer" in sheet.faults[0]
 
 
 def test_an_intents_json(tmp_path):
