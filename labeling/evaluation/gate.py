@@ -73,9 +73,9 @@ def _faults(evidence: Evidence) -> Iterator[str]:
     tests = evidence.tests
     if tests.lost - tests.gained >= max(TOLERANCE * tests.total, 1) and not tests.is_clear_loss:
         yield _does_worse("test examples", tests)
-    firm = _firm(evidence)
-    unsure = [message for message in firm if message.after.is_unsure(evidence.threshold)]
-    if _is_share(unsure, firm, _SURE_ANSWERS_LOST, 4 * _FEWEST):
+    answered = [m for m in _firm(evidence) if not m.before.is_unsure(evidence.threshold)]
+    unsure = [message for message in answered if message.after.is_unsure(evidence.threshold)]
+    if _is_share(unsure, answered, _SURE_ANSWERS_LOST, 4 * _FEWEST):
         yield "It is unsure of most of the messages that the bot now answers."
     alike = [m for m in evidence.traffic if not m.is_disputed]
     found = [(len(m.before.entities), len(m.after.entities)) for m in alike]

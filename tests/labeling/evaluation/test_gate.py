@@ -123,6 +123,13 @@ def test_a_model_that_falls_silent_or_loses_its_entities_waits():
     assert "entities" in decide(week([*blind, *CALM[10:]])).reasons[0]
 
 
+@pytest.mark.parametrize("threshold", [0.95, 1])
+def test_what_the_bot_does_not_answer_now_is_not_lost(threshold):
+    assert decide(week(threshold=threshold)).outcome == "deployed"
+    hesitant = [replace(m, before=replace(m.before, confidence=1)) for m in CALM]
+    assert "unsure" in decide(week(hesitant, threshold=threshold)).reasons[0]
+
+
 def test_a_test_example_needs_its_entities_but_not_its_response_key():
     truth = Example("Oak hours", "faq/hours", (ROOM,))
     assert is_right(said("faq", entities=(ROOM,)), truth)
