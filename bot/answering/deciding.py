@@ -10,7 +10,7 @@ from bot.answering.repeats import keys_repeated_by
 from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
 from bot.workspace import Workspace
 from labeling.examples import Prediction
-from storage.db import Database, answers, decisions, examples, training_data
+from storage.db import Database, answers, decisions, examples, suspects, training_data
 from storage.db.values import key_of
 
 Ground = Literal["model", "example", "no_intent", "particulars", "assistant"]
@@ -81,6 +81,7 @@ def _has_other_particulars(db: Database, text: str, intent: str) -> bool:
 
 
 def _sole_intent(db: Database, keys: Iterable[str]) -> str | None:
+    keys = [key for key in keys if not suspects.is_held_back(db, key)]
     intents = {e.intent for key in keys for e in training_data.with_key(db, key) if e.read}
     return intents.pop() if len(intents) == 1 else None
 

@@ -69,6 +69,18 @@ def held_back(db: Database) -> set[str]:
     return set(db.column(f"SELECT key FROM {_OPEN} AND held_back"))
 
 
+def is_held_back(db: Database, key: str) -> bool:
+    return db.row(f"SELECT 1 FROM {_OPEN} AND held_back AND key = ?", [key]) is not None
+
+
+def held_among_latest(db: Database, approvals: int) -> int:
+    """How many are held back, of this many latest approvals that somebody read."""
+    sql = """SELECT text_key FROM recorded_decisions
+        WHERE action = 'approve' AND read AND NOT undone ORDER BY id DESC LIMIT ?"""
+    held = held_back(db)
+    return len(held.intersection(db.column(sql, [approvals]))) if held else 0
+
+
 def still_open(db: Database) -> list[Suspect]:
     """Those held back, then the others, the worst first."""
     columns = "key, intent, suggested, score"

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from bot.answering import deciding
 from bot.training.retrain import LAST_VERDICT
 from storage.db import differences, erasing, messages, models, suspects
 from storage.db.messages import Message
@@ -84,6 +85,24 @@ def test_a_stray_approval_waits_for_a_second_look_while_the_rest_go_live(bot):
     bot.maintainer.wait_change(screen)
     assert retrain(bot) == ("deployed", True)
     assert stray in [e.text for e in models.examples_of(bot.db, bot.workspace.nlu.serving())]
+
+
+def test_members_get_no_answer_from_an_approval_that_is_held_back(bot):
+    stray = "who handles the toner"
+
+    def reply():
+        return deciding.decide(bot.workspace, [(stray, *bot.workspace.nlu.parse([stray]))])[0]
+
+    approve(bot, [(stray, "payroll"), *honest()[1::5]])
+    assert reply().guess.intent == "payroll"
+    retrain(bot)
+    assert (reply().ground, reply().said.intent) == ("model", "printer")
+
+    bot.maintainer.wait_message("1 approval looks wrong").press("Take a second look")
+    screen = bot.maintainer.wait_modal()
+    screen.press(screen.find_all("Keep")[0])
+    bot.maintainer.wait_change(screen)
+    assert reply().guess.intent == "payroll"
 
 
 def test_one_intents_messages_approved_as_another_never_reach_members(bot):
