@@ -11,6 +11,7 @@ from bot import jobs
 from bot.helpdesk.figures import Figures, figures
 from bot.jobs.schedule import next_run
 from bot.review.overview import Overview, overview
+from bot.review.spot_checking import READS_A_CHECK
 from bot.workspace import Workspace
 from labeling.evaluation.accuracy import (
     FEWEST_CHECKS,
@@ -20,13 +21,16 @@ from labeling.evaluation.accuracy import (
     estimate_accuracy,
     estimate_share,
 )
-from storage.db import answers, examples, messages, models, spot_checks, traffic
+from storage.db import answers, examples, messages, models, spot_checks, suspects, traffic
 from storage.db.spot_checks import Check
 from storage.db.traffic import Deployment
 
 VOLUME_WEEKS = 4
 _WEEKS = 12
 _EXAMPLES = 2
+# A careful review has about one approval in a hundred held back. One that slips on a tenth of the
+# messages has as many wrong spot checks, which puts the truth outside the range.
+_MANY_HELD_BACK, _FEWEST_HELD_BACK = 1 / 10, 10
 
 Confidences = Mapping[tuple[date, str], Mapping[float, int]]
 
@@ -37,6 +41,8 @@ class Accuracy:
     """Distinct texts that were answered."""
     estimate: Estimate | None = None
     checks_to_go: int = 0
+    held_back: int = 0
+    """Set, with no estimate, if so many approvals look wrong that the checks cannot be trusted."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,10 @@ def read_report(workspace: Workspace) -> Report:
     confidences = traffic.confidences(db, min((c.monday for c in checks), default=date.max))
     own, is_measuring = grading(checks, model)
     accuracy = _accuracy(own, [check.that_models_guess for check in own], confidences)
+    accuracy = _unless_in_doubt(workspace, accuracy)
+    in_doubt = {check.monday: accuracy.held_back for check in own if accuracy.held_back}
     without_intent = sum(check.intent is None for check in own)
+    has_share = accuracy.checked >= FEWEST_CHECKS and not accuracy.held_back
     without_answer = set(examples.intents(db)) - set(answers.by_intent(db))
     desk = figures(workspace)
     return Report(
@@ -102,8 +111,8 @@ def read_report(workspace: Workspace) -> Report:
         accuracy,
         overview(workspace),
         next_run(workspace, jobs.Retrain, time.time()),
-        estimate_share(without_intent, len(own)) if accuracy.checked >= FEWEST_CHECKS else None,
-        _weeks(workspace, checks, confidences),
+        estimate_share(without_intent, len(own)) if has_share else None,
+        _weeks(workspace, checks, confidences, in_doubt),
         _intents(traffic.by_intent(db, VOLUME_WEEKS), own),
         _confusions(own),
         is_measuring,
@@ -149,6 +158,15 @@ def _accuracy(
     return Accuracy(len({check.text_id for check in checks}), found, checks_to_go(graded, found))
 
 
+def _unless_in_doubt(workspace: Workspace, accuracy: Accuracy) -> Accuracy:
+    """A spot check is never vetted, but the approvals on the same screens are."""
+    reads = accuracy.checked * READS_A_CHECK
+    held_back = suspects.held_among_latest(workspace.db, reads)
+    if held_back >= max(_MANY_HELD_BACK * reads, _FEWEST_HELD_BACK):
+        return Accuracy(accuracy.checked, held_back=held_back)
+    return accuracy
+
+
 # Past weeks do not change, and a screen has no time to work them all out again.
 @lru_cache(maxsize=64)
 def _estimate(
@@ -158,18 +176,24 @@ def _estimate(
 
 
 def _weeks(
-    workspace: Workspace, checks: Sequence[Check], confidences: Confidences
+    workspace: Workspace,
+    checks: Sequence[Check],
+    confidences: Confidences,
+    in_doubt: Mapping[date, int],
 ) -> list[WeekOfTraffic]:
     deployments = traffic.deployments(workspace.db)
     weeks = []
     for week in messages.latest_weeks(workspace.db, _WEEKS):
         own = [check for check in checks if check.monday == week.monday]
         days = {week.monday + timedelta(number) for number in range(7)}
+        accuracy = _accuracy(own, [check.guess for check in own], confidences)
+        if week.monday in in_doubt:
+            accuracy = Accuracy(accuracy.checked, held_back=in_doubt[week.monday])
         weeks.append(
             WeekOfTraffic(
                 week.monday,
                 week.queries,
-                _accuracy(own, [check.guess for check in own], confidences),
+                accuracy,
                 [d for d in deployments if datetime.fromtimestamp(d.at, UTC).date() in days],
             )
         )

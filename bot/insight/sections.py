@@ -57,8 +57,10 @@ class Section:
 def accuracy(report: Report) -> Section:
     note = (
         "A spot check is a message drawn at random, which a maintainer answers in the review "
-        "without seeing the bot's guess. Such a range is right 19 times in 20."
+        "without seeing the bot's guess."
     )
+    if report.accuracy.estimate:
+        note += " Such a range is right 19 times in 20."
     lines = [accuracy_sentence(report), _evidence_wanted(report), no_intent_sentence(report)]
     return Section("How often the bot is right", "\n".join(filter(None, lines)), note=note)
 
@@ -70,6 +72,11 @@ def accuracy_sentence(report: Report) -> str:
             f"The bot understands about {found.value:.0%} of the messages that have an intent. "
             f"Going by {checks}, the true figure is between {_ends(found, ' and ')}."
         )
+    if held_back := report.accuracy.held_back:
+        return (
+            f"It is not known how often the bot is right: {held_back:,} recent approvals look "
+            f"wrong, so the {checks} from the same reviews may be wrong too."
+        )
     if report.is_measuring:
         return "The model that answers now has yet to be tried on the spot checks."
     had = f"only {checks}" if report.accuracy.checked else "no spot checks"
@@ -77,14 +84,20 @@ def accuracy_sentence(report: Report) -> str:
 
 
 def _evidence_wanted(report: Report) -> str:
+    if report.accuracy.held_back:
+        return (
+            "Take back the wrong answers in /autolf history, and correct the rest in /autolf audit."
+        )
     more = report.accuracy.checks_to_go
     if not more or report.is_measuring:
         return ""
     aim = "make that range usefully narrow" if report.accuracy.estimate else "give a useful figure"
-    return (
-        f"About {count(more, 'more spot check')} would {aim}. "
-        f"Reviewing {more * READS_A_CHECK:,} messages brings that many."
-    )
+    reads, waiting = more * READS_A_CHECK, report.overview.total
+    how = f"Reviewing {reads:,} messages brings that many."
+    if waiting < reads:
+        now = f"Only {count(waiting, 'message waits', 'messages wait')}" if waiting else "None wait"
+        how += f" {now} now, so it will take more traffic."
+    return f"About {count(more, 'more spot check')} would {aim}. {how}"
 
 
 def no_intent_sentence(report: Report) -> str:
@@ -115,6 +128,8 @@ def by_week(report: Report) -> Section:
 def _figure(week: WeekOfTraffic) -> str:
     if found := week.accuracy.estimate:
         return f"{found.value:.0%} right ({_ends(found, ' to ')})"
+    if week.accuracy.held_back:
+        return "checks in doubt"
     return "too few checks" if week.messages else ""
 
 
@@ -134,7 +149,11 @@ def _sketch(week: WeekOfTraffic) -> list[str]:
 
 
 def confusions(report: Report) -> Section:
-    lead = "" if report.confusions else "No spot check has found a mistake of the current model."
+    lead = "Some of these may be mistakes of the review." if report.accuracy.held_back else ""
+    if not report.accuracy.checked:
+        lead = "Nothing is known until spot checks are answered."
+    elif not report.confusions:
+        lead = "No spot check has found a mistake of the current model."
     return Section("What it mixes up", lead, [_confusion(each) for each in report.confusions])
 
 
@@ -176,6 +195,8 @@ def next_steps(report: Report) -> Section:
         text, _, _, action = task_wording(report.overview, task)
         tasks[task.kind] = Row(text, button=Button("Start", action))
     steps = [tasks.pop("questions")] if "questions" in tasks else []
+    if report.accuracy.held_back and "suspects" in tasks:
+        steps.append(tasks.pop("suspects"))
     if report.has_offer:
         steps.append(Row(OFFER_WAITS))
     if report.no_intent and report.no_intent.value >= _MUCH_WITHOUT_INTENT and "topics" in tasks:
@@ -183,12 +204,18 @@ def next_steps(report: Report) -> Section:
     if report.accuracy.checks_to_go and "review" in tasks:
         review = tasks.pop("review")
         steps.append(replace(review, name=f"{review.name} Some will be spot checks."))
-    mixed_up = [confusion for confusion in report.confusions if confusion.mistaken_for]
+    trusted = [] if report.accuracy.held_back else report.confusions
+    mixed_up = [confusion for confusion in trusted if confusion.mistaken_for]
     often = [confusion for confusion in mixed_up[:1] if confusion.count > 1]
     steps += [*map(_tell_apart, often), *tasks.values()]
     if report.without_answer:
         text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
-        steps.append(Row(text, button=Button("Start", "answers")))
+        steps.append(
+            Row(
+                f"{text} Add what is missing with /autolf answers.",
+                button=Button("Start", "answers"),
+            )
+        )
     steps += map(_tell_apart, mixed_up[len(often) : _NEXT_STEPS])
     return Section("Most worth doing next", "" if steps else "Nothing waits.", steps[:_NEXT_STEPS])
 

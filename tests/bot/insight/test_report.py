@@ -3,12 +3,14 @@
 import json
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from bot.sandbox.simulation import after, shown_texts
 from storage.db import review_queue, spot_checks
 from tests.bot.spot_checking import TRUTH, busy_bot, checked_bot, log, retrain, review
+from tests.bot.training.test_retraining import OLD_FORMS, TOPICS, texts
 from tests.support import autolf
 
 MARKUP = "<script>alert(1)</script> & "
@@ -33,7 +35,10 @@ def test_without_checks_there_is_no_figure_and_it_says_how_many_would_do(make_bo
     found = report("--json")
     assert (found["checked"], found["confusions"]) == (0, [])
     assert found["accuracy"] is found["accuracy_low"] is found["accuracy_high"] is None
-    assert f"About {found['checks_needed']} more spot checks" in report()
+    text = report()
+    assert f"About {found['checks_needed']} more spot checks" in text
+    assert "None wait now, so it will take more traffic" in text
+    assert "Such a range" not in text and "No spot check has found" not in text
     report("-o", "report.html")
     assert "too early to say" in Path("report.html").read_text()
 
@@ -59,6 +64,24 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
     bot.run("rollback", model=now["model"])
     assert report("--json")["accuracy"] == before["accuracy"]
     assert "new model, rolled back" in report()
+
+
+def test_a_review_whose_approvals_look_wrong_gives_no_figure(make_bot, monkeypatch):
+    bot = make_bot(texts(OLD_FORMS))
+    monkeypatch.chdir(bot.workspace.folder)
+    log(bot, TRUTH)
+    bot.db.write("DELETE FROM groups")
+    random = Random(0)
+    review(bot, 70, {text: random.choice(list(TOPICS)) for text in TRUTH})
+    assert report("--json")["accuracy_high"] < true_accuracy(bot)
+
+    bot.run("retrain")
+    found = report("--json")
+    assert found["checked"] == 14
+    assert found["accuracy"] is found["accuracy_high"] is found["weeks"][-1]["accuracy"] is None
+    assert "may have the wrong intent" in found["next"][0]
+    assert not any("Teach the bot" in step for step in found["next"])
+    assert "14 spot checks from the same reviews may be wrong" in bot.open("/autolf report").text
 
 
 def test_each_week_has_the_figure_of_its_own_messages(make_bot, monkeypatch):
