@@ -135,6 +135,11 @@ def undo(interaction: Interaction) -> Reply:
     if not undone:
         return show_list(interaction, above=stale())
     text = " ".join(["Undone:", *(f"{change.description}." for change in undone)])
+    if any(change.kind in ("merge", "delete") for change in undone):
+        text += (
+            f" If the bot was retrained since, it cannot recognise {undone[0].old} until the next"
+            " retraining, which /autolf retrain starts now."
+        )
     return show_page(interaction, undone[0].old, above=remark(text))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.curation.correcting import correction, removal
 from bot.labeler.carrying import carry_rules
-from bot.review.former_names import check_not_lent
+from bot.review.former_names import refuse_former_name
 from bot.review.saving import intent_name, request_refit
 from labeling.errors import InputError
 from labeling.examples import Example
@@ -63,10 +63,7 @@ def free_name(db: Database, typed: str, old: str, *, is_renaming: bool) -> str:
     # Only a rename can return to a name that the intent had.
     if successor and not (is_renaming and successor == old):
         raise InputError(f"{name} goes on as {successor}. Choose another name.")
-    # Its answer, rules and decisions are kept under its name, for Undo.
-    if name in intent_changes.deleted(db):
-        raise InputError(f"{name} is the name of a deleted intent. Choose another name.")
-    check_not_lent(db, name, old)
+    refuse_former_name(db, name, old)
     return name
 
 

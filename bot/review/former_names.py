@@ -1,12 +1,14 @@
-"""Keeping a name that an undone change gave from passing to another intent."""
+"""Keeping what is stored under an intent's former name from passing to another intent."""
 
 from bot.labeler.carrying import first_intents
 from labeling.errors import InputError
 from storage.db import Database, examples, intent_changes, intent_usage
 
 
-def check_not_lent(db: Database, name: str, taker: str | None = None) -> None:
-    """Raises `InputError` if `taker` would get what another intent has stored under this name."""
+def refuse_former_name(db: Database, name: str, taker: str | None = None) -> None:
+    """Raises `InputError` if `taker`, or a new intent, would get another's answer or decisions."""
+    if name in intent_changes.deleted(db):
+        raise InputError(f"{name} was deleted. Undo that in /autolf intent, or use another name.")
     holder = examples.renamed_intents(db).get(name)
     if (
         holder not in (None, taker)

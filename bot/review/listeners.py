@@ -8,7 +8,7 @@ from bot.review.aids import aids_for
 from bot.review.annotating import with_proposals
 from bot.review.batches import SCREEN_SIZE, WITHOUT_INTENT, Sitting, next_batch
 from bot.review.editing import edited
-from bot.review.former_names import check_not_lent
+from bot.review.former_names import refuse_former_name
 from bot.review.overview import SITTING, overview
 from bot.review.overview_views import first_screen
 from bot.review.saving import hold_back_once, intent_name, named_in, save
@@ -264,7 +264,7 @@ def name_new_intent(interaction: Interaction) -> Reply:
     review_batch_id, text_id, _ = interaction.value
     try:
         name = intent_name(interaction.inputs["name"], _intents(interaction, review_batch_id))
-        check_not_lent(interaction.db, name)
+        refuse_former_name(interaction.db, name)
     except InputError as error:
         return interaction.error("name", str(error))
     return set_choice(interaction, review_batch_id, text_id, APPROVE, name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from bot import jobs
 from bot.review import spot_checking
-from bot.review.former_names import check_not_lent
+from bot.review.former_names import refuse_former_name
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.intents.selection import Guess, judge_sample
@@ -200,7 +200,7 @@ def adding(db: Database, names: Iterable[str], maintainer: str) -> Iterator[None
     with db.transaction():
         new = list(set(names) - set(examples.intents(db)))
         for name in new:
-            check_not_lent(db, name)
+            refuse_former_name(db, name)
             examples.add_intent(db, name, maintainer)
         yield
         history.drop_unused_new_intents(db, new)

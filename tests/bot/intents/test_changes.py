@@ -87,7 +87,7 @@ def test_a_merge_asks_which_answer_stays(bot):
         preview.choose("answer", choice)
         assert "11 examples" in submit(bot, preview).text
         assert answers.by_intent(bot.db) == {"freeze_card": answer}
-        steps.undo_latest(bot)
+        assert "until the next retraining" in steps.undo_latest(bot).text
         assert state(bot) == before
 
 
@@ -191,7 +191,9 @@ def test_no_intent_takes_over_the_name_and_so_the_answer_of_a_deleted_one(bot):
     form = steps.start(bot, "refund", "Rename")
     form.fill("Name", "freeze card")
     form.submit()
-    assert "freeze_card is the name of a deleted intent" in str(form.errors)
+    assert "freeze_card was deleted" in str(form.errors)
+    with pytest.raises(InputError, match="was deleted"), adding(bot.db, ["freeze_card"], ME):
+        pass
 
 
 def test_the_name_of_an_undone_rename_is_free_unless_something_was_saved_under_it(bot):
