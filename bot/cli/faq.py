@@ -54,6 +54,8 @@ def command(
 
     faq = read_faq(file)
     read_training(workspace)
+    if left_out := sheet.note_on_left_out(workspace.db, sheet.plan(workspace, faq)):
+        click.echo(printable(left_out))
     if dry_run:
         changes = sheet.plan(workspace, faq)
         for change in filter(None, changes):

@@ -103,7 +103,8 @@ def undo_load(interaction: Interaction) -> Reply:
 def _preview(interaction: Interaction, name: str, remark: str = "") -> Block:
     workspace = interaction.workspace
     changes = sheet.plan(workspace, uploading.read(workspace, interaction.user, name))
-    return views.preview(name, changes, answers.by_intent(workspace.db), remark)
+    left_out = sheet.note_on_left_out(workspace.db, changes)
+    return views.preview(name, changes, answers.by_intent(workspace.db), remark, left_out)
 
 
 def _last_load(interaction: Interaction) -> str:
@@ -175,6 +176,9 @@ def publish(interaction: Interaction) -> Reply:
             return errors
         same = kit.name_of(inputs["same"] or "", answers.by_intent(db))
         answer = None if same else text
+        if left := proposal.made_up_in(answer or ""):
+            made_up = kit.clip(", ".join(left), 150)
+            return interaction.error("text", f"Replace or delete what is made up: {made_up}")
         publishing.publish(
             workspace, proposal.reply.id, questions, same or title, answer, interaction.user
         )

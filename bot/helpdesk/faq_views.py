@@ -60,9 +60,10 @@ def desk(
 
 def summary_blocks(figures: Figures) -> list[Block]:
     """They may go to a channel, so the questions' words are a press away."""
-    times = ", ".join(f"{most.asked:,} ×" for most in figures.most_asked_unanswered)
-    unanswered = kit.section(f"Most asked with no answer: {times}", kit.button("See them", "faq"))
-    return [_figures(figures), *([unanswered] if times else [])]
+    if not (most := figures.most_asked_unanswered):
+        return [_figures(figures)]
+    text = f"The commonest question with no answer was asked {count(most[0].asked, 'time')}."
+    return [_figures(figures), kit.section(text, kit.button("See the questions", "faq"))]
 
 
 def _figures(figures: Figures) -> Block:
@@ -87,13 +88,16 @@ def cannot_upload() -> Block:
     return kit.modal(UPLOAD_TITLE, [kit.section(text), kit.actions(_BACK)])
 
 
-def preview(name: str, changes: Sequence[Change], known: Mapping[str, str], remark: str) -> Block:
+def preview(
+    name: str, changes: Sequence[Change], known: Mapping[str, str], remark: str, left_out: str
+) -> Block:
+    warning = [kit.section(left_out)] if left_out else []
     changed = sorted(filter(None, changes), key=lambda change: change.is_new)
     if not changed:
         text = f"The FAQ has everything in {name} already, so there is nothing to load."
-        return kit.modal(UPLOAD_TITLE, [kit.section(text), kit.actions(_BACK)])
+        return kit.modal(UPLOAD_TITLE, [kit.section(text), *warning, kit.actions(_BACK)])
     blocks = widgets.remark(remark) if remark else []
-    blocks.append(kit.section(f"{name} would bring {sheet.summary(changes)}."))
+    blocks += [kit.section(f"{name} would bring {sheet.summary(changes)}."), *warning]
     for change in changed[:_CHANGES_SHOWN]:
         lines = [sheet.summary([change]).capitalize()]
         if change.answer and change.intent in known:
@@ -159,7 +163,7 @@ def proposal_form(proposal: Proposal, titles: Mapping[str, str], known: Mapping[
     blocks.append(kit.field("Or a new entry, titled", f"title{unique}", title, hint, True))
     hint = "Whoever asks will see this, in any channel. Take out names, and anything private."
     if proposal.stand_ins:
-        hint += f" These stand in for masked details: {', '.join(proposal.stand_ins)}"
+        hint += f" These are made up, so replace or delete them: {', '.join(proposal.stand_ins)}"
     draft = kit.text_box(proposal.draft, multiline=True)
     blocks.append(kit.field("Its answer", f"text{unique}", draft, hint, True))
     blocks.append(kit.markup_note(f"The draft is a reply by <@{reply.user}>."))

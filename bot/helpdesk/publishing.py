@@ -1,5 +1,6 @@
 """A proposed entry as a maintainer reads it, and publishing it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,18 @@ class Proposal:
     stand_ins: list[str]
     asked: int
     questions: list[Member]
+
+    def made_up_in(self, answer: str) -> list[str]:
+        """The stand-ins that are left in it. Members would take them for real."""
+        return [
+            word
+            for word in dict.fromkeys(self.stand_ins)
+            if _holds(answer, word) and not _holds(self.reply.text, word)
+        ]
+
+
+def _holds(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))
 
 
 def proposal(workspace: Workspace, reply_id: int) -> Proposal | None:

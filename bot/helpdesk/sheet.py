@@ -8,7 +8,7 @@ from bot import jobs
 from bot.answering import markup
 from bot.curation.correcting import correction
 from bot.review import saving, undoing
-from bot.slack.kit import count
+from bot.slack.kit import clip, count
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
@@ -22,6 +22,8 @@ WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its do
 
 # A list of the batch, and of each intent with its answer and title before and its answer after.
 _LAST_LOAD = Fact[list | None]("last_sheet", None)
+_FROM_A_SHEET = "faq:"
+_LEFT_OUT_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,34 @@ def summary(changes: Sequence[Change]) -> str:
     return ", ".join(count(*part) for part in parts if part[0])
 
 
+def note_on_left_out(db: Database, changes: Sequence[Change]) -> str:
+    """Names the entries of an earlier sheet that its new version lacks, since they go on answering.
+
+    A sheet is a new version if it has at least half of the entries that came from sheets.
+    """
+    loaded = {
+        approval.intent
+        for approval in decisions.approvals(db)
+        if approval.stands and approval.subject.startswith(_FROM_A_SHEET)
+    }
+    earlier, titles = loaded & answers.by_intent(db).keys(), answers.titles(db)
+    # An entry whose questions all move to others is no longer reached.
+    moved = Counter(example.intent for change in changes for example in change.moved)
+    left = [
+        intent
+        for intent in sorted(filter(None, earlier - {change.intent for change in changes}))
+        if len(training_data.of_intent(db, intent)) > moved[intent]
+    ]
+    if not left or 2 * len(left) > len(earlier):
+        return ""
+    names = [f"“{clip(titles[intent], 100)}”" for intent in left[:_LEFT_OUT_SHOWN]]
+    more = f" and {len(left) - len(names):,} more" if len(left) > len(names) else ""
+    return (
+        f"No longer in the sheet, but still answered as before: {', '.join(names)}{more}. "
+        "Remove what is out of date with /autolf answers."
+    )
+
+
 def load(workspace: Workspace, sheet: Sheet, maintainer: str) -> list[Change]:
     """Each question becomes a decision of the maintainer's, which the history can take back."""
     db = workspace.db
@@ -167,7 +197,7 @@ def _record(db: Database, change: Change, maintainer: str, batch: int) -> None:
     for example in [*change.added, *change.moved]:
         # Not the text's own key: a member who asks the same words and deletes them erases that.
         key = key_of(example.text)
-        subject = f"faq:{key}"
+        subject = _FROM_A_SHEET + key
         earlier = history.standing(db, history.Scope(subject=subject))
         decisions.undo(db, [*earlier, *history.corrections_of(db, earlier)], maintainer, batch)
         if line := training_data.confirmed(db, key):

@@ -208,7 +208,7 @@ def test_the_report_and_the_summary_have_the_figures(make_desk, slack, monkeypat
     summary = desk.maintainer.wait_message("autolf this week", slack.general)
     assert "Asked: 2\nAnswered at once: 1 (50%)" in summary.text
     assert "bicycle" not in str(summary.data)
-    summary.press("See them")
+    summary.press("See the questions")
     desk.maintainer.wait_modal(UNKNOWN)
 
     monkeypatch.chdir(desk.workspace.folder)

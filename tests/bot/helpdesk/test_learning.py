@@ -42,6 +42,10 @@ def test_a_reply_in_a_thread_is_offered_masked_and_published_by_a_press(desk, sl
     assert "Give the new entry a title" in str(form.errors)
     form.fill("Or a new entry, titled", "Bike parking")
     form.submit()
+    assert "made up: name@example.com" in str(form.errors)
+    assert len(answers.by_intent(desk.db)) == 2
+    form.fill("Its answer", f"{REPLY} Ask keys@corp.io for a key.")
+    form.submit()
     assert "Published. 2 questions get “Bike parking”" in after(desk.maintainer, form).text
     assert {a.maintainer for a in decisions.approvals(desk.db)} == {desk.maintainer.id}
     ask(desk, ALIKE)

@@ -64,6 +64,17 @@ def test_loading_again_updates_never_doubles_and_can_be_taken_back(make_bot, loa
     assert exported() == ({} if edited == SHEET else SHEET)
 
 
+def test_an_entry_that_left_the_sheet_is_named_since_it_goes_on_answering(make_bot, load):
+    bot = make_bot(None, connect=False)
+    load(bot, SHEET)
+    assert "No longer" not in load(bot, SHEET)
+    assert "No longer" not in load(bot, {"who orders coffee": "The office manager."}, "--dry-run")
+    reworded = {"what are your hours": "Ten to six.", PARK: SHEET[PARK]}
+    assert f"still answered as before: “{OPEN}”. Remove" in load(bot, reworded)
+    answers.remove(bot.db, OPEN)
+    assert "No longer" not in load(bot, reworded)
+
+
 def test_an_export_loads_unchanged(make_bot, load, tmp_path):
     bot = make_bot(connect=False)
     load(bot, {"can I get a refund": "=five days", **SHEET})
