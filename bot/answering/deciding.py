@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.answering import particulars
+from bot.answering.manners import calls_for_a_person
 from bot.answering.policy import Guess, guess
 from bot.answering.repeats import keys_repeated_by
 from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
@@ -13,7 +14,7 @@ from labeling.examples import Prediction
 from storage.db import Database, answers, decisions, examples, suspects, training_data
 from storage.db.values import key_of
 
-Ground = Literal["model", "example", "no_intent", "particulars", "assistant"]
+Ground = Literal["model", "example", "no_intent", "particulars", "person", "assistant"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Reply:
     guess: Guess
     ground: Ground
     """What decided: the model, a person's word on these words, a day or a number that is not the
-    entry's, or an assistant of its own."""
+    entry's, a call for a person, or an assistant of its own."""
     example_of: str | None = None
     """The intent of the example that the text repeats."""
     courtesy: Courtesy | None = None
@@ -68,6 +69,8 @@ def _decide(
     if (intent := _sole_intent(db, keys_repeated_by(db, text))) in allowed:
         return Reply(said, Guess(intent), "example", example_of=intent)
     found = guess(said, threshold, allowed)
+    if not found.intent and calls_for_a_person(text):
+        return Reply(said, Guess(), "person")
     if found.intent and _has_other_particulars(db, text, found.intent):
         return Reply(said, Guess(choices=(found.intent,)), "particulars")
     return Reply(said, found, "model")

@@ -36,7 +36,7 @@ def audience(config: Config, channel: str | None) -> str:
     if (channel or "").startswith("D"):
         names += [f"<@{person}>" for person in people]
     elif config.helpdesk.people:
-        names.append(f"the help desk's team of {len(people)}")
+        names.append(f"{kit.count(len(people), 'person', 'people')} from the help desk")
     if not set(config.team) <= set(people) or not names:
         names.append("this bot's maintainers")
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,7 +1,9 @@
-"""The bot's word to a greeting, to thanks, to "help" and to a bare mention."""
+"""The bot's word to a greeting, to thanks, to "help", to a goodbye and to a bare mention."""
 
+import re
 import time
 
+from bot.answering import follow_up
 from bot.intake.small_talk import Courtesy
 from bot.slack import kit
 from bot.slack.client import Identity
@@ -10,7 +12,8 @@ from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
-from storage.db import Database, answers, examples, outbox
+from labeling.text import words
+from storage.db import Database, answers, examples, handovers, outbox
 from storage.db.facts import Fact
 from storage.db.messages import slack_origin
 from storage.formats.slack_markup import plain_text
@@ -19,8 +22,16 @@ _WORDS: dict[Courtesy, str] = {
     "greeting": "Hello! Ask me a question in your own words.",
     "thanks": "You're welcome!",
     "help": "I'm a bot that answers common questions. Ask me one in your own words.",
+    "closing": "Ask me whenever you have another question.",
 }
 _TOPICS_SHOWN = 12
+_CALL_FOR_A_PERSON = re.compile(
+    r"(?:(?:hi|hello|please|(?:can|could|may) i|let me"
+    r"|i (?:need|want|would like|d like)(?: to)?) )*"
+    r"(?:(?:talk|speak|chat) (?:to|with) (?:some(?:one|body)|the team)"
+    r"|(?:(?:talk|speak|chat) (?:to|with) )?(?:an? )?(?:(?:real|live) )?(?:human|person|agent))"
+    r"(?: please)?"
+)
 
 _GREETED = Fact[dict[str, float]]("greeted", {})
 """The latest bare mentions, with their times. They are not logged, and may be delivered twice."""
@@ -30,11 +41,16 @@ def register(routes: Routes) -> None:
     routes.on_message.append(_greet_bare_mention)
 
 
+def calls_for_a_person(text: str) -> bool:
+    """Only of a text that is nothing else."""
+    return bool(_CALL_FOR_A_PERSON.fullmatch(" ".join(words(re.sub("['’]", " ", text)))))
+
+
 def word_to(db: Database, courtesy: Courtesy) -> Notice:
     titles = answers.titles(db)
     answered = answers.by_intent(db).keys() - {examples.out_of_scope_intent(db)}
     topics = sorted(kit.clip(titles[intent], 100) for intent in answered)
-    if not topics:
+    if not topics or courtesy == "closing":
         return Notice(_WORDS[courtesy])
     shown, rest = topics[:_TOPICS_SHOWN], len(topics) - _TOPICS_SHOWN
     shown += [f"and {kit.count(rest, 'more topic')}"] if rest > 0 else []
@@ -61,6 +77,11 @@ def _greet_bare_mention(workspace: Workspace, identity: Identity, message: Event
     origin = slack_origin(channel, message["ts"])
     with db.transaction():
         greeted = {known: at for known, at in _GREETED.get(db).items() if at >= since}
-        if origin not in greeted:
-            _GREETED.put(db, greeted | {origin: sent_at})
+        if origin in greeted:
+            return
+        _GREETED.put(db, greeted | {origin: sent_at})
+        if handovers.has_person_joined(db, channel, message.get("thread_ts")):
+            said = Notice(follow_up.KEEPING_OUT).as_arguments()
+            outbox.put(db, "chat_postEphemeral", **place, user=message["user"], **said)
+        else:
             outbox.put(db, "chat_postMessage", **place, **word_to(db, "greeting").as_arguments())

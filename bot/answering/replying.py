@@ -48,6 +48,8 @@ def prepared(
     if reply.courtesy:
         return PreparedReply(manners.word_to(workspace.db, reply.courtesy))
     found, notice = reply.guess, _notice(workspace.db, reply, known, message_id)
+    if reply.ground == "person" and workspace.config.handover_places:
+        notice = Notice("I can pass this on to a person.")
     if not found.choices:
         notice = follow_up.with_buttons(
             workspace.config, notice, message_id, channel, bool(found.intent)

@@ -88,6 +88,8 @@ def _reasons(told: Told) -> str:
     reply = told.reply
     if reply.courtesy:
         return "This is small talk, and none of your answers is meant for it."
+    if reply.ground == "person":
+        return "It asks for a person, and none of your answers is meant for it."
     if reply.example_of:
         lines = [f"It repeats an example of {told.title(reply.example_of)}."]
     elif reply.ground == "no_intent":

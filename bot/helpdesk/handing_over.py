@@ -70,6 +70,8 @@ def follow_message(workspace: Workspace, identity: Identity, message: Event) -> 
             return
         handovers.note_reply(db, asked, sent_at)
         handover = handovers.of_message(db, asked.message_id)
+        if handover:
+            _show(workspace, identity, handover.id)
         team = workspace.config.team
         is_helping = user in team or (handover is not None and handover.taken_by == user)
         if not is_helping or workspace.nlu.has_own_replies:

@@ -84,9 +84,12 @@ def _state(handover: Handover) -> str:
     if handover.closed_by:
         closed = "Answered, and closed" if handover.is_replied_to else "Closed"
         return f"{closed} by <@{handover.closed_by}>"
-    if handover.taken_by:
-        return f"Taken by <@{handover.taken_by}>"
-    return "Nobody has taken it yet"
+    taken = f"Taken by <@{handover.taken_by}>" if handover.taken_by else "Nobody has taken it yet"
+    return (
+        f"{taken} · It has a reply, so close it if that settles it"
+        if handover.is_replied_to
+        else taken
+    )
 
 
 def _buttons(handover: Handover) -> Block:

@@ -9,7 +9,7 @@ from typing import Literal
 from labeling.text import words
 from storage.db import Database, examples
 
-Courtesy = Literal["greeting", "thanks", "help"]
+Courtesy = Literal["greeting", "thanks", "help", "closing"]
 
 _LONGEST = 60
 _NAMES = r"(?: (?:there|all|everyone|folks|team|bot|autolf|again|mate))*"
@@ -28,6 +28,9 @@ _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
     "help": re.compile(
         rf"(?:{_HELLO} )?(?:please )?(?:(?:i need )?help|(?:can you )?help(?: me)?"
         r"|what (?:can you (?:do|answer|help with)|do you (?:do|know))|who are you)(?: please)?"
+    ),
+    "closing": re.compile(
+        rf"(?:(?:{_PRAISE}|{_THANKS}|that helps(?: a lot)?|(?:good)?bye|see you|will do)(?: |$))+"
     ),
 }
 
