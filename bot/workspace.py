@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from bot.config import CONFIG_NAME, load_config
 from labeling.errors import InputError
-from storage.db import Database, chat, intent_changes
+from storage.db import Database, chat, erasure_record, intent_changes
 from storage.db.facts import Fact
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Workspace:
                 "or run `autolf init` to start an empty one"
             )
         self.db = Database(self.folder / DATABASE_NAME)
+        erasure_record.catch_up(self.db)
         self._chosen = CHOSEN_ENCODER.get(self.db)
         self.state = self.folder / STATE_FOLDER
         self.state.mkdir(mode=0o700, exist_ok=True)

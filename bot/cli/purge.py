@@ -9,12 +9,12 @@ def command(user: str) -> None:
     """Erase one user's messages, and all that was made from them."""
     from bot import jobs
     from bot.jobs.runner import run_now
+    from bot.privacy import backups, lines, telling
     from bot.privacy.erasing import after_erasing
     from bot.slack.kit import count
     from bot.workspace import Workspace
     from labeling.errors import InputError
     from storage.db import erasing
-    from storage.db.values import key_of
     from storage.formats.output import printable
 
     if not (user := user.strip()):
@@ -24,17 +24,31 @@ def command(user: str) -> None:
     with db.transaction():
         erased = erasing.purge_user(db, user)
         after_erasing(workspace, erased)
-    run_now(workspace, jobs.Forget(at_any_cost=True))
-
-    if erased.messages or erased.approvals or erased.shared:
+    # Said first, since it holds whatever becomes of the sweep.
+    if erased.is_nothing:
+        click.echo(f"Nothing from {printable(user)} is stored. Ids are case-sensitive.")
+    else:
         approvals = count(len(erased.approvals), "approved example")
         click.echo(f"Erased {count(erased.messages, 'message')} and {approvals}.")
-    else:
-        click.echo(f"Nothing from {printable(user)} is stored. Ids are case-sensitive.")
     click.echo("What this user has sent until now will not be logged again.")
     if erased.shared:
         click.echo(f"Kept, as others sent the same words: {count(erased.shared, 'text')}.")
-    if lines := erasing.lines_in_files(db, [key_of(e.text) for e in erased.approvals]):
-        click.echo(f"These lines in {workspace.train} came from them; remove what should not stay:")
-        for line in lines:
+
+    try:
+        run_now(workspace, jobs.Forget(at_any_cost=True))
+    finally:
+        unclean = backups.clean(workspace, at_any_cost=True)
+    if removal := lines.LAST_REMOVAL.get(db):
+        click.echo(removal)
+    if theirs := telling.peoples_lines(workspace, erased):
+        click.echo(f"People copied these into {workspace.train}; remove what should not stay:")
+        for line in theirs:
             click.echo(printable(f"  {line.intent}: {line.text}"))
+    if not erased.is_nothing and (models := telling.about_models(workspace, erased)):
+        click.echo(models)
+    if jobs.Unlearn.is_requested(db):
+        click.echo("The running bot starts on that model now; or run `autolf run unlearn`.")
+    if unclean := [*unclean, *backups.elsewhere(workspace)]:
+        click.echo("These backups are unchanged, and may still hold the messages:")
+        for path in unclean:
+            click.echo(f"  {path}")

@@ -9,6 +9,7 @@ _STEPS = {
     "reports": ("reports",),
     "summary": ("summary",),
     "retrain": ("retrain",),
+    "unlearn": ("unlearn",),
 }
 
 

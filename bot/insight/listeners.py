@@ -3,10 +3,11 @@
 from bot.insight import views
 from bot.insight.report import read_report
 from bot.insight.status import describe, read_status
+from bot.privacy import telling
 from bot.privacy.erasing import after_erasing
 from bot.review.listeners import put_aside
 from bot.slack.interaction import Interaction, Reply
-from bot.slack.kit import Block, count
+from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from storage.db import chat, erasing
 
@@ -37,15 +38,7 @@ def forget(interaction: Interaction) -> Reply:
     with interaction.db.transaction():
         erased = erasing.purge_user(interaction.db, interaction.user)
         after_erasing(interaction.workspace, erased)
-    if not (erased.messages or erased.approvals or erased.shared):
-        return _home(interaction, "There was nothing to erase.")
-    remark = f"Erased {count(erased.messages, 'message')}."
-    if erased.approvals:
-        remark += (
-            f" Also erased: {count(len(erased.approvals), 'training example')}. The maintainers "
-            "are asked to remove any copy in the assistant's own files."
-        )
-    return _home(interaction, remark)
+    return _home(interaction, telling.to_member(interaction.workspace, erased))
 
 
 def _home(interaction: Interaction, remark: str = "") -> Block:

@@ -12,10 +12,13 @@ from labeling.errors import InputError
 from labeling.progress import track
 from storage.db import messages
 from storage.db.messages import Message, slack_origin
+from storage.formats.row import Row
+from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
-from storage.rasa.datasets import read_pool
+from storage.rasa.datasets import is_rasa_source, read_pool
 
 _BATCH = 500
+_SENDER_COLUMNS = ("user", "user_id", "sender", "sender_id")
 
 
 def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> tuple[int, int]:
@@ -45,9 +48,19 @@ def _from_file(path: Path) -> Iterator[Message]:
     """A row is known by all rows up to it, so a file imported again, or grown, adds no repeats."""
     so_far = hashlib.blake2b(digest_size=12)
     now = time.time()
-    for text in read_pool(path):
+    for text, user in _texts_and_senders(path):
         so_far.update(text.encode() + b"\0")
-        yield Message(f"file:{so_far.hexdigest()}", "file", text, now)
+        yield Message(f"file:{so_far.hexdigest()}", "file", text, now, user)
+
+
+def _texts_and_senders(path: Path) -> Iterator[tuple[str, str | None]]:
+    if is_rasa_source(path):
+        return ((text, None) for text in read_pool(path))
+    return ((row.text(), _sender(row)) for row in stream_rows(path, ("text",)))
+
+
+def _sender(row: Row) -> str | None:
+    return next(filter(None, (row.text(name).strip() for name in _SENDER_COLUMNS)), None)
 
 
 def _from_export(workspace: Workspace, path: Path, private: bool) -> Iterator[Message]:

@@ -187,6 +187,10 @@ class Deploy(Job, lane="slow", handler="bot.training.deploy:deploy_on_request"):
     model: str
 
 
+class Unlearn(Job, lane="slow", handler="bot.privacy.unlearning:unlearn"):
+    """Replace a serving model that learnt from erased examples."""
+
+
 class Measure(Job, lane="slow", handler="bot.insight.measuring:parse_spot_checks"):
     """Have the serving model parse the spot checks that another one handled."""
 

@@ -53,6 +53,7 @@ class Writing:
     """For maintainers: what was done, or why not. Empty if there was nothing to do."""
     skipped: Sequence[tuple[Example, str]] = ()
     """The examples that the files cannot take, and why."""
+    has_failed: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ class NLU(ABC):
     """The URL of its own log of conversations."""
     silent_hours = math.inf
     """How long that log may get no event before the maintainers are told."""
+    writes_files = False
+    """Approvals become lines in its training files."""
+    opens_pull_requests = False
+    """Those lines are proposed, and people merge them."""
     is_a_labeler = False
     """So the labeler's guess is no second opinion on its models."""
 
@@ -175,6 +180,14 @@ class NLU(ABC):
         So what people have changed since that reading stands. A failure is in the result.
         """
         return Writing()
+
+    def remove(self, lines: Sequence[Example]) -> None:
+        """Take these out of the files, even beside people's edits. Raises `InputError`."""
+        return
+
+    def can_train_again(self, model: Model) -> bool:
+        """Whether a model that is trained and deployed now would differ only by its examples."""
+        return False
 
     def close(self) -> None:
         """End whatever training started. The NLU can still be used."""

@@ -1,10 +1,10 @@
 """Erasing messages that are deleted in Slack, or that have been kept for long enough."""
 
 import time
-from dataclasses import replace
 
 from bot import jobs
 from bot.labeler.state import LABELER_STATE
+from bot.privacy import backups, lines, unlearning
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.atomic import remove_abandoned
@@ -23,15 +23,14 @@ def register(routes: Routes) -> None:
 
 def after_erasing(workspace: Workspace, erased: Erased) -> None:
     """Call it in the erasing transaction, so that no crash comes between the two."""
-    if erased.messages or erased.approvals:
+    if not erased.is_nothing:
         jobs.Forget().request(workspace.db, _WITHIN_SECONDS)
 
 
 def _delete(workspace: Workspace, channel: str, ts: str) -> None:
     with workspace.db.transaction():
-        erased = erasing.delete_message(workspace.db, slack_origin(channel, ts))
-        talk = erasing.delete_chat_message(workspace.db, channel, ts)
-        after_erasing(workspace, replace(erased, messages=max(erased.messages, talk)))
+        origin = slack_origin(channel, ts)
+        after_erasing(workspace, erasing.delete_slack_message(workspace.db, origin, channel, ts))
 
 
 def expire(workspace: Workspace, _: jobs.Expire) -> str:
@@ -42,7 +41,11 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
     if erasing.count_of_erasures(db) != erasures:
         jobs.Generate().request(db)
     erasing.drop_copies_of_examples(db)
+    if lines.is_behind(workspace):
+        jobs.Forget().request(db)
     workspace.nlu.shed_erased_text()
+    unlearning.look_after_models(workspace)
+    backups.clean(workspace)
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
     encoder = LABELER_STATE.get(db).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0

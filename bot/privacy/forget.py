@@ -1,24 +1,20 @@
-"""Remove what was made from erased text, and name the training lines that remain."""
-
-from collections.abc import Sequence
+"""The sweep after an erasure: removing all that was made from the erased text."""
 
 from bot import jobs
 from bot.jobs import LANES
 from bot.labeler import fitting, rules
-from bot.slack import kit, notices
+from bot.privacy import backups, lines, unlearning
+from bot.slack import kit
 from bot.training.data import latest_readable
 from bot.workspace import Workspace
-from labeling.batches import batched
-from labeling.examples import Example
 from labeling.progress import track
 from storage.db import chat, erasing, outbox, suggestions
-
-_LINES_A_MESSAGE = 10
 
 
 def forget(workspace: Workspace, job: jobs.Forget) -> str:
     db = workspace.db
     erased_examples = erasing.erased_examples(db)
+    backups.write_records(workspace)
     try:
         # First, since a retraining may keep the rest waiting for an hour.
         with workspace.lock(jobs.Generate.lane):
@@ -27,16 +23,20 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
         outbox.drop_screens(db)
         # A failed training's log may quote its examples.
         (workspace.state / "rasa" / "train.log").unlink(missing_ok=True)
+        lines.take_out(workspace)
         _drop_choices_about_erased_words(workspace)
         with db.transaction():
-            lines = erasing.settle_erased_examples(db, erased_examples)
-            _report(workspace, lines)
+            peoples = erasing.settle_erased_examples(db, erased_examples)
+            lines.report(workspace, peoples)
             if chat.unjudged_dialogs(db):  # drafts that quoted it are made again without it
                 jobs.Reports().request(db)
         workspace.nlu.shed_erased_text()
+        unlearning.look_after_models(workspace)
+        if not job.at_any_cost:  # `purge` does it, to say which backups it failed on
+            backups.clean(workspace)
     finally:
         erasing.wipe(db, at_any_cost=job.at_any_cost)
-    return f"swept; {kit.count(len(lines), 'training line')} reported"
+    return f"swept; {kit.count(len(peoples), 'training line')} reported"
 
 
 def _drop_choices_about_erased_words(workspace: Workspace) -> None:
@@ -52,17 +52,3 @@ def _outwait_running_jobs(workspace: Workspace) -> None:
     for lane in track(sorted(LANES.keys() - {jobs.Forget.lane}), "Waiting for running jobs"):
         with workspace.lock(lane):
             pass
-
-
-def _report(workspace: Workspace, lines: Sequence[Example]) -> None:
-    """The lines are in the files already; still, they go to no channel."""
-    if not lines:
-        return
-    text = (
-        f"Erased messages left {kit.count(len(lines), 'line')} in the training files. "
-        "Remove from the files what should not stay."
-    )
-    for some in batched(lines, _LINES_A_MESSAGE):
-        blocks = [kit.section(text), *(kit.section(f"{e.intent}: {e.text}") for e in some)]
-        for maintainer in workspace.config.slack.maintainers:
-            notices.tell(workspace, notices.Notice(text, blocks), to=maintainer)

@@ -19,7 +19,8 @@ from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH, well_formed
-from storage.db import chat, drafts
+from labeling.text.edits import words_taken_out
+from storage.db import chat, drafts, erasing
 from storage.formats.slack_markup import plain_text
 
 _MOST_PAGES = 10
@@ -107,7 +108,13 @@ def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
     # Members were told when the watching began, so nothing from before is taken.
     is_wanted = since is not None and float(ts) >= since
     is_edit = chat.holds(db, channel, ts)
-    if is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
+    if is_edit and chat.is_from_ended_watch(db, channel, ts):
+        # The new words are not read, but what the edit took out must not stay.
+        if words_taken_out(chat.text_of(db, channel, ts) or "", _text(message)):
+            with db.transaction():
+                erasing.delete_chat_message(db, channel, ts)
+                jobs.Forget().request(db)
+    elif is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
         with db.transaction():
             if keep_message(workspace, channel, message, where):
                 jobs.Reports().request(db, workspace.config.reports.quiet_minutes * 60)
@@ -116,10 +123,6 @@ def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
 def keep_message(
     workspace: Workspace, channel: str, message: dict[str, Any], where: str | None = None
 ) -> bool:
-    markup = message.get("text", "")[:MAX_TEXT_LENGTH]
-    # Who is addressed tells dialogs apart, so people keep their ids until a draft masks them.
-    ids = {user: user for user in re.findall(r"<@(\w+)", markup)}
-    text = well_formed(plain_text(markup, names=ids, keep_code=True))
     thread_ts = message.get("thread_ts")
     is_new = chat.keep(
         workspace.db,
@@ -127,10 +130,17 @@ def keep_message(
         message["ts"],
         None if thread_ts == message["ts"] else thread_ts,
         message["user"],
-        text.strip(),
+        _text(message),
         float(message.get("edited", {}).get("ts", 0)),
     )
     # A channel that was made private sends no more events to say so.
     if is_new and not where:
         chat.note_privacy(workspace.db, channel, False)
     return is_new
+
+
+def _text(message: Event) -> str:
+    markup = message.get("text", "")[:MAX_TEXT_LENGTH]
+    # Who is addressed tells dialogs apart, so people keep their ids until a draft masks them.
+    ids = {user: user for user in re.findall(r"<@(\w+)", markup)}
+    return well_formed(plain_text(markup, names=ids, keep_code=True)).strip()

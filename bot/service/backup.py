@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.config import CONFIG_NAME
+from bot.privacy import backups
 from bot.workspace import DATABASE_NAME, STATE_FOLDER, Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
@@ -19,6 +20,7 @@ def back_up(workspace: Workspace, destination: Path) -> None:
         raise InputError(f"{destination}: is there already, and a backup overwrites nothing")
     check_writable(destination)
     with (
+        workspace.lock(backups.LOCK),
         replacing(destination) as file,
         # Beside the archive, since the workspace's disk may be the reason for the backup.
         TemporaryDirectory(dir=destination.resolve().parent, prefix=f"{DATABASE_NAME}.") as scratch,
@@ -27,6 +29,7 @@ def back_up(workspace: Workspace, destination: Path) -> None:
         with closing(maintenance.snapshot(workspace.db, Path(scratch) / DATABASE_NAME)) as copy:
             if damage := maintenance.damage(copy):
                 raise InputError(f"{workspace.db.path} is damaged ({damage}); nothing was written")
+            backups.note_backup(workspace, copy, destination)
             kept = [workspace.folder / model.path for model in models.history(copy)]
         archive.add(copy.path, DATABASE_NAME)
         archive.add(workspace.state, STATE_FOLDER, recursive=False)

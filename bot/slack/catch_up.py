@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_handlers import ServerErrorRetryHandler
 
-from bot.slack import events
+from bot.slack import events, missed_deletions
 from bot.slack.client import CHANNEL_REMEDIES, Identity, error_name
 from bot.slack.events import Event
 from bot.slack.routes import Routes
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 # Over HTTP nothing tells of an outage, so history is read now and then regardless.
 _EVERY_SECONDS = 900
 _RETRY_SECONDS = 30
+# Looking for deletions reads all that is stored, so it is done after an outage and else daily.
+_CHECK_EVERY_SECONDS = 86_400
 _CLOCK_SKEW_SECONDS = 120
 # History lists a reply or an edit only with the message that it belongs to.
 _LOOK_BACK_SECONDS = 7 * 86_400
@@ -49,6 +51,9 @@ class CatchUp:
         self._client = WebClient(client.token, base_url=client.base_url, retry_handlers=retries)
         self._wanted = threading.Event()
         self._due = 0.0
+        self._unchecked: set[str] = set()
+        """Where messages may have been deleted unnoticed."""
+        self._checked_at = 0.0
         self._note_channels()
 
     def request(self) -> None:
@@ -57,6 +62,9 @@ class CatchUp:
     def tick(self) -> None:
         if not self._wanted.is_set() and time.time() < self._due:
             return
+        if self._wanted.is_set() or time.time() - self._checked_at > _CHECK_EVERY_SECONDS:
+            self._checked_at = time.time()
+            self._unchecked = set(missed_deletions.channels(self._workspace.db))
         self._wanted.clear()
         self._due = time.time() + _RETRY_SECONDS
         self._note_channels()
@@ -65,7 +73,8 @@ class CatchUp:
             for channel, progress in self._progress().items()
             if not self._try(channel, progress)
         ]
-        if not failed:
+        self._unchecked = {name for name in self._unchecked if not self._follow_deletions(name)}
+        if not (failed or self._unchecked):
             self._due = time.time() + _EVERY_SECONDS
 
     def _note_channels(self) -> None:
@@ -98,6 +107,18 @@ class CatchUp:
         with db.transaction():
             read = {channel: progress._replace(read_until=started)}
             _PROGRESS.put(db, self._progress() | read)
+        return True
+
+    def _follow_deletions(self, channel: str) -> bool:
+        """False when it is worth trying again soon."""
+        try:
+            deleted = list(missed_deletions.deleted_in(self._workspace.db, self._client, channel))
+        except (SlackApiError, OSError) as error:
+            # The bot is mentioned in channels that it may not read.
+            return error_name(error) in {*CHANNEL_REMEDIES, "missing_scope"}
+        for ts in deleted:
+            event = {"channel": channel, "subtype": "message_deleted", "deleted_ts": ts}
+            events.store(self._workspace, self._identity, self._routes, event)
         return True
 
     def _missed(self, channel: str, progress: _Progress) -> Iterator[Event]:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from bot import jobs
+from bot.nlu.interface import Writing
 from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
-from storage.db import Database, answers, decisions, examples, training_data
+from storage.db import Database, answers, decisions, erasing, examples, training_data
 from storage.db.decisions import RecordedDecision
 from storage.db.facts import Fact
 from storage.db.training_data import Entry
@@ -18,15 +20,18 @@ TRAINING_FILES = "training files"
 
 MISSING_LINES = Fact[list[int]]("missing_lines", [])
 """The approvals that the last retraining found missing from the files."""
+_ERASED_LINES_SEEN = Fact[int]("erased_lines_seen", 0)
 
 
 @dataclass(frozen=True)
 class Training:
     files: TrainingData
-    """As read."""
+    """As read, less the lines of erased messages."""
     data: TrainingData
     """What they would hold with every decision carried out."""
     entries: Mapping[str, Entry]
+    erased: Sequence[Example] = ()
+    """Lines that autolf wrote for messages that have been erased, and the files still have."""
 
     @property
     def missing(self) -> list[RecordedDecision]:
@@ -44,13 +49,29 @@ def read_training(workspace: Workspace) -> Training:
     db = workspace.db
     # Else an older reading could be stored over a newer one.
     with workspace.lock("training"):
-        files = workspace.nlu.read_project()
+        files, erased = _without_erased_lines(workspace, workspace.nlu.read_project())
         if examples.last_read(db) != list(files.examples):
             examples.replace(db, files.examples)
         answers.follow_files(db, files, TRAINING_FILES)
         entries = training_data.entries(db)
     laid_over = tuple(example for entry in entries.values() for example in entry.examples)
-    return Training(files, replace(files, examples=laid_over), entries)
+    return Training(files, replace(files, examples=laid_over), entries, erased)
+
+
+def _without_erased_lines(
+    workspace: Workspace, files: TrainingData
+) -> tuple[TrainingData, list[Example]]:
+    """A stash or another branch may bring such lines back, and then they are taken out again."""
+    db, nlu = workspace.db, workspace.nlu
+    keys = erasing.erased_lines(db) if nlu.writes_files else set()
+    erased = [example for example in files.examples if keys and key_of(example.text) in keys]
+    if len(erased) != (seen := _ERASED_LINES_SEEN.get(db)):
+        with db.transaction():
+            _ERASED_LINES_SEEN.put(db, len(erased))
+            if len(erased) > seen:
+                jobs.Forget().request(db)
+    gone = set(erased)
+    return replace(files, examples=tuple(e for e in files.examples if e not in gone)), erased
 
 
 def latest_readable(workspace: Workspace) -> TrainingData:
@@ -64,11 +85,13 @@ def latest_readable(workspace: Workspace) -> TrainingData:
 
 def write_training(
     workspace: Workspace, training: Training, wanted: Sequence[Example], report: str
-) -> str:
-    """Make the files, as `training` read them, hold these examples. Returns what was done."""
+) -> Writing:
+    """Make the files, as `training` read them, hold these examples."""
     db = workspace.db
     training_data.note_proposed(db, training.entries, wanted)
-    writing = workspace.nlu.write(wanted, report)
+    # A line that is erased from here on is known to be autolf's, and is taken out again.
+    erased = erasing.approvals_just_erased(db)
+    writing = workspace.nlu.write([e for e in wanted if key_of(e.text) not in erased], report)
     files = read_training(workspace).files.examples
     reasons = {key_of(example.text): reason for example, reason in writing.skipped}
     left_out = reasons.keys() - {key_of(example.text) for example in files}
@@ -87,7 +110,7 @@ def write_training(
             # Users' text goes to no channel.
             text = "\n".join(["These approvals cannot go into the training files:", *lines])
             notices.tell(workspace, text, to=maintainer)
-    return writing.detail
+    return writing
 
 
 def _take_back(db: Database, approval: RecordedDecision) -> None:

@@ -72,7 +72,7 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     # Lines that people added since the training stay; approvals made since wait for the next.
     due = learnt | _labels(training.files.examples)
     wanted = training.with_lines_that_wait([e for e in ready if (key_of(e.text), e.intent) in due])
-    files = write_training(workspace, training, wanted, offered.report)
+    files = write_training(workspace, training, wanted, offered.report).detail
     _delete_old_models(workspace)
     notice = views.deployed(details_of(workspace, model, offered.report), deployment, files)
     if can_roll_back:

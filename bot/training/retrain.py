@@ -138,7 +138,11 @@ def _skip(workspace: Workspace, proposal: Proposal, newly_held: int, asked_by: s
     if proposal.held:
         cause += f" {held_back(len(proposal.held))}"
     # The files may still lag: lines were taken back, or people's edits were in the way.
-    files = write_training(workspace, training, new, "These examples serve already.") if new else ""
+    files = (
+        write_training(workspace, training, new, "These examples serve already.").detail
+        if new
+        else ""
+    )
     outcome = f"Nothing to retrain on: {cause} {files}".strip()
     if asked_by or newly_held:
         notice = views.with_second_look(outcome) if proposal.held else outcome

@@ -91,6 +91,6 @@ def _take_out_of_files(workspace: Workspace, held: set[int], model: str) -> str:
             for example in (entry.examples if held & {d.id for d in entry.due} else entry.in_files)
         ]
         report = f"Take back the changes that were new in {model}."
-        return write_training(workspace, training, wanted, report)
+        return write_training(workspace, training, wanted, report).detail
     except InputError as error:
         return f"The next retraining updates the training files, which cannot be read now: {error}"

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from storage.db import Database, erasing
+from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list
 
+_UNWATCHED = Fact[dict[str, float]]("unwatched", {})
 _COLUMNS = "id, channel, ts, thread_ts, user, text, sent_at, parent, dialog, judged"
 
 
@@ -56,6 +58,16 @@ def keep(
 
 def holds(db: Database, channel: str, ts: str) -> bool:
     return db.row("SELECT 1 FROM chat WHERE channel = ? AND ts = ?", [channel, ts]) is not None
+
+
+def text_of(db: Database, channel: str, ts: str) -> str | None:
+    return db.value("SELECT text FROM chat WHERE channel = ? AND ts = ?", [channel, ts])
+
+
+def is_from_ended_watch(db: Database, channel: str, ts: str) -> bool:
+    """It was stored before the channel was last unwatched."""
+    sql = "SELECT 1 FROM chat WHERE channel = ? AND ts = ? AND logged_at <= ?"
+    return db.row(sql, [channel, ts, _UNWATCHED.get(db).get(channel, 0)]) is not None
 
 
 def tangled(db: Database, limit: int) -> list[ChatMessage]:
@@ -156,7 +168,10 @@ def watch(db: Database, channel: str, maintainer: str, since: float) -> None:
 
 
 def unwatch(db: Database, channel: str) -> bool:
-    return bool(db.write("DELETE FROM watched WHERE channel = ?", [channel]))
+    with db.transaction():
+        if was_watched := db.write("DELETE FROM watched WHERE channel = ?", [channel]):
+            _UNWATCHED.put(db, _UNWATCHED.get(db) | {channel: time.time()})
+        return bool(was_watched)
 
 
 def watched_channels(db: Database) -> dict[str, float]:

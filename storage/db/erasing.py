@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from labeling.errors import InputError
 from labeling.examples import Example
+from labeling.text.edits import has_any, words_taken_out
 from storage.db import Database, outbox, search_index
 from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list, load_example
@@ -26,6 +27,11 @@ _GONE = """(SELECT key FROM erased_examples e
     WHERE NOT EXISTS (SELECT 1 FROM examples WHERE key = e.key) AND NOT EXISTS (
         SELECT 1 FROM decisions WHERE text_key = e.key AND action = 'approve'))"""
 
+# An export may be of another Slack workspace, so its messages are not looked for in this one.
+_FROM_SLACK = """(SELECT channel, ts, thread_ts FROM messages
+    WHERE text IS NOT NULL AND sent_at > :since AND kind != 'export' AND ts IS NOT NULL
+    UNION SELECT channel, ts, thread_ts FROM chat WHERE text IS NOT NULL AND sent_at > :since)"""
+
 _TEXTS_ERASED = Fact[int]("erasures", 0)
 _ROWS_ERASED = Fact[int]("rows_erased", 0)
 _COMPACTED = Fact[tuple[int, float]]("compacted", (0, 0))
@@ -39,6 +45,22 @@ class Erased:
     """Approved examples that went with them."""
     shared: int
     """Texts that stay because they also came from somebody else, or from a file."""
+
+    @property
+    def is_nothing(self) -> bool:
+        return not (self.messages or self.approvals or self.shared)
+
+
+def delete_slack_message(db: Database, origin: str, channel: str, ts: str) -> Erased:
+    """As a query, as a reply and as channel talk."""
+    with db.transaction():
+        erased = delete_message(db, origin)
+        erased = replace(
+            erased, messages=max(erased.messages, delete_chat_message(db, channel, ts))
+        )
+        if not erased.is_nothing:
+            db.write("INSERT OR IGNORE INTO deletions VALUES (?, ?)", [channel, ts])
+        return erased
 
 
 def delete_message(db: Database, origin: str) -> Erased:
@@ -57,16 +79,39 @@ def delete_message(db: Database, origin: str) -> Erased:
         return replace(erased, messages=max(erased.messages, is_reply))
 
 
-def purge_user(db: Database, user: str) -> Erased:
+def purge_user(db: Database, user: str, until: float | None = None) -> Erased:
     """Erase all that a user sent, and keep a later import from bringing it back."""
-    person = _person(user)
+    person, latest = _person(user), until or float("inf")
     with db.transaction():
-        db.write("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", [person, time.time()])
-        senders = as_list(_senders(db, person))
+        db.write(
+            """INSERT INTO forgotten VALUES (?, ?)
+            ON CONFLICT DO UPDATE SET at = max(at, excluded.at)""",
+            [person, until or time.time()],
+        )
         replies = _count_replies(db, person)
         _erase_replies(db, "user", person)
-        erased = _erase(db, db.column(f"SELECT id FROM messages WHERE user {IN_LIST}", [senders]))
-        return replace(erased, messages=erased.messages + replies + _purge_chat(db, person))
+        theirs, given = (
+            f"user {IN_LIST} AND logged_at <= ?",
+            [as_list(_senders(db, person)), latest],
+        )
+        erased = _erase(db, db.column(f"SELECT id FROM messages WHERE {theirs}", given))
+        talk = _erase_chat(db, db.column(f"SELECT id FROM chat WHERE {theirs}", given))
+        return replace(erased, messages=erased.messages + replies + talk)
+
+
+def erase_what_was_edited_out(db: Database, origin: str, before: str | None, after: str) -> None:
+    """Erase the message's earlier wordings whose approved form has a word that an edit took out.
+
+    `before` is None if it has expired. Call it once the message holds its new wording.
+    """
+    approved = db.rows(
+        """SELECT m.id, v.text FROM messages m JOIN texts t ON t.id = m.text_id
+        JOIN decisions v ON v.subject = t.key AND v.action = 'approve'
+        WHERE origin BETWEEN :it || '#' AND :it || '$' OR origin = :it AND m.text IS NULL""",
+        {"it": origin},
+    )
+    if ids := [i for i, text in approved if has_any(text, words_taken_out(before or text, after))]:
+        _erase(db, ids)
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
@@ -204,6 +249,11 @@ def _drop_texts(db: Database, keys: Sequence[str]) -> None:
         SELECT text_key FROM decisions WHERE subject {IN_LIST} AND action = 'approve'""",
         listed,
     )
+    db.write(
+        f"""INSERT OR IGNORE INTO erased_lines SELECT text_key FROM recorded_decisions
+        WHERE subject {IN_LIST} AND action = 'approve' AND (written OR proposed)""",
+        listed,
+    )
     db.write(f"DELETE FROM decisions WHERE kind = 'query' AND subject {IN_LIST}", listed)
     db.write(f"DELETE FROM texts WHERE key {IN_LIST}", listed)
     drop_copies_of_examples(db)
@@ -234,11 +284,6 @@ def delete_chat_message(db: Database, channel: str, ts: str) -> int:
         )
         sql = "SELECT id FROM chat WHERE channel = ? AND ts = ? AND user IS NOT NULL"
         return _erase_chat(db, db.column(sql, [channel, ts]))
-
-
-def _purge_chat(db: Database, user: str) -> int:
-    with db.transaction():
-        return _erase_chat(db, db.column("SELECT id FROM chat WHERE user = ?", [user]))
 
 
 def _count_chat(db: Database, user: str) -> int:
@@ -324,8 +369,34 @@ def erased_examples(db: Database) -> list[str]:
     return db.column("SELECT key FROM erased_examples")
 
 
+def has_unswept_examples(db: Database) -> bool:
+    return db.row("SELECT 1 FROM erased_examples WHERE NOT reported") is not None
+
+
+def erased_lines(db: Database) -> set[str]:
+    """The keys of the lines that autolf wrote for erased messages, and for no other."""
+    sql = """SELECT key FROM erased_lines WHERE NOT EXISTS (SELECT 1 FROM recorded_decisions
+        WHERE text_key = key AND action = 'approve' AND NOT undone)"""
+    return set(db.column(sql))
+
+
+def approvals_just_erased(db: Database) -> set[str]:
+    """The keys of those that a running job may have read."""
+    return set(db.column(f"SELECT key FROM {_GONE}"))
+
+
+def channels_with_text(db: Database, since: float) -> list[str]:
+    return db.column(f"SELECT DISTINCT channel FROM {_FROM_SLACK}", {"since": since})
+
+
+def texts_in(db: Database, channel: str, since: float) -> list[tuple[str, str | None]]:
+    """The timestamp and the thread of each message whose text is stored."""
+    sql = f"SELECT ts, thread_ts FROM {_FROM_SLACK} WHERE channel = :channel"
+    return [(ts, thread) for ts, thread in db.rows(sql, {"since": since, "channel": channel})]
+
+
 def settle_erased_examples(db: Database, keys: Sequence[str]) -> list[Example]:
-    """For `erased_examples` that no job holds. Returns their lines in the files, once."""
+    """For `erased_examples` that no job holds. Returns their lines that remain, once."""
     with db.transaction():
         drop_copies_of_examples(db)
         listed = [as_list(keys)]

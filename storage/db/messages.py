@@ -42,8 +42,14 @@ def log(db: Database, message: Message) -> bool:
     with db.transaction():
         known = _find(db, message.origin)
         if known is not None:
-            is_newer = known["text"] is not None and message.edited_at > known["edited_at"]
-            return is_newer and _follow_edit(db, known, message)
+            if message.kind == "file" and known["text_id"] and not known["user"]:
+                # The first release did not read a file's senders.
+                db.write("UPDATE messages SET user = ? WHERE id = ?", [message.user, known["id"]])
+            if message.edited_at <= known["edited_at"]:
+                return False
+            is_new = known["text"] is not None and _follow_edit(db, known, message)
+            erasing.erase_what_was_edited_out(db, known["origin"], known["text"], message.text)
+            return is_new
         if not _is_loggable(message) or _is_forgotten(db, message) or _joins_twin(db, message):
             return False
         _insert(db, message)
@@ -73,7 +79,7 @@ def sent_in_minute(db: Database, user: str, until: float) -> int:
 
 def twin_of(db: Database, message: Message) -> str | None:
     """The origin under which the message came the other way: by Slack, or by tracker store."""
-    if message.user is None:
+    if message.user is None or message.kind == "file":
         return None
     return db.value(
         """SELECT origin FROM messages INDEXED BY messages_by_user
@@ -104,7 +110,9 @@ def _is_loggable(message: Message) -> bool:
 
 
 def _is_forgotten(db: Database, message: Message) -> bool:
-    return message.user is not None and erasing.is_forgotten(db, message.user, message.sent_at)
+    # A file does not say when a row was sent, so it may be from before any purge.
+    sent_at = 0 if message.kind == "file" else message.sent_at
+    return message.user is not None and erasing.is_forgotten(db, message.user, sent_at)
 
 
 def _joins_twin(db: Database, message: Message) -> bool:

@@ -105,3 +105,26 @@ def let_go_of_old(db: Database) -> list[str]:
         db.write(f"DELETE FROM model_examples WHERE model IN (SELECT id FROM models WHERE {old})")
         db.write(f"UPDATE models SET state = 'dropped' WHERE state = 'retired' AND {old}")
         return db.column(f"SELECT path FROM models WHERE {old}")
+
+
+def with_erased_examples(db: Database) -> dict[str, int]:
+    """How many of each model's examples have been erased."""
+    sql = "SELECT model, count(*) FROM model_examples WHERE key = '' GROUP BY model"
+    return {row[0]: row[1] for row in db.rows(sql)}
+
+
+def take_over(db: Database, old: str, new: str) -> None:
+    """The new model is the old one trained again, so a rollback holds back the same decisions."""
+    sql = "INSERT INTO model_decisions SELECT ?, decision_id FROM model_decisions WHERE model = ?"
+    db.write(sql, [new, old])
+
+
+def drop(db: Database, model_id: str) -> None:
+    """Its file is gone, so it is neither deployed nor rolled back to."""
+    with db.transaction():
+        db.write("DELETE FROM model_examples WHERE model = ?", [model_id])
+        db.write(
+            """UPDATE models SET state = iif(state = 'offered', 'passed_over', 'dropped')
+            WHERE id = ? AND state IN ('offered', 'retired')""",
+            [model_id],
+        )

@@ -39,7 +39,7 @@ from storage.rasa.reader import read_rasa
 
 
 class RasaNLU(NLU):
-    has_own_replies = True
+    has_own_replies = writes_files = True
 
     def __init__(
         self,
@@ -55,6 +55,7 @@ class RasaNLU(NLU):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.deploys_itself, self.relays = settings.deploys_itself, settings.relay
         self.tracker_store, self.silent_hours = settings.tracker_store, settings.silent_hours
+        self.opens_pull_requests = settings.deploy == "pull-request"
         self._settings = settings
         self._project = project.resolve()
         self._folder = folder.resolve()
@@ -227,8 +228,19 @@ class RasaNLU(NLU):
             self._source.edit(change)
             self._answers.forget_those_in(self._project, self._domain)
         except (InputError, OSError) as error:
-            return Writing(f"The project is not updated: {error}")
+            return Writing(f"The project is not updated: {error}", has_failed=True)
         return Writing("The project's files are updated, for you to commit.", skipped)
+
+    def remove(self, lines: Sequence[Example]) -> None:
+        def change(project: Path) -> None:
+            writer.change(project, remove=lines, domain=self._domain)
+
+        if isinstance(self._source, WorkingTree):
+            self._source.edit(change)
+
+    def can_train_again(self, model: Model) -> bool:
+        fingerprint = fingerprint_of(self._project, self._settings.config, self._domain)
+        return self.deploys_itself and self._models.was_trained_on(model, fingerprint)
 
     @cached_property
     def _server(self) -> RasaServer:

@@ -92,8 +92,18 @@ class KeptModels:
         )
 
     def note_trained(self, model: Model, fingerprint: str) -> None:
+        kept = {id_: noted for id_, noted in self._noted().items() if self._path_of(id_).exists()}
         with replacing(self._last_trained) as file:
-            file.write(json.dumps({model.id: fingerprint}).encode())
+            file.write(json.dumps(kept | {model.id: fingerprint}).encode())
+
+    def was_trained_on(self, model: Model, fingerprint: str) -> bool:
+        return self._noted().get(model.id) == fingerprint
+
+    def _noted(self) -> dict[str, str]:
+        try:
+            return TypeAdapter(dict[str, str]).validate_json(self._last_trained.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return {}
 
     def is_outdated(self, model: Model, fingerprint: str) -> bool:
         try:

@@ -6,6 +6,7 @@ index and files, so their branch, index and working tree are never touched.
 
 import logging
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -49,7 +50,7 @@ class Upstream:
     @contextmanager
     def current(self) -> Iterator[Path]:
         """The project on the base branch: freshly fetched or, failing that, as last fetched."""
-        with self._lock:
+        with self._locked():
             try:
                 self._fetch_base()
             except GitFailed as error:
@@ -71,7 +72,7 @@ class Upstream:
 
     def push(self, change: Callable[[Path], None], message: str) -> bool:
         """Make `BRANCH` one commit on top of the base. False if there is nothing to propose."""
-        with self._lock:
+        with self._locked():
             self._fetch_base()
             change(self._check_out())
             self._in_checkout("add", "--all")
@@ -89,7 +90,7 @@ class Upstream:
 
     def try_pushing(self) -> None:
         """Go through a push as far as the remote's leave to write, and send nothing."""
-        with self._lock:
+        with self._locked():
             self._fetch_base()
             self._check_out()
             self.base_branch()
@@ -136,6 +137,17 @@ class Upstream:
         with suppress(InputError):  # reading goes on without a token, if git can
             login = forge_of(self._settings).git_login()
         return git_with_login(login, self._project, *arguments)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """The checkout lasts only while it is used, so it keeps no text that is erased later."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                if self._lock.lock_counter == 1:
+                    self._index.unlink(missing_ok=True)
+                    shutil.rmtree(self._checkout, ignore_errors=True)
 
     def _check_out(self) -> Path:
         self._checkout.mkdir(exist_ok=True)

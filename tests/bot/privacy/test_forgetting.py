@@ -20,6 +20,7 @@ from storage.db.decisions import APPROVE, KEEP, Decision
 from storage.db.decisions import record as record_decisions
 from storage.db.messages import Message
 from storage.db.values import key_of
+from tests.bot.privacy.traces import traces_under
 from tests.running import example_rows
 from tests.support import autolf, write_jsonl
 from tests.tracker_store import empty_store, save, user
@@ -42,12 +43,7 @@ def bot(make_bot, monkeypatch):
 
 
 def traces_of(bot, *needles):
-    """The names of the workspace's files that hold any of these texts or bytes."""
-    wanted = [needle if isinstance(needle, bytes) else needle.encode() for needle in needles]
-    files = [path for path in bot.workspace.folder.rglob("*") if path.is_file()]
-    # Closing a file drops this process's locks on it, which SQLite's index depends on.
-    files = [path for path in files if not path.name.endswith("-shm")]
-    return {path.name for path in files if any(n in path.read_bytes() for n in wanted)}
+    return traces_under(bot.workspace.folder, *needles)
 
 
 def approve(bot, texts):

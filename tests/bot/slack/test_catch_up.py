@@ -7,6 +7,8 @@ from bot.slack import catch_up
 from bot.slack.catch_up import CatchUp
 from bot.slack.client import identify
 from bot.workspace import Workspace
+from storage.db import chat, messages
+from storage.db.messages import Message, slack_origin
 
 
 @pytest.fixture
@@ -60,6 +62,24 @@ def test_missed_edits_and_tombstones_are_followed(bot, slack, support):
     slack.member.delete(deleted)
     start(bot)
     assert logged(bot) == ["my order", "a reply"]
+
+
+def test_what_was_deleted_meanwhile_is_erased_and_nothing_else(bot, slack, support):
+    slack.faults.page_size = 2
+    chat.watch(bot.db, support.id, slack.maintainer.id, since=0)
+    parent, gone = (slack.member.say(support, text) for text in ("question", "my secret"))
+    replies = [slack.member.say(support, text, thread_ts=parent.ts) for text in ("oops", "reply")]
+    asked = [slack.member.say(slack.member.dm, text) for text in ("private secret", "private")]
+    start(bot)
+    for sent, text in zip(asked, ("private secret", "private"), strict=True):
+        where = slack.member.id, slack.member.dm.id, sent.ts
+        origin = slack_origin(slack.member.dm.id, sent.ts)
+        messages.log(bot.db, Message(origin, "dm", text, float(sent.ts), *where))
+    for sent in (gone, replies[0], asked[0]):
+        slack.member.delete(sent)
+    start(bot)
+    assert logged(bot) == ["question", "reply", "private"]
+    assert bot.db.column("SELECT text FROM chat WHERE text NOT NULL") == ["question", "reply"]
 
 
 def test_a_429_and_a_500_are_waited_out(bot, slack, support):

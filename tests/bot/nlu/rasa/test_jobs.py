@@ -208,7 +208,8 @@ def test_a_stash_changes_no_approval_and_its_lines_count_again_when_they_are_bac
     git(project, "stash", "pop")
     assert read_training(bot.workspace).data == data
     assert bot.db.rows("SELECT * FROM recorded_decisions") == recorded
-    assert ROOM.text in autolf("purge", "--user", bot.slack.member.id).output
+    assert "took 1 line" in autolf("purge", "--user", bot.slack.member.id).output
+    assert intents_of(bot, ROOM.text) == []
 
 
 def test_lines_that_people_delete_stay_out_until_a_maintainer_asks_for_them(start, project):
