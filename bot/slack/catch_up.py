@@ -112,7 +112,7 @@ class CatchUp:
     def _follow_deletions(self, channel: str) -> bool:
         """False when it is worth trying again soon."""
         try:
-            deleted = list(missed_deletions.deleted_in(self._workspace.db, self._client, channel))
+            deleted = missed_deletions.deleted_in(self._workspace.db, self._client, channel)
         except (SlackApiError, OSError) as error:
             # The bot is mentioned in channels that it may not read.
             return error_name(error) in {*CHANNEL_REMEDIES, "missing_scope"}

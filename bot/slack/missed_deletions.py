@@ -4,6 +4,7 @@ History has no mark for a deleted message: it is simply not listed.
 """
 
 import time
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -16,6 +17,7 @@ from storage.db import Database, erasing
 
 # Slack's free plan lists nothing older than 90 days, which must not pass for a deletion.
 _LISTED_SECONDS = 89 * 86_400
+_SHORTEST_RETENTION_SECONDS = 86_400
 _PAGE = 200
 
 
@@ -23,8 +25,28 @@ def channels(db: Database) -> list[str]:
     return erasing.channels_with_text(db, time.time() - _LISTED_SECONDS)
 
 
-def deleted_in(db: Database, client: WebClient, channel: str) -> Iterator[str]:
-    """Their timestamps. What is stored is read first, so that Slack's list is the newer."""
+def deleted_in(db: Database, client: WebClient, channel: str) -> list[str]:
+    """Their timestamps.
+
+    A workspace's retention policy also removes messages, the oldest first. That must not cost
+    their examples, so one counts only if it is new, or if Slack still has an older one.
+    """
+    unlisted = sorted(_unlisted(db, client, channel), key=float)
+    new_since = time.time() - _SHORTEST_RETENTION_SECONDS
+
+    def is_deleted(ts: str) -> bool:
+        return float(ts) > new_since or _has_older(client, channel, ts)
+
+    return unlisted[bisect_left(unlisted, True, key=is_deleted) :]
+
+
+def _has_older(client: WebClient, channel: str, ts: str) -> bool:
+    older = client.conversations_history(channel=channel, latest=ts, limit=10)["messages"]
+    return bool(_undeleted({message["ts"]: message for message in older}))
+
+
+def _unlisted(db: Database, client: WebClient, channel: str) -> Iterator[str]:
+    """What is stored is read first, so that Slack's list is the newer."""
     threads = defaultdict(set)
     for ts, thread_ts in erasing.texts_in(db, channel, time.time() - _LISTED_SECONDS):
         threads[None if thread_ts == ts else thread_ts].add(ts)

@@ -29,7 +29,8 @@ _GONE = """(SELECT key FROM erased_examples e
 
 # An export may be of another Slack workspace, so its messages are not looked for in this one.
 _FROM_SLACK = """(SELECT channel, ts, thread_ts FROM messages
-    WHERE text IS NOT NULL AND sent_at > :since AND kind != 'export' AND ts IS NOT NULL
+    WHERE text IS NOT NULL AND sent_at > :since AND kind != 'export'
+        AND 'slack:' || channel || ':' || ts IN (origin, twin)
     UNION SELECT channel, ts, thread_ts FROM chat WHERE text IS NOT NULL AND sent_at > :since)"""
 
 _TEXTS_ERASED = Fact[int]("erasures", 0)

@@ -61,7 +61,7 @@ def test_no_byte_stays_of_what_came_by_any_way_and_went_through_every_feature(
         assert bot.db.value(f"SELECT count(*) FROM {table}"), table
 
     purge(bot)
-    assert {word: traces_of(bot, word) for word in planted} == dict.fromkeys(planted, set())
+    assert {word: traces_of(bot, word) for word in planted} == {word: set() for word in planted}
     assert "0 messages logged" in autolf("import", tmp_path / "log.csv").stdout
     assert logged_in(restore(bot.workspace.folder / archive, tmp_path)) == ["good evening to you"]
 
@@ -139,7 +139,7 @@ def test_a_purge_says_what_it_did_with_no_encoder_and_a_damaged_backup(bot, slac
     approve(bot, ["refund my zorblat"])
     damaged = bot.workspace.folder / "autolf.db.20270101-000000.tar.gz"
     damaged.write_text("half")
-    monkeypatch.setattr("labeling.encoder.load_encoder", lambda *_: open("/no/such/encoder"))
+    monkeypatch.setattr("labeling.encoder.load_encoder", lambda *_: (damaged / "x").read_bytes())
     printed = purge(bot)
     assert "Erased 1 message and 1 approved example" in printed and str(damaged) in printed
 

@@ -82,6 +82,17 @@ def test_what_was_deleted_meanwhile_is_erased_and_nothing_else(bot, slack, suppo
     assert bot.db.column("SELECT text FROM chat WHERE text NOT NULL") == ["question", "reply"]
 
 
+def test_what_a_retention_policy_removed_is_no_deletion(bot, slack, support, monkeypatch):
+    sent = [slack.member.say(support, text) for text in ("too old", "kept", "deleted")]
+    start(bot)
+    for message in (bot.old, sent[0], sent[2]):
+        slack.member.delete(message)
+    later = time.time() + 30 * 86_400
+    monkeypatch.setattr(time, "time", lambda: later)
+    start(bot)
+    assert logged(bot) == ["too old", "kept"]
+
+
 def test_a_429_and_a_500_are_waited_out(bot, slack, support):
     parent = slack.member.say(support, "question")
     slack.member.say(support, "reply", thread_ts=parent.ts)
