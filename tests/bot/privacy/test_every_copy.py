@@ -8,7 +8,7 @@ from bot.jobs.runner import run_now
 from bot.training.data import read_training
 from bot.workspace import Workspace
 from labeling.text.edits import words_taken_out
-from storage.db import answers, chat
+from storage.db import answers, chat, spot_checks
 from tests.bot.helpdesk import steps
 from tests.bot.privacy.test_forgetting import approve, bot, purge, traces_of  # noqa: F401
 from tests.bot.reports.test_drafts import BUG
@@ -43,6 +43,7 @@ def test_no_byte_stays_of_what_came_by_any_way_and_went_through_every_feature(
     member.say(channel, BUG.replace("zephyrine", "qdraft"))
     rows = "".join(f"reimburse the qimport bill of week {n},{member.id}\n" for n in range(12))
     (tmp_path / "log.csv").write_text(f"text,User\n{rows}good evening to you,UOTHER\n")
+    monkeypatch.setattr(spot_checks, "LEAST_TRAFFIC", 10)
     store = empty_store(f"sqlite:///{tmp_path}/rasa.db")
     save(store, member.id, user("give me my qtracker money back"))
     for source in (tmp_path / "log.csv", store.url):
