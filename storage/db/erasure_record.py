@@ -76,12 +76,12 @@ def _record_of(db: Database) -> _Record:
 
 
 def _repeat(db: Database, record: _Record) -> None:
-    purged, deleted = map(set, _record_of(db))
+    done = {erasure for some in _record_of(db) for erasure in some}
     for user, at in record[0]:
-        if (user, at) not in purged:
+        if (user, at) not in done:
             erasing.purge_user(db, user, at)
     for channel, ts in record[1]:
-        if (channel, ts) not in deleted:
+        if (channel, ts) not in done:
             erasing.delete_slack_message(db, slack_origin(channel, ts), channel, ts)
 
 
