@@ -31,8 +31,7 @@ from labeling.intents.wording.usage import Usage
 from labeling.text.queries import Queries
 from labeling.votes import Voter
 
-_SCOPE_CAUTION = (5, 2)
-"""With near topics it is lower, since the scope has then allowed for texts that look familiar."""
+_SCOPE_CAUTION = 5
 _CONFIDENT = 0.6
 
 
@@ -102,9 +101,7 @@ def fit(
         return replace(fitted, sure_from=recipe.sure)
     found = label_model.combine(fitted, queries, cast, vectors)
     pooled = training.labels == UNLABELLED
-    near = fitted.embedding_lfs.calibrated.scope.has_near_topics if fitted.embedding_lfs else 0
-    caution = float(np.interp(near, (0, 1), _SCOPE_CAUTION))
-    sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], caution, recipe)
+    sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
     return replace(fitted, sure_from=sure_from, doubts=_doubts(training, cut, found, encoder))
 
 
@@ -123,15 +120,13 @@ def _doubts(training: TrainingSet, cut: Queries, found: Assessment, encoder: Enc
     return Doubts(usage, readable_scripts(encoder, examples))
 
 
-def _sure_from(
-    confidences: np.ndarray, in_scope: np.ndarray, caution: float, recipe: Recipe
-) -> float:
+def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) -> float:
     """The lowest confidence from which the pool's labels are, on average, accurate enough."""
     # These stand in for a pool that is small or missing.
     usual = 1 - np.linspace(0, 0.7, 50) ** 2
     # Where much traffic fits no intent, some of it looks familiar: doubt about scope counts more.
     outside = (1 - in_scope).sum() / max(len(in_scope), 1)
-    cautious = np.append(confidences * in_scope ** (caution * outside), usual)
+    cautious = np.append(confidences * in_scope ** (_SCOPE_CAUTION * outside), usual)
     confidences = np.append(confidences, usual)
     falling = np.argsort(-confidences)
     means = np.cumsum(cautious[falling]) / np.arange(1, len(falling) + 1)

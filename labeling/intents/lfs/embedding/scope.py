@@ -42,11 +42,6 @@ class Scope:
     lack: float = 0.0
     """How much familiarity a lack of examples in reach takes away."""
 
-    @property
-    def has_near_topics(self) -> float:
-        """From about 0 to 1, how clearly the traffic shows topics that have no examples."""
-        return self.lack / _LACK
-
     def log_odds(
         self, familiarity: np.ndarray, strangeness: np.ndarray, lack: np.ndarray | float = 0.0
     ) -> np.ndarray:
