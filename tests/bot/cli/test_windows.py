@@ -7,7 +7,7 @@ AS_ON_WINDOWS = """
 import sys
 import importlib.metadata, pkgutil, click  # these have their own ways on Windows
 sys.platform = "win32"
-sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "pwd", "bot.cli._options"]))
+sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "pwd", "bot.workspace"]))
 from bot.cli import main
 main()
 """

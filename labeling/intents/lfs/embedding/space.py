@@ -67,7 +67,9 @@ def neighbours(vectors: np.ndarray, members: np.ndarray, count: int) -> sparse.c
             columns[rows, rank] = best = block.argmax(axis=1)
             closeness[rows, rank] = block[lines, best]
             block[lines, best] = -np.inf
-    lengths = (vectors**2).sum(axis=1, keepdims=True) + (members**2).sum(axis=1)[columns]
+    # Only of those that were found: for one text, measuring them all is most of the work.
+    found, place = np.unique(columns, return_inverse=True)
+    lengths = (vectors**2).sum(axis=1, keepdims=True) + (members[found] ** 2).sum(axis=1)[place]
     weights = np.maximum(closeness, 0) * (lengths - 2 * closeness > _SAME_TEXT)
     starts = np.arange(len(vectors) + 1) * count
     shape = (len(vectors), len(members))
