@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.answering import why_views
+from bot.answering.deciding import Reply
+from bot.answering.policy import Guess
 from bot.curation import audit_views, topic_views
 from bot.curation.naming import LONGEST_TEXT, Member, Topic
 from bot.labeler import views as rule_form
@@ -16,6 +18,7 @@ from bot.review.overview import TEXTS_SHOWN, Overview, Task
 from bot.review.undoing import Reach
 from bot.sandbox import validate_view
 from bot.sandbox.slack.blockkit import text_of
+from bot.slack.notices import Notice
 from bot.slack.widgets import Page
 from labeling.examples import Example, Prediction
 from labeling.intents import Label
@@ -124,9 +127,10 @@ def test_an_explanation_and_the_first_screen_fit_any_number_of_intents(text, nam
     intents = [f"{name[:300]}{number}" for number in range(amount)]
     label = Label(name, 0.5, "unsure", (), ((name, 0.3),) * 3)
     votes = [why_views.Vote(text, intent) for intent in intents + intents[:1] * 50]
-    found = why_views.Explanation(
-        text, intents, Prediction(name, 0.5, "m"), 0.7, label, text, votes
-    )
+    said = Prediction(name, 0.5, "m", likeliest=((name, 0.3),) * 3)
+    reply = Reply(said, Guess(choices=(name,) * 3), "model")
+    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True)
+    found = why_views.Explanation(text, told, why_views.Suggestion(label, text, votes))
     tasks = (Task("topics", amount, 90, 1), Task("suspects", amount, 15, 2))
     waiting = Overview(dict.fromkeys(intents, amount), 10, 9, True, Size(6, 9, 3, 1), tasks)
     check(why_views.why_view(found), overview_views.first_screen(waiting))

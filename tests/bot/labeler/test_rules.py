@@ -95,8 +95,10 @@ def test_rules_made_from_erased_text_go_with_it_even_when_pinned(bot):
     press(bot, bot.open("/autolf rules word:card"), "Pin")
     erasing.purge_user(bot.db, "U1")
     bot.run("generate")
-    assert "zanzibar" not in everything_stored(bot)
     assert [function.name for function in functions.chosen(bot.db)] == [CARD]
+    assert functions.count(bot.db, ["zanzibar"]) == 0
+    bot.run("forget")  # every erasure asks for it, and it clears the search index
+    assert "zanzibar" not in everything_stored(bot)
 
 
 SNORKEL = """

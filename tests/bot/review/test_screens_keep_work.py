@@ -39,7 +39,7 @@ def from_menu(bot, screen, text, label):
 
 
 def fill_in(bot, form, text):
-    form.fill("value", text)
+    form.fill("Answer" if "Answer" in form.text else "value", text)
     return submit(bot, form)
 
 

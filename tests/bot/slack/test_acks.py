@@ -83,7 +83,7 @@ def test_a_large_screen_is_sent_again_if_slack_fails(bot, slack, first, failures
 def test_each_of_many_long_names_can_be_found_and_chosen(make_bot):
     intents = [f"{LONG[:80]}{chr(0x4E00 + number)}" for number in range(150)]
     bot = make_bot({name: [f"{name[-1]} one", f"{name[-1]} two"] for name in intents})
-    bot.ask("please help")
+    bot.ask("the second one is broken")
     screen = bot.open("/autolf review 5")
     menu = screen.find_all("Other…")[-1]
     assert 30 <= len(screen.search(menu, "")) < 100
