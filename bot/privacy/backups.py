@@ -18,8 +18,6 @@ from labeling.progress import track
 from storage.db import Database, erasing, erasure_record, model_sources, models
 from storage.db.facts import Fact
 
-LOCK = "backup"
-
 logger = logging.getLogger(__name__)
 
 _REST_PER_SECOND_OF_WORK = 100
@@ -54,7 +52,7 @@ def write_records(workspace: Workspace) -> None:
 def clean(workspace: Workspace, *, at_any_cost: bool = False) -> list[Path]:
     """Unasked, it takes a hundredth of the time at most. Returns those that it failed on."""
     db, failed = workspace.db, []
-    with workspace.lock(LOCK):
+    with workspace.lock("backup"):
         started, erased = time.time(), erasing.count_of_erased_rows(db)
         erased_before, rest_until = _CLEANED.get(db)
         if not (at_any_cost or (erased > erased_before and started >= rest_until)):

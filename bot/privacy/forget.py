@@ -6,6 +6,7 @@ from bot.labeler import fitting, rules
 from bot.privacy import backups, lines, unlearning
 from bot.slack import kit
 from bot.training.data import latest_readable
+from bot.training.masking import remember_vocabulary
 from bot.workspace import Workspace
 from labeling.progress import track
 from storage.db import chat, erasing, outbox, suggestions
@@ -43,6 +44,7 @@ def _drop_choices_about_erased_words(workspace: Workspace) -> None:
     """This reads the training files again. Erasing does not wait for broken ones to be mended."""
     db = workspace.db
     data = latest_readable(workspace)
+    remember_vocabulary(db, data)
     pool = suggestions.pool(db, workspace.config.labeler.pool)
     rules.forget_what_was_erased(db, data, [logged.text for logged in pool])
 

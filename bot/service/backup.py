@@ -12,15 +12,15 @@ from bot.workspace import DATABASE_NAME, STATE_FOLDER, Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import maintenance, models
+from storage.db import erasing, maintenance, models
 
 
 def back_up(workspace: Workspace, destination: Path) -> None:
     if destination.exists():
         raise InputError(f"{destination}: is there already, and a backup overwrites nothing")
     check_writable(destination)
+    erased = erasing.count_of_erased_rows(workspace.db)
     with (
-        workspace.lock(backups.LOCK),
         replacing(destination) as file,
         # Beside the archive, since the workspace's disk may be the reason for the backup.
         TemporaryDirectory(dir=destination.resolve().parent, prefix=f"{DATABASE_NAME}.") as scratch,
@@ -37,6 +37,9 @@ def back_up(workspace: Workspace, destination: Path) -> None:
             if path.is_relative_to(workspace.folder) and ".." not in path.parts:
                 with suppress(FileNotFoundError):  # an old model, deleted since
                     archive.add(path, path.relative_to(workspace.folder))
+    if erasing.count_of_erased_rows(workspace.db) != erased:  # that sweep found no archive yet
+        backups.write_records(workspace)
+        backups.clean(workspace, at_any_cost=True)
 
 
 def _own_files(workspace: Workspace) -> Iterator[Path]:
