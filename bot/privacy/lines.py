@@ -53,7 +53,7 @@ def _take_out(workspace: Workspace, training: Training, erased: int) -> str:
     workspace.nlu.remove(training.erased)
     read_training(workspace)
     return (
-        f"autolf took {kit.count(len(training.erased), 'line')} of erased messages out of the "
+        f"Erasing took {kit.count(len(training.erased), 'line')} out of the "
         "training files. Commit that change; git's history keeps what was committed before."
     )
 
