@@ -167,7 +167,11 @@ def set_state(db: Database, ids: Sequence[int], **state: object) -> None:
 def release_held(db: Database) -> int:
     with db.transaction():
         released = count_held(db)
-        db.write("UPDATE decision_states SET held = 0 WHERE held")
+        # Written again, also where the rollback was killed before it noted the lines' removal.
+        db.write(
+            """UPDATE decision_states SET held = 0, written = 0, proposed = proposed OR written
+            WHERE held"""
+        )
         return released
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 from bot.curation.correcting import correct
@@ -73,7 +74,8 @@ def read_a_group(bot, name):
     members = [GroupText(ids[n], n < 20, text, "refund", 0.99) for n, text in enumerate(texts)]
     groups.open_group(bot.db, members)
     screens = (next_batch(bot.workspace, "UMAINTAINER", Sitting(10)) for _ in range(2))
-    first, _ = [save(bot.workspace, "UMAINTAINER", screen) for screen in screens]
+    pressed = (replace(s, items=[replace(i, is_checked=True) for i in s.items]) for s in screens)
+    first, _ = [save(bot.workspace, "UMAINTAINER", screen) for screen in pressed]
     return first.recorded[0].batch, set(texts[20:])
 
 

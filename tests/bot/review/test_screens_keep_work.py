@@ -38,8 +38,8 @@ def from_menu(bot, screen, text, label):
     return after(bot.maintainer, screen)
 
 
-def fill_in(bot, form, text):
-    form.fill("Answer" if "Answer" in form.text else "value", text)
+def fill_in(bot, form, text, field="value"):
+    form.fill(field, text)
     return submit(bot, form)
 
 
@@ -267,9 +267,9 @@ def test_removing_or_replacing_an_answer_can_be_undone(bot):
     listing = press_twice(bot, removed, "Undo")
     assert answers.by_intent(bot.db) == {"refund": "Ask finance."}
 
-    press(bot, fill_in(bot, press(bot, listing, "Edit"), "See the wiki."), "Undo")
+    press(bot, fill_in(bot, press(bot, listing, "Edit"), "See the wiki.", "Answer"), "Undo")
     assert answers.by_intent(bot.db) == {"refund": "Ask finance."}
-    saved = fill_in(bot, press(bot, bot.maintainer.modal, "Edit"), "See the wiki.")
+    saved = fill_in(bot, press(bot, bot.maintainer.modal, "Edit"), "See the wiki.", "Answer")
     answers.put(bot.db, "refund", "Call us.", "UOTHER")
     assert "out of date" in press(bot, saved, "Undo").text
     assert answers.by_intent(bot.db) == {"refund": "Call us."}

@@ -48,7 +48,11 @@ def test_a_check_shows_no_guess_and_counts_only_while_its_answer_stands(make_bot
     shown = json.dumps(blocks[start:end], ensure_ascii=False)
     assert not any(word in shown for word in ("✓", "primary", "Guess", "NLU", "Like", "%"))
     for block in (block for block in blocks[start:end] if block["type"] == "actions"):
-        labels = [button["text"]["text"] for button in block["elements"][:-1]]
+        labels = [
+            e["text"]["text"]
+            for e in block["elements"]
+            if e["action_id"].startswith("review_choose")
+        ]
         assert labels == [*sorted(EXAMPLES), "Fits no intent"]
 
     screen = bot.open("/autolf review 10")

@@ -60,7 +60,7 @@ def test_the_most_typical_text_comes_first_and_repeats_stay_together(find, encod
 
 
 def test_texts_beyond_the_graphs_sample_join_their_cluster(find, monkeypatch):
-    monkeypatch.setattr(discovery, "_QUERIES_IN_GRAPH", (150, 150))
+    monkeypatch.setattr(discovery, "_QUERIES_IN_GRAPH", (180, 180))
     assert len(topics(find(POOL, EXAMPLES))["bike_storage"].rows) >= 15
 
 
