@@ -23,7 +23,6 @@ from storage.rasa.markup import annotated, example_as_written
 _NotesAndChoices = tuple[list[str | Block], list[Block]]
 
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
-_VOTES_SHOWN = 3
 _INTENTS_AS_BUTTONS = 8
 _ABOUT_SPOT_CHECKS = (
     "Drawn at random to measure the bot, so no guess is shown. Say what each one asks for, or "
@@ -315,7 +314,6 @@ def _facts(item: Item, suggestion: Suggestion) -> list[str]:
         facts.append(f"Guess: {guess}" if suggestion.intent else f"Guess: no intent, else {guess}")
     if suggestion.nlu.intent:
         facts.append(f"NLU: {kit.clip(suggestion.nlu.intent, 60)} {suggestion.nlu.confidence:.0%}")
-    if votes := [kit.clip(name.partition("->")[0], 60) for name in suggestion.votes]:
-        more = f" +{len(votes) - _VOTES_SHOWN}" if len(votes) > _VOTES_SHOWN else ""
-        facts.append(f"Votes: {', '.join(votes[:_VOTES_SHOWN])}{more}")
+    if suggestion.votes:
+        facts.append(f"{count(len(suggestion.votes), 'rule votes', 'rules vote')} for the guess")
     return facts or ["No intent is known yet."]
