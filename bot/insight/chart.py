@@ -1,6 +1,6 @@
 """The plot of accuracy by week."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from io import BytesIO
 
 from matplotlib.axes import Axes
@@ -23,11 +23,11 @@ def accuracy_by_week(report: Report) -> bytes:
         _point(axes, place, week.accuracy.estimate, _BLUE)
     _point(axes, len(weeks), report.accuracy.estimate, _GREEN)
 
-    start = datetime.combine(weeks[0].monday, time(), UTC)
+    now = datetime.now(UTC)
     for is_return, label, marker in ((False, "New model", "^"), (True, "Rolled back", "v")):
         places = [
-            (datetime.fromtimestamp(deployment.at, UTC) - start) / timedelta(weeks=1) - 0.5
-            for week in weeks
+            place - 0.5 + share_of_week(week.monday, deployment.at, now)
+            for place, week in enumerate(weeks)
             for deployment in week.deployments
             if deployment.is_return == is_return
         ]
@@ -49,6 +49,14 @@ def accuracy_by_week(report: Report) -> bytes:
     png = BytesIO()
     figure.savefig(png, format="png")
     return png.getvalue()
+
+
+def share_of_week(monday: date, at: float, now: datetime) -> float:
+    """A week under way ends now, or a model deployed after its messages would stand before them."""
+    start = datetime.combine(monday, time(), UTC)
+    moment = datetime.fromtimestamp(at, UTC)
+    length = min(max(now, moment) - start, timedelta(weeks=1))
+    return (moment - start) / length if length else 0
 
 
 def _point(axes: Axes, place: int, found: Estimate | None, color: str) -> None:

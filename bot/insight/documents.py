@@ -19,6 +19,7 @@ h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; }
 img, table { width: 100%; border-collapse: collapse; }
 td { padding: .35rem .6rem .35rem 0; border-top: 1px solid #e8e8e8; vertical-align: top; }
 td:first-child { overflow-wrap: anywhere; min-width: 3.5rem; }
+td + td { white-space: nowrap; }
 small { display: block; color: #616061; }
 table + small { margin-top: .5rem; }
 .bar { height: 5px; background: #1264a3; print-color-adjust: exact; }

@@ -116,10 +116,13 @@ def by_week(report: Report) -> Section:
         Row(day(week.monday), [count(week.messages, "message"), _figure(week), _changes(week)])
         for week in report.weeks
     ]
+    note = "How often the bot was right at the time, with the range of the true figure."
+    if any(week.deployments and week.accuracy.estimate for week in report.weeks):
+        note += " Where the model changed, the week's figure includes the one before."
     return Section(
         "Week by week",
         rows=rows,
-        note="How often the bot was right at the time, with the range of the true figure.",
+        note=note,
         sketch="\n".join(line for week in report.weeks for line in _sketch(week)),
         has_chart=any(week.accuracy.estimate for week in report.weeks),
     )

@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from bot.insight.chart import share_of_week
 from bot.sandbox.simulation import after, shown_texts
 from storage.db import review_queue, spot_checks
 from tests.bot.spot_checking import TRUTH, busy_bot, checked_bot, log, retrain, review
@@ -63,7 +65,14 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
 
     bot.run("rollback", model=now["model"])
     assert report("--json")["accuracy"] == before["accuracy"]
-    assert "new model, rolled back" in report()
+    text = report()
+    assert "new model, rolled back" in text and "includes the one before" in text
+
+
+def test_a_model_deployed_just_now_is_plotted_after_the_weeks_messages():
+    monday, noon = date(2024, 1, 1), datetime(2024, 1, 1, 12, tzinfo=UTC)
+    assert share_of_week(monday, noon.timestamp(), noon) == 1
+    assert share_of_week(monday, noon.timestamp(), noon + timedelta(weeks=3)) == 1 / 14
 
 
 def test_a_review_whose_approvals_look_wrong_gives_no_figure(make_bot, monkeypatch):
