@@ -23,6 +23,8 @@ _RELATIVE = re.compile(
     r"|colleague|coworker|boss|manager)) (?!will\b|may\b)(\w+)"
 )
 """After these, a name that is also a word, such as Lily or Mark, is a name."""
+_BANKING_TERM = re.compile(r"(?:iban|IBAN|clabe|CLABE)(?: \w\w?)*")
+"""Word lists know these as given names. Spelt as a name, or with a surname, they are masked."""
 _SIGN = re.compile(f"[{SIGNS}]")
 _NEXT_WORD = re.compile(r"[ -](?:(?:de|van|von|ten|der|da|del|di|al|bin) ){0,2}([^\W\d_]{2,})\b")
 
@@ -146,6 +148,8 @@ def may_be_an_address(value: str) -> bool:
 def _may_be_a_name(value: str) -> bool:
     if _SIGN.search(value):
         return 2 <= len(value) <= 7 and Listed.SURNAME in _listed(value[0])
+    if _BANKING_TERM.fullmatch(value):
+        return False
     ending = re.search(r"\w\.([a-z]{1,4})$", value)
     is_file = ending and Listed.SURNAME not in _listed(ending[1])
     return len(value) > 1 and not (is_file or re.search(r"[\d@_/]", value))

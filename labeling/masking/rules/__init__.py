@@ -9,6 +9,7 @@ from labeling.masking.rules import contacts, numbers, secrets
 RULES = (
     *secrets.LABELLED,
     *contacts.EMAILS,
+    *numbers.PAYMENT_ADDRESSES,
     *secrets.LOOSE_PASSWORDS,
     *contacts.NAMES_AND_ADDRESSES,
     *numbers.BIRTH_DATES,

@@ -74,6 +74,9 @@ def _is_national_number(match: re.Match[str]) -> bool:
         return False
     if len(re.findall(r"\d+", match["it"])) > _MOST_GROUPS:
         return False
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    if re.match(r"\d{4} \d{4}", match["it"]) and re.search(r"(?:\b\d{4} ){2}$", before):
+        return False  # the end of a parcel's number in groups of four
     if re.fullmatch(r"1[5-9]\d{8}(?:\d{3})?", match["it"]):  # a Unix time
         return False
     for region in _REGIONS:
@@ -119,10 +122,18 @@ NAMES_AND_ADDRESSES = (
     ),
     *rules(
         "person",
-        r"home/|users[/\\]",
+        r"home/|users[/\\]|linkedin",
         one_of("user"),
+        r"linkedin\.com/in/(?P<it>[\w%-]{2,100})",
         rf"(?:(?<![\w.])/home/|(?-i:[/\\]Users)[/\\]{{1,2}})(?!(?:{_NOBODY})\b)"
         rf"(?P<it>\w[\w.-]{{1,32}})[/\\]",
+    ),
+    *rules(
+        "person",
+        "<",
+        stand_ins.person,
+        # A pasted mail's header, with the surname first.
+        r"\b(?:from|to|cc):\s\"?(?P<it>[^\W\d_][\w'-]{1,30}, [^\W\d_][\w'-]{1,30})\"?\s<\S{1,80}@",
     ),
     *rules(
         "person",

@@ -167,7 +167,8 @@ BIRTH_DATES = rules(
     "birth_date",
     r"\d",
     stand_ins.birth_date,
-    rf"{_BORN}(?!\s(?:party|cake|gift|present|dinner|card|sale)){few_words(5)}{_DATE}",
+    rf"{_BORN}(?!\s(?:party|cake|gift|present|dinner|card|sale|discount|offer|voucher|coupon))"
+    rf"{few_words(5)}{_DATE}",
     rf"{_BORN}[^\r\n]{{0,40}}?\s(?:should be|instead of|not|to)\s{_DATE}",
     rf"{_DATE}(?:\s(?:is|as)\smy\s{_BORN}|\sgeboren|[{SIGN}]?(?:出生|生まれ|생\b))",
 )
@@ -247,6 +248,14 @@ CARDS = (
         r"(?:in\s|with\s)?|\blast (?:4|four)(?: digits)?(?: of my card)?(?: are| is|:)?\s|尾号)"
         r"(?P<it>\d{4})\b",
     ),
+)
+
+PAYMENT_ADDRESSES = rules(
+    "account",
+    "@",
+    one_of("name@upi", "other@upi"),
+    r"(?<![\w.-])(?P<it>[\w.-]{2,64}@(?:ok(?:hdfcbank|sbi|icici|axis)|ybl|ibl|axl|apl|paytm|upi))"
+    r"(?![\w-]|\.\w)",
 )
 
 ACCOUNTS = rules(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +55,15 @@ class Rule:
         """Its group `it` is what is replaced."""
         return compiled(self.source)
 
+    def places(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where its values stand in a searchable text."""
+        for match in self.pattern.finditer(text):
+            if verdict := self.check(match):
+                start, end = verdict if isinstance(verdict, tuple) else match.span("it")
+                yield start, end
+                if self.kind in _LISTED_KINDS:
+                    yield from _listed_after(text, start, end)
+
 
 def rules(
     kind: str, hint: str, stand_ins: StandIns, *patterns: str | tuple[str, Check]
@@ -79,6 +88,27 @@ NUMBER_ENDS = (
 DATE = re.compile(r"(?:(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d)\b")
 
 _BETWEEN = rf"[\s:=,#.\"'()*`{SIGN}-]"
+
+
+_LISTED_KINDS = ("code", "account", "national_id", "birth_date")
+_NEXT_IN_A_LIST = compiled(
+    r"(?:,?\s(?:and|or|und|oder|y|o|e|ou|et|и|или)\s|,\s|[、和或と])"
+    rf"(?P<it>(?=[a-z-]{{0,9}}\d)[a-z\d][a-z\d./-]{{2,30}}(?<![./-])){NUMBER_ENDS}"
+)
+
+
+def _listed_after(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """One cue serves a whole list, as in "backup codes 8842-1937 and 5521-0046"."""
+    shape = _shape(text[start:end])
+    while (item := _NEXT_IN_A_LIST.match(text, end)) and _shape(item["it"]) == shape:
+        yield item.span("it")
+        end = item.end()
+
+
+def _shape(value: str) -> str:
+    if DATE.fullmatch(value):
+        return "date"
+    return re.sub(r"\w", "x" if re.search("[a-zA-Z]", value) else "0", value)
 
 
 def few_words(most: int) -> str:

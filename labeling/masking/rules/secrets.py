@@ -33,6 +33,7 @@ _PASSWORD_IS = (
     rf"{PASSWORD}(?:'s|{_FOR_WHAT}\s(?:{_IS}|should be))"
     r"(?:\s(?:now|still|just|set to|(?:re)?set as|changed to))?:?\s{1,3}"
 )
+_AS_MY_PASSWORD = rf"(?:(?:is|was|as)\s(?:my|the)\s(?:\w{{1,20}}\s)?|as\s){PASSWORD}"
 _CLAUSE_ENDS = rf"(?=[.,;?)]{{0,3}}{SPACE}{{0,3}}(?:$|[\r\n]|(?:and|but|please)\b)|[.,;]\s)"
 _KEY_NAME = (
     r"(?:token|secret|(?:api|access|secret|private|licen[sc]e|account|auth|app|product|activation"
@@ -75,6 +76,11 @@ def _is_literal(match: re.Match[str]) -> bool:
     return not re.match(r"\$[A-Z_{(]|[<{%]|\*+$", match["it"])
 
 
+def _has_letters_and_more(match: re.Match[str]) -> bool:
+    """Further from its cue, a bare number is more likely a year or a length."""
+    return bool(re.search("[a-zA-Z]{3}", match["it"])) and is_unlike_a_word(match)
+
+
 LABELLED = (
     *rules(
         "token",
@@ -95,7 +101,7 @@ LABELLED = (
         _TOKENS,
         r"(?<![\w-])(?-i:(?P<it>(?:xox[a-z]|xapp|glpat|glrt|gldt|pypi-Ag\w*+)-[\w-]{8,}+"
         r"|(?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test|whsec|shpat)_\w{10,}+"
-        r"|(?:hf|npm)_[A-Za-z\d]{30,}+|sk-(?=[\w-]{0,40}[\dA-Z])[\w-]{16,}+|A[KS]IA[A-Z\d]{16}"
+        r"|hv[sbr]\.[\w-]{20,}+|(?:hf|npm)_[A-Za-z\d]{30,}+|sk-(?=[\w-]{0,40}[\dA-Z])[\w-]{16,}+|A[KS]IA[A-Z\d]{16}"
         r"|AIza[\w-]{30,}+|(?:eyJ[\w-]{8,}+|SG|ya29)(?:\.[\w-]{8,}+){1,4}|\d{8,10}:AA[\w-]{30,}+))",
     ),
     *rules(
@@ -129,7 +135,7 @@ LABELLED = (
     ),
     *rules(
         "password",
-        r"\s-|identified|securestring|net user|\|\s?(?:sudo|docker)",
+        r"\s-|identified|securestring|net use|sqlplus|[ei][xm]pdp|\|\s?(?:sudo|docker|chpasswd)",
         _PASSWORDS,
         *(
             (pattern, _is_literal)
@@ -143,12 +149,19 @@ LABELLED = (
                 rf"\b(?:sqlcmd|(?:un)?zip|mosquitto_\w{{3}}){_SAME_COMMAND}(?-i:-P)\s?{_ARGUMENT}",
                 rf"\bldap\w{{1,8}}{_SAME_COMMAND}(?-i:-w)\s{_ARGUMENT}",
                 rf"\b(?:smbclient|rpcclient){_SAME_COMMAND}-U\s?[\w.\\/-]{{1,64}}%{_ARGUMENT}",
+                rf"\s-(?:src|dest)?(?:store|key)pass\s{_ARGUMENT}",
+                rf"\bhtpasswd\s-[a-z]{{0,4}}b[a-z]{{0,4}}\s(?:[^\s|]{{1,128}}\s)?[\w.@-]{{1,64}}\s"
+                rf"(?=\S{{0,64}}\d){_ARGUMENT}",
+                rf"\b(?:sqlplus|expdp|impdp)\s(?:-\w\s)?\w{{1,64}}/(?P<it>[^\s@{SIGN}]{{1,128}})",
+                rf"\becho\s{_QUOTE}?[\w.-]{{1,64}}:(?P<it>[^\s\"'`|]{{1,128}}){_QUOTE}?\s?\|\s?"
+                r"(?:sudo )?chpasswd",
                 rf"\s-pass(?:in|out)?\spass:{_ARGUMENT}",
                 rf"(?:\bidentified by|securestring)\s{_QUOTED_VALUE}",
                 rf"\becho\s{_ARGUMENT}{_QUOTE}?\s?\|\s?(?:sudo -S|docker login)",
             )
         ),
         (rf"\bnet user\s\S{{1,64}}\s{_ARGUMENT}", is_unlike_a_word),
+        (rf"\bnet use{_SAME_COMMAND}/u(?:ser)?:\S{{1,64}}\s{_ARGUMENT}", is_unlike_a_word),
     ),
     *rules(
         "password",
@@ -186,9 +199,16 @@ LABELLED = (
             rf"{_VALUE}",
             is_unlike_a_word,
         ),
+        (rf"{_PASSWORD_IS}(?:not|no longer)\s{_VALUE}", _has_letters_and_more),
         (
-            rf"(?<!\S){_VALUE}\s(?:is|was|as)\s(?:my|the)\s(?:\w{{1,20}}\s)?{PASSWORD}",
-            is_unlike_a_word,
+            rf"(?:{_PASSWORD_IS}|{PASSWORD}\sfrom\s)(?=\S{{0,64}}\d)\S{{4,64}}\s"
+            rf"(?:to|or|(?:and |but )?now(?: it'?s| it is)?)\s{_QUOTE}?{_VALUE}",
+            _has_letters_and_more,
+        ),
+        (rf"(?<!\S){_VALUE}\s{_AS_MY_PASSWORD}", is_unlike_a_word),
+        (
+            rf"(?<!\S){_VALUE}\s(?:and|or)\s\S{{4,64}}\s{_AS_MY_PASSWORD}",
+            _has_letters_and_more,
         ),
         (
             r"(?:(?:security|secret) (?:answer|word)|answer to (?:my|the) (?:security"
@@ -231,6 +251,9 @@ CODES = (
         rf"{_PIN_IS}(?P<it>\d{{4,8}}|\d(?:[ -]\d){{3,5}}){NUMBER_ENDS}",
         rf"{_PIN}\s(?:from|was)\s\d{{4,6}}\s(?:to|now)\s(?P<it>\d{{4,6}}){NUMBER_ENDS}",
         rf"\b(?:cv[vc]2?|csc|security code|prüfziffer){few_words(3)}(?P<it>\d{{3,4}})\b",
+        # A card pasted whole: its number, its expiry and then its CVV.
+        r"\d{4}[ -]?\d{4}[ -]?\d{3,4}[ |,]{1,3}(?:exp\w{0,7}:? )?[01]\d[/|](?:20)?\d\d[ |,]{1,3}"
+        rf"(?P<it>\d{{3,4}}){NUMBER_ENDS}",
         rf"{_CODE_NAME}{few_words(5)}(?!20[23]\d\b){_CODE}",
         rf"{NUMBER_STARTS}(?P<it>\d{{3}} \d{{3}}|\d{{4,8}})\s(?:is|was|as|for)\s(?:my|your"
         rf"|the)\s(?:\w{{1,20}}\s)?"

@@ -130,6 +130,17 @@ PRIVATE = [
     ("token", "Cookie: sessionid={}", "k3j9x0q2m7w1z8p4"),
     ("token", "?next=%2Fhome%3Faccess_token%3D{}%26a", "q8Zr2LmX0vB7"),
     ("credentials", "postgres://{}@db.corp.internal/app", "mira:Tr0ub/4dor"),
+    ("password", "my password is not {} anymore", "hunter22"),
+    ("password", "I tried {} as password", "hunter22"),
+    ("password", r"net use Z: \\srv\share /user:corp\svc {}", "Winter2026"),
+    ("password", "sqlplus app/{}@orcl", "tiger77"),
+    ("password", "htpasswd -b .htpasswd app {}", "hunter22"),
+    ("password", "echo 'app:{}' | chpasswd", "hunter22"),
+    ("password", "keytool -list -storepass {}", "changeit"),
+    ("token", "vault login {}", "hv" + "s." + BODY.lower()),
+    ("account", "my upi is {}", "rahul.v@okhdfcbank"),
+    ("person", "see linkedin.com/in/{}", "priyanka-venkatesan"),
+    ("person", "my name is {}", "Iban Etxeberria"),
     ("mention", "ask {}, please", "@first.last"),
     ("mention", "ask {}", "@Zoë_Ng"),
     ("mention", "ask {}", "<@U024BE7LH|first>"),
@@ -137,6 +148,12 @@ PRIVATE = [
 
 HARMLESS = [
     "book Birch",
+    "tracking number 9400 1118 9922 3456 7890 12",
+    "what is my iban",
+    "mi clabe no funciona",
+    "is there a birthday discount until 31 March",
+    "my password is not 12 characters long",
+    "sqlplus / as sysdba fails",
     "Nothing was changed. faq.csv, line 4",
     "LF 1",
     "do you deliver to Florence or Austin",
@@ -201,6 +218,29 @@ def test_the_private_part_is_replaced_and_nothing_else(kind, template, private):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_ordinary_text_stays(text):
     assert mask(text) == (text, ())
+
+
+@pytest.mark.parametrize(
+    ("template", "values"),
+    [
+        ("I changed my password from {} to {}", ["maple123", "birch456"]),
+        ("my password was {} and now it's {}", ["maple123", "birch456"]),
+        ("tried {} and {} as password", ["maple123", "birch456"]),
+        ("my backup codes are {} and {}.", ["8842-1937", "5521-0046"]),
+        ("recovery codes: {}, {}, {}", ["a8f3-k2m9", "z7q1-p0x4", "3mn8-w5e2"]),
+        ("accounts {} and {} and 250000 more", ["73019284", "73019285"]),
+        ("my pin is {} and 5000 euros are gone", ["4821"]),
+        ("they were born {} and {}", ["3/4/2015", "17/9/2018"]),
+        ("From: {} <{}>", ["Okafor, Chidinma", "co@corp.example"]),
+        ("card {} 09/27 {}", ["4111 1111 1111 1111", "318"]),
+        ("{}|09|2027|{}", ["4111111111111111", "318"]),
+    ],
+)
+def test_one_cue_serves_every_value_after_it(template, values):
+    text = template.format(*values)
+    assert [span.original for span in mask(text).spans] == values
+    with_the_first_put_back = Masker(kept=values[:1]).mask(text)
+    assert [span.original for span in with_the_first_put_back.spans] == values[1:]
 
 
 def test_two_values_stay_two_and_a_repeat_stays_a_repeat():
