@@ -191,7 +191,7 @@ def _by_rules(text: str, taken: bytearray) -> Iterator[tuple[int, int, str, Stan
     lower = text.lower()
     hinted = {hint for hint in _HINTS if hint.search(lower)}
     for rule in RULES if hinted else ():
-        for start, end in rule.places(text) if rule.hint in hinted else ():
+        for start, end in rule.places(text, taken) if rule.hint in hinted else ():
             if taken.find(1, start, end) < 0:
                 yield start, end, rule.kind, rule.stand_ins
 

@@ -55,9 +55,12 @@ class Rule:
         """Its group `it` is what is replaced."""
         return compiled(self.source)
 
-    def places(self, text: str) -> Iterator[tuple[int, int]]:
+    def places(self, text: str, taken: bytearray) -> Iterator[tuple[int, int]]:
         """Where its values stand in a searchable text."""
         for match in self.pattern.finditer(text):
+            # Checks can be slow, but a value that was put back may still begin a list.
+            if taken[match.start("it")] and not _NEXT_IN_A_LIST.match(text, match.end("it")):
+                continue
             if verdict := self.check(match):
                 start, end = verdict if isinstance(verdict, tuple) else match.span("it")
                 yield start, end
