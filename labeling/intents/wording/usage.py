@@ -64,7 +64,11 @@ class Usage:
         """(parts, intents) naive Bayes log odds, from each part's stems."""
         rows = self._rows([stem for part in parts for stem in part])
         held = count_columns(rows, map(len, parts), len(self.hashes))
-        return (held @ (_SMOOTHING * self._lifts).log1p()).toarray()
+        return (held @ self._log_odds).toarray()
+
+    @cached_property
+    def _log_odds(self) -> sparse.csr_array:
+        return (_SMOOTHING * self._lifts).log1p()
 
     @cached_property
     def _lifts(self) -> sparse.csr_array:

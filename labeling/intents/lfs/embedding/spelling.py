@@ -63,13 +63,15 @@ class Vocabulary:
         columns = np.where(self.hashes[found] == hashes, found, unknown)
         # A text's two views have length one together.
         weights = tf_idf(present, self.rarity[columns] - 1).data * np.float32(0.5**0.5)
-        cells = weights, columns[present.indices], present.indptr
-        return sparse.csr_array(cells, (present.shape[0], unknown + 1))[:, :unknown]
+        # Dropped here, since for one text slicing a matrix costs more than all the rest.
+        places = columns[present.indices]
+        known = np.flatnonzero(places != unknown)
+        cells = weights[known], places[known], np.searchsorted(known, present.indptr)
+        return sparse.csr_array(cells, (present.shape[0], unknown))
 
 
-def _weighed(vocabularies: Sequence[Vocabulary], views: Sequence[Hashed]) -> sparse.csr_array:
-    parts = [known.weigh(view) for known, view in zip(vocabularies, views, strict=True)]
-    return sparse.hstack(parts, format="csr")
+def _weighed(vocabularies: Sequence[Vocabulary], views: Sequence[Hashed]) -> list[sparse.csr_array]:
+    return [known.weigh(view) for known, view in zip(vocabularies, views, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Spelling:
 
         views = _views(queries)
         vocabularies = tuple(map(Vocabulary.fit, views))
-        weights = _weighed(vocabularies, views)
+        weights = sparse.hstack(_weighed(vocabularies, views), format="csr")
         if not weights.nnz:
             return cls(vocabularies, np.zeros((weights.shape[1], 1), np.float32))
         dimensions = min(_DIMENSIONS, *weights.shape)
@@ -93,5 +95,5 @@ class Spelling:
 
     def vectors(self, queries: Queries) -> tuple[np.ndarray, sparse.csr_array]:
         """The short vectors, and the weights of just the words and word pairs."""
-        weights = _weighed(self.vocabularies, _views(queries))
-        return weights @ self.projection, weights[:, : len(self.vocabularies[0].hashes) - 1]
+        terms, grams = _weighed(self.vocabularies, _views(queries))
+        return sparse.hstack([terms, grams], format="csr") @ self.projection, terms
