@@ -14,12 +14,12 @@ import numpy as np
 from labeling.dialogs import HIGH_CONFIDENCE, detect, parts
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.messages import Dialog, split_dialogs
-from labeling.dialogs.probe import Block, Probe, middle_layers
+from labeling.dialogs.probe import Block, Probe
 from labeling.dialogs.untangle.model import Untangler
 from labeling.encoder import load_encoder
-from labeling.models.folds import assign_folds, out_of_fold
+from labeling.models.folds import out_of_fold
 from labeling.text.cleanup import ISSUE, clean
-from storage.formats.chat import read_labelled_dialogs, read_logs, read_sentences
+from storage.formats.chat import read_labelled_dialogs, read_logs
 from storage.formats.rows import read_rows
 from storage.formats.slack_markup import plain_text
 
@@ -115,45 +115,6 @@ def detection(path: Path, with_network: bool) -> None:
         show("network without graph, focal loss", partial(network, with_graph=False, focus=2))
 
 
-def sorting(chat: Path) -> None:
-    path = chat / "buglistener/sentences.jsonl"
-    texts, names = (np.array(column) for column in read_sentences(path))
-    labels, rows = np.array([parts.PARTS.index(name) for name in names]), list(read_rows(path))
-    folds = np.array([row["fold"] for row in rows])
-
-    def show(
-        name: str, split: np.ndarray, predict: Predict, among: np.ndarray | None = None
-    ) -> None:
-        found, kept = (
-            out_of_fold(split, predict).argmax(axis=1),
-            slice(None) if among is None else among,
-        )
-        each = [f1(labels[kept] == part, found[kept] == part)[2] for part in range(3)]
-        print(f"  {name:44} mean F1 {np.mean(each):.1f}  {np.round(each, 1)}")
-
-    def probe(*blocks: Block) -> Predict:
-        return lambda seen, unseen: Probe.fit(
-            rows_of(blocks, seen), labels[seen], len(parts.PARTS), 0, parts.BALANCE
-        ).probabilities(rows_of(blocks, unseen))
-
-    def sorter(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-        fitted = parts.Sorter.fit(texts[seen].tolist(), names[seen].tolist())
-        return fitted.probabilities(texts[unseen].tolist())
-
-    print("sentences:", *parts.PARTS[:3])
-    show("sorter, source's folds", folds, sorter)
-    dialogs = [row["dialog_id"] or row["id"] for row in rows]
-    show("sorter, folds of whole dialogs", assign_folds(labels, 10, 0, dialogs), sorter)
-    cleaned = [clean(text) for text in texts]
-    middle = middle_layers(cleaned), 1.0
-    show("without the outright phrases", folds, probe(middle))
-    show("the same, folds 6 to 9 alone", folds, probe(middle), among=folds >= 6)
-    show("the encoder's last layer instead", folds, probe((load_encoder().encode(cleaned), 1)))
-    bee = dict(zip(*read_sentences(chat / "bee/sentences.jsonl"), strict=True))
-    taught = parts.Sorter.fit(list(bee), list(bee.values())).probe.probabilities([middle])
-    show("with a sorter fitted on BEE as input", folds, probe(middle, (np.log(taught), 0.03)))
-
-
 def replay(path: Path, shown: int) -> None:
     start = time.process_time()
     ((_, written),) = read_logs(path)
@@ -181,21 +142,18 @@ def replay(path: Path, shown: int) -> None:
 @click.option(
     "--rebuild", is_flag=True, help="Fit on all labelled data, replace the weights, stop."
 )
-@click.option("--only", type=click.Choice(["replay", "detection", "sentences"]))
+@click.option("--only", type=click.Choice(["replay", "detection"]))
 @click.option("--network", is_flag=True, help="Also train the paper's graph network.")
 @click.option("--show", default=0, help="Print this many of the replay's drafts.")
 def main(data: Path, rebuild: bool, only: str | None, network: bool, show: int) -> None:
     dialogs = data / "chat/buglistener/dialogs.jsonl"
     if rebuild:
         detect.Detector.fit(*read_labelled_dialogs(dialogs)).save(detect.Detector.SHIPPED)
-        parts.Sorter.fit(*read_sentences(dialogs.with_stem("sentences"))).save(parts.Sorter.SHIPPED)
         return
     if only in (None, "replay"):
         replay(data / "chat/slack_replay/racket-general.jsonl", show)
     if only in (None, "detection"):
         detection(dialogs, network)
-    if only in (None, "sentences"):
-        sorting(data / "chat")
 
 
 if __name__ == "__main__":

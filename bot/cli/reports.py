@@ -1,11 +1,20 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from bot.cli import _options
 
-_COLUMNS = ("id", "is_bug", "confidence", "title", "observed", "expected", "steps", "description")
+_COLUMNS = (
+    "id",
+    "is_bug",
+    "confidence",
+    "title",
+    "observed",
+    "expected",
+    "steps",
+    "description",
+    "environment",
+)
 
 
 @click.command()
@@ -47,7 +56,13 @@ def command(
     talks = [dialog for _, dialog in named]
     chances = detector.probabilities(talks).round(4).tolist()
     rows = (
-        {"id": name, "is_bug": chance >= BUG, "confidence": chance, **asdict(draft)}
+        {
+            "id": name,
+            "is_bug": chance >= BUG,
+            "confidence": chance,
+            "title": draft.title,
+            **draft.parts,
+        }
         for (name, _), chance, draft in zip(
             named, chances, draft_reports(talks, sorter), strict=True
         )

@@ -10,7 +10,7 @@ from bot.workspace import Workspace
 from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import draft_reports, worth_reading
 from labeling.dialogs.messages import Dialog, Message
-from labeling.dialogs.parts import PARTS, Sorter
+from labeling.dialogs.parts import Sorter
 from labeling.dialogs.triage import Issue, Reporter, Triage, has_enough
 from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
@@ -62,7 +62,7 @@ class BugDrafter:
         reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, messages[0]))
         content = Content(
             draft.title or "Bug report",
-            {name: part_of(getattr(draft, name)) for name in PARTS},
+            {name: part_of(sentences) for name, sentences in draft.parts.items()},
             evidence={"detected": chance, **asdict(reporter)},
         )
         if self._second_stage is None:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from bot.reports.writing import part_of
 from bot.training.masking import masker_of
 from bot.workspace import Workspace
-from labeling.dialogs.draft import choose_title
+from labeling.dialogs.titles import request_title
 from labeling.encoder import MemoEncoder
 from labeling.encoder.english import english_encoder
 from labeling.patterns.grouping import group_requests
@@ -68,7 +66,7 @@ class RequestDrafter:
         db, sentence = self._workspace.db, one_line(request.sentence)
         draft = drafts.find(db, draft_id)
         if draft is None or draft.action or draft.pinned:
-            title = choose_title([sentence], np.ones(1)) or "Request"
+            title = request_title(sentence) or "Request"
             content = Content(title, {"requests": part_of([sentence])})
             draft_id = drafts.create(db, "request", content, request.confidence, similar=similar)
         else:

@@ -1,6 +1,5 @@
 """Where drafts come from: `/autolf watch`, and the shortcut on any thread."""
 
-import re
 import time
 from contextlib import suppress
 from dataclasses import asdict
@@ -18,10 +17,9 @@ from bot.slack.interaction import Errand, Interaction, Reply
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from labeling.text import MAX_TEXT_LENGTH, well_formed
 from labeling.text.edits import words_taken_out
 from storage.db import chat, drafts, erasing
-from storage.formats.slack_markup import plain_text
+from storage.formats.slack_talk import talk_text
 
 _MOST_PAGES = 10
 _ANNOUNCEMENT = (
@@ -110,7 +108,7 @@ def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
     is_edit = chat.holds(db, channel, ts)
     if is_edit and chat.is_from_ended_watch(db, channel, ts):
         # The new words are not read, but what the edit took out must not stay.
-        if words_taken_out(chat.text_of(db, channel, ts) or "", _text(message)):
+        if words_taken_out(chat.text_of(db, channel, ts) or "", talk_text(channel, message)):
             with db.transaction():
                 erasing.delete_chat_message(db, channel, ts)
                 jobs.Forget().request(db)
@@ -130,17 +128,10 @@ def keep_message(
         message["ts"],
         None if thread_ts == message["ts"] else thread_ts,
         message["user"],
-        _text(message),
+        talk_text(channel, message),
         float(message.get("edited", {}).get("ts", 0)),
     )
     # A channel that was made private sends no more events to say so.
     if is_new and not where:
         chat.note_privacy(workspace.db, channel, False)
     return is_new
-
-
-def _text(message: Event) -> str:
-    markup = message.get("text", "")[:MAX_TEXT_LENGTH]
-    # Who is addressed tells dialogs apart, so people keep their ids until a draft masks them.
-    ids = {user: user for user in re.findall(r"<@(\w+)", markup)}
-    return well_formed(plain_text(markup, names=ids, keep_code=True)).strip()

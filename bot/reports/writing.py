@@ -9,9 +9,12 @@ HEADINGS = {
     "observed": "What happened",
     "expected": "What was expected",
     "steps": "Steps to reproduce",
+    "environment": "Environment",
     "description": "More",
     "requests": "What was asked for",
 }
+OPTIONAL = ("environment", "description")
+"""The parts that are not missed when they are empty."""
 
 # A part fits in one of Slack's fields, so that a maintainer sees and can edit all that is filed.
 MAX_PART = 2_900
@@ -28,7 +31,7 @@ def part_of(sentences: Sequence[str]) -> str:
 
 
 def missing_parts(content: Content) -> list[str]:
-    return [name for name, text in content.parts.items() if not text and name != "description"]
+    return [name for name, text in content.parts.items() if not text and name not in OPTIONAL]
 
 
 def markdown(content: Content) -> str:
@@ -36,6 +39,6 @@ def markdown(content: Content) -> str:
     sections = [
         f"### {HEADINGS[name]}\n\n{inert(text) if text else '_Not given._'}"
         for name, text in content.parts.items()
-        if text or name != "description"
+        if text or name not in OPTIONAL
     ]
     return "\n\n".join([*sections, "_Drafted by autolf from a chat, in its authors' words._"])

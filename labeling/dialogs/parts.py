@@ -10,7 +10,9 @@ from labeling.dialogs import WEIGHTS
 from labeling.dialogs.probe import Probe, ProbeModel, middle_layers
 from labeling.text.cleanup import clean
 
-PARTS = ("observed", "expected", "steps", "description")
+PARTS = ("observed", "expected", "steps", "environment", "description")
+
+_LEARNED = ("observed", "expected", "steps", "description")
 
 BALANCE = 0.3
 """Expected behaviour and steps are rare, and to miss one makes the bot ask for it in vain."""
@@ -33,9 +35,9 @@ class Sorter(ProbeModel):
 
     @classmethod
     def fit(cls, sentences: Sequence[str], parts: Sequence[str], seed: int = 0) -> "Sorter":
-        labels = np.array([PARTS.index(part) for part in parts])
+        labels = np.array([_LEARNED.index(part) for part in parts])
         vectors = middle_layers([clean(sentence) for sentence in sentences])
-        return cls(Probe.fit([(vectors, 1)], labels, len(PARTS), seed, BALANCE))
+        return cls(Probe.fit([(vectors, 1)], labels, len(_LEARNED), seed, BALANCE))
 
     def probabilities(self, sentences: Sequence[str]) -> np.ndarray:
         """(sentences, PARTS)"""
@@ -44,7 +46,7 @@ class Sorter(ProbeModel):
             self.probe.probabilities([(middle_layers(b, self.encoder), 1)])
             for b in batched(texts, _BATCH)
         )
-        chances = np.vstack([np.empty((0, len(PARTS))), *learned])
+        chances = np.insert(np.vstack([np.empty((0, len(_LEARNED))), *learned]), 3, 0, axis=1)
         for part, pattern in _OUTRIGHT.items():
             named = [pattern.search(text) is not None for text in texts]
             chances[named] = np.eye(len(PARTS))[PARTS.index(part)]

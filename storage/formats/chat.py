@@ -21,7 +21,8 @@ from storage.formats.rows import Row, read_rows
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 _HALF_DAY = 12 * 3600
 _LATE_ARRIVAL = 600
-_PART_OF_LABEL = dict(zip(("ob", "eb", "sr", "other"), PARTS, strict=True)) | {p: p for p in PARTS}
+_PART_OF_LABEL = {"ob": "observed", "eb": "expected", "sr": "steps", "other": "description"}
+_PART_OF_LABEL |= {part: part for part in PARTS}
 
 
 def read_logs(path: Path) -> Iterator[tuple[Any, list[Message]]]:
