@@ -8,7 +8,7 @@ from bot.slack.events import Event, is_loggable_author
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.text import well_formed
-from storage.db import erasing, messages
+from storage.db import erased_approvals, messages
 from storage.db.messages import Kind, Message, slack_origin
 from storage.formats.slack_markup import plain_text
 
@@ -63,7 +63,7 @@ def _log(
     with db.transaction():
         if messages.log(db, logged):
             jobs.Parse().request(db)
-        if is_known and erasing.has_unswept_examples(db):
+        if is_known and erased_approvals.has_unswept_examples(db):
             jobs.Forget().request(db)
 
 

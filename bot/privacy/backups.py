@@ -15,7 +15,7 @@ from bot.workspace import DATABASE_NAME, Workspace
 from labeling.atomic import replacing
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import Database, erasing, erasure_record, model_sources, models
+from storage.db import Database, erasure_record, model_sources, models, sweeping
 from storage.db.facts import Fact
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def clean(workspace: Workspace, *, at_any_cost: bool = False) -> list[Path]:
     """Unasked, it takes a hundredth of the time at most. Returns those that it failed on."""
     db, failed = workspace.db, []
     with workspace.lock("backup"):
-        started, erased = time.time(), erasing.count_of_erased_rows(db)
+        started, erased = time.time(), sweeping.count_of_erased_rows(db)
         erased_before, rest_until = _CLEANED.get(db)
         if not (at_any_cost or (erased > erased_before and started >= rest_until)):
             return []
@@ -98,7 +98,7 @@ def _clean(workspace: Workspace, archive: Path) -> None:
         with closing(Database(Path(folder, DATABASE_NAME))) as copy:
             if not erasure_record.erase_from_copy(copy, workspace.db, logged_before):
                 return
-            erasing.wipe(copy, at_any_cost=True)
+            sweeping.wipe(copy, at_any_cost=True)
             # An embedded model learnt from the whole log, and is fitted again when it is missed.
             unclean = {*model_sources.models(copy), *models.with_erased_examples(copy)}
             left_out = {DATABASE_NAME, *(m.path for m in models.history(copy) if m.id in unclean)}

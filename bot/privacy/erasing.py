@@ -8,7 +8,7 @@ from bot.privacy import backups, lines, unlearning
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.atomic import remove_abandoned
-from storage.db import erasing, vectors
+from storage.db import erased_approvals, erasing, sweeping, vectors
 from storage.db.erasing import Erased
 from storage.db.messages import slack_origin
 
@@ -40,7 +40,7 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
     expired = sum(iter(lambda: erasing.expire(db, logged_before, _CHUNK), 0))
     if erasing.count_of_erasures(db) != erasures:
         jobs.Generate().request(db)
-    erasing.drop_copies_of_examples(db)
+    erased_approvals.drop_copies_of_examples(db)
     if lines.is_behind(workspace):
         jobs.Forget().request(db)
     workspace.nlu.shed_erased_text()
@@ -49,6 +49,6 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
     encoder = LABELER_STATE.get(db).get("encoder")
     dropped = vectors.drop_unused(db, encoder) if encoder else 0
-    erasing.wipe(db)
+    sweeping.wipe(db)
     remove_abandoned(workspace.state)
     return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"

@@ -9,12 +9,12 @@ from bot.training.data import latest_readable
 from bot.training.masking import remember_vocabulary
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import chat, erasing, outbox, suggestions
+from storage.db import chat, erased_approvals, outbox, suggestions, sweeping
 
 
 def forget(workspace: Workspace, job: jobs.Forget) -> str:
     db = workspace.db
-    erased_examples = erasing.erased_examples(db)
+    erased_examples = erased_approvals.erased_examples(db)
     backups.write_records(workspace)
     try:
         # First, since a retraining may keep the rest waiting for an hour.
@@ -27,7 +27,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
         lines.take_out(workspace)
         _drop_choices_about_erased_words(workspace)
         with db.transaction():
-            peoples = erasing.settle_erased_examples(db, erased_examples)
+            peoples = erased_approvals.settle_erased_examples(db, erased_examples)
             lines.report(workspace, peoples)
             if chat.unjudged_dialogs(db):  # drafts that quoted it are made again without it
                 jobs.Reports().request(db)
@@ -36,7 +36,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
         if not job.at_any_cost:  # `purge` does it, to say which backups it failed on
             backups.clean(workspace)
     finally:
-        erasing.wipe(db, at_any_cost=job.at_any_cost)
+        sweeping.wipe(db, at_any_cost=job.at_any_cost)
     return f"swept; {kit.count(len(peoples), 'training line')} reported"
 
 

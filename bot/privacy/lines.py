@@ -9,7 +9,7 @@ from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import erasing
+from storage.db import erased_approvals
 from storage.db.facts import Fact
 
 LAST_REMOVAL = Fact[str]("last_removal", "")
@@ -25,7 +25,7 @@ _DEALT_WITH = Fact[int]("erased_lines_dealt_with", 0)
 def take_out(workspace: Workspace) -> None:
     """A failure is told once. `is_behind` then has it tried again."""
     db = workspace.db
-    if not (workspace.nlu.writes_files and (erased := erasing.erased_lines(db))):
+    if not (workspace.nlu.writes_files and (erased := erased_approvals.erased_lines(db))):
         LAST_REMOVAL.remove(db)
         return
     try:

@@ -5,7 +5,7 @@ from bot.privacy.unlearning import ROLLBACK_DAYS
 from bot.slack.kit import count
 from bot.workspace import Workspace
 from labeling.examples import Example
-from storage.db import erasing
+from storage.db import erased_approvals
 from storage.db.erasing import Erased
 from storage.db.values import key_of
 
@@ -51,7 +51,7 @@ def own_lines(workspace: Workspace, erased: Erased) -> int:
 
 
 def peoples_lines(workspace: Workspace, erased: Erased) -> list[Example]:
-    return erasing.lines_in_files(workspace.db, list(_keys(erased) - _own_keys(workspace)))
+    return erased_approvals.lines_in_files(workspace.db, list(_keys(erased) - _own_keys(workspace)))
 
 
 def _keys(erased: Erased) -> set[str]:
@@ -59,4 +59,4 @@ def _keys(erased: Erased) -> set[str]:
 
 
 def _own_keys(workspace: Workspace) -> set[str]:
-    return erasing.erased_lines(workspace.db) if workspace.nlu.writes_files else set()
+    return erased_approvals.erased_lines(workspace.db) if workspace.nlu.writes_files else set()

@@ -18,7 +18,7 @@ from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text.edits import words_taken_out
-from storage.db import chat, drafts, erasing
+from storage.db import chat, drafts, erasing_talk
 from storage.formats.slack_talk import talk_text
 
 _MOST_PAGES = 10
@@ -110,7 +110,7 @@ def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
         # The new words are not read, but what the edit took out must not stay.
         if words_taken_out(chat.text_of(db, channel, ts) or "", talk_text(channel, message)):
             with db.transaction():
-                erasing.delete_chat_message(db, channel, ts)
+                erasing_talk.delete(db, channel, ts)
                 jobs.Forget().request(db)
     elif is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
         with db.transaction():

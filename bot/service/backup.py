@@ -12,14 +12,14 @@ from bot.workspace import DATABASE_NAME, STATE_FOLDER, Workspace
 from labeling.atomic import check_writable, replacing
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import erasing, maintenance, models
+from storage.db import maintenance, models, sweeping
 
 
 def back_up(workspace: Workspace, destination: Path) -> None:
     if destination.exists():
         raise InputError(f"{destination}: is there already, and a backup overwrites nothing")
     check_writable(destination)
-    erased = erasing.count_of_erased_rows(workspace.db)
+    erased = sweeping.count_of_erased_rows(workspace.db)
     with (
         replacing(destination) as file,
         # Beside the archive, since the workspace's disk may be the reason for the backup.
@@ -37,7 +37,7 @@ def back_up(workspace: Workspace, destination: Path) -> None:
             if path.is_relative_to(workspace.folder) and ".." not in path.parts:
                 with suppress(FileNotFoundError):  # an old model, deleted since
                     archive.add(path, path.relative_to(workspace.folder))
-    if erasing.count_of_erased_rows(workspace.db) != erased:  # that sweep found no archive yet
+    if sweeping.count_of_erased_rows(workspace.db) != erased:  # that sweep found no archive yet
         backups.write_records(workspace)
         backups.clean(workspace, at_any_cost=True)
 

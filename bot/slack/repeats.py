@@ -11,8 +11,8 @@ from typing import Any
 
 from bot.slack.interaction import Errors, Interaction, Pushed, Reply
 from storage.db import maintenance
-from storage.db.erasing import count_of_erased_rows
 from storage.db.job_queue import last_finished_at
+from storage.db.sweeping import count_of_erased_rows
 
 _SECONDS_KEPT = 600
 

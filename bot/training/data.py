@@ -9,7 +9,14 @@ from bot.slack import notices
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
-from storage.db import Database, answers, decisions, erasing, examples, training_data
+from storage.db import (
+    Database,
+    answers,
+    decisions,
+    erased_approvals,
+    examples,
+    training_data,
+)
 from storage.db.decisions import RecordedDecision
 from storage.db.facts import Fact
 from storage.db.training_data import Entry
@@ -63,7 +70,7 @@ def _without_erased_lines(
 ) -> tuple[TrainingData, list[Example]]:
     """A stash or another branch may bring such lines back, and then they are taken out again."""
     db, nlu = workspace.db, workspace.nlu
-    keys = erasing.erased_lines(db) if nlu.writes_files else set()
+    keys = erased_approvals.erased_lines(db) if nlu.writes_files else set()
     erased = [example for example in files.examples if keys and key_of(example.text) in keys]
     if len(erased) != (seen := _ERASED_LINES_SEEN.get(db)):
         with db.transaction():
@@ -90,7 +97,7 @@ def write_training(
     db = workspace.db
     training_data.note_proposed(db, training.entries, wanted)
     # A line that is erased from here on is known to be autolf's, and is taken out again.
-    erased = erasing.approvals_just_erased(db)
+    erased = erased_approvals.approvals_just_erased(db)
     writing = workspace.nlu.write([e for e in wanted if key_of(e.text) not in erased], report)
     files = read_training(workspace).files.examples
     reasons = {key_of(example.text): reason for example, reason in writing.skipped}

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from storage.db import Database, erasing
+from storage.db import Database, erasing, erasing_talk
 from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list
 
@@ -48,7 +48,7 @@ def keep(
             return True
         if known["text"] in (None, text) or edited_at <= known["edited_at"]:
             return False
-        erasing.redraft(db, [known["id"]])
+        erasing_talk.redraft(db, [known["id"]])
         db.write(
             "UPDATE chat SET text = ?, edited_at = ?, judged = 0 WHERE id = ?",
             [text, edited_at, known["id"]],

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from labeling.atomic import replacing
 from labeling.errors import InputError
-from storage.db import Database, chat, erasing, messages
+from storage.db import Database, chat, erased_approvals, erasing, messages, sweeping
 from storage.db.facts import Fact
 from storage.db.messages import Message, slack_origin
 
@@ -47,13 +47,13 @@ def catch_up(db: Database) -> None:
 
 def erase_from_copy(copy: Database, db: Database, logged_before: float) -> bool:
     """Repeat edits, deletions, purges and expiry. False if the copy held nothing of that."""
-    before = erasing.count_of_erased_rows(copy)
+    before = sweeping.count_of_erased_rows(copy)
     with copy.transaction():
         is_edited = _repeat_edits(copy, db)
         _repeat(copy, _record_of(db))
         while erasing.expire(copy, logged_before, 1_000):
             pass
-        if not is_edited and erasing.count_of_erased_rows(copy) == before:
+        if not is_edited and sweeping.count_of_erased_rows(copy) == before:
             return False
         # These are read from the files again, or made again, once the copy is in use.
         copy.write("DELETE FROM examples WHERE key IN (SELECT key FROM erased_examples)")
@@ -66,7 +66,7 @@ def erase_from_copy(copy: Database, db: Database, logged_before: float) -> bool:
             WHERE origin != 'written' AND id NOT IN (SELECT value FROM json_each(?))""",
             [json.dumps(db.column("SELECT id FROM function_choices"))],
         )
-        erasing.drop_copies_of_examples(copy)
+        erased_approvals.drop_copies_of_examples(copy)
     return True
 
 

@@ -15,7 +15,7 @@ from bot.review.saving import decide
 from bot.training.data import read_training
 from bot.workspace import Workspace
 from labeling.intents import Labeler
-from storage.db import Database, answers, erasing, functions, messages, vectors
+from storage.db import Database, answers, erasing, functions, messages, sweeping, vectors
 from storage.db.decisions import APPROVE, KEEP, Decision
 from storage.db.decisions import record as record_decisions
 from storage.db.messages import Message
@@ -247,5 +247,5 @@ def test_no_copy_is_left_where_sqlite_moved_rows_between_pages(tmp_path):
     db.write("UPDATE messages SET model = 'a name that makes each row longer'")
     for sender in sorted(set(senders)):
         erasing.purge_user(db, sender)
-        erasing.wipe(db, at_any_cost=True)
+        sweeping.wipe(db, at_any_cost=True)
         assert f"secret of {sender}".encode() not in db.path.read_bytes()

@@ -9,7 +9,7 @@ from bot import jobs
 from bot.intents import changing
 from bot.search import finding, screen
 from bot.training.data import read_training
-from storage.db import Database, decisions, erasing, maintenance, messages, search_index
+from storage.db import Database, decisions, erasing, maintenance, messages, search_index, sweeping
 from storage.db.messages import Message
 from storage.db.search import Filters, load
 from tests.bot.curating import everything_stored
@@ -86,7 +86,7 @@ def test_no_byte_of_an_erased_word_stays_in_the_file(tmp_path, way):
     log(db, ["my zyxwvq is 龘"], user="U2")
     assert found(db, "zyxwvq 龘")
     if way == "between compactings":
-        erasing._COMPACTED.put(db, (0, time.time() + 3_600))
+        sweeping._COMPACTED.put(db, (0, time.time() + 3_600))
     erasing.purge_user(db, "U2")
     db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
     assert b"yxwvq" in bytes_of(db)
@@ -94,7 +94,7 @@ def test_no_byte_of_an_erased_word_stays_in_the_file(tmp_path, way):
         db = maintenance.snapshot(db, tmp_path / "copy.db")
         db.close()
     else:
-        erasing.wipe(db, at_any_cost=way == "purge")
+        sweeping.wipe(db, at_any_cost=way == "purge")
     assert b"yxwvq" not in bytes_of(db)
     assert "龘".encode() not in bytes_of(db)
     assert len(found(db, "question")) == 1_500
