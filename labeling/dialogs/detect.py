@@ -8,9 +8,12 @@ import numpy as np
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.cues import cues
+from labeling.dialogs.findings import Finding, Findings
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import Block, Probe, ProbeModel, middle_layers
 from labeling.encoder.int8 import Int8Encoder
+from labeling.patterns.feedback import KINDS, Sentences
+from labeling.patterns.requests import REQUEST, RequestDetector
 from labeling.progress import track
 from labeling.text.cleanup import clean
 from labeling.text.sentences import split_sentences
@@ -51,6 +54,27 @@ class Detector(ProbeModel):
             speaks = ~np.isnan(blocks["reporter"][0][:, 0])
             chances.append(self.probe.probabilities(list(blocks.values()))[:, 1] * speaks)
         return np.concatenate(chances)
+
+    def find(self, dialogs: Sequence[Dialog]) -> list[Findings]:
+        asking = RequestDetector.shipped(self.encoder)
+        found = []
+        for dialog, chance in zip(dialogs, self.probabilities(dialogs).tolist(), strict=True):
+            texts = ["" if message.system else message.text for message in dialog] or [""]
+            said = Sentences(texts)
+            scores = asking.model.linear.scores(said.features(asking.model.encoder))
+            row = scores[:, KINDS.index("defect")].argmax()
+            asks = [
+                Finding(request.confidence, at, request.sentence, request.matches)
+                for at, request in enumerate(asking.detect(texts))
+            ]
+            found.append(
+                Findings(
+                    Finding(chance, int(said.owners[row]), said.verbatim[row]),
+                    max(asks, key=lambda ask: ask.probability),
+                    tuple(ask for ask in asks if ask.probability >= REQUEST),
+                )
+            )
+        return found
 
 
 def sentences_of(dialog: Dialog) -> list[DialogSentence]:

@@ -1,4 +1,4 @@
-"""Which requests ask for the same thing."""
+"""Which requests ask for the same thing, and which reports tell of the same fault."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ _ASKING = """
 _ASKING_WORDS = frozenset(_ASKING.split())
 
 
-def group_requests(
+def group_by_meaning(
     sentences: Sequence[str],
     encoder: Encoder,
     known: Sequence[Sequence[str]] = (),
@@ -53,6 +53,10 @@ def group_requests(
         sizes[group] += 1
         groups.append(group)
     return groups
+
+
+group_requests = group_by_meaning
+"""Its name in the first release."""
 
 
 def _subject(sentence: str) -> str:
