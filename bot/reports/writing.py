@@ -34,11 +34,15 @@ def missing_parts(content: Content) -> list[str]:
     return [name for name, text in content.parts.items() if not text and name not in OPTIONAL]
 
 
-def markdown(content: Content) -> str:
+def markdown(content: Content, people: int = 1) -> str:
     """It adds no name of a person, channel or workspace."""
     sections = [
         f"### {HEADINGS[name]}\n\n{inert(text) if text else '_Not given._'}"
         for name, text in content.parts.items()
         if text or name not in OPTIONAL
     ]
+    if people > 1:
+        sections.append(
+            f"{people} people {'asked for' if 'requests' in content.parts else 'met'} this."
+        )
     return "\n\n".join([*sections, "_Drafted by autolf from a chat, in its authors' words._"])

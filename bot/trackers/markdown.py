@@ -8,19 +8,22 @@ import re
 
 from labeling.text import one_line
 from labeling.text.addresses import address_in
+from labeling.text.sentences import STRUCK_OUT
 
 _GAP = "\N{ZERO WIDTH SPACE}"
 _MAX_TITLE_LENGTH = 255
 
 _CODE_BLOCK = re.compile(r"```(.+?)```(?!`)", re.DOTALL)
 _VERBATIM = re.compile(
-    r"(?<!`)`(?P<code>[^`]+)`(?!`)|(?<![^\s(])(?P<url>https?://[!#-;=?-\[\]-_a-z~]+)",
-    re.ASCII,
+    r"(?<!`)`(?P<code>[^`]+)`(?!`)"
+    r"|(?<![^\s(:\"'“‘=,])(?P<url>https?://[\w!#-;=?-\[\]-_~]+)"
 )
+_STRUCK = re.compile(rf"`[^`]*`|({STRUCK_OUT})")
 _LABELLED_LINK = re.compile(r"`[^`]*`|!?\[([^\[\]`]*)\]\((?=https?://)")
 _TRACKER_PAGE = re.compile(r"/(issues|pull|merge_requests|discussions|commit|assets|-)/")
 _REFERENCE = re.compile(r"@|[#!&$](?=\d)|[%~](?=[\w\"])|GH-(?=\d)|:(?=//)", re.IGNORECASE)
 _SYNTAX = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_BETWEEN_LINES = re.compile(r"(?<=.)\n(?=.)")
 _RULE = re.compile(r"[-=+;:\s]+")
 # Closing keywords are read from the raw text of a pull request, code included.
 _CLOSING = re.compile(
@@ -32,13 +35,12 @@ _CLOSING = re.compile(
 def inert(text: str) -> str:
     """Markdown that pings nobody, closes nothing, runs no quick action and loads no image.
 
-    Code keeps its form and its characters. A code block brings its own blank lines, so the result
-    may follow a list marker; do not indent it.
+    Code keeps its form and its characters, and `~~struck~~` words stay struck. A code block brings
+    its own blank lines, so the result may follow a list marker; do not indent it.
     """
     pieces = _CODE_BLOCK.split(_CLOSING.sub(rf"\g<0>{_GAP}", "\n".join(text.splitlines())))
     return "".join(
-        _code_block(piece) if index % 2 else "\n".join(map(_line, piece.split("\n")))
-        for index, piece in enumerate(pieces)
+        _code_block(piece) if index % 2 else _lines(piece) for index, piece in enumerate(pieces)
     )
 
 
@@ -56,12 +58,20 @@ def _code_block(code: str) -> str:
     return "\n\n" + "".join(f" {line}\n" for line in lines) + "\n"
 
 
+def _lines(prose: str) -> str:
+    """GitLab runs lines together unless they end in two spaces."""
+    return _BETWEEN_LINES.sub("  \n", "\n".join(map(_line, prose.split("\n"))))
+
+
 def _line(line: str) -> str:
     # The address stays in sight, so that no label can mislead about it.
     line = _LABELLED_LINK.sub(lambda m: m[0] if m[1] is None else f"{m[1]} (", line).strip()
-    if line.startswith("/") or _RULE.fullmatch(line):
-        return _GAP + _inline(line)
-    return _inline(line)
+    written = [_GAP] if line.startswith("/") or _RULE.fullmatch(line) else []
+    position = 0
+    for struck in (match for match in _STRUCK.finditer(line) if match[1]):
+        written += [_inline(line[position : struck.start()]), f"~~{_inline(struck[1][2:-2])}~~"]
+        position = struck.end()
+    return "".join(written) + _inline(line[position:])
 
 
 def _inline(line: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from labeling.text import one_line
-from labeling.text.sentences import CODE_BLOCK, INLINE_CODE, URL
+from labeling.text.sentences import CODE_BLOCK, FILE_NOTE, INLINE_CODE, STRUCK_OUT, URL
 
 CODE, LINK, ISSUE, VERSION = "[code]", "[link]", "[ticket]", "[version]"
 MARKER = re.compile("|".join(map(re.escape, (CODE, LINK, ISSUE, VERSION))))
@@ -19,7 +19,8 @@ _NOT_PROSE = re.compile(
     | (?P<issue>\[?<-ISSUE\w?->\]?|(?<![a-z])_issue_|(?<![\w&])\#\d{{3,6}}\b)
     | (?P<url><?{URL}(?:\|[^>\n]{{0,200}})?>?|\[?<-(?:LINK|URL)->\]?|(?<![a-z])_url_)
     | (?P<version>(?<![\d.])\bv?\d{{1,4}}(?:\.[\dx]{{1,5}}){{1,3}}(?:-\w{{1,12}})?|_version_)
-    | (?P<nothing><?(?<!\w)@[\w.-]{{1,40}}>?:?|(?<!\w):[a-z_+-]{{2,40}}\d?:(?!\w))
+    | (?P<nothing>{FILE_NOTE}|{STRUCK_OUT}
+        |<?(?<!\w)@[\w.-]{{1,40}}>?:?|(?<!\w):[a-z_+-]{{2,40}}\d?:(?!\w))
     """,
     re.VERBOSE,
 )
@@ -43,7 +44,7 @@ _BARE_NEGATION = re.compile(r"\b(do|does|did|is|was|are|could|should|would|have|
 
 
 def clean(text: str) -> str:
-    """Lower case on one line, with contractions spelt out and no mentions or emoji."""
+    """Lower case on one line, with contractions spelt out. Mentions, emoji and struck words go."""
     prose = _NOT_PROSE.sub(_marker, text).lower().replace("’", "'")
     prose = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], prose)
     return one_line(_BARE_NEGATION.sub(r"\1 not", prose))

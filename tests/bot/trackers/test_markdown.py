@@ -13,7 +13,7 @@ PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [
     *["@all", "&#64;all", "#12", "!3", "GH-4", "~bug", "fixes ", "/close", "a", " ", "    ", "\t"],
     *["\n", "\r", "\n\n", "`", "``", "```", "~~~", "\\", "- ", "1. ", "> ", "|", "---", "_", "*"],
-    *["![x](", ")", "[x]: ", "<img src=x>", "<!--", "<", ">"],
+    *["![x](", ")", "[x]: ", "<img src=x>", "<!--", "<", ">", "~~", "~~a~~", ":", '"'],
     *["https://example.org/a.png", "https://example.org/o/r/issues/1"],
 ]
 chat = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
@@ -77,8 +77,19 @@ def test_links_stay_clickable_unless_they_would_leave_a_note_on_an_issue():
         ("(see https://a.example/Cards_(lost)).", "(see <https://a.example/Cards_(lost)>)."),
         ("open https://a.example/k_", "open <https://a.example/k_>"),
         ("use [the form](https://a.example/f).", "use the form (<https://a.example/f>)."),
+        (
+            'log:https://a.example/Bär or "https://a.example"',
+            'log:<https://a.example/Bär> or "<https://a.example>"',
+        ),
         ("`[a](https://a.example)`", "`[a](https://a.example)`"),
     ],
 )
 def test_a_link_stays_whole(text, markdown):
     assert inert(text) == markdown
+
+
+def test_struck_words_stay_struck_and_lines_stay_apart():
+    html = PARSER.render(inert("it throws ~~error *500*~~ error 403\nsee `a ~~b~~ c`"))
+    assert (
+        html == "<p>it throws <s>error *500*</s> error 403<br />\nsee <code>a ~~b~~ c</code></p>\n"
+    )
