@@ -11,7 +11,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import speed_bot, speed_fitting, speed_labelling, speed_reports, speed_storage
+from benchmarks import (
+    speed_bot,
+    speed_fitting,
+    speed_import,
+    speed_labelling,
+    speed_reports,
+    speed_storage,
+)
 from benchmarks.timing import Bench, Measure
 from labeling.cores import usable_cores
 
@@ -23,6 +30,7 @@ MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
     speed_labelling.start_up,
     speed_fitting.fit_small,
     speed_storage.database_growth,
+    speed_import.import_backlog,
     speed_bot.simulation,
     speed_bot.refit,
     speed_bot.large_workspace,

@@ -27,6 +27,7 @@ from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from storage.db import messages, suggestions
 from storage.db.messages import Message
+from storage.formats.output import write_rows
 from storage.rasa.datasets import read_examples
 
 _OPENINGS = ["", "hi, ", "quick question: ", "hello there, "]
@@ -57,7 +58,7 @@ def refit(bench: Bench) -> Iterator[Measure]:
     """From the press that completes twenty answers until the next plan is stored."""
     with Sandbox() as slack:
         workspace = _workspace(bench, slack, "refit", "train_5", 20_000)
-        with _served(workspace, slack) as process:
+        with served(workspace, slack) as process:
             wait_for_jobs(workspace)
             slack.maintainer.command("/autolf review 500")
             screen, times = slack.maintainer.wait_modal(), []
@@ -81,7 +82,7 @@ def refit(bench: Bench) -> Iterator[Measure]:
 
 def large_workspace(bench: Bench) -> Iterator[Measure]:
     with Sandbox() as slack:
-        workspace = _workspace(bench, slack, "large", "train", 100_000, labeler={"pool": 100_000})
+        workspace = _workspace(bench, slack, "large", "train", 100_000, pool=100_000)
         start = time.perf_counter()
         peak = max(
             peak_megabytes("run", job, cwd=workspace.folder) for job in ("generate", "label")
@@ -91,7 +92,7 @@ def large_workspace(bench: Bench) -> Iterator[Measure]:
         yield Measure("The same, most memory", peak, 2_000, unit="MB")
 
         _repeat_messages(workspace, 9)
-        with _served(workspace, slack):
+        with served(workspace, slack):
             wait_for_jobs(workspace)
             save(slack.maintainer, _open(slack, "/autolf review 10"))
             with _retraining(workspace):
@@ -138,7 +139,7 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
 
 def _events(bench: Bench, slack: Sandbox) -> Iterator[Measure]:
     askers = cycle([slack.add_user(f"Asker {number}") for number in range(200)])
-    texts = _queries(bench, _EVENTS)
+    texts = queries(bench, _EVENTS)
     posts = [Post(user, user.dm, escape(text)) for text, user in zip(texts, askers, strict=False)]
     latencies: list[float] = []
     start = time.perf_counter()
@@ -150,27 +151,37 @@ def _events(bench: Bench, slack: Sandbox) -> Iterator[Measure]:
     yield Measure(f"99% of those acks, in bursts of {_EVENTS_A_BURST}", slowest, 250, unit="ms")
 
 
-def _queries(bench: Bench, count: int) -> list[str]:
+def queries(bench: Bench, count: int) -> list[str]:
     folder = bench.data / "intents" / "clinc150"
     texts = [
         e.text
-        for part in ("valid", "test")
+        for part in ("valid", "test", "train")
         for e in read_examples(folder / f"{part}.jsonl").examples
     ]
     forms = product(_OPENINGS, _ENDINGS, texts)
     return [f"{opening}{text}{ending}" for opening, ending, text in islice(forms, count)]
 
 
-def _workspace(
-    bench: Bench, slack: Sandbox, name: str, seed: str, queries: int, **settings: object
+def trained_workspace(
+    bench: Bench, slack: Sandbox, name: str, seed: str, without_intents: int = 0, **settings: object
 ) -> Workspace:
     folder: Path = bench.scratch / name
     folder.mkdir()
-    train = bench.data / "intents" / "clinc150" / f"{seed}.jsonl"
+    data = read_examples(bench.data / "intents" / "clinc150" / f"{seed}.jsonl")
+    left_out, train = sorted(data.intents)[:without_intents], bench.scratch / f"{name}.jsonl"
+    rows = ({"text": e.text, "intent": e.intent} for e in data.examples if e.intent not in left_out)
+    write_rows(rows, train, ["text", "intent"])
     # With this threshold every query waits for review, which is the hardest case for the screens.
     workspace = sandbox_workspace(folder, slack, train, threshold=1, **settings)
     train_first_model(workspace, read_training(workspace).data.examples)
-    texts = enumerate(_queries(bench, queries))
+    return workspace
+
+
+def _workspace(
+    bench: Bench, slack: Sandbox, name: str, seed: str, logged: int, pool: int | None = None
+) -> Workspace:
+    workspace = trained_workspace(bench, slack, name, seed, labeler={"pool": pool} if pool else {})
+    texts = enumerate(queries(bench, logged))
     messages.log_all(workspace.db, (Message(f"file:{n}", "file", t, time.time()) for n, t in texts))
     return workspace
 
@@ -188,7 +199,7 @@ def _repeat_messages(workspace: Workspace, times: int) -> None:
 
 
 @contextmanager
-def _served(workspace: Workspace, slack: Sandbox) -> Iterator[psutil.Process]:
+def served(workspace: Workspace, slack: Sandbox) -> Iterator[psutil.Process]:
     with serve_process(workspace, slack, stderr=subprocess.DEVNULL) as process:
         slack.wait_connected()
         yield psutil.Process(process.pid)

@@ -30,15 +30,19 @@ class Measure:
     peer_name: str = ""
     unit: str = "s"
     least: bool = False
+    slower: bool = False
+    """The peer is a floor, and the target says how many times as long autolf may take."""
 
     def cells(self) -> list[str]:
         peer = ratio = target = met = ""
         if self.peer is not None:
-            peer = f"{self._shown(self.peer)} ({self.peer_name})"
-            ratio = f"{self.peer / self.value:.1f}×"
+            times = self.value / self.peer if self.slower else self.peer / self.value
+            unit = "× as long" if self.slower else "×"
+            peer, ratio = f"{self._shown(self.peer)} ({self.peer_name})", f"{times:.1f}{unit}"
         if self.target is not None:
             if self.peer is not None:
-                target, is_met = f"{self.target:g}×", self.peer / self.value >= self.target
+                target = f"{self.target:g}{unit}"
+                is_met = times <= self.target if self.slower else times >= self.target
             else:
                 target = self._shown(self.target)
                 is_met = self.value >= self.target if self.least else self.value <= self.target
@@ -61,10 +65,10 @@ def seconds(work: Callable[[], object], runs: int = 1) -> float:
     return statistics.median(times)
 
 
-def run(module: str, *arguments: object) -> None:
+def run(module: str, *arguments: object, cwd: Path | None = None) -> None:
     """A whole Python process. The module `bot` is the `autolf` command."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=cwd)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")
 

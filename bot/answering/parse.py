@@ -2,8 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
 
 from bot import jobs
 from bot.answering import replying
@@ -13,6 +12,7 @@ from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.training.deploy import PARSE_AGAIN
 from bot.workspace import Workspace
+from labeling.examples import Prediction
 from labeling.progress import track
 from storage.db import Database, predictions, replies, search_index
 from storage.db.messages import slack_origin
@@ -21,35 +21,92 @@ from storage.db.predictions import Unparsed
 logger = logging.getLogger(__name__)
 
 _BATCH = 200
+_BACKLOG_BATCH = 1_000
+_MOST_ASKED = 400
 _LABEL_WITHIN_SECONDS = 5
 
 
 def parse(workspace: Workspace, _: jobs.Parse) -> str:
-    db = workspace.db
-    parsed = 0
-    batches = iter(lambda: _next_batch(db), [])
-    backlog = -(-predictions.count_unparsed(db) // _BATCH)
-    # Messages keep arriving, so only the backlog has a total.
-    for batch in chain(track(islice(batches, backlog), "Parsing", backlog), batches):
-        results = each_that_works(workspace, batch, workspace.nlu.parse)
-        drafts = replying.prepare(workspace, results)
-        with db.transaction():
-            fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
-            for message in filter(drafts.get, fresh):
-                replying.send(workspace, message, drafts[message])
+    db, parsed = workspace.db, 0
+    while batch := _next_batch(db):
+        if predictions.are_many_unparsed(db, jobs.Backlog.FIRST) and not _asking(db):
+            parsed += _parse_the_first_of_many(workspace)
+        else:
+            parsed += _parse(workspace, batch)
             jobs.Label().request(db, _LABEL_WITHIN_SECONDS)
-        relay(workspace, fresh)
-        parsed += len(fresh)
     _parse_waiting_again(workspace)
-    while search_index.add_some(db) and not predictions.unparsed(db, 1):
-        pass  # new messages come first
+    if predictions.has_backlog(db):
+        jobs.Backlog().request(db)
+    else:
+        while search_index.add_some(db) and not predictions.unparsed(db, 1):
+            pass  # new messages come first
     return f"{parsed:,} parsed"
 
 
-def _next_batch(db: Database) -> list[predictions.Unparsed]:
-    """Somebody who has just asked goes before any backlog."""
-    asking = replies.asking(db, time.time() - REPLY_WITHIN_SECONDS, _BATCH)
-    return asking or predictions.unparsed(db, _BATCH)
+def _parse_the_first_of_many(workspace: Workspace) -> int:
+    """The most asked and the newest, so that a first review and first topics come soon."""
+    db = workspace.db
+    parsed = _parse(workspace, predictions.bring_forward_most_asked(db, _MOST_ASKED))
+    for _ in track(range((jobs.Backlog.FIRST - parsed) // _BATCH), "Reading the newest messages"):
+        parsed += _parse(workspace, _next_batch(db))
+    with db.transaction():
+        predictions.leave_the_rest_as_backlog(db)
+        _request_review_and_topics(db)
+    return parsed
+
+
+def parse_backlog(workspace: Workspace, _: jobs.Backlog) -> str:
+    db, parsed = workspace.db, 0
+    if not predictions.has_backlog(db):
+        return ""
+    batches = iter(lambda: predictions.backlog(db, _BACKLOG_BATCH), [])
+    total = -(-predictions.count_unparsed(db) // _BACKLOG_BATCH)
+    for batch in track(batches, "Reading older messages, in thousands", total):
+        workspace.follow_encoder()
+        parsed += _parse(workspace, batch)
+        search_index.add_some(db)
+        if 0 <= jobs.Backlog.FIRST + parsed - workspace.config.labeler.pool < len(batch):
+            jobs.Label().request(db)  # its pool is full now
+    for _indexed in search_index.catching_up(db):
+        pass
+    with db.transaction():
+        predictions.close_backlog(db)
+        _request_review_and_topics(db)
+    return f"{parsed:,} older messages parsed"
+
+
+def _request_review_and_topics(db: Database) -> None:
+    jobs.Label().request(db)
+    jobs.Discover().request(db)
+
+
+def _next_batch(db: Database) -> list[Unparsed]:
+    """Somebody who has just asked goes before all others."""
+    return _asking(db) or predictions.unparsed(db, _BATCH)
+
+
+def _asking(db: Database) -> list[Unparsed]:
+    return replies.asking(db, time.time() - REPLY_WITHIN_SECONDS, _BATCH)
+
+
+def _parse(workspace: Workspace, batch: Sequence[Unparsed]) -> int:
+    """Returns how many were recorded."""
+
+    def each_text_once(texts: Sequence[str]) -> list[Prediction]:
+        distinct = list(dict.fromkeys(texts))
+        said = dict(zip(distinct, workspace.nlu.parse(distinct), strict=True))
+        return [said[text] for text in texts]
+
+    if not batch:
+        return 0
+    db, results = workspace.db, each_that_works(workspace, batch, each_text_once)
+    drafts = replying.prepare(workspace, results)
+    with db.transaction():
+        fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
+        for message in filter(drafts.get, fresh):
+            replying.send(workspace, message, drafts[message])
+    relay(workspace, fresh)
+    return len(fresh)
 
 
 def _parse_waiting_again(workspace: Workspace) -> None:

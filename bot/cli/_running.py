@@ -4,19 +4,37 @@ import os
 
 import click
 
-from bot.jobs import Job
-from bot.jobs.runner import run_now
+from bot import jobs
+from bot.jobs.runner import is_busy, run_now
+from bot.nlu.interface import NLUUnavailable
 from bot.slack.command_name import with_command
+from bot.slack.kit import count
 from bot.workspace import Workspace
+from storage.db import predictions
 from storage.formats.output import printable
 
 
-def run_and_print(workspace: Workspace, job: Job) -> None:
+def run_and_print(workspace: Workspace, job: jobs.Job) -> None:
     """What the job has for Slack goes out now if there is a token, and otherwise with `serve`."""
     lines = with_command(workspace.config.slack.command, run_now(workspace, job).splitlines())
-    click.echo("\n".join(map(printable, lines)))
+    for line in lines:
+        click.echo(printable(line))
     if os.environ.get("SLACK_BOT_TOKEN"):
         from bot.slack import outbox
         from bot.slack.client import secret, web_client
 
         outbox.deliver(workspace, web_client(workspace.config, secret("SLACK_BOT_TOKEN")))
+
+
+def catch_up(workspace: Workspace) -> None:
+    """Have the NLU parse what was imported, unless it cannot or `serve` is at it."""
+    db = workspace.db
+    try:
+        if predictions.unparsed(db, 1):
+            run_now(workspace, jobs.Parse())
+        if predictions.has_backlog(db) and not is_busy(workspace, jobs.Backlog.lane):
+            run_now(workspace, jobs.Backlog())
+    except NLUUnavailable as error:
+        click.echo(f"The NLU did not answer: {error}", err=True)
+    if left := predictions.count_unparsed(db):
+        click.echo(f"The bot has yet to read {count(left, 'message')}.", err=True)

@@ -19,7 +19,11 @@ import click
 )
 def command(output: Path | None, what: str) -> None:
     """Write out the training data, the approvals, the log or the FAQ."""
+    from bot.cli._running import catch_up
     from bot.training.export import export
     from bot.workspace import Workspace
 
-    export(Workspace(), what, output)
+    workspace = Workspace()
+    if what == "queries":
+        catch_up(workspace)
+    export(workspace, what, output)

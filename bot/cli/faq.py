@@ -87,7 +87,7 @@ def _propose(export: Path, channels: list[str]) -> None:
     if workspace.nlu.has_own_replies:
         raise InputError(sheet.WITH_RASA)
     found = past_replies.from_export(workspace, export, channels)
-    for job in (jobs.Parse(), jobs.Propose()):
+    for job in (jobs.Parse(), jobs.Backlog(), jobs.Propose()):
         run_now(workspace, job)
     ranked = people_replies.proposed(workspace.db)
     for proposal in filter(None, (publishing.proposal(workspace, reply) for reply in ranked[:10])):

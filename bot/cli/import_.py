@@ -8,10 +8,7 @@ def command(source: str, private: bool) -> None:
     """Log a backlog: a file, a Slack export, or a Rasa tracker store's file or URL."""
     from pathlib import Path
 
-    from bot import jobs
     from bot.intake.backlog import import_file
-    from bot.jobs.runner import run_now
-    from bot.nlu.interface import NLUUnavailable
     from bot.workspace import Workspace
     from storage.formats.foreign import is_sqlite
 
@@ -27,7 +24,7 @@ def command(source: str, private: bool) -> None:
     click.echo(
         f"{new:,} messages logged" + (f"; {read - new:,} were not new." if read > new else ".")
     )
-    try:
-        run_now(workspace, jobs.Parse())
-    except NLUUnavailable as error:
-        click.echo(f"They wait for the NLU: {error}", err=True)
+    if new:
+        click.echo(
+            "To review them, keep `autolf serve` running, or type `autolf run label`.", err=True
+        )

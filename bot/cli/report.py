@@ -18,6 +18,7 @@ from labeling.errors import InputError
 def command(output: Path | None, with_text: bool, as_json: bool) -> None:
     """Show how the bot does on its real traffic."""
     from bot import jobs
+    from bot.cli._running import catch_up
     from bot.insight import documents
     from bot.insight.measuring import parse_spot_checks
     from bot.insight.report import read_report
@@ -33,6 +34,7 @@ def command(output: Path | None, with_text: bool, as_json: bool) -> None:
     workspace = Workspace()
     if output:
         check_writable(output)
+    catch_up(workspace)
     report = read_report(workspace)
     if report.is_measuring:
         try:

@@ -46,6 +46,7 @@ def command(
     Gives a row for each distinct text: text, intent (a maintainer's label, or else the NLU's
     guess), asked (how often), confidence (the NLU's), and found_by (words or meaning).
     """
+    from bot.cli._running import catch_up
     from bot.search import finding
     from bot.workspace import Workspace
     from labeling.text import well_formed
@@ -66,6 +67,7 @@ def command(
     start = since.replace(tzinfo=UTC).timestamp() if since else None
     end = until.replace(tzinfo=UTC).timestamp() + timedelta(1).total_seconds() if until else None
     filters = search.Filters(intent, min_confidence, max_confidence, channel, start, end)
+    catch_up(workspace)
     finding.catch_up(db)
     found = {
         "words": finding.first(finding.by_words(db, typed, filters), limit + 1),

@@ -10,7 +10,7 @@ from bot.training.data import read_training
 from bot.training.masking import as_example
 from bot.workspace import Workspace
 from labeling.intents.discovery import Cluster, discover, key_phrases
-from storage.db import examples, topics
+from storage.db import examples, predictions, topics
 
 _FEWEST_DISMISSED = 3
 
@@ -19,7 +19,10 @@ def discover_topics(workspace: Workspace, _: jobs.Discover) -> str:
     db = workspace.db
     note_discovery(db)
     known = read_training(workspace).data.examples
-    pool = topics.unexplained(db, workspace.config.labeler.pool)
+    most = workspace.config.labeler.pool
+    if predictions.has_backlog(db):  # only its first texts have their vectors yet
+        most = min(most, jobs.Backlog.FIRST)
+    pool = topics.unexplained(db, most)
     clusters = discover(
         [logged.text for logged in pool],
         known,

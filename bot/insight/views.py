@@ -7,7 +7,7 @@ from bot.helpdesk.faq_views import summary_blocks
 from bot.insight import sections
 from bot.insight.report import Report
 from bot.insight.sections import Row, Section, day, sections_of
-from bot.review.overview_views import headline, task_blocks
+from bot.review.overview_views import headline, still_reading, task_blocks
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
@@ -25,6 +25,7 @@ def for_maintainers(report: Report) -> list[Block]:
     """All that waits, in place of the report's three next steps, and then its other sections."""
     overview = report.overview
     blocks = [kit.header("To do"), *(task_blocks(overview) or [kit.section(headline(overview))])]
+    blocks += still_reading(overview)
     if report.without_answer:
         text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
         blocks.append(kit.section(text, kit.button("Write answers", "answers")))

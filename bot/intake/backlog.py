@@ -1,9 +1,11 @@
 """Logging the messages in a file or a Slack export."""
 
 import hashlib
+import marshal
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from bot import jobs
 from bot.workspace import Workspace
@@ -17,30 +19,34 @@ from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
 from storage.rasa.datasets import is_rasa_source, read_pool
 
-_BATCH = 500
+# Live messages wait for their turn to be written, so a batch must not take long.
+_BATCH = 10_000
 _SENDER_COLUMNS = ("user", "user_id", "sender", "sender_id")
 
 
 def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> tuple[int, int]:
     """Returns how many messages were read, and how many of them were new."""
-
-    def read() -> Iterator[Message]:
-        found = (
-            _from_export(workspace, path, private) if is_slack_export(path) else _from_file(path)
-        )
-        return (m for m in found if m.text.strip() and not workspace.nlu.is_payload(m.text))
-
+    db, is_export = workspace.db, is_slack_export(path)
+    found = _from_export(workspace, path, private) if is_export else _from_file(path)
+    is_payload = workspace.nlu.is_payload
+    asked = (m for m in found if m.text.strip() and not is_payload(m.text))
     # A fault on the last line must not leave the file half imported.
-    total = sum(1 for _ in track(read(), "Checking"))
-    if not total and is_slack_export(path) and any(_from_export(workspace, path, private=True)):
+    with TemporaryFile(dir=workspace.state) as checked, db.writing_much():
+        sizes, total = [], 0
+        for batch in batched(track(asked, "Checking"), _BATCH):
+            sizes.append(checked.write(marshal.dumps(list(map(tuple, batch)))))
+            total += len(batch)
+        checked.seek(0)
+        new = sum(
+            messages.log_all(db, map(Message._make, marshal.loads(checked.read(size))))
+            for size in track(sizes, "Logging")
+        )
+    if not total and is_export and any(_from_export(workspace, path, private=True)):
         raise InputError(
             f"{path}: no channel in it is listed as public in channels.json. "
             "Add --private to log its messages all the same"
         )
-    new = 0
-    for batch in track(batched(read(), _BATCH), "Logging", -(-total // _BATCH)):
-        new += messages.log_all(workspace.db, batch)
-    jobs.Parse().request(workspace.db)
+    jobs.Parse().request(db)
     return total, new
 
 
@@ -60,7 +66,10 @@ def _texts_and_senders(path: Path) -> Iterator[tuple[str, str | None]]:
 
 
 def _sender(row: Row) -> str | None:
-    return next(filter(None, (row.text(name).strip() for name in _SENDER_COLUMNS)), None)
+    for name in _SENDER_COLUMNS:
+        if row.get(name) is not None and (sender := row.text(name).strip()):
+            return sender
+    return None
 
 
 def _from_export(workspace: Workspace, path: Path, private: bool) -> Iterator[Message]:

@@ -45,6 +45,17 @@ class Parse(Job, lane="live", handler="bot.answering.parse:parse"):
     """Have the NLU parse what was logged, and reply to those who wait."""
 
 
+class Backlog(Job, lane="backlog", handler="bot.answering.parse:parse_backlog"):
+    """Have the NLU parse the rest of a large import."""
+
+    FIRST = 2_000
+    """So many of its messages do not wait for this job."""
+
+
+class LabelBacklog(Job, lane="backlog", handler="bot.review.suggesting:label_beyond_the_pool"):
+    """Suggest intents for the texts that are too old for the labeler's pool."""
+
+
 @dataclass(frozen=True)
 class Why(Job, lane="screens", handler="bot.answering.why:explain"):
     """Say what the bot makes of a text."""

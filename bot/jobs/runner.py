@@ -4,6 +4,8 @@ import logging
 import pkgutil
 import time
 
+from filelock import Timeout
+
 from bot import jobs
 from bot.jobs import LANES
 from bot.logs import redacted
@@ -22,6 +24,14 @@ def run_now(workspace: Workspace, job: jobs.Job) -> str:
     """Run a job in this process, once its lane is free."""
     with workspace.lock(job.lane):
         return _run(workspace, job)
+
+
+def is_busy(workspace: Workspace, lane: str) -> bool:
+    try:
+        with workspace.lock(lane).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def run_requested(workspace: Workspace, lane: str) -> bool:

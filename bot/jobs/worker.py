@@ -16,11 +16,13 @@ from labeling.errors import InputError
 
 _IDLE_SECONDS = {"live": 900, "screens": 120, "ingest": 90, "labeler": 120}
 _DEFAULT_IDLE_SECONDS = 5
+_NICENESS = {"live": 5, "screens": 5, "backlog": 19}
+_DEFAULT_NICENESS = 10
 _POLL_SECONDS = 0.05
 
 
 def main(folder: str, lane: str) -> None:
-    os.nice(5 if lane in ("live", "screens") else 10)
+    os.nice(_NICENESS.get(lane, _DEFAULT_NICENESS))
     # Looking for cycles among a pool's rows would take a tenth of a refit.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

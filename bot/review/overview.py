@@ -12,6 +12,7 @@ from storage.db import (
     handovers,
     outcomes,
     people_replies,
+    predictions,
     review_queue,
     suggestions,
     suspects,
@@ -53,6 +54,7 @@ class Overview:
     largest_topic: Size | None = None
     other_tasks: tuple[Task, ...] = ()
     skipped: int = 0
+    unparsed: int = 0
 
     @property
     def total(self) -> int:
@@ -88,6 +90,7 @@ def overview(workspace: Workspace) -> Overview:
             *_helping(workspace),
         ),
         skipped=len(review_queue.skipped(db)),
+        unparsed=predictions.count_unparsed(db),
     )
 
 

@@ -11,6 +11,7 @@ from bot.slack.widgets import intent_links
 from storage.db.topics import Size
 
 _INTENTS_SHOWN = 8
+_UNPARSED_WORTH_A_WORD = 50
 
 
 def headline(overview: Overview) -> str:
@@ -30,6 +31,7 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
     blocks = list(above)
     if not overview.total:
         blocks.append(kit.section(headline(overview)))
+    blocks += still_reading(overview)
     if len(overview.tasks) > 1:
         blocks.append(kit.note("Most worth doing first:"))
     blocks += task_blocks(overview)
@@ -45,6 +47,13 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
         blocks += [kit.DIVIDER, kit.section(f"{text} within six days.", review)]
     elsewhere = kit.actions(kit.button("History", "history"), kit.button("Rules", "rules"))
     return kit.modal("Review", [*blocks, kit.DIVIDER, elsewhere])
+
+
+def still_reading(overview: Overview) -> list[Block]:
+    if overview.unparsed < _UNPARSED_WORTH_A_WORD:
+        return []
+    left = f"The bot has yet to read {overview.unparsed:,} messages."
+    return [kit.note(f"{left} It takes the newest and the most asked first.")]
 
 
 def task_blocks(overview: Overview) -> list[Block]:

@@ -7,7 +7,12 @@ from bot.review import spot_checking
 from bot.review.annotating import remember_definitions
 from bot.review.earlier_examples import offer_once
 from bot.review.saving import LABELLED_AFTER
-from bot.review.suggesting import Labelled, label_beyond_the_pool, label_pool, needs_review
+from bot.review.suggesting import (
+    Labelled,
+    label_pool,
+    needs_review,
+    request_labelling_beyond_the_pool,
+)
 from bot.training import retrain
 from bot.training.masking import as_example, remember_vocabulary
 from bot.workspace import Workspace
@@ -29,10 +34,9 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     _plan_review(workspace, inputs, labelled)
     review_queue.recall_unfinished(db)
     spot_checking.request_measuring(db)
-    beyond = 0
     if len(inputs.pool) == workspace.config.labeler.pool:
-        beyond = label_beyond_the_pool(workspace, labeler)
-    return f"{len(labelled) + beyond:,} labelled, {suggestions.count_waiting(db):,} waiting"
+        request_labelling_beyond_the_pool(db)
+    return f"{len(labelled):,} labelled, {suggestions.count_waiting(db):,} waiting"
 
 
 def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelled) -> None:

@@ -19,7 +19,15 @@ from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
 from labeling.progress import track
-from storage.db import examples, messages, review_queue, suggestions, training_data
+from storage.db import (
+    Database,
+    examples,
+    messages,
+    predictions,
+    review_queue,
+    suggestions,
+    training_data,
+)
 from storage.db.facts import Fact
 from storage.db.suggestions import OpenText
 
@@ -70,14 +78,29 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
     return [labels[text.text_id] for text in pool if text.text_id in labels]
 
 
-def label_beyond_the_pool(workspace: Workspace, labeler: Labeler) -> int:
-    """Older texts of a large backlog are labelled once, and again as they enter the pool."""
+def label_beyond_the_pool(workspace: Workspace, _: jobs.LabelBacklog) -> str:
+    """Older texts are labelled once, and again as they enter the pool."""
     db, count = workspace.db, 0
-    chunks = iter(lambda: suggestions.unlabelled(db, _LABELLED_TO.get(db), _CHUNK), [])
-    for texts in track(chunks, "Labelling the backlog"):
+    for texts in track(iter(lambda: _unlabelled(db, _CHUNK), []), "Labelling older messages"):
+        workspace.follow_encoder()
+        if (labeler := fitting.current(workspace)) is None:
+            break
         count += len(_label(workspace, labeler, texts))
         _LABELLED_TO.put(db, texts[-1].text_id)
-    return count
+    waiting = suggestions.count_waiting(db)
+    return f"{count:,} older texts labelled, {waiting:,} waiting in all" if count else ""
+
+
+def request_labelling_beyond_the_pool(db: Database) -> None:
+    if _unlabelled(db, 1):
+        jobs.LabelBacklog().request(db)
+
+
+def _unlabelled(db: Database, limit: int) -> list[OpenText]:
+    """None while the NLU is behind, since the texts that it has yet to parse would be passed."""
+    if predictions.has_backlog(db) or predictions.are_many_unparsed(db, _CHUNK):
+        return []
+    return suggestions.unlabelled(db, _LABELLED_TO.get(db), limit)
 
 
 def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:

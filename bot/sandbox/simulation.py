@@ -100,7 +100,7 @@ def simulate(
             hosted(workspace, slack),
         ):
             _send(slack, random.sample(list(traffic), len(traffic)))
-            wait_for_jobs(workspace, ["parse"])
+            wait_for_jobs(workspace, ["parse", "backlog"])
             true_intents = {key: row.intent for key, row in truth.items()}
             answers = reviewer.answers(true_intents, data.intents, random)
             screens = _review(workspace, slack, lane, answers, reads)
@@ -145,7 +145,7 @@ def _review(
     def refit() -> None:
         lane.release()
         try:
-            wait_for_jobs(workspace, ["label"])
+            wait_for_jobs(workspace, ["label", "labelbacklog"])
         finally:
             lane.acquire()
 

@@ -5,9 +5,11 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from labeling.batches import batched
 from labeling.errors import InputError
 from storage.db import migrations
 
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 
 _APPLICATION_ID = int.from_bytes(b"auLF")
 _BUSY_SECONDS = 30
+_SECONDS_BETWEEN_TRIES = 0.003
+_ROWS_A_STATEMENT = 500
+_BULK_CACHE_KB = 128_000
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -74,7 +79,7 @@ class Database:
             changes = connection.total_changes
             with self._writer, connection:
                 # A deferred BEGIN fails at once if another writer gets in after our first read.
-                connection.execute("BEGIN IMMEDIATE")
+                self._in_turn("BEGIN IMMEDIATE")
                 yield
             if connection.total_changes > changes:
                 self.last_failure = None
@@ -104,6 +109,29 @@ class Database:
     def write_many(self, sql: str, parameters: Iterable[Parameters]) -> None:
         with self.transaction():
             self._connection.executemany(sql, parameters)
+
+    def write_values(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """The rows stand where `sql` has `{values}`. Many to a statement take half the time."""
+        with self.transaction():
+            for some in batched(rows, _ROWS_A_STATEMENT):
+                row = f"({', '.join('?' * len(some[0]))})"
+                values = "VALUES " + ", ".join([row] * len(some))
+                self._connection.execute(sql.format(values=values), list(chain(*some)))
+
+    @contextmanager
+    def writing_much(self) -> Iterator[None]:
+        """Keeps the indexes, whose keys come in no order, in memory."""
+        pragmas = {"cache_size": -_BULK_CACHE_KB, "temp_store": "MEMORY"}
+        before = {name: self.value(f"PRAGMA {name}") for name in pragmas}
+        self._set(pragmas)
+        try:
+            yield
+        finally:
+            self._set(before)
+
+    def _set(self, pragmas: Mapping[str, object]) -> None:
+        for name, value in pragmas.items():
+            self.rows(f"PRAGMA {name} = {value}")
 
     def insert(self, table: str, **values: Any) -> int:
         """Returns the new row's id."""
@@ -155,7 +183,8 @@ class Database:
 
     def _migrate(self) -> None:
         is_current = self._version() == len(migrations.FORMATS)
-        self._use_write_ahead_log()
+        # A copy made by another program may have lost the mode.
+        self._in_turn("PRAGMA journal_mode = WAL")
         if is_current:
             return
         # SQLite changes a table by building it anew, and dropping the old one would cascade.
@@ -167,18 +196,26 @@ class Database:
             self.write(f"PRAGMA user_version = {len(migrations.FORMATS)}")
         self.rows("PRAGMA foreign_keys = ON")
 
-    def _use_write_ahead_log(self) -> None:
-        """A copy made by another program may have lost the mode."""
-        deadline = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
-                return
-            except sqlite3.OperationalError as error:
-                # When two processes switch at once, SQLite fails one without waiting.
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    self._explain(error)
-                time.sleep(0.01)
+    def _in_turn(self, sql: str) -> None:
+        """Try until no other process is writing.
+
+        SQLite's own waiting looks ten times a second, and so misses the gaps between an import's
+        batches. When two processes switch to the write-ahead log at once, it does not wait at all.
+        """
+        connection, deadline = self._connection, time.monotonic() + _BUSY_SECONDS
+        connection.execute("PRAGMA busy_timeout = 0")
+        try:
+            while True:
+                try:
+                    connection.execute(sql).fetchall()
+                    return
+                except sqlite3.OperationalError as error:
+                    is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                    if not is_busy or time.monotonic() > deadline:
+                        self._explain(error)
+                    time.sleep(_SECONDS_BETWEEN_TRIES)
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000:.0f}")
 
     def _apply(self, step: Path) -> None:
         try:

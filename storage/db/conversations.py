@@ -1,11 +1,10 @@
 """Where in a conversation a logged text was said, and what the log has from before it."""
 
-from dataclasses import fields
 
 from storage.db import Database
 from storage.db.messages import Message
 
-_COLUMNS = ", ".join(field.name for field in fields(Message))
+_COLUMNS = ", ".join(Message._fields)
 _MAY_HAVE_TURNS_BEFORE = "(kind = 'tracker' OR channel LIKE 'D%' OR thread_ts != ts)"
 
 

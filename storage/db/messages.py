@@ -2,24 +2,23 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from itertools import dropwhile
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from labeling.text import MAX_TEXT_LENGTH
 from storage.db import Database, erasing
 from storage.db.predictions import LoggedText
-from storage.db.values import key_of
+from storage.db.values import as_list, key_of
 
 Kind = Literal["mention", "dm", "channel", "shortcut", "export", "tracker", "file"]
 
 _TWIN_SECONDS = 120
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     origin: str
     """The same for every copy of one message."""
     kind: Kind
@@ -39,27 +38,24 @@ def slack_origin(channel: str, ts: str) -> str:
 
 def log(db: Database, message: Message) -> bool:
     """Store a message, or follow its edit. False when it is nothing new."""
-    with db.transaction():
-        known = _find(db, message.origin)
-        if known is not None:
-            if message.kind == "file" and known["text_id"] and not known["user"]:
-                # The first release did not read a file's senders.
-                db.write("UPDATE messages SET user = ? WHERE id = ?", [message.user, known["id"]])
-            if message.edited_at <= known["edited_at"]:
-                return False
-            is_new = known["text"] is not None and _follow_edit(db, known, message)
-            erasing.erase_what_was_edited_out(db, known["origin"], known["text"], message.text)
-            return is_new
-        if not _is_loggable(message) or _is_forgotten(db, message) or _joins_twin(db, message):
-            return False
-        _insert(db, message)
-        return True
+    return bool(log_all(db, [message]))
 
 
 def log_all(db: Database, messages: Iterable[Message]) -> int:
     """Returns how many were new."""
+    messages = list(messages)
     with db.transaction():
-        return sum(log(db, message) for message in messages)
+        seen = _logged_among(db, [message.origin for message in messages])
+        new, again = [], []
+        for message in messages:
+            if message.origin in seen:
+                again.append(message)
+            elif _is_loggable(message) and not _is_forgotten(db, message):
+                seen.add(message.origin)
+                if not _joins_twin(db, message):
+                    new.append(message)
+        _insert(db, new)
+        return len(new) + sum(_log_again(db, message) for message in again)
 
 
 def is_logged(db: Database, origin: str) -> bool:
@@ -105,6 +101,32 @@ def _find(db: Database, origin: str) -> sqlite3.Row | None:
     return db.row("SELECT * FROM messages WHERE origin = :it OR twin = :it", {"it": origin})
 
 
+def _logged_among(db: Database, origins: Sequence[str]) -> set[str]:
+    return set(
+        db.column(
+            """SELECT value FROM json_each(?)
+            WHERE EXISTS (SELECT 1 FROM messages WHERE origin = value)
+                OR EXISTS (SELECT 1 FROM messages WHERE twin = value)""",
+            [as_list(origins)],
+        )
+    )
+
+
+def _log_again(db: Database, message: Message) -> bool:
+    if message.kind == "file":
+        # The first release did not read a file's senders.
+        sql = "UPDATE messages SET user = ? WHERE origin = ? AND text_id AND user IS NULL"
+        if message.user:
+            db.write(sql, [message.user, message.origin])
+        return False
+    known = _find(db, message.origin)
+    if known is None or message.edited_at <= known["edited_at"]:
+        return False
+    is_new = known["text"] is not None and _follow_edit(db, known, message)
+    erasing.erase_what_was_edited_out(db, known["origin"], known["text"], message.text)
+    return is_new
+
+
 def _is_loggable(message: Message) -> bool:
     return bool(message.text.strip()) and len(message.text) <= MAX_TEXT_LENGTH
 
@@ -136,31 +158,24 @@ def _joins_twin(db: Database, message: Message) -> bool:
     return True
 
 
-def _count_asking(db: Database, text: str) -> int:
-    return db.value(
-        """INSERT INTO texts (key, text, asked, last_logged_at) VALUES (?, ?, 1, ?)
+def _count_askings(db: Database, texts: Sequence[str]) -> list[int]:
+    """Returns their ids."""
+    keys, now = [key_of(text) for text in texts], time.time()
+    db.write_values(
+        """INSERT INTO texts (key, text, asked, last_logged_at) {values}
         ON CONFLICT (key) DO UPDATE SET asked = asked + 1, last_logged_at = excluded.last_logged_at,
-            text = CASE asked WHEN 0 THEN excluded.text ELSE text END
-        RETURNING id""",
-        [key_of(text), text, time.time()],
+            text = CASE asked WHEN 0 THEN excluded.text ELSE text END""",
+        ((key, text, 1, now) for key, text in zip(keys, texts, strict=True)),
     )
+    sql = "SELECT (SELECT id FROM texts t WHERE t.key = value) FROM json_each(?)"
+    return db.column(sql, [as_list(keys)])
 
 
-def _insert(db: Database, message: Message) -> None:
-    db.insert(
-        "messages",
-        origin=message.origin,
-        kind=message.kind,
-        channel=message.channel,
-        ts=message.ts,
-        thread_ts=message.thread_ts,
-        user=message.user,
-        text=message.text,
-        text_id=_count_asking(db, message.text),
-        context=message.context,
-        sent_at=message.sent_at,
-        edited_at=message.edited_at,
-        logged_at=time.time(),
+def _insert(db: Database, new: Sequence[Message]) -> None:
+    text_ids, now = _count_askings(db, [message.text for message in new]), time.time()
+    db.write_values(
+        f"INSERT INTO messages ({', '.join(Message._fields)}, text_id, logged_at) {{values}}",
+        ((*message, text_id, now) for message, text_id in zip(new, text_ids, strict=True)),
     )
 
 
@@ -171,7 +186,7 @@ def _follow_edit(db: Database, known: sqlite3.Row, message: Message) -> bool:
     if not _is_loggable(message):
         erasing.expire_messages(db, [known["id"]])
         return False
-    text_id = _count_asking(db, message.text)
+    [text_id] = _count_askings(db, [message.text])
     # The earlier wording expires as a message of its own. So an approval of it stands, and
     # deleting the message later still finds that approval.
     earlier = db.insert(

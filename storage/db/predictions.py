@@ -1,16 +1,21 @@
 """What the NLU said about each text."""
 
 import sqlite3
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Prediction
 from storage.db import Database, traffic
-from storage.db.values import dump_entities, load_entities
+from storage.db.facts import Fact
+from storage.db.values import IN_LIST, as_list, dump_entities, load_entities
 
 LATEST = """predictions p ON p.id = (SELECT max(id) FROM predictions WHERE text_id = t.id)"""
 """Joins each text `t` to its newest prediction `p`."""
 COLUMNS = "p.intent AS nlu_intent, p.confidence AS nlu_confidence, p.model, p.fallback, p.entities"
+
+_BACKLOG_END = Fact[int]("backlog_end", 0)
+"""Unparsed messages up to this id wait for a job of their own, so that they hold nothing up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +37,59 @@ class Unparsed(LoggedText):
 
 
 def unparsed(db: Database, limit: int) -> list[Unparsed]:
-    """The newest first, since somebody may be waiting for an answer to those."""
-    rows = db.rows(
-        """SELECT text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at
-        FROM messages m INDEXED BY messages_unparsed JOIN texts t ON t.id = text_id
-        WHERE model IS NULL AND m.text IS NOT NULL AND t.problem IS NULL
-        ORDER BY m.id DESC LIMIT ?""",
+    """Those that came after the backlog. The newest first, since somebody may be waiting."""
+    return _unparsed(db, "m.id > ?", _BACKLOG_END.get(db), limit)
+
+
+def backlog(db: Database, limit: int) -> list[Unparsed]:
+    """The newest first."""
+    return _unparsed(db, "m.id <= ?", _BACKLOG_END.get(db), limit)
+
+
+def are_many_unparsed(db: Database, many: int) -> bool:
+    """Whether more than `many` came after the backlog."""
+    sql = """SELECT 1 FROM messages INDEXED BY messages_unparsed
+        WHERE model IS NULL AND text IS NOT NULL AND id > ?
+            AND text_id NOT IN (SELECT id FROM texts WHERE problem IS NOT NULL) LIMIT 1 OFFSET ?"""
+    return db.row(sql, [_BACKLOG_END.get(db), many]) is not None
+
+
+def has_backlog(db: Database) -> bool:
+    return bool(_BACKLOG_END.get(db))
+
+
+def leave_the_rest_as_backlog(db: Database) -> None:
+    _BACKLOG_END.put(db, db.value("SELECT max(id) FROM messages"))
+
+
+def close_backlog(db: Database) -> None:
+    """Whatever joined it meanwhile stays in it."""
+    with db.transaction():
+        if not backlog(db, 1):
+            _BACKLOG_END.remove(db)
+
+
+def bring_forward_most_asked(db: Database, limit: int) -> list[Unparsed]:
+    """A message for each of the most asked new texts. They count as just asked, so are pooled."""
+    ids = db.column(
+        """SELECT id FROM texts t WHERE asked > 1 AND problem IS NULL
+            AND NOT EXISTS (SELECT 1 FROM predictions WHERE text_id = t.id)
+        ORDER BY asked DESC LIMIT ?""",
         [limit],
+    )
+    db.write(f"UPDATE texts SET last_logged_at = ? WHERE id {IN_LIST}", [time.time(), as_list(ids)])
+    latest = """m.id IN (
+        SELECT (SELECT max(id) FROM messages WHERE text_id = value) FROM json_each(?))"""
+    return _unparsed(db, latest, as_list(ids), limit)
+
+
+def _unparsed(db: Database, condition: str, parameter: object, limit: int) -> list[Unparsed]:
+    rows = db.rows(
+        f"""SELECT text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at
+        FROM messages m INDEXED BY messages_unparsed JOIN texts t ON t.id = text_id
+        WHERE model IS NULL AND m.text IS NOT NULL AND t.problem IS NULL AND {condition}
+        ORDER BY m.id DESC LIMIT ?""",
+        [parameter, limit],
     )
     return [Unparsed(*row) for row in rows]
 
@@ -65,10 +116,14 @@ def outdated(db: Database, model: str, after: int, limit: int) -> list[LoggedTex
 
 
 def count_unparsed(db: Database) -> int:
+    """As a difference, so that of a large backlog only the index is read."""
     return db.value(
-        """SELECT count(*) FROM messages m INDEXED BY messages_unparsed
-        WHERE model IS NULL AND text IS NOT NULL
-            AND text_id NOT IN (SELECT id FROM texts WHERE problem IS NOT NULL)"""
+        """SELECT (
+            SELECT count(*) FROM messages INDEXED BY messages_unparsed
+            WHERE model IS NULL AND text IS NOT NULL
+        ) - (
+            SELECT count(*) FROM texts t CROSS JOIN messages m ON m.text_id = t.id
+            WHERE problem IS NOT NULL AND model IS NULL AND m.text IS NOT NULL)"""
     )
 
 

@@ -20,7 +20,7 @@ _SENTENCE = re.compile(r"\w\s+\w+\W+\w|[?!？。]")
 
 
 def width(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def find_header(head: Sequence[Record], required: Sequence[str]) -> Record | None:

@@ -78,6 +78,10 @@ class Row(Mapping[str, Any]):
         index = self._header.index[column_key(name)]
         return self._values[index] if index < len(self._values) else None
 
+    def get(self, name: str, default: Any = None) -> Any:
+        """Mapping's own would raise and catch for each row of a file that lacks the column."""
+        return self[name] if column_key(name) in self._header.index else default
+
     def __iter__(self) -> Iterator[str]:
         return (self._header.names[index] for index in self._header.index.values())
 

@@ -40,7 +40,7 @@ def table_rows(
         # The header comes again where exports were joined end to end.
         if line <= header_line or not width(cells) or (len(names) > 1 and cells == names):
             continue
-        if width(cells[len(names) :]):
+        if len(cells) > len(names) and width(cells[len(names) :]):
             cause = (
                 f"{len(cells)} cells, but the header has {len(names)}; "
                 "put quotes around a text that holds the separator"
