@@ -26,7 +26,9 @@ lint: setup-all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Tests start many processes, and where Python may not write bytecode each would compile it anew.
 test: lint
+	$(BIN)/python -m compileall -q bot labeling storage
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
 bench: setup-all

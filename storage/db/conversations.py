@@ -1,6 +1,5 @@
 """Where in a conversation a logged text was said, and what the log has from before it."""
 
-
 from storage.db import Database
 from storage.db.messages import Message
 

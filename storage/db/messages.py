@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from itertools import dropwhile
+from itertools import dropwhile, groupby
 from typing import Any, Literal, NamedTuple
 
 from labeling.text import MAX_TEXT_LENGTH
@@ -43,19 +43,24 @@ def log(db: Database, message: Message) -> bool:
 
 def log_all(db: Database, messages: Iterable[Message]) -> int:
     """Returns how many were new."""
-    messages = list(messages)
     with db.transaction():
-        seen = _logged_among(db, [message.origin for message in messages])
-        new, again = [], []
-        for message in messages:
-            if message.origin in seen:
-                again.append(message)
-            elif _is_loggable(message) and not _is_forgotten(db, message):
-                seen.add(message.origin)
-                if not _joins_twin(db, message):
-                    new.append(message)
-        _insert(db, new)
-        return len(new) + sum(_log_again(db, message) for message in again)
+        # A message's twin came the other way, and is looked for among those already stored.
+        runs = groupby(messages, lambda message: message.kind == "tracker")
+        return sum(_log_together(db, list(run)) for _, run in runs)
+
+
+def _log_together(db: Database, messages: Sequence[Message]) -> int:
+    seen = _logged_among(db, [message.origin for message in messages])
+    new, again = [], []
+    for message in messages:
+        if message.origin in seen:
+            again.append(message)
+        elif _is_loggable(message) and not _is_forgotten(db, message):
+            seen.add(message.origin)
+            if not _joins_twin(db, message):
+                new.append(message)
+    _insert(db, new)
+    return len(new) + sum(_log_again(db, message) for message in again)
 
 
 def is_logged(db: Database, origin: str) -> bool:

@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -93,6 +94,6 @@ def test_import_reads_a_store_for_the_embedded_nlu_too(make_bot, store, monkeypa
     save(store, "ann", user("please refund my order now", "their_intent"), user("/greet"))
     assert "1 messages logged" in autolf("import", store.url).stdout
     assert "0 messages logged" in autolf("import", store.url).stdout
-    assert logged(bot)[0][1] == "refund"
+    assert json.loads(autolf("export", "--what", "queries").stdout)["intent"] == "refund"
     assert not jobs.Parse.record(bot.db).failures
     assert "must be SQLite or PostgreSQL" in autolf("import", "mysql://127.0.0.1/rasa").stderr
