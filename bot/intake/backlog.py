@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from bot import jobs
 from bot.workspace import Workspace
@@ -30,17 +31,15 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> t
     found = _from_export(workspace, path, private) if is_export else _from_file(path)
     is_payload = workspace.nlu.is_payload
     asked = (m for m in found if m.text.strip() and not is_payload(m.text))
-    # A fault on the last line must not leave the file half imported.
-    with TemporaryFile(dir=workspace.state) as checked, db.writing_much():
-        sizes, total = [], 0
-        for batch in batched(track(asked, "Checking"), _BATCH):
-            sizes.append(checked.write(marshal.dumps(list(map(tuple, batch)))))
-            total += len(batch)
+    total = new = 0
+    with TemporaryFile(dir=workspace.state, buffering=0) as checked, db.writing_much():
+        # A fault on the last line must not leave the file half imported.
+        sizes = [_put(batch, checked) for batch in batched(track(asked, "Checking"), _BATCH)]
         checked.seek(0)
-        new = sum(
-            messages.log_all(db, map(Message._make, marshal.loads(checked.read(size))))
-            for size in track(sizes, "Logging")
-        )
+        for size in track(sizes, "Logging"):
+            batch = marshal.loads(checked.read(size))
+            total += len(batch)
+            new += messages.log_all(db, map(Message._make, batch))
     if not total and is_export and any(_from_export(workspace, path, private=True)):
         raise InputError(
             f"{path}: no channel in it is listed as public in channels.json. "
@@ -48,6 +47,14 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> t
         )
     jobs.Parse().request(db)
     return total, new
+
+
+def _put(batch: list[Message], file: IO[bytes]) -> int:
+    """Returns the bytes written."""
+    packed = marshal.dumps(list(map(tuple, batch)))
+    if file.write(packed) < len(packed):
+        raise OSError("The messages could not be stored; the workspace's disk may be full")
+    return len(packed)
 
 
 def _from_file(path: Path) -> Iterator[Message]:
