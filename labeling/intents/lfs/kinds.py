@@ -34,7 +34,6 @@ class EmbeddingKind:
     """Where its weight starts, before it is measured on a project's examples."""
     spread: float = 0.5
     """How much the logarithm of that weight differs between projects."""
-    by_default: bool = True
 
 
 GENERATED_KINDS = (
@@ -50,15 +49,14 @@ EMBEDDING_KINDS = (
         "examples",
         "KernelRidgeLabeller",
         "Votes for the intent whose confirmed examples are most like the text",
-        3.0,
+        3.4,
     ),
     EmbeddingKind(
         "spelling",
         "TfidfLabeller",
         "Votes for the intent whose confirmed examples use the same words and parts of words",
-        0.4,
-        spread=1.3,
-        by_default=False,
+        2.0,
+        spread=0.7,
     ),
     EmbeddingKind(
         "intent-name",
@@ -70,13 +68,13 @@ EMBEDDING_KINDS = (
         "discriminant",
         "DiscriminantLabeller",
         "Votes for the intent whose typical message, in examples and traffic, is closest",
-        5.5,
+        4.7,
     ),
     EmbeddingKind(
         "neighbours",
         "NeighbourGraphLabeller",
         "Votes as the most similar logged messages and examples are labelled",
-        0.35,
+        0.28,
     ),
     EmbeddingKind(
         "telling-words",
@@ -89,7 +87,7 @@ EMBEDDING_KINDS = (
 KINDS = (*(kind.name for kind in GENERATED_KINDS), *(kind.name for kind in EMBEDDING_KINDS))
 DEFAULT_KINDS = (
     *(kind.name for kind in GENERATED_KINDS if kind.by_default),
-    *(kind.name for kind in EMBEDDING_KINDS if kind.by_default),
+    *(kind.name for kind in EMBEDDING_KINDS),
 )
 
 RULE_CLASSES: dict[str, type[Rule]] = {

@@ -3,6 +3,7 @@
 Its classifiers are fitted in closed form, so that a refit takes seconds.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from labeling.text.vectors import similarities
 _KERNEL_SHARPNESS = 1.6
 _KERNEL_PENALTY = 0.04
 _ROWS_IN_ONE_SOLVE = 5000
+_SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE, _LEAST_SPELLING_WEIGHT = 0.45, 1000, 0.01
 _SHRINKAGE = 0.45
 _LEAST_SCATTER = 0.25
 
@@ -36,6 +38,20 @@ def _solve(matrix: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarra
     return cho_solve(cho_factor(matrix, check_finite=False), targets, check_finite=False)
 
 
+def _coefficients(
+    kernel: Callable[[np.ndarray], np.ndarray], targets: np.ndarray, penalty: float, at_once: int
+) -> np.ndarray:
+    """Of kernel ridge regression: the mean of fits on interleaved parts, in linear time."""
+    n_parts = -(-len(targets) // at_once)
+    order = np.argsort(targets.argmax(axis=1), kind="stable")
+    coefficients = np.empty_like(targets)
+    for rows in (order[part::n_parts] for part in range(n_parts)):
+        coefficients[rows] = _solve(kernel(rows), penalty, targets[rows])
+    # An intent with very few examples is missing from some parts.
+    parts_with_it = np.clip((targets > 0.5).sum(axis=0), 1, n_parts)
+    return coefficients / parts_with_it.astype(np.float32)
+
+
 @dataclass(frozen=True)
 class KernelRidge:
     """Its scores fall towards zero far from the examples, which tells unfamiliar texts."""
@@ -45,22 +61,28 @@ class KernelRidge:
 
     @classmethod
     def fit(cls, vectors: np.ndarray, targets: np.ndarray) -> "KernelRidge":
-        # The mean of fits on interleaved parts, so that time grows linearly.
-        n_parts = -(-len(vectors) // _ROWS_IN_ONE_SOLVE)
-        order = np.argsort(targets.argmax(axis=1), kind="stable")
-        coefficients = np.empty_like(targets)
-        for rows in (order[part::n_parts] for part in range(n_parts)):
-            kernel = _kernel(vectors[rows] @ vectors[rows].T)
-            coefficients[rows] = _solve(kernel, _KERNEL_PENALTY, targets[rows])
-        # An intent with very few examples is missing from some parts.
-        parts_with_it = np.clip((targets > 0.5).sum(axis=0), 1, n_parts)
-        return cls(vectors, coefficients / parts_with_it.astype(np.float32))
+        def kernel(rows: np.ndarray) -> np.ndarray:
+            return _kernel(vectors[rows] @ vectors[rows].T)
+
+        return cls(vectors, _coefficients(kernel, targets, _KERNEL_PENALTY, _ROWS_IN_ONE_SOLVE))
 
     def scores(self, vectors: np.ndarray) -> np.ndarray:
         scores = np.empty((len(vectors), self.coefficients.shape[1]), dtype=np.float32)
         for rows, block in similarities(vectors, self.examples):
             scores[rows] = _kernel(block) @ self.coefficients
         return scores
+
+
+def fit_spelling(features: sparse.csr_array, targets: np.ndarray) -> sparse.csr_array:
+    """(features, intents) ridge regression, without its many faint weights."""
+
+    def kernel(rows: np.ndarray) -> np.ndarray:
+        return (features[rows] @ features[rows].T).toarray()
+
+    weights = features.T @ _coefficients(
+        kernel, targets, _SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE
+    )
+    return sparse.csr_array(weights * (np.abs(weights) >= _LEAST_SPELLING_WEIGHT))
 
 
 def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.ndarray) -> Linear:
@@ -106,7 +128,8 @@ class EmbeddingScores:
 class EmbeddingModel:
     examples: KernelRidge
     """Has one more column, for "fits no intent"."""
-    spelling: Linear
+    spelling: sparse.csr_array | Linear
+    """(features, intents). In labelers of the first release it reads the short vectors."""
     names: Linear
     discriminant: Linear
     members: np.ndarray
@@ -137,7 +160,9 @@ class EmbeddingModel:
         graph = links(closeness)
         each = [
             likeness[:, :-1],
-            self.spelling.scores(points.spelling),
+            self.spelling.scores(points.spelling)
+            if isinstance(self.spelling, Linear)
+            else (points.features @ self.spelling).toarray(),
             by_name,
             self.discriminant.scores(points.joint),
             neighbour_scores(graph, self.memberships),

@@ -18,6 +18,7 @@ from labeling.intents.lfs.embedding.model import (
     EmbeddingScores,
     KernelRidge,
     fit_discriminant,
+    fit_spelling,
     neighbour_scores,
 )
 from labeling.intents.lfs.embedding.reach import Reach, mutual
@@ -27,17 +28,16 @@ from labeling.intents.lfs.embedding.telling_words import fit_telling_words
 from labeling.intents.lfs.known_texts import apply_trusted_votes
 from labeling.intents.lfs.recipe import Recipe
 from labeling.intents.training_set import NO_INTENT, TrainingSet
-from labeling.models.linear import Linear, fit_ridge, softmax
+from labeling.models.linear import Linear, softmax
 from labeling.text.vectors import shares, similarities, unit_length
 
-_PSEUDO_LABEL_SCALE = 3.5
+_PSEUDO_LABEL_SCALE = 2.5
 """Guesses train better when they are sharper than is honest."""
 _FIRST_ROUND_SCALE = 1.2
 _SPREAD_STEPS = 5
 _SPREAD_SHARE = 0.85
 _SHARPENING = 2
-_READ_WEIGHT = 7
-_SPELLING_PENALTY = 0.3
+_READ_WEIGHT = 10
 _FAR, _FAR_SHARPNESS = 0.55, 15
 _NEAR_COPY, _FLOOD = 0.85, 20
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
@@ -45,8 +45,13 @@ _ERROR_VARIANCE = 0.2
 """How far errors alone scatter the counts, relative to their size."""
 _TEXTS_FOR_HALF_TRUST = 1.5
 _MAX_SHIFT = 6.0
-_BREADTH, _BREADTH_SHARE = 6, 3
-"""An intent that takes much of the traffic is broader than its few examples show."""
+_SPARE_TEXTS = 3
+"""Added to each count, so that an intent which nobody asks about is not pushed to fill its own."""
+_BREADTH, _BREADTH_SHARE, _ORDINARY_EXCESS = 10, 3, 0.4
+"""An intent that dominates the traffic is broader than its few examples show.
+
+One that is merely popular gets no favour: the pool's texts already give it the better discriminant.
+"""
 _NAME_CENTRING = 0.7
 _ONE_WAY_TO_SPREAD, _ONE_WAY_TO_REACH = 0.33, 0.15
 _STEPS = 20
@@ -84,11 +89,9 @@ class SelfTrainer:
         exemplary = (training.exemplary & ~hidden) | dismissed
 
         examples = self._fit_examples(targets, exemplary, allowed, with_names=weights[2] > 0)
-        spelling = fit_ridge(
-            points.spelling[exemplary], targets[exemplary, :-1], _SPELLING_PENALTY, intercept=False
-        )
+        spelling = fit_spelling(points.features[exemplary], targets[exemplary, :-1])
         likeness = examples.scores(points.joint)
-        direct = weights[0] * likeness[:, :-1] + weights[1] * spelling.scores(points.spelling)
+        direct = weights[0] * likeness[:, :-1] + weights[1] * (points.features @ spelling).toarray()
         direct += weights[2] * self._by_name.scores(points.meaning)
 
         scores = _FIRST_ROUND_SCALE * direct
@@ -236,10 +239,9 @@ def balancing_bias(
     factors = np.ones_like(expected)
     for _ in range(_STEPS):  # Sinkhorn's scaling
         drawn = (weights / (probabilities @ factors)) @ probabilities
-        factors = np.clip(expected / (drawn + 1e-6), 1e-4, 1e4)
+        factors = np.clip((expected + _SPARE_TEXTS) / (drawn + _SPARE_TEXTS / factors), 1e-4, 1e4)
     shift = np.clip(np.log(factors / np.median(factors)), -_MAX_SHIFT, _MAX_SHIFT)
     trust = counts.mean() / (counts.mean() + _TEXTS_FOR_HALF_TRUST)
-    prior = np.log((counts + 2) / (counts.mean() + 2))
     of_traffic, of_examples = np.log1p(_BREADTH_SHARE * shares(np.stack([counts, shown])))
-    prior += _BREADTH * np.maximum(of_traffic - of_examples, 0)
-    return ((1 - uneven) * trust * shift + uneven * prior).astype(np.float32)
+    breadth = _BREADTH * np.maximum(of_traffic - of_examples - _ORDINARY_EXCESS, 0)
+    return ((1 - uneven) * trust * shift + uneven * breadth).astype(np.float32)

@@ -19,7 +19,11 @@ _SAME_TEXT = 0.01
 class Points:
     meaning: np.ndarray
     spelling: np.ndarray
+    """The features as a short vector."""
+    features: sparse.csr_array
+    """The words, word pairs and character n-grams."""
     terms: sparse.csr_array
+    """The words and word pairs."""
     joint: np.ndarray
     """Meaning and spelling together. It is shorter by as much as it lies outside the space."""
 
@@ -33,14 +37,16 @@ class Space:
     def fit(
         cls, spelling: Spelling, queries: Queries, meaning: np.ndarray
     ) -> tuple["Space", Points]:
-        spelt, terms = spelling.vectors(queries)
+        features, terms = spelling.weigh(queries)
+        spelt = features @ spelling.projection
         both = _joined(meaning, spelt)
         axes = np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS:].copy()
-        return cls(spelling, axes), Points(meaning, spelt, terms, both @ axes)
+        return cls(spelling, axes), Points(meaning, spelt, features, terms, both @ axes)
 
     def place(self, queries: Queries, meaning: np.ndarray) -> Points:
-        spelt, terms = self.spelling.vectors(queries)
-        return Points(meaning, spelt, terms, _joined(meaning, spelt) @ self.axes)
+        features, terms = self.spelling.weigh(queries)
+        spelt = features @ self.spelling.projection
+        return Points(meaning, spelt, features, terms, _joined(meaning, spelt) @ self.axes)
 
 
 def _joined(meaning: np.ndarray, spelt: np.ndarray) -> np.ndarray:

@@ -93,7 +93,7 @@ class Spelling:
         axes = randomized_svd(weights, dimensions, n_iter=2, random_state=seed)[2]
         return cls(vocabularies, np.ascontiguousarray(axes.T, dtype=np.float32))
 
-    def vectors(self, queries: Queries) -> tuple[np.ndarray, sparse.csr_array]:
-        """The short vectors, and the weights of just the words and word pairs."""
+    def weigh(self, queries: Queries) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """The weights of all features, and of just the words and word pairs."""
         terms, grams = _weighed(self.vocabularies, _views(queries))
-        return sparse.hstack([terms, grams], format="csr") @ self.projection, terms
+        return sparse.hstack([terms, grams], format="csr"), terms
