@@ -32,6 +32,7 @@ test: lint
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
 bench: setup-all
+	$(BIN)/pip install --quiet fastembed  # a peer
 	$(BIN)/python -m benchmarks.speed
 
 include rasa.mk wheel.mk

@@ -57,15 +57,23 @@ def shortcut_beside_exact(
     quick = BulkLabeler(labeler, Shortcut.fit(labeler, answers, seed=0)).label(texts)
     settled = np.array([verdict.votes == ("wording",) for verdict in quick])
     confidences = np.array([verdict.confidence for verdict in quick])
+    in_scope = np.isin(truth, seed.intents)
+    is_sure = np.array([verdict.status == "sure" for verdict in quick])
     shares = (
         settled,
-        _intents(quick) != _intents(exact),
-        _intents(quick) == truth,
-        _intents(exact) == truth,
-        confidences[settled],
-        (_intents(quick) == truth)[settled],
+        (_intents(quick) != _intents(exact))[in_scope],
+        (_intents(quick) == truth)[in_scope],
+        (_intents(exact) == truth)[in_scope],
+        confidences[settled & is_sure],
+        (_intents(quick) == truth)[settled & is_sure],
     )
     return [f"{np.mean(share):.2%}" for share in shares]
+
+
+def half_of(seed: TrainingData) -> TrainingData:
+    """Every other intent, so that half of the traffic fits none."""
+    kept = sorted(seed.intents)[::2]
+    return TrainingData(tuple(example for example in seed.examples if example.intent in kept))
 
 
 def _intents(verdicts: Sequence[BulkLabel]) -> np.ndarray:
@@ -81,7 +89,8 @@ def main(data: Path) -> None:
     ]
     for name, seed, pool, held_out in splits(data):
         encoders.append([name, *int8_beside_float(seed, held_out, encoder)])
-        shortcuts.append([name, *shortcut_beside_exact(seed, pool, held_out, encoder)])
+        for title, known in ((name, seed), (f"{name}, half of its intents", half_of(seed))):
+            shortcuts.append([title, *shortcut_beside_exact(known, pool, held_out, encoder)])
     for table in (encoders, shortcuts):
         print(*(f"| {' | '.join(row)} |" for row in table), "", sep="\n")
 

@@ -36,12 +36,39 @@ def cases(data: Path, folder: Path) -> list[Case]:
         (project := folder / f"nlu-{count}.yml").write_text('version: "3.1"\nnlu:\n')
         return ["add", queries(count), "--to", project]
 
-    def import_(count: int) -> list[object]:
+    def start_afresh() -> None:
         shutil.rmtree(folder / ".autolf", ignore_errors=True)
         for path in folder.glob("autolf.*"):
             path.unlink()
         peak_megabytes("init", "--train", seed, cwd=folder)
+
+    def import_(count: int) -> list[object]:
+        start_afresh()
         return ["import", queries(count)]
+
+    def with_logged(*arguments: object) -> Callable[[int], Sequence[object]]:
+        def command_line(count: int) -> Sequence[object]:
+            if not (kept := folder / f"logged-{count}").exists():
+                peak_megabytes(*import_(count), cwd=folder)
+                peak_megabytes("run", "label", cwd=folder)
+                kept.mkdir()
+                for path in folder.glob("*autolf*"):
+                    path.rename(kept / path.name)
+            start_afresh()
+            shutil.copytree(kept, folder, dirs_exist_ok=True)
+            return arguments
+
+        return command_line
+
+    def ask(count: int) -> list[object]:
+        start_afresh()
+        return ["ask", queries(count)]
+
+    def faq(count: int) -> list[object]:
+        start_afresh()
+        rows = [{"question": r["text"], "answer": r["intent"]} for r in read_rows(queries(count))]
+        write_rows(rows, sheet := folder / "faq.csv", ["question", "answer"])
+        return ["faq", sheet]
 
     def triage(count: int) -> list[object]:
         issues = some(chat / "herzig" / "issues.jsonl", count)
@@ -62,6 +89,12 @@ def cases(data: Path, folder: Path) -> list[Case]:
         ("`evaluate --runs 1`, rows", 600, lambda n: ["evaluate", queries(n), "--runs", 1]),
         ("`add`, rows", 1_500, add),
         ("`import`, queries", 1_500, import_),
+        ("`report`, logged", 1_500, with_logged("report")),
+        ("`search`, logged", 1_500, with_logged("search", "my account")),
+        ("`check`, logged", 1_500, with_logged("check")),
+        ("`run retrain` with its gate, logged", 1_500, with_logged("run", "retrain")),
+        ("`ask`, queries", 1_500, ask),
+        ("`faq`, rows", 500, faq),
         ("`dialogs`, messages", 2_000, lambda n: ["dialogs", some(replay, n, shuffled=False)]),
         ("`reports`, dialogs", 150, lambda n: ["reports", some(dialogs, n)]),
         ("`triage`, issues to fit and judge", 200, triage),

@@ -25,6 +25,7 @@ from labeling.cores import usable_cores
 MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
     speed_labelling.label_model,
     speed_labelling.label_archive,
+    speed_labelling.dask_workers,
     speed_labelling.word_functions,
     speed_labelling.one_query,
     speed_labelling.start_up,
@@ -34,6 +35,7 @@ MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
     speed_bot.simulation,
     speed_bot.refit,
     speed_bot.large_workspace,
+    speed_bot.ten_million,
     speed_reports.replay,
 ]
 

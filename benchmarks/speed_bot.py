@@ -16,18 +16,27 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.timing import Bench, Measure, megabytes, peak_megabytes, seconds
+from benchmarks.timing import (
+    Bench,
+    Measure,
+    megabytes,
+    peak_megabytes,
+    run,
+    seconds,
+    write_examples,
+)
 from bot import jobs
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
 from bot.sandbox.simulation import save
 from bot.sandbox.slack.screen import Screen
+from bot.search import finding
 from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
-from storage.db import messages, suggestions
+from labeling.progress import track
+from storage.db import Database, messages, suggestions
 from storage.db.messages import Message
-from storage.formats.output import write_rows
 from storage.rasa.datasets import read_examples
 
 _OPENINGS = ["", "hi, ", "quick question: ", "hello there, "]
@@ -57,7 +66,7 @@ def simulation(bench: Bench) -> Iterator[Measure]:
 def refit(bench: Bench) -> Iterator[Measure]:
     """From the press that completes twenty answers until the next plan is stored."""
     with Sandbox() as slack:
-        workspace = _workspace(bench, slack, "refit", "train_5", 20_000)
+        workspace = _workspace(bench, slack, "refit", "train_5", 100_000)
         with served(workspace, slack) as process:
             wait_for_jobs(workspace)
             slack.maintainer.command("/autolf review 500")
@@ -65,8 +74,8 @@ def refit(bench: Bench) -> Iterator[Measure]:
             for _ in range(5):
                 screen = save(slack.maintainer, save(slack.maintainer, screen))
                 times.append(seconds(partial(wait_for_jobs, workspace, ["label"])))
-            work = "Refit after 20 answers: 150 intents, 20,000 queries logged"
-            yield Measure(work, statistics.median(times), 3)
+            work = "Refit after 20 answers: 150 intents, 100,000 queries logged"
+            yield Measure(work, statistics.median(times), 2)
 
             slack.member.say(slack.member.dm, "hello")
             wait_for_jobs(workspace)
@@ -91,16 +100,28 @@ def large_workspace(bench: Bench) -> Iterator[Measure]:
         yield Measure(work, time.perf_counter() - start, 180)
         yield Measure("The same, most memory", peak, 2_000, unit="MB")
 
-        _repeat_messages(workspace, 9)
+        _copy_traffic(workspace.db, 9)
         with served(workspace, slack):
             wait_for_jobs(workspace)
             save(slack.maintainer, _open(slack, "/autolf review 10"))
             with _retraining(workspace):
-                yield from _screens(workspace, slack)
+                yield from _screens(workspace, slack, "during a retraining")
                 yield from _events(bench, slack)
 
 
-def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
+def ten_million(bench: Bench) -> Iterator[Measure]:
+    with Sandbox() as slack:
+        workspace = _workspace(bench, slack, "huge", "train_5", 50_000)
+        run("bot", "run", "label", cwd=workspace.folder)
+        _copy_traffic(workspace.db, 199, new_texts=19)
+        with served(workspace, slack) as process:
+            wait_for_jobs(workspace)
+            save(slack.maintainer, _open(slack, "/autolf review 10"))
+            yield from _screens(workspace, slack, "a million distinct")
+            yield Measure("The same, memory of `serve`", megabytes(process), unit="MB")
+
+
+def _screens(workspace: Workspace, slack: Sandbox, setting: str) -> Iterator[Measure]:
     maintainer = slack.maintainer
 
     def status() -> None:
@@ -117,7 +138,7 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
         return 1000 * seconds(work, runs=5)
 
     logged, waiting = messages.count(workspace.db), suggestions.count_waiting(workspace.db)
-    size = f"{logged:,} logged, {waiting:,} waiting, during a retraining"
+    size = f"{logged:,} logged, {waiting:,} waiting, {setting}"
     yield Measure(f"`/autolf status`: {size}", median_ms(status), 300, unit="ms")
     yield Measure("The Home tab, likewise", median_ms(home), 300, unit="ms")
     for command in (
@@ -129,6 +150,10 @@ def _screens(workspace: Workspace, slack: Sandbox) -> Iterator[Measure]:
         "answers",
         "bugs",
         "report",
+        "faq",
+        "questions",
+        "search my account",
+        "intent balance",
     ):
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
@@ -169,8 +194,7 @@ def trained_workspace(
     folder.mkdir()
     data = read_examples(bench.data / "intents" / "clinc150" / f"{seed}.jsonl")
     left_out, train = sorted(data.intents)[:without_intents], bench.scratch / f"{name}.jsonl"
-    rows = ({"text": e.text, "intent": e.intent} for e in data.examples if e.intent not in left_out)
-    write_rows(rows, train, ["text", "intent"])
+    write_examples((e for e in data.examples if e.intent not in left_out), train)
     # With this threshold every query waits for review, which is the hardest case for the screens.
     workspace = sandbox_workspace(folder, slack, train, threshold=1, **settings)
     train_first_model(workspace, read_training(workspace).data.examples)
@@ -186,16 +210,41 @@ def _workspace(
     return workspace
 
 
-def _repeat_messages(workspace: Workspace, times: int) -> None:
-    """Sending 900,000 repeats through the sandbox would take most of an hour."""
-    columns = "kind, text, text_id, sent_at, logged_at, model"
-    for copy in range(times):
-        workspace.db.write(
-            f"""INSERT INTO messages (origin, {columns})
-            SELECT 'copy:' || ? || origin, {columns} FROM messages WHERE origin LIKE 'file:%'""",
-            [copy],
-        )
-    workspace.db.write("UPDATE texts SET asked = asked * ?", [times + 1])
+def _copy_traffic(db: Database, copies: int, new_texts: int = 0) -> None:
+    """Sending millions through the sandbox would take a day, so they are written directly.
+
+    Each copy is a day older. The first `new_texts` copies are distinct texts, as if labelled.
+    """
+    last = db.value("SELECT max(id) FROM texts")
+    copied = {
+        "predictions": "model, intent, confidence, fallback, entities",
+        "suggestions": "intent, confidence, status, votes, likeliest, nearest, waiting",
+    }
+    for copy in track(range(1, copies + 1), "Copying the traffic"):
+        values = {"copy": copy, "last": last, "shift": last * copy * (copy <= new_texts)}
+        with db.writing_much(), db.transaction():
+            if values["shift"]:
+                db.write(
+                    """INSERT INTO texts SELECT id + :shift, printf('copy%020d', id + :shift),
+                        text || ' ' || :copy, 0, last_logged_at - 86400 * :copy, NULL
+                    FROM texts WHERE id <= :last""",
+                    values,
+                )
+                for table, columns in copied.items():
+                    db.write(
+                        f"""INSERT INTO {table} (text_id, {columns})
+                        SELECT text_id + :shift, {columns} FROM {table} WHERE text_id <= :last""",
+                        values,
+                    )
+            db.write(
+                """INSERT INTO messages (origin, kind, text, text_id, sent_at, logged_at, model)
+                SELECT printf('copy:%03d:%09d', :copy, id), kind, text, text_id + :shift,
+                    sent_at - 86400 * (:copy % 80), logged_at, model
+                FROM messages WHERE origin BETWEEN 'file:' AND 'file;' ORDER BY id""",
+                values,
+            )
+    db.write("UPDATE texts SET asked = (SELECT count(*) FROM messages WHERE text_id = texts.id)")
+    finding.catch_up(db)
 
 
 @contextmanager

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from benchmarks import competitor
-from benchmarks.timing import Bench, Measure, peak_megabytes, run, seconds
+from benchmarks.bulk import half_of
+from benchmarks.timing import Bench, Measure, peak_megabytes, run, seconds, write_examples
 from labeling import votes
 from labeling.encoder import load_encoder
-from labeling.examples import Example
+from labeling.examples import Example, TrainingData
 from labeling.intents.frozen import FrozenLabeler
 from labeling.intents.lfs.words import WordRule
 from labeling.text import normalize
@@ -29,42 +30,80 @@ _PEER = "sentence-transformers + logistic regression"
 
 def label_model(bench: Bench) -> Iterator[Measure]:
     """No timed query is among the examples, or in the pool that the labeler was fitted on."""
-    queries = _new_queries(bench)
-    pool, output = (
-        _write_pool(bench, "queries", (query.text for query in queries)),
-        bench.scratch / "labels.jsonl",
-    )
-    peer_model, fitted = bench.scratch / "peer.npz", _peer_classifier(bench)
-    np.savez(peer_model, weights=fitted.coef_.T, bias=fitted.intercept_, intents=fitted.classes_)
+    queries, output = _new_queries(bench), bench.scratch / "labels.jsonl"
+    pool = _write_pool(bench, "queries", (query.text for query in queries))
 
-    def right() -> str:
-        guesses = [row["intent"] for row in read_rows(output)]
-        hits = [guess == query.intent for guess, query in zip(guesses, queries, strict=True)]
-        return f"{np.mean(hits):.2%} right"
+    def right(half: bool) -> str:
+        known = _seed(bench, half).intents
+        rows = zip(read_rows(output), queries, strict=True)
+        return (
+            f"{np.mean([r['intent'] == q.intent for r, q in rows if q.intent in known]):.1%} right"
+        )
 
-    peer = seconds(partial(run, "benchmarks.speed_peer", pool, peer_model, output))
-    peer_name = f"{_PEER}, {right()}"
-    label = partial(run, "bot", "label", pool, "--model", _saved_labeler(bench), "-o", output)
-    for options, target in (((), 10), (("--exact",), 5)):
-        ours = seconds(partial(label, *options), runs=3)
+    def peer(encoder: str, half: bool) -> tuple[float, str]:
+        model, fitted = bench.scratch / "peer.npz", _peer_classifier(bench, half)
+        np.savez(model, weights=fitted.coef_.T, bias=fitted.intercept_, intents=fitted.classes_)
+        run("benchmarks.speed_peer", encoder, _write_pool(bench, "warm", ["hello"]), model, output)
+        took = seconds(partial(run, "benchmarks.speed_peer", encoder, pool, model, output))
+        return took, f"{encoder} + logistic regression, {right(half)}"
+
+    def ours(half: bool, *options: str) -> tuple[str, float]:
+        model = _saved_labeler(bench, half)
+        took = seconds(
+            partial(run, "bot", "label", pool, "--model", model, "-o", output, *options), 3
+        )
         command = " ".join(["autolf label --model", *options])
-        work = f"`{command}`, {len(queries):,} new queries, whole process, {right()}"
-        yield Measure(work, ours, target, peer, peer_name)
+        traffic = f"{len(queries):,} new queries" + ", half of which fit no intent" * half
+        return f"`{command}`, {traffic}, whole process, {right(half)}", took
+
+    usual = peer("sentence-transformers", False)
+    yield Measure(*ours(False), 15, *usual)
+    yield Measure(*ours(False, "--exact"), 5, *usual)
+    work, took = ours(True)
+    yield Measure(work, took, 10, *peer("sentence-transformers", True))
+    yield Measure("The same, beside the fastest peer", took, 2, *peer("fastembed", True))
 
 
 def label_archive(bench: Bench) -> Iterator[Measure]:
     texts = [query.text for query in _new_queries(bench)]
-    pools = {
-        f"{10 * len(texts):,} distinct queries": [f"{t} {n}" for n in range(10) for t in texts],
-        f"a million rows of {len(texts):,} queries": list(islice(cycle(texts), 1_000_000)),
+    distinct = [f"{text} {n}" for n in range(10) for text in texts]
+    pools: dict[str, tuple[list[str], int]] = {
+        f"{len(distinct):,} distinct queries": (distinct, len(distinct)),
+        f"a million rows of {len(texts):,} queries": (texts, 1_000_000),
+        f"ten million rows of {len(texts):,} queries": (texts, 10_000_000),
     }
     options = ("--model", _saved_labeler(bench), "-o", bench.scratch / "labels.jsonl")
-    for size, rows in pools.items():
-        pool, start = _write_pool(bench, "archive", rows), time.perf_counter()
+    for size, (source, rows) in pools.items():
+        pool, start = (
+            _write_pool(bench, "archive", islice(cycle(source), rows)),
+            time.perf_counter(),
+        )
         peak = peak_megabytes("label", pool, *options)
-        rate = len(rows) / (time.perf_counter() - start)
+        rate = rows / (time.perf_counter() - start)
         yield Measure(f"`autolf label --model`, {size}", rate, unit="rows a second")
         yield Measure("The same, most memory", peak, unit="MB")
+
+
+def dask_workers(bench: Bench) -> Iterator[Measure]:
+    import distributed
+
+    texts = [f"{query.text} {n}" for n in range(2) for query in _new_queries(bench)]
+    label = ("label", _write_pool(bench, "dask", texts), "--model", _saved_labeler(bench))
+
+    def on_cluster(workers: int) -> float:
+        with distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            local_directory=bench.scratch,
+        ) as cluster:
+            options = ("--dask", cluster.scheduler_address, "-o", bench.scratch / "labels.jsonl")
+            return seconds(partial(run, "bot", *label, *options))
+
+    work = f"`autolf label --dask`, {len(texts):,} distinct queries, two one-thread workers"
+    yield Measure(work, on_cluster(2), 1.7, on_cluster(1), "one such worker")
 
 
 def word_functions(bench: Bench) -> Iterator[Measure]:
@@ -142,17 +181,22 @@ def _new_queries(bench: Bench) -> list[Example]:
     return _shuffled(bench)[:_QUERIES]
 
 
-@cache
-def _saved_labeler(bench: Bench) -> Path:
-    pool = _write_pool(bench, "history", (query.text for query in _shuffled(bench)[_QUERIES:]))
-    seed, folder = bench.data / "intents" / "clinc150" / "train_5.jsonl", bench.scratch / "labeler"
-    run("bot", "label", pool, "--train", seed, "--save", folder)
+def _seed(bench: Bench, half: bool) -> TrainingData:
+    seed = TrainingData(_split(bench, "train_5"))
+    return half_of(seed) if half else seed
+
+
+def _saved_labeler(bench: Bench, half: bool = False) -> Path:
+    folder, seed = bench.scratch / f"labeler-{half}", bench.scratch / "seed.jsonl"
+    if not folder.exists():
+        pool = _write_pool(bench, "history", (query.text for query in _shuffled(bench)[_QUERIES:]))
+        write_examples(_seed(bench, half).examples, seed)
+        run("bot", "label", pool, "--train", seed, "--save", folder)
     return folder
 
 
-@cache
-def _peer_classifier(bench: Bench) -> Any:
-    examples = _split(bench, "train_5")
+def _peer_classifier(bench: Bench, half: bool = False) -> Any:
+    examples = _seed(bench, half).examples
     vectors = competitor.embed([example.text for example in examples])
     return competitor.fit(vectors, [example.intent for example in examples])
 

@@ -4,13 +4,16 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psutil
+
+from labeling.examples import Example
+from storage.formats.output import write_rows
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,10 @@ def run(module: str, *arguments: object, cwd: Path | None = None) -> None:
     done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=cwd)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")
+
+
+def write_examples(examples: Iterable[Example], path: Path) -> None:
+    write_rows(({"text": e.text, "intent": e.intent} for e in examples), path, ["text", "intent"])
 
 
 def megabytes(process: psutil.Process) -> float:

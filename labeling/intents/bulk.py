@@ -72,13 +72,15 @@ class Shortcut:
                 intent, float(self.confidences[places[row]]), status, votes
             )
         if self.distilled and (new := [text for text in texts if text not in found]):
-            choices, confidences = self.distilled.settle(new)
+            choices, confidences, fits_none = self.distilled.settle(new, labeler.sure_from)
             rows, intents = np.flatnonzero(choices != ABSTAIN), labeler.intents
             doubted = labeler.may_doubt([new[row] for row in rows], choices[rows])
-            for row in rows[~doubted].tolist():
-                confidence = round(float(confidences[row]), 4)
+            for row in rows[fits_none[rows] | ~doubted].tolist():
                 found[new[row]] = BulkLabel(
-                    intents[choices[row]], confidence, "sure", _DISTILLED_VOTES
+                    intents[choices[row]],
+                    round(float(confidences[row]), 4),
+                    "unknown" if fits_none[row] else "sure",
+                    _DISTILLED_VOTES,
                 )
         return found
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +20,17 @@ _GROUP = 200
 """How many held-out texts share one estimate of confidence, at least."""
 _DISAGREEMENT_OF_SETTLED = 0.01
 _DISAGREEMENT_OF_ALL = 0.0035
+_CLEARLY_NO_INTENT = 0.03
+"""Above this confidence, the labeler's guess for an `unknown` text is worth asking for."""
+
+
+class Settled(NamedTuple):
+    """Each is (texts,)."""
+
+    intents: np.ndarray
+    """`ABSTAIN` where the labeler must be asked."""
+    confidences: np.ndarray
+    fits_no_intent: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,8 @@ class DistilledModel:
     """The least clarity at which it settles a text."""
     curve: np.ndarray
     """(2, groups): rising clarities, and the labeler's mean confidence in its choice there."""
+    has_no_intent: bool = False
+    """Whether the last class stands for texts that clearly fit no intent."""
 
     @classmethod
     def fit(
@@ -50,7 +64,10 @@ class DistilledModel:
         # Repeats would vouch for each other across the folds.
         distinct = list({normalize(text): row for row, text in enumerate(texts)}.values())
         rows = np.random.default_rng(seed).permutation(distinct)[:_MAX_TEXTS].astype(np.int64)
-        classes = labels[rows] + 1
+        labels, confidences = labels[rows], confidences[rows]
+        no_intent = int(labels.max(initial=0)) + 1
+        is_clear = (labels == ABSTAIN) & (confidences < _CLEARLY_NO_INTENT)
+        classes = np.where(is_clear, no_intent, labels) + 1
         if len(rows) < _GROUP * _FOLDS or np.sum(np.bincount(classes) >= _FOLDS) < 2:
             return None
         counts = _counts([texts[row] for row in rows])
@@ -59,33 +76,38 @@ class DistilledModel:
         if not len(known):
             return None
         features = hashing.tf_idf(counts, rarity)[:, known]
-        n_classes = int(classes.max()) + 1
+        n_classes = no_intent + 2
 
         def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
             return _fit(features[seen], classes[seen], n_classes, seed).scores(features[held])
 
         choices, clarity = _choose(out_of_fold(assign_folds(classes, _FOLDS, seed), held_out))
         order = np.argsort(-clarity, kind="stable")[: np.isfinite(clarity).sum()]
-        agrees = (choices == labels[rows])[order]
-        groups = _trusted_groups(agrees, confidences[rows][order], sure, len(rows))
+        says_none = (choices == no_intent)[order]
+        labels, confidences = labels[order], confidences[order]
+        # To call an unknown text so loses only the chance that the labeler's guess was right.
+        losses = np.where(says_none & (labels == ABSTAIN), confidences, choices[order] != labels)
+        rightness = np.where(says_none, 1, confidences) * (1 - losses)
+        groups = _trusted_groups(losses, rightness, sure, len(rows))
         if not groups:
             return None
-        curve = [
-            (clarity[order[group]].mean(), (agrees * confidences[rows][order])[group].mean())
-            for group in reversed(groups)
-        ]
+        named = [some for group in reversed(groups) if len(some := group[~says_none[group]])]
+        curve = [(clarity[order[some]].mean(), rightness[some].mean()) for some in named]
         threshold = float(clarity[order[groups[-1][-1]]])
-        return cls(
-            rarity, known, _fit(features, classes, n_classes, seed), threshold, np.array(curve).T
-        )
+        linear = _fit(features, classes, n_classes, seed)
+        return cls(rarity, known, linear, threshold, np.array(curve or [(0, 0)]).T, True)
 
-    def settle(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """(texts,) intents, `ABSTAIN` where the labeler must be asked; and (texts,) confidences."""
-        features = hashing.tf_idf(_counts(texts), self.rarity)[:, self.known]
-        choices, clarity = _choose(self.linear.scores(features))
-        return np.where(clarity >= self.threshold, choices, ABSTAIN), np.interp(
-            clarity, *self.curve
-        )
+    def settle(self, texts: Sequence[str], sure: float) -> Settled:
+        scores = self.linear.scores(hashing.tf_idf(_counts(texts), self.rarity)[:, self.known])
+        choices, clarity = _choose(scores)
+        confidences = np.interp(clarity, *self.curve)
+        fits_no_intent = (choices == scores.shape[1] - 2) & self.has_no_intent
+        if fits_no_intent.any():
+            choices[fits_no_intent] = scores[fits_no_intent, 1:-1].argmax(axis=1)
+            confidences[fits_no_intent] = 0
+        # A group may have been trusted for its texts of the other kind.
+        is_settled = (clarity >= self.threshold) & (fits_no_intent | (confidences >= sure))
+        return Settled(np.where(is_settled, choices, ABSTAIN), confidences, fits_no_intent)
 
 
 def _counts(texts: Sequence[str]) -> sparse.csr_array:
@@ -111,17 +133,17 @@ def _choose(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _trusted_groups(
-    agrees: np.ndarray, confidences: np.ndarray, sure: float, total: int
+    losses: np.ndarray, rightness: np.ndarray, sure: float, total: int
 ) -> list[np.ndarray]:
     """Runs of held-out texts, from the clearest down to the last that is safe to settle."""
     size = max(_GROUP, total // 40)
     groups, trusted = [], 0
-    for end in range(size, len(agrees) + 1, size):
+    for end in range(size, len(losses) + 1, size):
         groups.append(np.arange(end - size, end))
-        if (agrees * confidences)[groups[-1]].mean() < sure:
+        if rightness[groups[-1]].mean() < sure:
             break
         # One more than seen, since few disagreements in few texts prove little.
-        disagreements = np.sum(~agrees[:end]) + 1
+        disagreements = losses[:end].sum() + 1
         if disagreements <= min(_DISAGREEMENT_OF_SETTLED * end, _DISAGREEMENT_OF_ALL * total):
             trusted = len(groups)
     return groups[:trusted]
