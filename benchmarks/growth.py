@@ -7,6 +7,7 @@ import argparse
 import shutil
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -23,11 +24,7 @@ def cases(data: Path, folder: Path) -> list[Case]:
     clinc, chat = data / "intents" / "clinc150", data / "chat"
     seed = clinc / "train_5.jsonl"
 
-    def some(source: Path, count: int, *, shuffled: bool = True) -> Path:
-        rows = [dict(row) for row in read_rows(source)]
-        rows = Random(0).sample(rows, count) if shuffled else rows[:count]
-        write_rows(rows, path := folder / f"{source.stem}-{count}.jsonl", list(rows[0]))
-        return path
+    some = partial(_some, folder)
 
     def queries(count: int) -> Path:
         return some(clinc / "train.jsonl", count)
@@ -36,6 +33,33 @@ def cases(data: Path, folder: Path) -> list[Case]:
         (project := folder / f"nlu-{count}.yml").write_text('version: "3.1"\nnlu:\n')
         return ["add", queries(count), "--to", project]
 
+    def triage(count: int) -> list[object]:
+        issues = some(chat / "herzig" / "issues.jsonl", count)
+        return ["triage", issues, "--train", issues]
+
+    def patterns(count: int) -> list[object]:
+        intent = next(iter(read_rows(seed)))["intent"]
+        rows = [{**r, "it": r["intent"] == intent} for r in read_rows(clinc / "train_10.jsonl")]
+        write_rows(rows, labelled := folder / "labelled.jsonl", ["text", "it"])
+        return ["patterns", queries(count), "--train", labelled, "--field", "it"]
+
+    replay, dialogs = chat / "slack_replay/racket-general.jsonl", chat / "buglistener/dialogs.jsonl"
+    return [
+        ("`label --train`, pool", 1_500, lambda n: ["label", queries(n), "--train", seed]),
+        ("`functions`, examples", 1_500, lambda n: ["functions", "--train", queries(n)]),
+        ("`discover`, pool", 1_500, lambda n: ["discover", queries(n), "--train", seed]),
+        ("`audit`, examples", 1_500, lambda n: ["audit", queries(n)]),
+        ("`evaluate --runs 1`, rows", 600, lambda n: ["evaluate", queries(n), "--runs", 1]),
+        ("`add`, rows", 1_500, add),
+        *_workspace_cases(folder, seed, queries),
+        ("`dialogs`, messages", 2_000, lambda n: ["dialogs", some(replay, n, shuffled=False)]),
+        ("`reports`, dialogs", 150, lambda n: ["reports", some(dialogs, n)]),
+        ("`triage`, issues to fit and judge", 200, triage),
+        ("`patterns`, pool", 1_500, patterns),
+    ]
+
+
+def _workspace_cases(folder: Path, seed: Path, queries: Callable[[int], Path]) -> list[Case]:
     def start_afresh() -> None:
         shutil.rmtree(folder / ".autolf", ignore_errors=True)
         for path in folder.glob("autolf.*"):
@@ -70,24 +94,7 @@ def cases(data: Path, folder: Path) -> list[Case]:
         write_rows(rows, sheet := folder / "faq.csv", ["question", "answer"])
         return ["faq", sheet]
 
-    def triage(count: int) -> list[object]:
-        issues = some(chat / "herzig" / "issues.jsonl", count)
-        return ["triage", issues, "--train", issues]
-
-    def patterns(count: int) -> list[object]:
-        intent = next(iter(read_rows(seed)))["intent"]
-        rows = [{**r, "it": r["intent"] == intent} for r in read_rows(clinc / "train_10.jsonl")]
-        write_rows(rows, labelled := folder / "labelled.jsonl", ["text", "it"])
-        return ["patterns", queries(count), "--train", labelled, "--field", "it"]
-
-    replay, dialogs = chat / "slack_replay/racket-general.jsonl", chat / "buglistener/dialogs.jsonl"
     return [
-        ("`label --train`, pool", 1_500, lambda n: ["label", queries(n), "--train", seed]),
-        ("`functions`, examples", 1_500, lambda n: ["functions", "--train", queries(n)]),
-        ("`discover`, pool", 1_500, lambda n: ["discover", queries(n), "--train", seed]),
-        ("`audit`, examples", 1_500, lambda n: ["audit", queries(n)]),
-        ("`evaluate --runs 1`, rows", 600, lambda n: ["evaluate", queries(n), "--runs", 1]),
-        ("`add`, rows", 1_500, add),
         ("`import`, queries", 1_500, import_),
         ("`report`, logged", 1_500, with_logged("report")),
         ("`search`, logged", 1_500, with_logged("search", "my account")),
@@ -95,11 +102,14 @@ def cases(data: Path, folder: Path) -> list[Case]:
         ("`run retrain` with its gate, logged", 1_500, with_logged("run", "retrain")),
         ("`ask`, queries", 1_500, ask),
         ("`faq`, rows", 500, faq),
-        ("`dialogs`, messages", 2_000, lambda n: ["dialogs", some(replay, n, shuffled=False)]),
-        ("`reports`, dialogs", 150, lambda n: ["reports", some(dialogs, n)]),
-        ("`triage`, issues to fit and judge", 200, triage),
-        ("`patterns`, pool", 1_500, patterns),
     ]
+
+
+def _some(folder: Path, source: Path, count: int, *, shuffled: bool = True) -> Path:
+    rows = [dict(row) for row in read_rows(source)]
+    rows = Random(0).sample(rows, count) if shuffled else rows[:count]
+    write_rows(rows, path := folder / f"{source.stem}-{count}.jsonl", list(rows[0]))
+    return path
 
 
 def main() -> None:

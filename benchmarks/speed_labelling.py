@@ -36,9 +36,8 @@ def label_model(bench: Bench) -> Iterator[Measure]:
     def right(half: bool) -> str:
         known = _seed(bench, half).intents
         rows = zip(read_rows(output), queries, strict=True)
-        return (
-            f"{np.mean([r['intent'] == q.intent for r, q in rows if q.intent in known]):.1%} right"
-        )
+        hits = [row["intent"] == query.intent for row, query in rows if query.intent in known]
+        return f"{np.mean(hits):.1%} right"
 
     def peer(encoder: str, half: bool) -> tuple[float, str]:
         model, fitted = bench.scratch / "peer.npz", _peer_classifier(bench, half)
@@ -48,10 +47,8 @@ def label_model(bench: Bench) -> Iterator[Measure]:
         return took, f"{encoder} + logistic regression, {right(half)}"
 
     def ours(half: bool, *options: str) -> tuple[str, float]:
-        model = _saved_labeler(bench, half)
-        took = seconds(
-            partial(run, "bot", "label", pool, "--model", model, "-o", output, *options), 3
-        )
+        label = ("label", pool, "--model", _saved_labeler(bench, half), "-o", output, *options)
+        took = seconds(partial(run, "bot", *label), runs=3)
         command = " ".join(["autolf label --model", *options])
         traffic = f"{len(queries):,} new queries" + ", half of which fit no intent" * half
         return f"`{command}`, {traffic}, whole process, {right(half)}", took
@@ -74,10 +71,8 @@ def label_archive(bench: Bench) -> Iterator[Measure]:
     }
     options = ("--model", _saved_labeler(bench), "-o", bench.scratch / "labels.jsonl")
     for size, (source, rows) in pools.items():
-        pool, start = (
-            _write_pool(bench, "archive", islice(cycle(source), rows)),
-            time.perf_counter(),
-        )
+        pool = _write_pool(bench, "archive", islice(cycle(source), rows))
+        start = time.perf_counter()
         peak = peak_megabytes("label", pool, *options)
         rate = rows / (time.perf_counter() - start)
         yield Measure(f"`autolf label --model`, {size}", rate, unit="rows a second")
