@@ -69,7 +69,7 @@ def _from_file(path: Path) -> Iterator[Message]:
 def _texts_and_senders(path: Path) -> Iterator[tuple[str, str | None]]:
     if is_rasa_source(path):
         return ((text, None) for text in read_pool(path))
-    return ((row.text(), _sender(row)) for row in stream_rows(path, ("text",)))
+    return ((row.text(), _sender(row)) for row in stream_rows(path, ("text",), _SENDER_COLUMNS))
 
 
 def _sender(row: Row) -> str | None:

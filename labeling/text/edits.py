@@ -1,15 +1,15 @@
 """Telling an edit that takes something out of a message from one that mends its spelling."""
 
-import re
 from difflib import get_close_matches
 
-_WORD = re.compile(r"\w+")
+from labeling.text import WORD
+
 _LEAST_LIKENESS = 0.75
 
 
 def words_taken_out(before: str, after: str) -> set[str]:
     """In lower case. Any of them may be a secret that no masker would recognise."""
-    earlier, later = (set(_WORD.findall(text.casefold())) for text in (before, after))
+    earlier, later = (set(WORD.findall(text.casefold())) for text in (before, after))
     added = [word for word in later - earlier if word.isalpha()]
 
     def is_mended(word: str) -> bool:
@@ -20,4 +20,4 @@ def words_taken_out(before: str, after: str) -> set[str]:
 
 
 def has_any(text: str, words: set[str]) -> bool:
-    return not words.isdisjoint(_WORD.findall(text.casefold()))
+    return not words.isdisjoint(WORD.findall(text.casefold()))

@@ -11,16 +11,16 @@ import pyarrow.parquet as pq
 from labeling.batches import batched
 from labeling.errors import InputError
 from storage.formats.limits import MB, check_size
-from storage.formats.row import Header, Row
+from storage.formats.row import Header, Row, column_key
 
 _READ_BATCH = 1_024
 _WRITE_BATCH = 32_768
 
 
 def parquet_rows(
-    path: Path, required: Sequence[str], max_size: int | None, only_required: bool
+    path: Path, required: Sequence[str], max_size: int | None, optional: Sequence[str] | None
 ) -> Iterator[Row]:
-    """A row's `line` is its number, from one."""
+    """A row's `line` is its number, from one. With `optional`, no other columns are read."""
     try:
         with pq.ParquetFile(path, buffer_size=MB, pre_buffer=False) as file:
             if max_size:
@@ -28,8 +28,9 @@ def parquet_rows(
                 check_size(path, sum(group.total_byte_size for group in groups), max_size)
             names = file.schema_arrow.names
             header = Header(names, required, path, 1)
-            if only_required:
-                names = [names[header.names.index(wanted)] for wanted in required]
+            if optional is not None:
+                kept = (header.index.get(column_key(name)) for name in (*required, *optional))
+                names = [names[column] for column in kept if column is not None]
                 header = Header(names, required, path, 1)
             batches = file.iter_batches(_READ_BATCH, columns=names, use_threads=False)
             columns = ([column.to_pylist() for column in batch.columns] for batch in batches)

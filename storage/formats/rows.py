@@ -36,12 +36,14 @@ def read_rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
         yield row
 
 
-def stream_rows(path: Path, required: Sequence[str]) -> Iterator[Row]:
-    """Rows of a file of any size. Only the required columns are sure to be read."""
-    return _rows(path, required, None)
+def stream_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
+    """Rows of a file of any size. Only the columns that are named here are sure to be read."""
+    return _rows(path, required, None, optional)
 
 
-def _rows(path: Path, required: Sequence[str], max_size: int | None) -> Iterator[Row]:
+def _rows(
+    path: Path, required: Sequence[str], max_size: int | None, optional: Sequence[str] | None = None
+) -> Iterator[Row]:
     kind = format_of(path)
     if path.is_dir():
         raise InputError(f"{path}: a folder, where a file of rows is needed")
@@ -54,7 +56,7 @@ def _rows(path: Path, required: Sequence[str], max_size: int | None) -> Iterator
         require("parquet", f"{path}: reading Parquet")
         from storage.formats.parquet import parquet_rows
 
-        return parquet_rows(path, required, max_size, only_required=max_size is None)
+        return parquet_rows(path, required, max_size, optional)
     return _text_rows(read_lines(path, max_size), path, required)
 
 

@@ -2,14 +2,16 @@
 
 import os
 import threading
+from pathlib import Path
 
 import pytest
 
 from bot import jobs
 from bot.answering import parse
 from bot.jobs.runner import run_now, run_requested
-from storage.db import Database, messages, predictions, suggestions
+from storage.db import Database, erasing, messages, predictions, suggestions
 from storage.db.messages import Message
+from storage.formats.output import write_rows
 from tests.support import autolf, parse_jsonl
 
 POPULAR = "where is the money that you owe me"
@@ -71,6 +73,20 @@ def test_a_pipe_is_imported_whole(make_bot, monkeypatch, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_text, args=["\n".join(TEXTS)], daemon=True).start()
     assert autolf("import", pipe).stdout == "100 messages logged.\n"
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.jsonl", "log.xlsx", "log.parquet"])
+def test_the_senders_in_any_kind_of_table_can_be_erased(make_bot, monkeypatch, name):
+    bot = make_bot(None, connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    rows = [
+        {"Query": "mine", "User ID": "ann", "x": 1},
+        {"Query": "yours", "User ID": "bo", "x": 2},
+    ]
+    write_rows(rows, Path(name), list(rows[0]))
+    autolf("import", name)
+    assert erasing.purge_user(bot.db, "ann").messages == 1
+    assert bot.db.column("SELECT text FROM queries") == ["yours"]
 
 
 def test_logging_many_at_once_stores_what_logging_each_would(tmp_path):
