@@ -1,70 +1,147 @@
 """Sorting a report's sentences under its headings. `--rebuild` fits the shipped weights."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 import numpy as np
 
-from benchmarks.reports import Predict, f1, rows_of
-from labeling.dialogs import parts
-from labeling.dialogs.probe import Block, Probe, middle_layers
-from labeling.encoder import load_encoder
-from labeling.models.folds import assign_folds, out_of_fold
-from labeling.text.cleanup import clean
+from benchmarks.labelled_talk import Talk, read_talks, talk_of
+from benchmarks.sorter_fitting import fit_sorter
+from labeling.dialogs.detect import Detector
+from labeling.dialogs.draft import NEEDED, Draft, draft_reports
+from labeling.dialogs.parts import PARTS, Sorter
+from labeling.dialogs.statements import statements_of
+from labeling.models.folds import assign_folds
+from labeling.text.sentences import sentence_spans
 from storage.formats.chat import read_sentences
 from storage.formats.rows import read_rows
 
+CONVERSATIONS = ("train_office", "train_products", "train_technical", "train_rambling")
+TRAINING = (*CONVERSATIONS, "train_sentences")
 
-def sorting(chat: Path) -> None:
-    path = chat / "buglistener/sentences.jsonl"
-    texts, names = (np.array(column) for column in read_sentences(path))
-    labels, rows = np.array([parts.PARTS.index(name) for name in names]), list(read_rows(path))
-    folds = np.array([row["fold"] for row in rows])
 
-    def show(
-        name: str, split: np.ndarray, predict: Predict, among: np.ndarray | None = None
-    ) -> None:
-        found, kept = (
-            out_of_fold(split, predict).argmax(axis=1),
-            slice(None) if among is None else among,
+def f1_by_part(talks: Sequence[Talk], drafts: Sequence[Draft]) -> dict[str, float]:
+    """A sentence that the draft lacks is missed, and one that it should lack is wrong."""
+    labelled: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    for talk, draft in zip(talks, drafts, strict=True):
+        for own in talk.labelled:
+            labelled.update(role for text, role in own for _ in sentence_spans(text, False))
+        for sentence in draft.sentences:
+            role = talk.role_of(sentence.text, sentence.message)
+            found[sentence.part] += 1
+            right[role] += role == sentence.part
+    return {part: 200 * right[part] / max(1, labelled[part] + found[part]) for part in NEEDED}
+
+
+def show(name: str, talks: Sequence[Talk], drafts: Sequence[Draft]) -> None:
+    each = list(f1_by_part(talks, drafts).values())
+    print(f"  {name:48} mean F1 {np.mean(each):.1f}  {np.round(each, 1)}")
+
+
+def show_the_rest(talks: Sequence[Talk], drafts: Sequence[Draft]) -> None:
+    counts: Counter[str] = Counter()
+    for talk, draft in zip(talks, drafts, strict=True):
+        said = [
+            (message.author, role)
+            for message, own in zip(talk.dialog, talk.labelled, strict=True)
+            for _, role in own
+        ]
+        people = {author for author, role in said if role in ("observed", "me too")}
+        counts["conversations"] += 1
+        counts["with the right count of people"] += len(people) == len(draft.affected)
+        counts["with a labelled environment"] += (given := any(r == "environment" for _, r in said))
+        counts["of those, drafted with one"] += given and bool(draft.parts["environment"])
+        counts["asides"] += sum(role == "aside" for _, role in said)
+        counts["of those, in a draft"] += sum(
+            talk.role_of(s.text, s.message) == "aside" for s in draft.sentences
         )
-        each = [f1(labels[kept] == part, found[kept] == part)[2] for part in range(3)]
-        print(f"  {name:44} mean F1 {np.mean(each):.1f}  {np.round(each, 1)}")
+    print("   ", "; ".join(f"{name}: {count}" for name, count in counts.items()))
 
-    def probe(*blocks: Block) -> Predict:
-        return lambda seen, unseen: Probe.fit(
-            rows_of(blocks, seen), labels[seen], len(parts.PARTS), 0, parts.BALANCE
-        ).probabilities(rows_of(blocks, unseen))
 
-    def sorter(seen: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-        fitted = parts.Sorter.fit(texts[seen].tolist(), names[seen].tolist())
-        return fitted.probabilities(texts[unseen].tolist())
+def drafted(talks: Sequence[Talk], sorter: Sorter) -> list[Draft]:
+    return draft_reports([talk.dialog for talk in talks], sorter, [talk.start for talk in talks])
 
-    print("sentences:", *parts.PARTS[:3])
-    show("sorter, source's folds", folds, sorter)
+
+def training_talks(without: str = "") -> list[Talk]:
+    return [talk for name in TRAINING if name != without for talk in read_talks(name)]
+
+
+def everyday(public: Sequence[tuple[str, str]], shown: int) -> None:
+    print("everyday conversations:", *NEEDED)
+    talks, drafts = [], []
+    for name in CONVERSATIONS:
+        talks += (left_out := read_talks(name))
+        drafts += drafted(left_out, fit_sorter(training_talks(name), public))
+    show("each training file left out in turn", talks, drafts)
+    show_the_rest(talks, drafts)
+
+    talks, sorter = read_talks("test"), Sorter.load()
+    dialogs = [talk.dialog for talk in talks]
+    show("test, from the labelled message", talks, drafted(talks, sorter))
+    starts = [found.bug.position for found in Detector.load().find(dialogs)]
+    drafts = draft_reports(dialogs, sorter, starts)
+    show("test, from the message that the detector finds", talks, drafts)
+    show_the_rest(talks, drafts)
+    for draft in drafts[:shown]:
+        print(f"\n{draft.title} ({len(draft.affected)})")
+        print(*(f"  {s.part:12} {s.text}" for s in draft.sentences), sep="\n")
+
+
+def buglistener(path: Path) -> None:
+    public, rows = list(zip(*read_sentences(path), strict=True)), list(read_rows(path))
+    labels = np.array([PARTS.index(part) for _, part in public])
+    alone = [statements_of(talk_of([("a", [one])]).dialog, 0) for one in public]
+
+    def sorted_by(sorter: Sorter, among: np.ndarray) -> list[int]:
+        """A text that is split goes by its longest sentence."""
+        return [
+            int(chances[np.argmax([len(s.text) for s in alone[at]])].argmax()) if alone[at] else -1
+            for at, chances in zip(
+                among, sorter.probabilities([alone[at] for at in among]), strict=True
+            )
+        ]
+
+    def score(name: str, found: np.ndarray) -> None:
+        both = [((found == part) & (labels == part)).sum() for part in range(3)]
+        each = [200 * n / ((found == p).sum() + (labels == p).sum()) for p, n in enumerate(both)]
+        print(f"  {name:48} mean F1 {np.mean(each):.1f}  {np.round(each, 1)}")
+
+    print("BugListener's sentences:", *NEEDED)
     dialogs = [row["dialog_id"] or row["id"] for row in rows]
-    show("sorter, folds of whole dialogs", assign_folds(labels, 10, 0, dialogs), sorter)
-    cleaned = [clean(text) for text in texts]
-    middle = middle_layers(cleaned), 1.0
-    show("without the outright phrases", folds, probe(middle))
-    show("the same, folds 6 to 9 alone", folds, probe(middle), among=folds >= 6)
-    show("the encoder's last layer instead", folds, probe((load_encoder().encode(cleaned), 1)))
-    bee = dict(zip(*read_sentences(chat / "bee/sentences.jsonl"), strict=True))
-    taught = parts.Sorter.fit(list(bee), list(bee.values())).probe.probabilities([middle])
-    show("with a sorter fitted on BEE as input", folds, probe(middle, (np.log(taught), 0.03)))
+    for name, folds, is_own in (
+        ("--sentences, the source's folds", np.array([row["fold"] for row in rows]), True),
+        ("--sentences, folds of whole dialogs", assign_folds(labels, 10, 0, dialogs), True),
+        ("as shipped, three folds of whole dialogs", assign_folds(labels, 3, 0, dialogs), False),
+    ):
+        found = np.empty_like(labels)
+        for fold in np.unique(folds):
+            seen = [public[at] for at in np.flatnonzero(folds != fold)]
+            texts, parts = zip(*seen, strict=True)
+            sorter = Sorter.fit(texts, parts) if is_own else fit_sorter(training_talks(), seen)
+            found[folds == fold] = sorted_by(sorter, np.flatnonzero(folds == fold))
+        # This data counts the environment among the steps.
+        score(name, np.where(found == PARTS.index("environment"), PARTS.index("steps"), found))
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
-@click.option(
-    "--rebuild", is_flag=True, help="Fit on all labelled data, replace the weights, stop."
-)
-def main(data: Path, rebuild: bool) -> None:
+@click.option("--rebuild", is_flag=True, help="Fit on the training data, save the weights, stop.")
+@click.option("--only", type=click.Choice(["everyday", "buglistener"]))
+@click.option("--show", "shown", default=0, help="Print this many of the test's drafts.")
+def main(data: Path, rebuild: bool, only: str | None, shown: int) -> None:
+    path = data / "chat/buglistener/sentences.jsonl"
+    public = list(zip(*read_sentences(path), strict=True))
     if rebuild:
-        sentences = read_sentences(data / "chat/buglistener/sentences.jsonl")
-        parts.Sorter.fit(*sentences).save(parts.Sorter.SHIPPED)
-    else:
-        sorting(data / "chat")
+        fit_sorter(training_talks(), public).save(Sorter.SHIPPED)
+        return
+    if only in (None, "everyday"):
+        everyday(public, shown)
+    if only in (None, "buglistener"):
+        buglistener(path)
 
 
 if __name__ == "__main__":

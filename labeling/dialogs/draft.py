@@ -7,25 +7,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeling.batches import batched
+from labeling.dialogs.environment import environment_in
 from labeling.dialogs.messages import Dialog
-from labeling.dialogs.parts import PARTS, Sorter
-from labeling.dialogs.pleasantries import without_pleasantries
+from labeling.dialogs.parts import PARTS, ROLES, Sorter
+from labeling.dialogs.statements import Statement, statements_of
 from labeling.dialogs.titles import choose_title
 from labeling.progress import track
-from labeling.text.sentences import CODE_BLOCK, INLINE_CODE, URL, split_sentences
+from labeling.text.sentences import CODE_BLOCK, FILE_NOTE, INLINE_CODE, URL
 
 NEEDED = ("observed", "expected", "steps")
 """The parts without which a report is incomplete."""
 
 _UNASKED = 0.55
 _BATCH = 200
+_SURELY_ASIDE = 0.7
+"""Below this, what the reporter said stays: a line is quicker to delete than to find."""
+_BARE_ME_TOO = 10
+"""In words. A longer one adds something of its own."""
 _ATTACHMENT = re.compile(f"{CODE_BLOCK}|{INLINE_CODE}|{URL}")
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    """Verbatim."""
+    """Verbatim, but for a long paste."""
     part: str
     message: int
     """The position, in the dialog, of the message that holds it."""
@@ -62,10 +67,8 @@ def draft_reports(
         starts = [next((at for at, m in enumerate(d) if not m.system), 0) for d in dialogs]
     drafts: list[Draft] = []
     for batch in batched(track(list(zip(dialogs, starts, strict=True)), "Drafting"), _BATCH):
-        said = [_reporter_sentences(dialog, start) for dialog, start in batch]
-        chances = sorter.probabilities([sentence for own in said for sentence in own])
-        each = np.split(chances, np.cumsum([len(own) for own in said]))
-        drafts += map(_draft, said, each, (start for _, start in batch))
+        said = [statements_of(dialog, start) for dialog, start in batch]
+        drafts += map(_draft, said, sorter.probabilities(said), (start for _, start in batch))
     return drafts
 
 
@@ -78,26 +81,70 @@ def worth_reading(chance: float, draft: Draft) -> bool:
     return chance >= _UNASKED and "observed" not in draft.missing
 
 
-def _reporter_sentences(dialog: Dialog, start: int) -> dict[str, int]:
-    """What the reporter said, less small talk and repeats, and in which message."""
-    said: dict[str, int] = {}
-    for at, message in enumerate(dialog[start:], start):
-        if not message.system and message.author == dialog[start].author:
-            for sentence in filter(None, map(without_pleasantries, split_sentences(message.text))):
-                said.setdefault(sentence, at)
-    return said
+def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:
+    roles = _roles(said, chances)
+    affected: dict[str | None, int] = {s.author: start for s in said if s.since_start == 0}
+    for each, role in zip(said, roles, strict=True):
+        if role in ("observed", "me too") and not each.by_reporter:
+            affected.setdefault(each.author, each.message)
+    sentences: dict[str, Sentence] = {}
+    for each, role in zip(said, roles, strict=True):
+        if part := _part(each, role, each.by_reporter or each.author in affected):
+            sentences.setdefault(each.text, Sentence(each.text, part, each.message))
+    known = "\n".join(s.text for s in sentences.values() if s.part == "environment").lower()
+    for each, role in zip(said, roles, strict=True):
+        for name in environment_in(each.text) if role not in ("aside", "environment") else ():
+            if name.lower() not in known:
+                sentences.setdefault(name, Sentence(name, "environment", each.message))
+                known += f"\n{name.lower()}"
+    in_order = sorted(sentences.values(), key=lambda sentence: sentence.message)
+    return Draft(*_title(said, roles, chances, start), start, in_order, list(affected.values()))
 
 
-def _draft(said: dict[str, int], chances: np.ndarray, start: int) -> Draft:
-    if not said:
-        return Draft("", start, start, [], [])
-    sentences = []
-    part, previous = "description", ""
-    for (text, at), row in zip(said.items(), chances, strict=True):
-        # A paste or a link sent on its own belongs with the words that announced it.
-        if not (previous.endswith(":") and _ATTACHMENT.fullmatch(text)):
-            part = PARTS[row.argmax()]
-        sentences.append(Sentence(text, part, at))
-        previous = text
-    title, source = choose_title(list(said), chances[:, 0])
-    return Draft(title, sentences[source].message, start, sentences, [start])
+def _roles(said: Sequence[Statement], chances: np.ndarray) -> list[str]:
+    roles: list[str] = []
+    for at, (each, row) in enumerate(zip(said, chances, strict=True)):
+        before = said[at - 1] if at and said[at - 1].author == each.author else None
+        is_file = re.fullmatch(FILE_NOTE, each.text)
+        is_announced = before and (
+            before.message == each.message if is_file else before.text.endswith(":")
+        )
+        if is_announced and (is_file or _ATTACHMENT.fullmatch(each.text)) and roles[-1] in PARTS:
+            # A paste, a link or a file belongs with the words that announced it.
+            roles.append(roles[-1])
+        elif not each.cleaned or (each.by_reporter and _ATTACHMENT.fullmatch(each.text)):
+            is_paste = each.text.startswith("```")
+            roles.append(
+                "observed" if is_paste else "description" if each.since_start >= 0 else "aside"
+            )
+        elif each.by_reporter and each.since_start >= 0 and row[-1] < _SURELY_ASIDE:
+            roles.append(PARTS[row[: len(PARTS)].argmax()] if row[-1] < 0.5 else "description")
+        else:
+            roles.append(ROLES[row.argmax()])
+    return roles
+
+
+def _part(said: Statement, role: str, is_affected: bool) -> str | None:
+    """Anyone may give steps or say what should happen. The rest counts from those who met it."""
+    if role == "me too":
+        return "description" if len(said.text.split()) > _BARE_ME_TOO else None
+    return role if role in NEEDED or (role in PARTS and is_affected) else None
+
+
+def _title(
+    said: Sequence[Statement], roles: Sequence[str], chances: np.ndarray, start: int
+) -> tuple[str, int]:
+    own = [at for at, each in enumerate(said) if each.by_reporter and each.since_start >= 0]
+    own = [at for at in own if roles[at] == "observed"] or own
+    if not own:
+        return "", start
+
+    def steps_before(at: int) -> list[str]:
+        first = at
+        while first and roles[first - 1] == "steps" and said[first - 1].message == said[at].message:
+            first -= 1
+        return [each.text for each in said[first:at]]
+
+    texts = [said[at].text for at in own]
+    title, source = choose_title(texts, chances[own, 0], [steps_before(at) for at in own])
+    return title, said[own[source]].message

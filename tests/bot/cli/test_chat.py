@@ -39,9 +39,9 @@ def test_an_empty_and_a_very_long_dialog_get_rows(tmp_path):
     long = [{"author": "ab"[n % 2], "text": f"Run {n} fails."} for n in range(2000)]
     path = write_jsonl(tmp_path / "d.jsonl", [{"messages": []}, {"messages": long}])
     empty, full = rows_from("reports", path)
-    parts = {"observed": [], "expected": [], "steps": [], "description": []}
+    parts = {"observed": [], "expected": [], "steps": [], "description": [], "environment": []}
     assert empty == {"id": 0, "is_bug": False, "confidence": 0, "title": "", **parts}
-    assert sum(len(full[part]) for part in parts) == 1000
+    assert {m["text"] for m in long[::2]} <= {text for part in parts for text in full[part]}
 
 
 def test_reports_fits_afresh_on_what_it_is_given(tmp_path):

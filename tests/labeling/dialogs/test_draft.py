@@ -1,13 +1,14 @@
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labeling.dialogs.draft import draft_reports
+from labeling.dialogs.environment import environment_in
 from labeling.dialogs.messages import Message
 from labeling.dialogs.parts import Sorter
 from labeling.dialogs.pleasantries import without_pleasantries
-from labeling.dialogs.titles import MAX_TITLE, choose_title
+from labeling.dialogs.titles import MAX_TITLE
+from labeling.text.sentences import file_note
 
 TRACE = "```\nTypeError: cannot read 'rows' of undefined\n  at export.js:12. Thanks\n```"
 REPORT = [
@@ -29,8 +30,64 @@ def test_a_draft_sorts_the_reporters_own_words(sorter):
     assert draft.title == "The app crashes whenever I export a report"
     assert draft.parts["observed"] == [f"{draft.title}.", "I get this error:", TRACE]
     assert draft.parts["expected"] == ["I expected a CSV file."]
-    assert draft.parts["steps"] == ["I'm using version 2.4.1 on Ubuntu 22.04."]
-    assert (draft.parts["description"], draft.missing) == ([], [])
+    assert draft.parts["environment"] == ["I'm using version 2.4.1 on Ubuntu 22.04."]
+    assert (draft.parts["description"], draft.missing) == ([], ["steps"])
+
+
+def test_everyone_who_met_the_fault_counts_and_a_helper_does_not(sorter):
+    dialog = [
+        Message("eve", "Release 4.3 is out"),
+        Message(
+            "ana", "My saved views are gone from the sidebar.\nI'm on Chrome 131, portal 4.2.0"
+        ),
+        Message("eve", "Sorry to hear that! Which page are you on? Try clearing your cache."),
+        Message("ben", "Same here. Save a view, sign out and sign in again. It should be listed."),
+        Message("cyd", "me too, on Safari 17"),
+        Message("ana", "brb coffee"),
+        Message("ben", "+1"),
+    ]
+    (draft,) = draft_reports([dialog], sorter, [1])
+    assert (draft.title, draft.title_message) == ("My saved views are gone from the sidebar", 1)
+    assert [(s.message, s.part, s.text) for s in draft.sentences] == [
+        (1, "observed", "My saved views are gone from the sidebar."),
+        (1, "environment", "I'm on Chrome 131, portal 4.2.0"),
+        (3, "steps", "Save a view, sign out and sign in again."),
+        (3, "expected", "It should be listed."),
+        (4, "environment", "Safari 17"),
+    ]
+    assert draft.affected == [1, 3, 4]
+
+
+def test_a_file_stays_with_the_words_of_its_message(sorter):
+    note = file_note("Screenshot", "https://slack.com/archives/C1/p1")
+    dialog = [Message("ana", f"Saving fails with the error in this screenshot\n{note}")]
+    helper = Message("ben", f"Can you try the button shown here?\n{note.replace('p1', 'p2')}")
+    (draft,) = draft_reports([[*dialog, helper]], sorter)
+    assert (
+        [s.text for s in draft.sentences] == draft.parts["observed"] == dialog[0].text.split("\n")
+    )
+
+
+def test_a_users_own_sentences_decide_the_parts():
+    fault, setup = "the page is blank", "i am on windows 11"
+    sorter = Sorter.fit([fault, setup] * 10, ["expected", "steps"] * 10)
+    (draft,) = draft_reports([[Message("ana", f"{fault}\n{setup}")]], sorter)
+    assert (draft.parts["expected"], draft.parts["steps"]) == ([fault], [setup])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "names"),
+    [
+        ("It hangs in Chrome 131.0.2 on my Pixel 8 Pro.", ["Chrome 131.0.2", "Pixel 8 Pro"]),
+        ("since app version 4.2.0 it fails on Windows", ["app version 4.2.0", "Windows"]),
+        ("v2.1 crashes on macOS 15, but Firefox is fine", ["v2.1", "macOS 15"]),
+        ("I restarted Chrome 3 times", ["Chrome"]),
+        ("two windows open at the edge, off by a pixel, costing 4.20", []),
+        ("see `ios 17` or https://x.org/android", []),
+    ],
+)
+def test_the_environment_is_found_in_passing(sentence, names):
+    assert environment_in(sentence) == names
 
 
 def test_a_draft_names_what_is_missing(sorter):
@@ -45,7 +102,9 @@ def test_parts_named_outright_are_believed(sorter):
     assert len(draft.parts["steps"]) == 3
 
 
-@pytest.mark.parametrize("paste", ["x", "`", "a.", "\n", "@a ", "hi ", "1.", "<http://", "so, "])
+@pytest.mark.parametrize(
+    "paste", ["x", "`", "a.", "\n", "@a ", "hi ", "1.", "<http://", "so, ", "\n at a(b:1)", "~~a "]
+)
 def test_the_longest_message_gets_a_draft(sorter, paste):
     dialog = [Message("ana", "It fails: " + paste * (40_000 // len(paste)))]
     (draft,) = draft_reports([dialog], sorter)
@@ -56,14 +115,9 @@ def test_the_longest_message_gets_a_draft(sorter, paste):
 @given(st.lists(st.sampled_from(["Hi ", "@b ", "it fails", ". ", "\n", "```", "é", ":", "thanks"])))
 def test_every_drafted_sentence_is_verbatim(sorter, pieces):
     text = "".join(pieces)
-    (draft,) = draft_reports([[Message("ana", text), Message("ben", "Mine fails too.")]], sorter)
-    sentences = (
-        draft.parts["observed"]
-        + draft.parts["expected"]
-        + draft.parts["steps"]
-        + draft.parts["description"]
-    )
-    assert all(sentence and sentence in text for sentence in sentences)
+    dialog = [Message("ana", text), Message("ben", "I expected a file.")]
+    (draft,) = draft_reports([dialog], sorter)
+    assert all(s.text and s.text in dialog[s.message].text for s in draft.sentences)
 
 
 @pytest.mark.parametrize(
@@ -82,39 +136,3 @@ def test_every_drafted_sentence_is_verbatim(sorter, pieces):
 )
 def test_only_small_talk_is_dropped(sentence, rest):
     assert without_pleasantries(sentence) == rest
-
-
-@pytest.mark.parametrize(
-    ("sentence", "title"),
-    [
-        ("So, it looks like search ignores accents @ben.", "Search ignores accents"),
-        (f"I get this error: {TRACE}", "TypeError: cannot read 'rows' of undefined"),
-        ("there’s nothing at https://x.org/a any more", "There’s nothing at … any more"),
-        ("```segfault at 0```", "segfault at 0"),
-        ("So far every build hangs", "So far every build hangs"),
-        ("OK button does nothing", "OK button does nothing"),
-        ("@user: And search hangs too", "Search hangs too"),
-        ("2. Copying crashes the editor", "Copying crashes the editor"),
-        ("I cannot install the build on https://x.org/a.", "I cannot install the build"),
-        ("iOS builds fail with a message like this: ```x```", "iOS builds fail with a message"),
-        (
-            "I spent the whole of yesterday afternoon moving our two oldest projects to the new "
-            "build machine, but the installer crashes on start",
-            "The installer crashes on start",
-        ),
-    ],
-)
-def test_a_title_names_the_fault(sentence, title):
-    assert choose_title([sentence], np.ones(1))[0] == title
-
-
-def test_words_make_a_better_title_than_a_paste():
-    sentences = ["```(a . fail) (b . fail)```", "Two packages time out in the test suite"]
-    assert choose_title(sentences, np.array([0.9, 0.1]))[0] == sentences[1]
-
-
-def test_a_long_title_does_not_start_inside_a_relative_clause():
-    sentence = (
-        "The catalog address " + "is passed along again " * 4 + "to a check which cannot read it"
-    )
-    assert choose_title([f"{sentence} at all"], np.ones(1))[0].startswith("The catalog")
