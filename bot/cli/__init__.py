@@ -66,5 +66,14 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="autolf")
 def main() -> None:
-    """Label a chatbot's logs, review them in Slack, and retrain it."""
+    """A Slack bot that learns from what people ask.
+
+    \b
+    To try it with no Slack account:  demo
+    To start a bot of your own:       manifest, init, doctor, serve
+    To label a file of messages:      label
+
+    Run `autolf COMMAND --help` to see what a command does. An intent is what a message is about,
+    such as reset_password, and an example is a message with its intent.
+    """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

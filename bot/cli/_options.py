@@ -23,22 +23,25 @@ seed = click.option(
     type=click.IntRange(0, 2**32 - 1),
     default=0,
     show_default=True,
-    help="The same input and seed give the same output.",
+    help="Fixes the random choices: the same input and seed give the same output.",
 )
 encoder = click.option(
-    "--encoder", metavar="NAME", help="A sentence-transformers name or folder to embed with."
+    "--encoder",
+    metavar="NAME",
+    help="The language model: default, multilingual, or a sentence-transformers name or folder. "
+    "If left out, it is chosen by language.",
 )
 recipe = click.option(
     "--recipe",
     type=click.Choice(["default", "paper"]),
-    help="paper: the paper's LF kinds, thresholds and majority vote.  [default: default]",
+    help="The labelling method. paper is the published one of Alor et al., which is less accurate.",
 )
 settings = click.option(
     "--set",
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Change a threshold of the recipe, such as sure=0.95. Repeatable.",
+    help="Change a setting of the labeler, such as sure=0.95. You can repeat this.",
 )
 
 

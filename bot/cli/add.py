@@ -24,25 +24,25 @@ _COLUMNS = ("text", "intent", "written", "skipped")
     type=click.Path(path_type=Path),
     help="The domain's file or folder, if autolf does not find it by itself.",
 )
-@click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
+@click.option("--dry-run", is_flag=True, help="Show the changes, and do not make them.")
 @click.option(
     "--mask/--no-mask",
     default=True,
     show_default=True,
-    help="Replace names, addresses, numbers and secrets by stand-ins.",
+    help="Replace names, addresses, numbers and secrets with made-up ones.",
 )
 @click.option(
     "--mask-pattern",
     "patterns",
     multiple=True,
     metavar="RE2",
-    help="Mask this too, beside the patterns of an autolf.toml in this folder.",
+    help="Also mask what this regular expression matches, besides the patterns in autolf.toml.",
 )
 @click.option(
     "--annotate/--no-annotate",
     default=True,
     show_default=True,
-    help="Annotate the entities that the intent's examples annotate.",
+    help="Mark the kinds of entity that the intent's other examples mark.",
 )
 @click.option(
     "-o",
@@ -62,7 +62,14 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Write labelled ROWS into a Rasa project, changing no other line."""
+    """Add examples to a Rasa project, and change no other line.
+
+    ROWS is a file with the columns text and intent. You are told what became of each row.
+
+    \b
+    Example:
+      autolf add rows.csv --to my-assistant --dry-run
+    """
     from bot.config import CONFIG_NAME, load_config
     from storage.formats.output import check_output, printable, write_rows
     from storage.rasa.adding import add_rows

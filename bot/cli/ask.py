@@ -14,13 +14,18 @@ _AT_ONCE = 500
 
 
 @click.command("ask")
-@click.argument("queries", type=_options.SOURCE)
+@click.argument("queries", metavar="MESSAGES", type=_options.SOURCE)
 @_options.output
 def command(queries: Path, output: Path | None) -> None:
-    """Show what the bot would reply to each text of QUERIES. Nothing is logged.
+    """Show what the bot would reply to each message of a file.
 
-    Gives a row for each text, in order: text, intent (the serving model's best guess), confidence,
-    reply (answer, choices or none), choices, and answered (the intent whose answer is given).
+    Nothing is logged. You get a row for each message, with text, intent (the live model's guess),
+    confidence, reply (answer, choices or none), choices (the intents under "Did you mean"), and
+    answered (the intent whose answer is given).
+
+    \b
+    Example:
+      autolf ask questions.txt
     """
     from bot.answering.deciding import decide
     from bot.training.data import latest_readable

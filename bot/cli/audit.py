@@ -11,7 +11,7 @@ _OVERLAPS_SHOWN = 10
 
 
 @click.command("audit")
-@click.argument("data", type=_options.SOURCE)
+@click.argument("data", metavar="EXAMPLES", type=_options.SOURCE)
 @click.option(
     "--overlaps",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -23,10 +23,14 @@ _OVERLAPS_SHOWN = 10
 def command(
     data: Path, overlaps: Path | None, encoder: str | None, output: Path | None, seed: int
 ) -> None:
-    """Find mislabelled examples and overlapping intents.
+    """Find wrong examples, and intents that overlap.
 
-    Each example of DATA gets a score, the probability that it is mislabelled, and the likeliest
-    other intent.
+    You get a row for each example, with text, intent, suggested (the likeliest other intent), and
+    score (the chance that its intent is wrong).
+
+    \b
+    Example:
+      autolf audit examples.csv -o suspects.csv
     """
     from bot.examples import check_examples
     from labeling.encoder import load_encoder

@@ -7,9 +7,10 @@ import click
 @click.command()
 @click.argument("destination", type=click.Path(path_type=Path), default=".")
 def command(destination: Path) -> None:
-    """Copy the database, config and models into one .tar.gz, also while the bot runs.
+    """Copy the database, settings and models into one file.
 
-    DESTINATION is a folder or a new file. To restore, unpack it in an empty folder.
+    The bot can keep running. DESTINATION is a folder, by default this one, or the name of a new
+    .tar.gz file. To restore the backup, unpack it in an empty folder.
     """
     from bot.service.backup import back_up
     from bot.workspace import DATABASE_NAME, Workspace

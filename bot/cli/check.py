@@ -6,14 +6,24 @@ from bot.cli._options import SOURCE
 
 
 @click.command()
-@click.option("--test", type=SOURCE, help="Labelled examples, instead of the project's own tests.")
+@click.option(
+    "--test", type=SOURCE, help="Test on these examples instead of the project's own tests."
+)
 @click.option(
     "--min-accuracy",
     type=click.FloatRange(0, 1),
-    help="A lower share of right intents is a fault, such as 0.85.",
+    help="The least share of right intents that passes, such as 0.85.",
 )
 def command(test: Path | None, min_accuracy: float | None) -> None:
-    """Try the training data as it stands, and exit with 1 on a fault. Deploys nothing."""
+    """Try the training data, and exit with 1 if it has a fault.
+
+    This trains a model on the files as they stand and checks it, for example in CI. It deploys
+    nothing.
+
+    \b
+    Example:
+      autolf check --test test.csv --min-accuracy 0.85
+    """
     from bot.training.check import check
     from bot.workspace import Workspace
     from storage.formats.output import printable

@@ -4,9 +4,18 @@ import click
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="A free one if not given.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="The page's port. By default, a free one.",
+)
 def command(port: int) -> None:
-    """Try the real bot in a stand-in for Slack, in your browser."""
+    """Try the bot in your browser, with no Slack account.
+
+    This runs the real bot in an imitation of Slack, with a week of sample messages. Nothing is kept
+    when you stop it with Ctrl-C.
+    """
     from bot.sandbox.demo import demo
     from bot.service.serve import wait_for_signal
 

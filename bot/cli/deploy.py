@@ -3,7 +3,11 @@ import click
 
 @click.command()
 def command() -> None:
-    """Deploy the model that was trained last, whatever the gate said of it."""
+    """Make the model that was trained last the live one.
+
+    This also deploys a model that the retraining refused or asked about. `autolf rollback` takes it
+    back.
+    """
     from bot import jobs
     from bot.cli._running import run_and_print
     from bot.workspace import Workspace

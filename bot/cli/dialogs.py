@@ -12,8 +12,13 @@ from bot.cli import _options
 def command(logs: Path, output: Path | None, seed: int) -> None:
     """Find which earlier message each message replies to.
 
-    LOGS holds a log a row (id, messages), or one log with a message a row. A message has author,
-    text, time (seconds, HH:MM or an ISO date) and, where a link is known, reply_to.
+    Each row of LOGS is a chat log, with id and messages. Or the file is one log, with a message in
+    each row. A message has author, text and time (seconds, HH:MM or an ISO date), and may have
+    reply_to. You get a row for each log, with id and links.
+
+    \b
+    Example:
+      autolf dialogs channel.jsonl
     """
     from labeling.dialogs.untangle.model import Untangler
     from storage.formats.chat import read_logs

@@ -10,19 +10,19 @@ _CLUSTERS_SHOWN = 20
 
 
 @click.command("discover")
-@click.argument("pool", type=_options.SOURCE)
+@click.argument("pool", metavar="MESSAGES", type=_options.SOURCE)
 @click.option(
     "--train",
     type=_options.SOURCE,
-    metavar="SEED",
-    help="Examples of the known intents. Without any, every topic is new.",
+    metavar="EXAMPLES",
+    help="Examples of the intents that you have. Without any, every topic is new.",
 )
 @click.option(
     "--out-of-scope",
     metavar="INTENT",
     default="out_of_scope",
     show_default=True,
-    help="The intent whose examples stand for no topic.",
+    help="Your intent for messages that fit no other. They can still form a topic.",
 )
 @_options.encoder
 @_options.output
@@ -35,9 +35,14 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Cluster the texts of POOL that fit no intent.
+    """Find topics among the messages that fit no intent.
 
-    Cluster 1 is the largest. The text of rank 1 is the most typical of its cluster.
+    You get a row for each message, with text, cluster (its topic's number, where 1 is the largest),
+    name, and rank (1 is the most typical message of its topic).
+
+    \b
+    Example:
+      autolf discover messages.txt --train examples.csv
     """
     from labeling.encoder import load_encoder
     from labeling.encoder.languages import choose_encoder

@@ -5,7 +5,11 @@ import click
 
 @click.command()
 def command() -> None:
-    """Check tokens, scopes, NLU, files and model, and say how to fix each fault."""
+    """Check the setup, and say how to mend each fault.
+
+    This tries the settings, the Slack app, the training files and the model, and Rasa and the issue
+    tracker if you use them. It posts and files nothing, and exits with 1 if there is a fault.
+    """
     from bot.logs import redacted
     from bot.service.doctor import examine
     from storage.formats.output import printable

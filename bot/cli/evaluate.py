@@ -10,19 +10,19 @@ from labeling.errors import InputError
 
 
 @click.command("evaluate")
-@click.argument("data", type=_options.SOURCE)
+@click.argument("data", metavar="EXAMPLES", type=_options.SOURCE)
 @click.option(
     "--runs",
     type=click.IntRange(1, 1000),
     default=10,
     show_default=True,
-    help="How many random splits to average over.",
+    help="How many times to repeat it with other examples kept. The scores are the mean.",
 )
 @click.option(
     "--report",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Where the report and its plots go.  [default: NAME-report, after the output or DATA]",
+    help="The report's folder.  [default: the output's or input's name, with -report]",
 )
 @_options.recipe
 @_options.encoder
@@ -37,10 +37,15 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Measure how well each recipe labels DATA.
+    """Measure how well autolf would label your examples.
 
-    This is the study of Alor et al.: 30% of the examples keep their labels, and the rest is
-    labelled from them. Scores run from 0 to 1.
+    This repeats the study of Alor et al.: 30% of the examples keep their intents, and each recipe
+    labels the rest from them. You get a row of scores for each recipe, from 0 to 1 (the best), and
+    a report with plots.
+
+    \b
+    Example:
+      autolf evaluate examples.csv
     """
     from bot.examples import check_examples
     from bot.study import write_report

@@ -15,10 +15,15 @@ import click
     type=click.Choice(["training", "approvals", "queries", "faq"]),
     default="training",
     show_default=True,
-    help="All training examples, the approvals with who made them, the log, or the FAQ.",
+    help="All examples, the approvals with who made them, the logged messages, or the FAQ.",
 )
 def command(output: Path | None, what: str) -> None:
-    """Write out the training data, the approvals, the log or the FAQ."""
+    """Write out the training data, approvals, log or FAQ.
+
+    \b
+    Example:
+      autolf export --what faq -o faq.xlsx
+    """
     from bot.cli._running import catch_up
     from bot.training.export import export
     from bot.workspace import Workspace

@@ -13,16 +13,20 @@ from bot.cli import _options
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take back the sheet that was loaded last.")
 @click.option(
-    "--propose", is_flag=True, help="FILE is a Slack export: propose answers from its threads."
+    "--propose",
+    is_flag=True,
+    help="Read FILE as a Slack export, and propose answers from its threads.",
 )
 @click.option(
     "--channel",
     "channels",
     multiple=True,
     metavar="NAME",
-    help="With --propose, only this channel; repeatable. Otherwise all public ones.",
+    help="With --propose, read this channel instead of all public ones. You can repeat this.",
 )
-@click.option("--by", metavar="ID", help="Who approves it, by Slack id. Otherwise your login name.")
+@click.option(
+    "--by", metavar="ID", help="Record this member ID as the approver, instead of your login name."
+)
 def command(
     file: Path | None,
     dry_run: bool,
@@ -31,7 +35,14 @@ def command(
     channels: tuple[str, ...],
     by: str | None,
 ) -> None:
-    """Add or update answers from FILE, a sheet of questions and answers."""
+    """Add or update the bot's answers from a sheet.
+
+    FILE has the columns question and answer. Loading it removes no answer that the bot has.
+
+    \b
+    Example:
+      autolf faq faq.csv --dry-run
+    """
     from bot.helpdesk import sheet
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model

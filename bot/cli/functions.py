@@ -22,11 +22,25 @@ _FIELDS_ON_A_TERMINAL = ("lf_name", "coverage", "empirical_accuracy", "intent_qu
 
 
 @click.command("functions")
-@click.option("--train", type=_options.SOURCE, required=True, metavar="SEED", help="The examples.")
 @click.option(
-    "--pool", type=_options.SOURCE, metavar="POOL", help="Unlabelled texts to learn from."
+    "--train",
+    type=_options.SOURCE,
+    required=True,
+    metavar="EXAMPLES",
+    help="Write rules for these examples.",
 )
-@click.option("--rules", type=_options.SOURCE, metavar="FILE", help="Your own LFs, to measure too.")
+@click.option(
+    "--pool",
+    type=_options.SOURCE,
+    metavar="MESSAGES",
+    help="Also learn from these messages, which need no intents.",
+)
+@click.option(
+    "--rules",
+    type=_options.SOURCE,
+    metavar="FILE",
+    help="Also measure your own rules, from this JSON file.",
+)
 @_options.recipe
 @_options.settings
 @_options.encoder
@@ -42,10 +56,15 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """List the labeling functions that are kept for SEED.
+    """List the rules that autolf writes for your examples.
 
-    Gives a row for each, with its coverage, accuracy and support. With -o FILE.json that is the
-    list of Alor et al., which --rules reads.
+    You get a row for each rule (labeling function), with the share of messages that it votes on,
+    how often it is right, and how many examples back it. A file written with -o FILE.json has the
+    format of Alor et al., which --rules reads.
+
+    \b
+    Example:
+      autolf functions --train examples.csv --pool messages.txt
     """
     from bot.examples import check_examples
     from labeling.encoder import load_encoder

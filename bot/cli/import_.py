@@ -3,9 +3,21 @@ import click
 
 @click.command("import")
 @click.argument("source")
-@click.option("--private", is_flag=True, help="Of a Slack export, also private channels and DMs.")
+@click.option(
+    "--private",
+    is_flag=True,
+    help="Also log a Slack export's private channels and direct messages.",
+)
 def command(source: str, private: bool) -> None:
-    """Log a backlog: a file, a Slack export, or a Rasa tracker store's file or URL."""
+    """Log old messages, so that you can review them.
+
+    SOURCE is a file of messages, a Slack export, or a Rasa tracker store's file or URL. Importing
+    it again adds only what is new.
+
+    \b
+    Example:
+      autolf import old-questions.csv
+    """
     from pathlib import Path
 
     from bot.intake.backlog import import_file

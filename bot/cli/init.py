@@ -9,21 +9,23 @@ from bot.cli import _options
 
 @click.command()
 @click.option(
-    "--train", type=_options.SOURCE, help="An FAQ sheet, a file of examples, or a Rasa project."
+    "--train",
+    type=_options.SOURCE,
+    help="What the bot learns from: an FAQ sheet, a file of examples, or a Rasa project.",
 )
 @click.option(
     "--maintainer",
     "maintainers",
     multiple=True,
     metavar="ID",
-    help="A Slack member id; repeatable.",
+    help="The Slack member ID of somebody who may review. You can repeat this.",
 )
 @click.option(
     "--domain",
     type=click.Path(path_type=Path),
     help="A Rasa project's domain, if autolf does not find it by itself.",
 )
-@click.option("--language", help="Of the queries, such as de, where the project does not say.")
+@click.option("--language", help="The language that people ask in, such as de.")
 @_options.encoder
 def command(
     train: Path | None,
@@ -32,7 +34,15 @@ def command(
     language: str | None,
     encoder: str | None,
 ) -> None:
-    """Write the config and create the database in the current folder."""
+    """Set up a new bot in this folder.
+
+    This writes the settings, autolf.toml, and creates the database. For a Rasa project, it asks a
+    few questions. Without --train, the bot starts with no intents.
+
+    \b
+    Example:
+      autolf init --train faq.csv --maintainer U012AB3CD
+    """
     from bot.config import CONFIG_NAME, parse_config
     from bot.examples import check_examples
     from bot.service.installation import create_workspace

@@ -12,13 +12,30 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command("label")
-@click.argument("pool", type=_options.SOURCE)
-@click.option("--train", type=_options.SOURCE, metavar="SEED", help="Fit on these examples.")
-@click.option("--rules", type=_options.SOURCE, metavar="FILE", help="Your own LFs, to vote too.")
-@click.option("--save", type=_FOLDER, metavar="DIR", help="Keep the fitted labeler here.")
-@click.option("--model", type=_FOLDER, metavar="DIR", help="Use a labeler kept by --save.")
-@click.option("--exact", is_flag=True, help="With --model: encode even the easy texts.")
-@click.option("--dask", metavar="ADDRESS", help="With --model: work on this scheduler's cluster.")
+@click.argument("pool", metavar="MESSAGES", type=_options.SOURCE)
+@click.option(
+    "--train", type=_options.SOURCE, metavar="EXAMPLES", help="Learn from these examples."
+)
+@click.option(
+    "--rules",
+    type=_options.SOURCE,
+    metavar="FILE",
+    help="Also use your own rules, from this JSON file.",
+)
+@click.option("--save", type=_FOLDER, metavar="DIR", help="Save the labeler in this folder.")
+@click.option(
+    "--model", type=_FOLDER, metavar="DIR", help="Use a saved labeler instead of --train."
+)
+@click.option(
+    "--exact",
+    is_flag=True,
+    help="With --model, take no shortcut for easy messages. This is slower.",
+)
+@click.option(
+    "--dask",
+    metavar="ADDRESS",
+    help="With --model, share the work over this Dask scheduler's cluster.",
+)
 @_options.recipe
 @_options.settings
 @_options.encoder
@@ -38,10 +55,15 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Label each text of POOL with an intent.
+    """Give each message of a file an intent.
 
-    Gives a row for each text, in order: text, intent, confidence, status (sure, unsure or unknown)
-    and votes (the labeling functions that fired).
+    You get a row for each message, with text, intent, confidence, status (sure, unsure, or unknown
+    if it fits no intent), and votes (the rules that voted).
+
+    \b
+    Example:
+      autolf label messages.txt --train examples.csv --save labeler
+      autolf label more.txt --model labeler -o labels.csv
     """
     from bot.bulk.files import fit_and_label
     from storage.formats.output import check_output
@@ -56,7 +78,7 @@ def command(
         _label_with(model, pool, output, recipe, encoder, exact, dask)
     else:
         raise click.UsageError(
-            "give either --train SEED (which takes --save, --rules and --set) "
+            "give either --train EXAMPLES (which takes --save, --rules and --set) "
             "or --model DIR (which takes --dask)"
         )
 

@@ -9,7 +9,7 @@ _LONGEST_NAME = 35
 
 
 @click.command("manifest")
-@click.option("--name", help="The app's name in Slack.  [default: its command's]")
+@click.option("--name", help="The app's name in Slack.  [default: its command, without the slash]")
 @click.option(
     "--command",
     "slash",
@@ -17,7 +17,11 @@ _LONGEST_NAME = 35
     help="Its slash command.  [default: as in this folder's autolf.toml, or /autolf]",
 )
 def command(name: str | None, slash: str | None) -> None:
-    """Print the Slack app's manifest, under another name and command if you like."""
+    """Print the manifest that creates the Slack app.
+
+    Paste it at api.slack.com/apps, under Create New App > From a manifest. The options are for
+    running a second bot in the same Slack workspace.
+    """
     import yaml
 
     from bot.config import COMMAND, CONFIG_NAME, load_config, parse_config

@@ -20,24 +20,32 @@ _TERMS_SHOWN = 12
 
 
 @click.command("patterns")
-@click.argument("pool", type=_options.SOURCE)
-@click.option("--train", type=_options.SOURCE, required=True, metavar="LABELLED", help="Examples.")
+@click.argument("pool", metavar="MESSAGES", type=_options.SOURCE)
+@click.option(
+    "--train",
+    type=_options.SOURCE,
+    required=True,
+    metavar="LABELLED",
+    help="Learn from these labelled messages.",
+)
 @click.option(
     "--field",
     required=True,
     metavar="NAME",
-    help="The true-or-false column of LABELLED to learn; in a Rasa project, an intent.",
+    help="The true-or-false column of LABELLED that marks the kind. In a Rasa project, an intent.",
 )
 @click.option(
     "--gazetteer",
     type=_options.SOURCE,
     metavar="FILE",
-    help="Types and their terms, as JSON or YAML, or a Rasa project.",
+    help="Lists of words that mean alike, as JSON or YAML, or a Rasa project.",
 )
 @click.option(
-    "--generations", type=click.IntRange(0, 1000), help="The search's budget for one pattern."
+    "--generations",
+    type=click.IntRange(0, 1000),
+    help="How many rounds to search for each pattern.",
 )
-@click.option("--language", metavar="CODE", help="The texts' language, if not English.")
+@click.option("--language", metavar="CODE", help="The messages' language, if it is not English.")
 @_options.encoder
 @_options.output
 @_options.seed
@@ -52,7 +60,15 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Learn readable patterns for one class, and label POOL with it."""
+    """Learn readable patterns that find one kind of message.
+
+    The patterns are printed. You also get a row for each message, with text, matches (the patterns
+    that match it), and label (whether it is of that kind).
+
+    \b
+    Example:
+      autolf patterns reviews.txt --train labelled.csv --field defect
+    """
     from labeling.patterns.classifier import PatternClassifier
     from labeling.patterns.evolution import Settings
     from labeling.patterns.features import TextModels

@@ -3,10 +3,20 @@ import click
 
 @click.command()
 @click.option(
-    "--user", required=True, metavar="ID", help="A Slack member id or a tracker store's sender id."
+    "--user",
+    required=True,
+    metavar="ID",
+    help="Their Slack member ID, or their sender ID in Rasa or an imported file.",
 )
 def command(user: str) -> None:
-    """Erase one user's messages, and all that was made from them."""
+    """Erase one person's messages, and all that was made from them.
+
+    This cannot be undone. The bot can keep running.
+
+    \b
+    Example:
+      autolf purge --user U012AB3CD
+    """
     from bot import jobs
     from bot.jobs.runner import run_now
     from bot.privacy import backups, lines, telling

@@ -11,12 +11,19 @@ from labeling.errors import InputError
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write one HTML file, with plots, that can be passed on.",
+    help="Write a web page with plots to this .html file.",
 )
 @click.option("--with-text", is_flag=True, help="Quote members' messages in that file.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(output: Path | None, with_text: bool, as_json: bool) -> None:
-    """Show how the bot does on its real traffic."""
+    """Show how often the bot is right, and what to do next.
+
+    The figures come from the spot checks that maintainers answer in /autolf review.
+
+    \b
+    Example:
+      autolf report -o report.html
+    """
     from bot import jobs
     from bot.cli._running import catch_up
     from bot.insight import documents

@@ -23,22 +23,29 @@ _COLUMNS = (
     "--train",
     type=_options.SOURCE,
     metavar="DIALOGS",
-    help="Fit the bug detector on these dialogs (messages, is_bug) in place of the shipped one.",
+    help="Learn what a bug is from these dialogs (messages, is_bug) instead.",
 )
 @click.option(
     "--sentences",
     type=_options.SOURCE,
     metavar="FILE",
-    help="Fit the sentence sorter on these (text; label OB, EB, SR or other) likewise.",
+    help="Learn to sort sentences from these (text, label) instead. "
+    "A label is OB (what happened), EB (what was expected), SR (steps) or other.",
 )
 @_options.output
 @_options.seed
 def command(
     dialogs: Path, train: Path | None, sentences: Path | None, output: Path | None, seed: int
 ) -> None:
-    """Find bug reports in dialogs, and draft them.
+    """Find the bug reports in a file of dialogs, and draft them.
 
-    DIALOGS holds a dialog a row (id, messages). Whoever wrote its first message is the reporter.
+    Each row of DIALOGS has id and messages. Whoever wrote a dialog's first message counts as the
+    reporter. You get a row for each, with is_bug, confidence, a title, and its sentences sorted
+    into the parts of a report.
+
+    \b
+    Example:
+      autolf reports dialogs.jsonl
     """
     from labeling.dialogs.detect import BUG, Detector
     from labeling.dialogs.draft import draft_reports

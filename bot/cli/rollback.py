@@ -2,9 +2,15 @@ import click
 
 
 @click.command()
-@click.option("--yes", is_flag=True, help="Even if that erases conversations kept in memory.")
+@click.option(
+    "--yes", is_flag=True, help="Do not ask, even if Rasa loses the conversations in its memory."
+)
 def command(yes: bool) -> None:
-    """Return to the model before, holding back the decisions that were new."""
+    """Return to the model that was live before.
+
+    The decisions that were new in the model you leave are held back, until you release them in
+    /autolf history.
+    """
     from bot import jobs
     from bot.cli._running import run_and_print
     from bot.training.rollback import model_to_leave

@@ -14,9 +14,20 @@ _STEPS = {
 
 
 @click.command()
-@click.argument("job", type=click.Choice(list(_STEPS)))
+@click.argument("job", metavar="JOB", type=click.Choice(list(_STEPS)))
 def command(job: str) -> None:
-    """Run a job now."""
+    """Run one of the bot's background jobs now.
+
+    \b
+    generate  Write the labeler's rules afresh.
+    label     Suggest intents for the logged messages.
+    discover  Look for topics that may deserve a new intent.
+    audit     Look for examples under the wrong intent.
+    reports   Draft bug reports from dialogs that have gone quiet.
+    summary   Send the weekly summary.
+    retrain   Train a new model, and deploy it unless it does harm.
+    unlearn   Replace a Rasa model that learnt from erased messages.
+    """
     from bot.cli._running import catch_up, run_and_print
     from bot.jobs import BY_NAME
     from bot.workspace import Workspace

@@ -16,10 +16,10 @@ _EMBEDDED_AT_MOST = 20_000
 
 @click.command("search")
 @click.argument("words", nargs=-1, required=True)
-@click.option("--intent", help="Only messages that were labelled or read as this intent.")
-@click.option("--min-confidence", type=_SHARE, help="The NLU was at least this sure.")
-@click.option("--max-confidence", type=_SHARE, help="The NLU was at most this sure.")
-@click.option("--channel", metavar="ID", help="Only messages from this Slack channel.")
+@click.option("--intent", help="Show only messages with this intent.")
+@click.option("--min-confidence", type=_SHARE, help="The bot was at least this sure.")
+@click.option("--max-confidence", type=_SHARE, help="The bot was at most this sure.")
+@click.option("--channel", metavar="ID", help="Show only messages from this Slack channel.")
 @click.option("--since", type=_DAY, help="The first day, in UTC.")
 @click.option("--until", type=_DAY, help="The last day, in UTC.")
 @click.option(
@@ -27,7 +27,7 @@ _EMBEDDED_AT_MOST = 20_000
     type=click.IntRange(1, 10**9),
     default=100,
     show_default=True,
-    help="At most so many by their words, and so many by their meaning.",
+    help="Show at most this many by their words, and as many by their meaning.",
 )
 @_options.output
 def command(
@@ -41,10 +41,15 @@ def command(
     limit: int,
     output: Path | None,
 ) -> None:
-    """Find logged messages that have all the WORDS, and then those that mean much the same.
+    """Find logged messages by their words and their meaning.
 
-    Gives a row for each distinct text: text, intent (a maintainer's label, or else the NLU's
-    guess), asked (how often), confidence (the NLU's), and found_by (words or meaning).
+    Messages with all the WORDS come first, and then those that mean much the same. Each row has
+    text, intent (a maintainer's choice, or else the bot's guess), asked (how often), confidence
+    (the bot's), and found_by (words or meaning).
+
+    \b
+    Example:
+      autolf search money back --since 2026-01-01
     """
     from bot.cli._running import catch_up
     from bot.search import finding

@@ -3,7 +3,11 @@ import click
 
 @click.command()
 def command() -> None:
-    """Run the Slack app and the scheduler."""
+    """Run the bot, until you stop it with Ctrl-C.
+
+    Run this in the folder where you ran `autolf init`, with SLACK_BOT_TOKEN and SLACK_APP_TOKEN
+    set. The bot logs and answers messages, and does its weekly work.
+    """
     from bot.logs import start_logging
     from bot.service.serve import Secrets, running, wait_for_signal
     from bot.workspace import Workspace

@@ -9,11 +9,15 @@ from labeling.errors import InputError
 
 @click.command()
 @click.argument("traffic", type=_options.SOURCE)
-@click.option("--train", type=_options.SOURCE, required=True, help="The starting examples.")
 @click.option(
-    "--reads", type=click.IntRange(0, 999_999), required=True, help="How many messages to read."
+    "--train", type=_options.SOURCE, required=True, help="The examples that the bot starts with."
 )
-@click.option("--test", type=_options.SOURCE, help="Labelled rows to measure the NLU on.")
+@click.option(
+    "--reads", type=click.IntRange(0, 999_999), required=True, help="How many messages to review."
+)
+@click.option(
+    "--test", type=_options.SOURCE, help="Measure the model on these examples, before and after."
+)
 @click.option(
     "--reviewer",
     type=click.Choice(["careful", "careless"]),
@@ -26,13 +30,13 @@ from labeling.errors import InputError
     type=click.FloatRange(0, 1),
     default=0,
     metavar="P",
-    help="Each of the maintainer's answers is wrong with this probability.",
+    help="The share of the maintainer's answers that are wrong, such as 0.1.",
 )
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Leave the workspace in this new or empty folder.",
+    help="Keep the bot in this new or empty folder, to run other commands there.",
 )
 @_options.encoder
 @_options.output
@@ -49,7 +53,16 @@ def command(
     output: Path | None,
     seed: int,
 ) -> None:
-    """Play labelled traffic and a maintainer through the real bot."""
+    """See what a week of reviewing would do, without Slack.
+
+    TRAFFIC is a file of messages with their right intents. They are sent to the real bot, a
+    simulated maintainer reviews some, and the bot retrains. You get the approved rows, and a last
+    line of JSON with the counts.
+
+    \b
+    Example:
+      autolf simulate traffic.csv --train examples.csv --reads 300
+    """
     from dataclasses import asdict
 
     from bot.sandbox.simulation import Reviewer, simulate

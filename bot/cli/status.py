@@ -6,7 +6,7 @@ import click
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(as_json: bool) -> None:
-    """Show the counts, the serving model and each job's last run."""
+    """Show what is logged and waiting, and how the jobs are doing."""
     from bot.insight.status import describe, read_status
     from bot.workspace import Workspace
     from storage.formats.output import printable

@@ -14,22 +14,27 @@ from labeling.errors import InputError
     required=True,
     type=_options.SOURCE,
     metavar="LABELLED",
-    help="Issues with is_bug, or with a label such as bug, feature or question.",
+    help="Learn from these issues, which have is_bug, or a label such as bug, feature or question.",
 )
 @click.option(
     "--classifier",
     type=click.Choice(["full", "svm", "nb", "lr", "rf"]),
     default="full",
     show_default=True,
-    help="Stage one. full reads words, templates and embeddings; the others read words alone.",
+    help="full judges a text by its words, template and meaning; the others by words alone.",
 )
 @_options.output
 @_options.seed
 def command(issues: Path, train: Path, classifier: str, output: Path | None, seed: int) -> None:
-    """Tell bugs from other issues, by their text and their reporter.
+    """Tell bugs from other issues, by their text and reporter.
 
-    A row has id, title and body. It may have project, author_association, prior_issues,
-    prior_pulls and days_present.
+    Each row of ISSUES has id, title and body. It may have project, author_association,
+    prior_issues, prior_pulls and days_present. You get a row for each, with id, is_bug, confidence,
+    and confused (it mixes a fault with a wish).
+
+    \b
+    Example:
+      autolf triage new.jsonl --train labelled.jsonl
     """
     from labeling.dialogs.triage import Triage
     from storage.formats.chat import read_issues, read_labelled_issues
