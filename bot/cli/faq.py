@@ -44,6 +44,7 @@ def command(
       autolf faq faq.csv --dry-run
     """
     from bot.helpdesk import sheet
+    from bot.helpdesk.rewritten import with_rewritten_rows
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
     from bot.workspace import Workspace
@@ -65,10 +66,12 @@ def command(
 
     faq = read_faq(file)
     read_training(workspace)
-    if left_out := sheet.note_on_left_out(workspace.db, sheet.plan(workspace, faq)):
-        click.echo(printable(left_out))
+    faq = with_rewritten_rows(workspace, faq)
+    changes = sheet.plan(workspace, faq)
+    notes = [*map(sheet.note_on_replaced, changes), sheet.note_on_left_out(workspace.db, changes)]
+    for note in filter(None, notes):
+        click.echo(printable(note))
     if dry_run:
-        changes = sheet.plan(workspace, faq)
         for change in filter(None, changes):
             click.echo(printable(f"{change.title}: {sheet.summary([change])}"))
         click.echo(f"Would load {file}: {sheet.summary(changes)}.")

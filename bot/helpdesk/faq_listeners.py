@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError
 from bot import jobs
 from bot.answering import markup
 from bot.helpdesk import faq_views as views
-from bot.helpdesk import past_replies, publishing, sheet, uploading
+from bot.helpdesk import past_replies, previewing, publishing, sheet, uploading
 from bot.helpdesk.figures import figures
 from bot.slack import kit, later, widgets
 from bot.slack.client import CHANNEL_REMEDIES, error_name, granted_scopes
@@ -67,13 +67,18 @@ def offer_upload(interaction: Interaction) -> Reply:
 
 
 def preview_upload(interaction: Interaction) -> Reply:
-    [file] = interaction.inputs["sheet"]
+    [file], db, user = interaction.inputs["sheet"], interaction.db, interaction.user
 
-    def make(client: WebClient, _: str) -> Block:
-        path = uploading.fetch(interaction.workspace, client, interaction.user, file)
-        return _preview(interaction, path.name)
+    def fetch(client: WebClient, view_id: str) -> None:
+        try:
+            path = uploading.fetch(interaction.workspace, client, user, file)
+        except (InputError, OSError) as error:
+            failure = kit.modal(views.UPLOAD_TITLE, [kit.section(str(error))])
+            later.fill(db, view_id, lambda: failure)
+        else:
+            jobs.PreviewSheet(view_id, user, path.name).request(db)
 
-    return _errand(interaction, views.UPLOAD_TITLE, make)
+    return Errand(later.one_moment(views.UPLOAD_TITLE), fetch)
 
 
 def load_upload(interaction: Interaction) -> Reply:
@@ -83,7 +88,8 @@ def load_upload(interaction: Interaction) -> Reply:
         faq = uploading.read(workspace, user, name)
         with workspace.db.transaction():
             if views.seal_of(sheet.plan(workspace, faq)) != seal:
-                return _preview(interaction, name, "Not published yet: the FAQ changed meanwhile.")
+                remark = "Not published yet: the FAQ changed meanwhile."
+                return previewing.preview(workspace, user, name, remark)
             changes = sheet.load(workspace, faq, user)
             load = _last_load(interaction)
         uploading.discard(workspace, user)
@@ -98,13 +104,6 @@ def undo_load(interaction: Interaction) -> Reply:
             return STALE
         sheet.take_back(interaction.workspace, interaction.user)
     return "Undone: the FAQ is as it was before the sheet."
-
-
-def _preview(interaction: Interaction, name: str, remark: str = "") -> Block:
-    workspace = interaction.workspace
-    changes = sheet.plan(workspace, uploading.read(workspace, interaction.user, name))
-    left_out = sheet.note_on_left_out(workspace.db, changes)
-    return views.preview(name, changes, answers.by_intent(workspace.db), remark, left_out)
 
 
 def _last_load(interaction: Interaction) -> str:

@@ -100,6 +100,8 @@ def preview(
     blocks += [kit.section(f"{name} would bring {sheet.summary(changes)}."), *warning]
     for change in changed[:_CHANGES_SHOWN]:
         lines = [sheet.summary([change]).capitalize()]
+        if change.replaced:
+            lines.append(sheet.note_on_replaced(change))
         if change.answer and change.intent in known:
             lines.append(f"Before: {_glimpse(known[change.intent])}")
         if change.answer:

@@ -1,28 +1,28 @@
 """Loading an FAQ sheet into a workspace: what would change, changing it, and taking it back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot import jobs
 from bot.answering import markup
-from bot.curation.correcting import correction
+from bot.curation.correcting import correction, removal
 from bot.review import saving, undoing
 from bot.slack.kit import clip, count
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
 from storage.db import Database, answers, decisions, examples, history, training_data
-from storage.db.decisions import APPROVE, MOVE, Decision
+from storage.db.decisions import APPROVE, FROM_A_SHEET, MOVE, Decision
 from storage.db.facts import Fact
 from storage.db.values import key_of
 from storage.rasa.faq import Sheet
+from storage.rasa.intent_column import intent_name
 
 WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 
 # A list of the batch, and of each intent with its answer and title before and its answer after.
 _LAST_LOAD = Fact[list | None]("last_sheet", None)
-_FROM_A_SHEET = "faq:"
 _LEFT_OUT_SHOWN = 10
 
 
@@ -30,6 +30,8 @@ _LEFT_OUT_SHOWN = 10
 class Change:
     """What loading does to one intent."""
 
+    name: str
+    """What the sheet calls it."""
     intent: str
     title: str
     is_new: bool
@@ -39,6 +41,8 @@ class Change:
     added: list[Example]
     moved: list[Example]
     """As they are now, under other intents."""
+    replaced: Sequence[Example] = ()
+    """An earlier sheet's questions, which go because this one has rewritten the whole entry."""
 
     def __bool__(self) -> bool:
         return bool(self.answer or self.is_retitled or self.added or self.moved)
@@ -67,16 +71,27 @@ def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
         name: Counter(line.intent for key in asked for line in lines[key])
         for name, asked in questions.items()
     }
+    matched, earlier = _match(db, sheet, homes), from_sheets(db)
+    may_replace = is_new_version(earlier, matched.values())
     changes = []
-    for name, intent in _match(db, sheet, homes).items():
+    for name, intent in matched.items():
         is_new, answer = intent not in titles, data.answers.get(name)
+        is_rewritten = (
+            may_replace and not homes[name][intent] and answer not in (None, known.get(intent))
+        )
+        replaced = [
+            e for e in earlier.get(intent, ()) if is_rewritten and key_of(e.text) not in seen
+        ]
         # A first question titles only what is new: another title may have been chosen since.
         given = data.titles.get(name)
         given = None if given == name and name in sheet.unnamed and not is_new else given
         title = given or titles.get(intent) or answers.title_from(name)
         asked = questions[name]
+        if title in (intent_name(example.text) for example in replaced):
+            title = intent_name(next(iter(asked.values())).text)
         changes.append(
             Change(
+                name,
                 intent,
                 title,
                 is_new,
@@ -88,6 +103,7 @@ def plan(workspace: Workspace, sheet: Sheet) -> list[Change]:
                     for key in asked
                     if lines[key] and intent not in {line.intent for line in lines[key]}
                 ],
+                replaced,
             )
         )
     return changes
@@ -99,6 +115,7 @@ def _match(db: Database, sheet: Sheet, homes: Mapping[str, Counter[str]]) -> dic
     names = examples.renamed_intents(db) | {intent: intent for intent in sorted(intents)}
     by_case = {name.casefold(): intent for name, intent in names.items()}
     by_answer = {text: intent for intent, text in known.items()}
+    same_as = {name: intent for name, intent in sheet.same_as.items() if intent in intents}
 
     def candidates(name: str) -> list[Sequence[str | None]]:
         """From the strongest evidence to the weakest."""
@@ -106,8 +123,8 @@ def _match(db: Database, sheet: Sheet, homes: Mapping[str, Counter[str]]) -> dic
         sharing = [intent for intent, _ in homes[name].most_common()]
         alike = [intent for intent in sharing if answer and known.get(intent) == answer]
         if name in sheet.unnamed:
-            return [[], alike, sharing, [by_answer.get(answer or "")]]
-        return [[names.get(name) or by_case.get(name.casefold())], alike, [], []]
+            return [[], alike, sharing, [by_answer.get(answer or "")], [same_as.get(name)]]
+        return [[names.get(name) or by_case.get(name.casefold())], alike, [], [], []]
 
     matched: dict[str, str] = {}
     taken: set[str] = set()
@@ -133,30 +150,52 @@ def summary(changes: Sequence[Change]) -> str:
         (sum(change.is_retitled for change in old), "changed title", None),
         (sum(len(change.added) for change in changes), "new question", None),
         (sum(len(change.moved) for change in changes), "moved question", None),
+        (sum(len(change.replaced) for change in changes), "question removed", "questions removed"),
         (sum(not change for change in changes), "entry unchanged", "entries unchanged"),
     ]
     return ", ".join(count(*part) for part in parts if part[0])
 
 
-def note_on_left_out(db: Database, changes: Sequence[Change]) -> str:
-    """Names the entries of an earlier sheet that its new version lacks, since they go on answering.
+def from_sheets(db: Database) -> dict[str, list[Example]]:
+    """The entries that sheets gave, the training file included, with the sheets' questions."""
+    in_file, known = answers.in_files(db), answers.by_intent(db)
+    found = defaultdict(list)
+    for entry in training_data.entries(db).values():
+        is_loaded = any(d.stands and d.subject.startswith(FROM_A_SHEET) for d in entry.decided)
+        for example in entry.examples:
+            if example.intent in known and (
+                is_loaded or (entry.in_files and example.intent in in_file)
+            ):
+                found[example.intent].append(example)
+    return dict(found)
 
-    A sheet is a new version if it has at least half of the entries that came from sheets.
-    """
-    loaded = {
-        approval.intent
-        for approval in decisions.approvals(db)
-        if approval.stands and approval.subject.startswith(_FROM_A_SHEET)
-    }
-    earlier, titles = loaded & answers.by_intent(db).keys(), answers.titles(db)
+
+def is_new_version(earlier: Collection[str], intents: Iterable[str]) -> bool:
+    """A sheet that has less than half of the earlier sheets' entries only adds to them."""
+    return 2 * len({*earlier} & {*intents}) >= len(earlier)
+
+
+def note_on_replaced(change: Change) -> str:
+    if not change.replaced:
+        return ""
+    old, more = change.replaced[0].text, len(change.replaced) - 1
+    others = f" and {count(more, 'other wording')}" if more else ""
+    new = [*change.added, *change.moved][0].text
+    return f"“{clip(new, 100)}” takes the place of “{clip(old, 100)}”{others}."
+
+
+def note_on_left_out(db: Database, changes: Sequence[Change]) -> str:
+    """Names the entries that a sheet's new version lacks, since they go on answering."""
+    earlier, titles = from_sheets(db), answers.titles(db)
+    kept = {change.intent for change in changes}
     # An entry whose questions all move to others is no longer reached.
     moved = Counter(example.intent for change in changes for example in change.moved)
     left = [
         intent
-        for intent in sorted(filter(None, earlier - {change.intent for change in changes}))
+        for intent in sorted(earlier.keys() - kept)
         if len(training_data.of_intent(db, intent)) > moved[intent]
     ]
-    if not left or 2 * len(left) > len(earlier):
+    if not left or not is_new_version(earlier, earlier.keys() - left):
         return ""
     names = [f"“{clip(titles[intent], 100)}”" for intent in left[:_LEFT_OUT_SHOWN]]
     more = f" and {len(left) - len(names):,} more" if len(left) > len(names) else ""
@@ -197,7 +236,7 @@ def _record(db: Database, change: Change, maintainer: str, batch: int) -> None:
     for example in [*change.added, *change.moved]:
         # Not the text's own key: a member who asks the same words and deletes them erases that.
         key = key_of(example.text)
-        subject = _FROM_A_SHEET + key
+        subject = FROM_A_SHEET + key
         earlier = history.standing(db, history.Scope(subject=subject))
         decisions.undo(db, [*earlier, *history.corrections_of(db, earlier)], maintainer, batch)
         if line := training_data.confirmed(db, key):
@@ -205,6 +244,7 @@ def _record(db: Database, change: Change, maintainer: str, batch: int) -> None:
         else:
             text, entities = example.text, example.entities
             wanted.append(Decision("query", subject, APPROVE, text, change.intent, entities))
+    wanted += [removal(db, example) for example in change.replaced]
     decisions.record(db, wanted, maintainer, batch)
 
 

@@ -1,7 +1,10 @@
 """Fetching the sheet that a maintainer uploaded in Slack, and keeping it until they confirm."""
 
+import json
 import re
 import shutil
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,6 +13,7 @@ import httpx
 from slack_sdk import WebClient
 
 from bot.workspace import Workspace
+from labeling.atomic import replacing
 from labeling.errors import InputError
 from storage.rasa.faq import Sheet, read_faq
 
@@ -17,6 +21,7 @@ SCOPE = "files:read"
 TYPES = ("csv", "tsv", "xlsx", "json", "jsonl")
 
 _MAX_BYTES = 10 * 2**20  # Slack's own limit for a file in a form
+_MATCHES = "same as.json"  # no upload's name has a space
 
 
 def fetch(workspace: Workspace, client: WebClient, user: str, file: dict[str, Any]) -> Path:
@@ -49,11 +54,19 @@ def read(workspace: Workspace, user: str, name: str) -> Sheet:
     if not path.exists():
         raise InputError("That upload has been loaded or replaced. Upload the sheet again.")
     try:
-        return read_faq(path)
+        sheet = read_faq(path)
     except InputError as error:
         discard(workspace, user)
         cause = str(error).replace(str(path), name)
         raise InputError(f"Nothing was changed. {cause}") from None
+    matches = path.with_name(_MATCHES)
+    return replace(sheet, same_as=json.loads(matches.read_bytes())) if matches.exists() else sheet
+
+
+def note_matches(workspace: Workspace, user: str, same_as: Mapping[str, str]) -> None:
+    """Finding them takes the encoder, which `serve` does not load to publish the sheet."""
+    with replacing(_folder(workspace, user) / _MATCHES) as file:
+        file.write(json.dumps(same_as).encode())
 
 
 def discard(workspace: Workspace, user: str) -> None:

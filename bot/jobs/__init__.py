@@ -65,6 +65,15 @@ class Why(Job, lane="screens", handler="bot.answering.why:explain"):
 
 
 @dataclass(frozen=True)
+class PreviewSheet(Job, lane="screens", handler="bot.helpdesk.previewing:preview_sheet"):
+    """Show what an uploaded sheet would change."""
+
+    view_id: str
+    maintainer: str
+    file: str
+
+
+@dataclass(frozen=True)
 class Suggest(Job, lane="screens", handler="bot.review.suggesting:suggest_for_picked"):
     """Label a message that a maintainer picked before the labeler had seen it."""
 

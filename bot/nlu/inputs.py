@@ -113,7 +113,12 @@ def _descriptions(db: Database, intents: set[str]) -> tuple[Example, ...]:
 
 
 def _read_decisions(db: Database) -> list[RecordedDecision]:
-    return [d for d in decisions.of_kind(db, "query") if d.read and d.stands]
+    """A sheet's questions are no traffic: taken for it, they would show that everything fits."""
+    return [
+        d
+        for d in decisions.of_kind(db, "query")
+        if d.read and d.stands and not d.subject.startswith(decisions.FROM_A_SHEET)
+    ]
 
 
 def _answers(db: Database, decided: Iterable[RecordedDecision]) -> tuple[Answer, ...]:

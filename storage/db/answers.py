@@ -2,10 +2,12 @@
 
 import re
 import time
+from collections.abc import Collection
 
 from labeling.examples import TrainingData
 from storage.db import Database, examples
 from storage.db.facts import Fact
+from storage.db.values import IN_LIST, as_list
 
 # An intent that was merged with others passes no answer on: it would not fit their questions.
 _CURRENT_NAME = """coalesce(
@@ -91,6 +93,18 @@ def follow_files(db: Database, files: TrainingData, author: str) -> None:
         for intent, title in new_titles.items() - old_titles.items():
             set_title(db, intent, title)
         _IN_FILES.put(db, now)
+
+
+def in_files(db: Database) -> set[str]:
+    """The intents to which the training file gives an answer."""
+    names = examples.renamed_intents(db)
+    return {names.get(name, name) for name in _IN_FILES.get(db)[0]}
+
+
+def was_given_to(db: Database, intent: str, keys: Collection[str]) -> bool:
+    """Whether the answer stands beside these texts in the training file, or they were decided."""
+    sql = f"SELECT 1 FROM recorded_decisions WHERE text_key {IN_LIST} AND NOT undone"
+    return intent in in_files(db) or bool(db.value(sql, [as_list(keys)]))
 
 
 def learnt(db: Database) -> set[str]:

@@ -13,6 +13,8 @@ APPROVE, NO_INTENT, REJECT, DUPLICATE = "approve", "no_intent", "reject", "dupli
 """Actions on a query. A duplicate's text was in the training data already."""
 KEEP, MOVE, REMOVE = "keep", "move", "remove"
 """Actions on an example. `suggested` holds the intent that it had."""
+FROM_A_SHEET = "faq:"
+"""How the subject begins when a question came with an FAQ sheet, and nobody asked it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """Reading examples together with their answers: a table, an FAQ sheet, or an `intents.json`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
 from pathlib import Path
 from reprlib import repr as excerpt
@@ -51,6 +51,8 @@ class Sheet:
     """The intents that the file did not name. Each goes by its first question."""
     faults: Sequence[str] = ()
     """Why answers were left out. The examples are whole all the same."""
+    same_as: Mapping[str, str] = field(default_factory=dict)
+    """The workspace's intents that some unnamed ones were found to be, by their meaning."""
 
 
 def read_sheet(path: Path) -> Sheet:

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.intents import changing
+from bot.nlu import inputs
 from bot.training.data import read_training
 from storage.db import answers, decisions
 from tests.support import autolf, parse_jsonl
@@ -69,7 +70,7 @@ def test_an_entry_that_left_the_sheet_is_named_since_it_goes_on_answering(make_b
     load(bot, SHEET)
     assert "No longer" not in load(bot, SHEET)
     assert "No longer" not in load(bot, {"who orders coffee": "The office manager."}, "--dry-run")
-    reworded = {"what are your hours": "Ten to six.", PARK: SHEET[PARK]}
+    reworded = {"is there a lift": "By the stairs.", PARK: SHEET[PARK]}
     assert f"still answered as before: “{OPEN}”. Remove" in load(bot, reworded)
     answers.remove(bot.db, OPEN)
     assert "No longer" not in load(bot, reworded)
@@ -115,3 +116,50 @@ def test_an_intent_that_was_renamed_in_slack_still_follows_its_sheet(make_bot, t
     assert answers.by_intent(bot.db) == {"opening": "Ten.", "parking": "Behind."}
     load(bot, {PARK: "Behind."})  # also enters the workspace
     assert autolf("faq", sheet).stdout.endswith(": 2 entries unchanged.\n")
+
+
+@pytest.mark.parametrize("trains_on_it", [False, True])
+def test_a_row_whose_question_and_answer_both_change_is_updated(
+    make_bot, load, tmp_path, trains_on_it
+):
+    bot = make_bot(write(tmp_path / "faq.csv", SHEET) if trains_on_it else None, connect=False)
+    load(bot, SHEET)
+    hours = "what are your opening hours"
+    edited = {
+        PARK: SHEET[PARK],
+        GARAGE: SHEET[GARAGE],
+        hours: "Ten to six.",
+        "is there a lift": "No.",
+    }
+    assert f"“{hours}” takes the place of “{OPEN}”." in load(bot, edited, "--dry-run")
+    assert "1 new entry, 1 changed answer" in load(bot, edited)
+    assert exported() == edited and answers.titles(bot.db)[OPEN] == hours
+    assert load(bot, edited).endswith(": 3 entries unchanged.\n")
+    autolf("faq", "--undo")
+    assert exported() == SHEET
+    load(bot, edited)
+    load(bot, SHEET)
+    assert exported() == SHEET | {"is there a lift": "No."}
+
+
+def test_a_sheet_of_additions_replaces_nothing_however_alike(make_bot, load):
+    bot = make_bot(None, connect=False)
+    load(bot, SHEET)
+    load(bot, added := {"when do you open on Sundays": "Ten to five."})
+    assert exported() == SHEET | added
+
+
+def test_an_exported_row_keeps_its_entry_whatever_it_is_changed_to(make_bot, load, tmp_path):
+    bot, path = make_bot(None, connect=False), tmp_path / "out.csv"
+    load(bot, SHEET)
+    autolf("export", "--what", "faq", "-o", path)
+    path.write_text(path.read_text().replace(f'{OPEN}","{SHEET[OPEN]}', 'is there a lift","No.'))
+    autolf("faq", path)
+    assert exported() == {"is there a lift": "No.", PARK: SHEET[PARK], GARAGE: SHEET[GARAGE]}
+    assert answers.titles(bot.db) == {OPEN: "is there a lift", PARK: PARK}
+
+
+def test_a_sheets_questions_are_not_taken_for_traffic(make_bot, load):
+    bot = make_bot(None, connect=False)
+    load(bot, SHEET)
+    assert decisions.approvals(bot.db) and not inputs.feedback_now(bot.db).answers

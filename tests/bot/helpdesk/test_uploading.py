@@ -1,7 +1,9 @@
 import httpx
 import pytest
 
+from bot import jobs
 from bot.helpdesk import faq_views, uploading
+from bot.jobs import runner
 from labeling.errors import InputError
 from storage.db import answers, decisions
 from tests.bot.helpdesk.conftest import ANSWERS
@@ -20,6 +22,8 @@ def upload(bot, content, name="faq.csv"):
     form = shows(bot, "A CSV or Excel file")
     form.attach("A CSV or Excel file", name, content)
     form.submit()
+    bot.slack.wait_for(lambda: jobs.PreviewSheet.is_requested(bot.db))
+    runner.run_requested(bot.workspace, jobs.PreviewSheet.lane)
 
 
 def test_an_upload_is_previewed_then_published_and_can_be_undone(desk):
@@ -62,3 +66,14 @@ def test_the_token_goes_to_slack_alone(desk, slack):
     elsewhere = slack.url.replace("127.0.0.1", "localhost")
     with pytest.raises(InputError, match="not stored in Slack"):
         uploading.fetch(desk.workspace, desk.client, "U1", {"url_private": f"{elsewhere}/files/F1"})
+
+
+def test_the_preview_shows_which_entry_a_rewritten_row_replaces(make_bot):
+    bot = make_bot(None)
+    upload(bot, b"question,answer\nwhen do you open,At nine.\n")
+    shows(bot, "1 new entry").submit()
+    shows(bot, "Published").close()
+    upload(bot, b"question,answer\nwhat are your opening hours,From ten.\n")
+    shows(bot, "“what are your opening hours” takes the place of “when do you open”.").submit()
+    shows(bot, "Published")
+    assert list(answers.by_intent(bot.db).values()) == ["From ten."]
