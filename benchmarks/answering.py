@@ -8,16 +8,21 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks.labeler_tasks import rows
+import yaml
+
+from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
 from labeling.examples import Example
 from labeling.text import normalize
 from storage.formats.output import write_rows
+
+_FAQS = Path(__file__).with_name("data") / "faqs.yml"
+_HELD_ASIDE = ("clinic", "building", "conference")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Run:
     traffic: Sequence[Example]
     reads: int
     asked: Sequence[Example]
+    answers: Mapping[str, str] = field(default_factory=dict)
 
 
 def _halves(data: Path, name: str, reads: int) -> list[Run]:
@@ -42,6 +48,24 @@ def _vira(data: Path) -> list[Run]:
     return [Run(faq, rows(data, "vira/traffic"), 0, rows(data, "vira/test"))]
 
 
+def _faqs(held_aside: bool) -> list[Run]:
+    """A first model, which knows only the sheet. A question beside a topic counts as foreign."""
+    runs = []
+    for name, entries in yaml.safe_load(_FAQS.read_bytes()).items():
+        train, asked, answers = [], [], {}
+        for entry in entries:
+            questions, same, near = (
+                entry[key].split(" | ") for key in ("questions", "same", "near")
+            )
+            answers[intent := questions[0]] = entry["answer"]
+            train += [Example(text, intent) for text in questions]
+            asked += [Example(text, intent) for text in same]
+            asked += [Example(text, OUT_OF_SCOPE) for text in near]
+        if (name in _HELD_ASIDE) == held_aside:
+            runs.append(Run(train, [], 0, asked, answers))
+    return runs
+
+
 def _autolf(folder: Path, *arguments: str) -> str:
     command = [sys.executable, "-m", "bot", *arguments]
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -55,14 +79,23 @@ def _outcomes(run: Run) -> Iterator[str]:
         for name, examples in {"train": run.train, "traffic": run.traffic, "asked": asked}.items():
             lines = ({"text": example.text, "intent": example.intent} for example in examples)
             write_rows(lines, folder / f"{name}.jsonl", ["text", "intent"])
-        options = f"--train train.jsonl --reads {run.reads} --keep bot -o approved.jsonl"
-        print(_autolf(folder, "simulate", "traffic.jsonl", *options.split()), file=sys.stderr)
+        if run.traffic:
+            options = f"--train train.jsonl --reads {run.reads} --keep bot -o approved.jsonl"
+            print(_autolf(folder, "simulate", "traffic.jsonl", *options.split()), file=sys.stderr)
+        else:
+            sheet = ({"question": e.text, "answer": run.answers[e.intent]} for e in run.train)
+            write_rows(sheet, folder / "faq.csv", ["question", "answer"])
+            (folder / "bot").mkdir()
+            _autolf(folder / "bot", "init", "--maintainer", "U012AB3CD")
+            _autolf(folder / "bot", "faq", "../faq.csv")
         replies = _autolf(folder / "bot", "ask", "../asked.jsonl").splitlines()
     intents = {example.intent for example in run.train}
     for example, reply in zip(asked, map(json.loads, replies), strict=True):
         yield "own" if example.intent in intents else "foreign"
         if reply["reply"] == "answer":
             yield "right" if reply["answered"] == example.intent else "wrong"
+            if example.intent not in intents:
+                yield "foreign answered"
         elif example.intent in reply["choices"]:
             yield "offered"
         elif reply["choices"] and example.intent not in intents:
@@ -80,10 +113,13 @@ def main() -> None:
     arguments = parser.parse_args()
     bots = {
         "hint3-curekart": _halves(arguments.data, "hint3-curekart", reads=100),
+        "hint3-sofmattress": _halves(arguments.data, "hint3-sofmattress", reads=100),
         "vira": _vira(arguments.data),
+        "faqs": _faqs(held_aside=False),
+        "faqs held aside": _faqs(held_aside=True),
     }
-    print("| Bot | Questions | Answered | Answered or offered | Wrong | Foreign asked back |")
-    print("| --- " * 6 + "|")
+    print("| Bot | Questions | Answered | Or offered | Wrong | Foreign answered | Asked back |")
+    print("| --- " * 7 + "|")
     for name in (name for name in bots if arguments.only in name):
         n = Counter(outcome for run in bots[name] for outcome in _outcomes(run))
         cells = [
@@ -91,6 +127,7 @@ def main() -> None:
             _percent(n["right"], n["own"]),
             _percent(n["right"] + n["offered"], n["own"]),
             _percent(n["wrong"], n["right"] + n["wrong"]),
+            _percent(n["foreign answered"], n["foreign"]),
             _percent(n["foreign asked back"], n["foreign"]),
         ]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

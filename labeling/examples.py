@@ -57,7 +57,11 @@ class Prediction:
     fallback: bool = False
     entities: tuple[Entity, ...] = ()
     likeliest: tuple[tuple[str, float], ...] = field(default=(), compare=False)
-    """A few intents with their chances, the best guess first. It is not stored."""
+    """A few intents with their chances, the best guess first. No field from here is stored."""
+    answer_from: float = field(default=0.95, compare=False)
+    """The confidence from which this model's guesses are right often enough to answer by."""
+    is_like_examples: bool = field(default=True, compare=False)
+    """False for a text that may only lie beside the intent's topic."""
 
     def is_unsure(self, threshold: float) -> bool:
         return self.fallback or self.confidence < threshold

@@ -6,15 +6,26 @@ from typing import Literal
 
 from bot.answering import particulars
 from bot.answering.manners import calls_for_a_person
-from bot.answering.policy import Guess, guess
+from bot.answering.policy import Guess, guess, is_sure
 from bot.answering.repeats import keys_repeated_by
 from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
 from bot.workspace import Workspace
 from labeling.examples import Prediction
+from labeling.intents.wording import negation
 from storage.db import Database, answers, decisions, examples, suspects, training_data
 from storage.db.values import key_of
 
-Ground = Literal["model", "example", "no_intent", "particulars", "person", "assistant"]
+Ground = Literal[
+    "model",
+    "example",
+    "no_intent",
+    "unlike",
+    "particulars",
+    "thing",
+    "taken_back",
+    "person",
+    "assistant",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +34,8 @@ class Reply:
     """The serving model's, under the names that the intents have now."""
     guess: Guess
     ground: Ground
-    """What decided: the model, a person's word on these words, a day or a number that is not the
-    entry's, a call for a person, or an assistant of its own."""
+    """What decided: the model, a person's word on these words, one of four signs that the question
+    is not the entry's, a call for a person, or an assistant of its own."""
     example_of: str | None = None
     """The intent of the example that the text repeats."""
     courtesy: Courtesy | None = None
@@ -37,9 +48,9 @@ def decide(workspace: Workspace, parsed: Iterable[tuple[str, Prediction]]) -> li
     if workspace.nlu.has_own_replies:
         return [Reply(p, Guess(None if p.fallback else p.intent), "assistant") for _, p in parsed]
     known = set(answers.by_intent(db) or examples.intents(db)) - {examples.out_of_scope_intent(db)}
-    names, threshold = examples.renamed_intents(db), workspace.config.threshold
+    names = examples.renamed_intents(db)
     return [
-        _polite(db, text, _decide(db, text, _renamed(said, names), threshold, known))
+        _polite(db, text, _decide(workspace, text, _renamed(said, names), known))
         for text, said in parsed
     ]
 
@@ -52,35 +63,62 @@ def _polite(db: Database, text: str, reply: Reply) -> Reply:
     return replace(reply, guess=Guess(), courtesy=courtesy)
 
 
-def _decide(
-    db: Database, text: str, said: Prediction, threshold: float, known: Collection[str]
-) -> Reply:
+def _decide(workspace: Workspace, text: str, said: Prediction, known: Collection[str]) -> Reply:
     """What a person said of these very words holds at once, before any retraining."""
-    key = key_of(text)
+    db, threshold, key = workspace.db, workspace.config.threshold, key_of(text)
     decided = [d for d in decisions.about_query(db, key) if d.read and d.stands]
     # An approval may have masked the text.
     keys = {key, *(decision.text_key for decision in decided if decision.intent)}
     if intent := _sole_intent(db, keys):
-        return Reply(said, Guess(intent if intent in known else None), "example", example_of=intent)
+        if intent not in known:
+            return Reply(said, Guess(), "example", example_of=intent)
+        return _to_a_repeat(db, text, said, intent, keys)
     if any(decision.action == decisions.NO_INTENT for decision in decided):
         return Reply(said, Guess(), "no_intent")
     rejected = {decision.suggested for decision in decided if decision.action == decisions.REJECT}
-    allowed = {*known} - rejected
-    if (intent := _sole_intent(db, keys_repeated_by(db, text))) in allowed:
-        return Reply(said, Guess(intent), "example", example_of=intent)
+    allowed, repeated = {*known} - rejected, keys_repeated_by(db, text)
+    if (intent := _sole_intent(db, repeated)) and intent in allowed:
+        return _to_a_repeat(db, text, said, intent, repeated)
     found = guess(said, threshold, allowed)
     if not found.intent and calls_for_a_person(text):
         return Reply(said, Guess(), "person")
-    if found.intent and _has_other_particulars(db, text, found.intent):
-        return Reply(said, Guess(choices=(found.intent,)), "particulars")
-    return Reply(said, found, "model")
+    if found.intent and (ground := _difference(workspace, text, found.intent)):
+        return Reply(said, Guess(choices=(found.intent,)), ground)
+    is_unlike = is_sure(said, threshold) and not said.is_like_examples
+    return Reply(said, found, "unlike" if is_unlike else "model")
 
 
-def _has_other_particulars(db: Database, text: str, intent: str) -> bool:
-    if not particulars.has_any(text):
+def _to_a_repeat(
+    db: Database, text: str, said: Prediction, intent: str, keys: Collection[str]
+) -> Reply:
+    """A training file sorts texts by topic. Whoever wrote the answer may not have read them."""
+    if _takes_back(db, text, intent) and not answers.was_given_to(db, intent, keys):
+        return Reply(said, Guess(choices=(intent,)), "taken_back", example_of=intent)
+    return Reply(said, Guess(intent), "example", example_of=intent)
+
+
+def _difference(workspace: Workspace, text: str, intent: str) -> Ground | None:
+    db = workspace.db
+    if not particulars.may_differ(text):
+        return None
+    questions = _questions(db, intent)
+    if particulars.differ(text, questions, answers.by_intent(db).get(intent, "")):
+        return "particulars"
+    if particulars.names_another_thing(text, questions, workspace.encoder):
+        return "thing"
+    return "taken_back" if _takes_back(db, text, intent) else None
+
+
+def _takes_back(db: Database, text: str, intent: str) -> bool:
+    answer = negation.undoes(text.lower()) and answers.by_intent(db).get(intent)
+    if not answer:
         return False
-    questions = [e.text for e in training_data.of_intent(db, intent).values() if e.read]
-    return particulars.differ(text, questions, answers.by_intent(db).get(intent, ""))
+    described = f"{answers.titles(db)[intent]}. {answer}"
+    return particulars.takes_back(text, _questions(db, intent), described)
+
+
+def _questions(db: Database, intent: str) -> list[str]:
+    return [e.text for e in training_data.of_intent(db, intent).values() if e.read]
 
 
 def _sole_intent(db: Database, keys: Iterable[str]) -> str | None:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from labeling.examples import Prediction
 
-# Asking back costs one press, and a wrong answer costs far more.
-_ANSWER_FROM = 0.95
 _OFFER_FROM = 0.1
 """The chance that one of the choices is right."""
 _LEAST_ODDS_TO_THE_BEST = 0.002
@@ -26,9 +24,18 @@ class Guess:
         return "answer" if self.intent else "choices" if self.choices else "none"
 
 
+def bar(said: Prediction, threshold: float) -> float:
+    """The confidence that an answer needs. Asking back costs a press, and a wrong one far more."""
+    return max(said.answer_from, threshold)
+
+
+def is_sure(said: Prediction, threshold: float) -> bool:
+    return not said.is_unsure(bar(said, threshold))
+
+
 def guess(said: Prediction, threshold: float, known: Collection[str]) -> Guess:
     """`known` are the intents that have an answer."""
-    if not said.fallback and said.confidence >= max(_ANSWER_FROM, threshold):
+    if is_sure(said, threshold) and said.is_like_examples:
         return Guess(said.intent if said.intent in known else None)
     least = _LEAST_ODDS_TO_THE_BEST * said.confidence
     likely = {name: chance for name, chance in said.likeliest if name in known and chance >= least}

@@ -3,13 +3,13 @@
 from bot import jobs
 from bot.answering import replying
 from bot.answering.deciding import decide
-from bot.answering.why_views import Explanation, Suggestion, Told, Vote, why_view
+from bot.answering.policy import bar
+from bot.answering.why_views import Explanation, OwnRule, Suggestion, Told, why_view
 from bot.labeler import fitting
 from bot.slack import later
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Entity
-from labeling.intents import Labeler
 from storage.db import answers, training_data
 from storage.db.values import key_of
 
@@ -43,6 +43,7 @@ def _told(workspace: Workspace, text: str) -> Told | str:
         set(known),
         is_passed_over=bool(workspace.config.slack.answer_channels)
         and not replying.is_said_unasked(text, reply),
+        answer_from=bar(reply.said, workspace.config.threshold),
     )
 
 
@@ -53,12 +54,11 @@ def _suggestion(workspace: Workspace, text: str, spans: Spans) -> Suggestion | N
     [label] = labeler.label([text], [spans])
     # The labeler may still hold an example that was erased or taken back a moment ago.
     nearest = training_data.confirmed(workspace.db, key_of(label.nearest or ""))
-    return Suggestion(label, nearest.text if nearest else None, _votes(labeler, text, spans))
-
-
-def _votes(labeler: Labeler, text: str, spans: Spans) -> list[Vote]:
-    cast = labeler.votes([text], [spans])
-    return [
-        Vote(labeler.functions[column].description, labeler.intents[vote - 1])
-        for column, vote in zip(cast.indices, cast.data, strict=True)
+    own_rules = [
+        OwnRule(function.intent or "", function.description.split(" when ", 1)[-1])
+        for column in labeler.votes([text], [spans]).indices
+        if (function := labeler.functions[column]).state == "pinned"
     ]
+    return Suggestion(
+        label, nearest.text if nearest else None, own_rules, answers.titles(workspace.db)
+    )

@@ -1,26 +1,32 @@
 """The reply that a text gets and its reasons, then what the review would suggest for it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.answering.deciding import Reply
 from bot.slack import kit
-from bot.slack.kit import Block, count
+from bot.slack.kit import Block
 from bot.slack.notices import Notice
-from bot.slack.widgets import chance, intent_links, quoted, short
+from bot.slack.widgets import chance, intent_links, quoted
 from labeling.intents.labels import Label
 
 TITLE = "Why"
 
-_INTENTS_SHOWN = 5
-_VOTES_SHOWN = 8
+_RULES_SHOWN = 8
+_WORTH_NAMING = 0.05
+_ASKS_BACK = "So it asks back, since a wrong answer costs more than a press."
+_DOUBTS = {
+    "unlike": "But it says something that the entry's questions and answer do not.",
+    "particulars": "But that entry's questions name another day, month or number.",
+    "thing": "But that entry's questions ask the same about another thing.",
+    "taken_back": "But it cancels something, and the answer says nothing about that.",
+}
 
 
 @dataclass(frozen=True)
-class Vote:
-    description: str
+class OwnRule:
     intent: str
+    condition: str
 
 
 @dataclass(frozen=True)
@@ -33,16 +39,19 @@ class Told:
     """The intents that have an answer."""
     is_passed_over: bool
     """There are help channels, and there the bot would keep quiet."""
+    answer_from: float
 
     def title(self, intent: str) -> str:
-        return f"“{kit.clip(self.titles.get(intent, intent), 100)}”"
+        return _title(self.titles, intent)
 
 
 @dataclass(frozen=True)
 class Suggestion:
     label: Label
     nearest: str | None
-    votes: Sequence[Vote]
+    own_rules: Sequence[OwnRule]
+    """The maintainers' rules that apply to the text."""
+    titles: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -56,14 +65,13 @@ class Explanation:
 def why_view(found: Explanation) -> Block:
     blocks = [kit.section(quoted(found.text, 1_000)), kit.header("What a member gets")]
     if isinstance(found.told, str):
-        blocks.append(kit.section(f"Nothing for now. The NLU did not answer: {found.told}"))
+        blocks.append(kit.section(f"Nothing for now. The assistant did not answer: {found.told}"))
     else:
         blocks += [*_reply(found.told), kit.header("Why"), kit.section(_reasons(found.told))]
     blocks.append(kit.header("What the review would suggest"))
     if suggested := found.suggestion:
+        blocks += _suggested(suggested)
         blocks.append(kit.note("The review learns from each save. Replies follow at a retraining."))
-        blocks += _label(suggested.label, suggested.nearest)
-        blocks += _votes(suggested.label, suggested.votes)
         blocks += intent_links(intent for intent, _ in suggested.label.likeliest)
     else:
         blocks.append(kit.section("It has no examples to learn from yet."))
@@ -92,6 +100,8 @@ def _reasons(told: Told) -> str:
         return "It asks for a person, and none of your answers is meant for it."
     if reply.example_of:
         lines = [f"It repeats an example of {told.title(reply.example_of)}."]
+        if reply.ground in _DOUBTS:
+            lines += [_DOUBTS[reply.ground], _ASKS_BACK]
     elif reply.ground == "no_intent":
         lines = ["A maintainer said that this very text fits no intent."]
     else:
@@ -113,41 +123,42 @@ def _reasons_of_the_model(told: Told) -> list[str]:
         lines = [f"It seems to fit no intent. The bot's best guess is {best}"]
     else:
         lines = [f"The bot takes it for {best}"]
-    if told.reply.ground == "particulars":
-        lines.append("But that entry's questions name another day, month or number.")
+    if doubt := _DOUBTS.get(told.reply.ground):
+        lines.append(doubt)
     if told.notice and guess.intent:
         lines.append("That is enough to answer at once.")
     elif told.notice and guess.choices:
-        lines.append("So it asks back, since a wrong answer costs more than a press.")
+        if not doubt:
+            lines.append(f"To answer at once, it must be {chance(told.answer_from)} sure.")
+        lines.append(_ASKS_BACK)
     return lines
 
 
-def _label(label: Label, nearest: str | None) -> list[Block]:
+def _suggested(found: Suggestion) -> list[Block]:
+    label = found.label
     if label.status == "unknown":
-        finding = "It seems to fit no intent."
+        lines = ["It would say that this fits no intent."]
     elif label.intent is None:
-        finding = "The votes are tied."
+        lines = ["It would suggest nothing, since two intents fit equally well."]
     else:
-        finding = (
-            f"{short(label.intent)} at {chance(label.confidence)}, which counts as {label.status}."
-        )
-    likeliest = " · ".join(f"{short(intent)} {chance(p)}" for intent, p in label.likeliest)
-    lines = [likeliest and f"Likeliest: {likeliest}", nearest and f"Most like {quoted(nearest)}"]
-    details = "\n".join(line for line in lines if line)
-    return [kit.section(finding), *([kit.note(details)] if details else [])]
+        title = _title(found.titles, label.intent)
+        lines = [f"It would suggest {title}, and is {chance(label.confidence)} sure of that."]
+    if found.nearest:
+        lines.append(f"The closest example is {quoted(found.nearest)}.")
+    others = [
+        f"{_title(found.titles, intent)} ({chance(probability)})"
+        for intent, probability in label.likeliest
+        if intent != label.intent and probability >= _WORTH_NAMING
+    ]
+    if others:
+        lines.append(f"It could also be {' or '.join(others)}.")
+    rules = [
+        f"A rule of yours points to {_title(found.titles, rule.intent)}, "
+        f"because {kit.clip(rule.condition, 200)}."
+        for rule in found.own_rules[:_RULES_SHOWN]
+    ]
+    return [kit.section(text) for text in (" ".join(lines), *rules)]
 
 
-def _votes(label: Label, votes: Sequence[Vote]) -> list[Block]:
-    by_intent = defaultdict(list)
-    for vote in votes:
-        by_intent[vote.intent].append(f"• {kit.clip(vote.description, 200)}")
-    ranked = sorted(by_intent, key=lambda name: (name != label.intent, -len(by_intent[name])))
-    blocks = []
-    for intent in ranked[:_INTENTS_SHOWN]:
-        lines = by_intent[intent]
-        more = [f"and {len(lines) - _VOTES_SHOWN:,} more"] if len(lines) > _VOTES_SHOWN else []
-        blocks.append(kit.section(f"{count(len(lines), 'vote')} for {short(intent)}"))
-        blocks.append(kit.note("\n".join([*lines[:_VOTES_SHOWN], *more])))
-    if others := sum(len(by_intent[intent]) for intent in ranked[_INTENTS_SHOWN:]):
-        blocks.append(kit.note(f"{count(others, 'vote')} for other intents"))
-    return blocks
+def _title(titles: Mapping[str, str], intent: str) -> str:
+    return f"“{kit.clip(titles.get(intent, intent), 100)}”"

@@ -1,7 +1,7 @@
-"""Whether a text uses only words that an intent's examples use. Words are kept as hashes.
+"""How many of a text's words an intent's examples use. Words are kept as hashes.
 
 Embeddings put "the meeting room is too cold" beside "book a meeting room". The word that no example
-has is then the only sign that the text may be about something else.
+has is then a sign that the text may be about something else.
 """
 
 from collections.abc import Iterable
@@ -29,14 +29,14 @@ class FamiliarWords:
         used = {_term(word, e.intent) for e in examples for word in plain_words(e.text)}
         return cls(np.unique(buckets(used | ENGLISH_STOP_WORDS, 2**32)))
 
-    def cover(self, text: str, intent: str) -> bool:
-        """A text without one telling word is not covered."""
-        words = [word for word in plain_words(text) if len(word) >= _SHORTEST or not word.isascii()]
-        telling = [word for word in words if not self._knows([word])]
-        return bool(telling) and self._knows(_term(word, intent) for word in telling)
+    def share_unknown(self, text: str, intent: str) -> float:
+        """Of its telling words, those that the intent's texts lack."""
+        words = {word for word in plain_words(text) if len(word) >= _SHORTEST or not word.isascii()}
+        telling = [word for word in words if not self._knows(word)]
+        return sum(not self._knows(_term(word, intent)) for word in telling) / max(len(telling), 1)
 
-    def _knows(self, terms: Iterable[str]) -> bool:
-        return self._known.issuperset(buckets(terms, 2**32))
+    def _knows(self, term: str) -> bool:
+        return self._known.issuperset(buckets([term], 2**32))
 
     @cached_property
     def _known(self) -> frozenset[int]:

@@ -180,7 +180,7 @@ def ask_why(bot, me, look):
     me.say("/autolf why please cancel my order")
     me.see("One moment")
     finish(bot, "why")
-    look("votes for CANCEL_ORDER")
+    look("It would suggest “Cancel order”")
 
 
 def retrain(bot, me, look):

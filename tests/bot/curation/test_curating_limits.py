@@ -126,11 +126,12 @@ def test_rules_and_a_preview_fit(text, name, origin, amount):
 def test_an_explanation_and_the_first_screen_fit_any_number_of_intents(text, name, amount):
     intents = [f"{name[:300]}{number}" for number in range(amount)]
     label = Label(name, 0.5, "unsure", (), ((name, 0.3),) * 3)
-    votes = [why_views.Vote(text, intent) for intent in intents + intents[:1] * 50]
     said = Prediction(name, 0.5, "m", likeliest=((name, 0.3),) * 3)
     reply = Reply(said, Guess(choices=(name,) * 3), "model")
-    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True)
-    found = why_views.Explanation(text, told, why_views.Suggestion(label, text, votes))
+    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True, answer_from=0.9)
+    found = why_views.Explanation(
+        text, told, why_views.Suggestion(label, text, [why_views.OwnRule(name, text)] * amount, {})
+    )
     tasks = (Task("topics", amount, 90, 1), Task("suspects", amount, 15, 2))
     waiting = Overview(dict.fromkeys(intents, amount), 10, 9, True, Size(6, 9, 3, 1), tasks)
     check(why_views.why_view(found), overview_views.first_screen(waiting))

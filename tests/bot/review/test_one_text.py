@@ -32,9 +32,9 @@ def test_why_explains_a_text_and_keeps_nothing_of_it(bot):
     vectors = bot.db.value("SELECT count(*) FROM vectors")
     bot.open("/autolf why block my card &amp; xylophone")
     screen = filled(bot, "why", "“block my card & xylophone”")
-    assert "freeze_card at" in screen.text
-    assert "when the text has “card”" in screen.text
-    assert "Most like “block my credit card”" in screen.text
+    assert "It would suggest “Freeze card”" in screen.text
+    assert "The closest example is “block my credit card”" in screen.text
+    assert "vote" not in screen.text.lower()
     assert "xylophone" not in everything_stored(bot)
     assert bot.db.value("SELECT count(*) FROM vectors") == vectors
 
