@@ -11,11 +11,12 @@ from benchmarks.labelled_talk import Talk, read_talks, talk_of
 from benchmarks.sorter_fitting import fit_sorter
 from labeling.dialogs.detect import Detector
 from labeling.dialogs.draft import NEEDED, Draft, draft_reports
+from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import PARTS, Sorter
 from labeling.dialogs.statements import statements_of
 from labeling.models.folds import assign_folds
 from labeling.text.sentences import sentence_spans
-from storage.formats.chat import read_sentences
+from storage.formats.chat import read_labelled_dialogs, read_sentences
 from storage.formats.rows import read_rows
 
 CONVERSATIONS = ("train_office", "train_products", "train_technical", "train_rambling")
@@ -70,12 +71,27 @@ def training_talks(without: str = "") -> list[Talk]:
     return [talk for name in TRAINING if name != without for talk in read_talks(name)]
 
 
-def everyday(public: Sequence[tuple[str, str]], shown: int) -> None:
+def without_bugs(folder: Path) -> list[Dialog]:
+    dialogs, flags = read_labelled_dialogs(folder / "dialogs.jsonl")
+    return [dialog[:8] for dialog, is_bug in zip(dialogs, flags, strict=True) if not is_bug]
+
+
+def real_helpers(dialogs: Sequence[Dialog]) -> None:
+    said = sum(not each.by_reporter for dialog in dialogs for each in statements_of(dialog, 0))
+    quoted = sum(
+        dialog[sentence.message].author != dialog[0].author
+        for dialog, draft in zip(dialogs, draft_reports(dialogs, Sorter.load()), strict=True)
+        for sentence in draft.sentences
+    )
+    print(f"  in unseen dialogs with no bug, {quoted} of others' {said} sentences would be quoted")
+
+
+def everyday(public: Sequence[tuple[str, str]], helped: Sequence[Dialog], shown: int) -> None:
     print("everyday conversations:", *NEEDED)
     talks, drafts = [], []
     for name in CONVERSATIONS:
         talks += (left_out := read_talks(name))
-        drafts += drafted(left_out, fit_sorter(training_talks(name), public))
+        drafts += drafted(left_out, fit_sorter(training_talks(name), public, helped))
     show("each training file left out in turn", talks, drafts)
     show_the_rest(talks, drafts)
 
@@ -91,7 +107,7 @@ def everyday(public: Sequence[tuple[str, str]], shown: int) -> None:
         print(*(f"  {s.part:12} {s.text}" for s in draft.sentences), sep="\n")
 
 
-def buglistener(path: Path) -> None:
+def buglistener(path: Path, helped: Sequence[Dialog]) -> None:
     public, rows = list(zip(*read_sentences(path), strict=True)), list(read_rows(path))
     labels = np.array([PARTS.index(part) for _, part in public])
     alone = [statements_of(talk_of([("a", [one])]).dialog, 0) for one in public]
@@ -121,7 +137,9 @@ def buglistener(path: Path) -> None:
         for fold in np.unique(folds):
             seen = [public[at] for at in np.flatnonzero(folds != fold)]
             texts, parts = zip(*seen, strict=True)
-            sorter = Sorter.fit(texts, parts) if is_own else fit_sorter(training_talks(), seen)
+            sorter = (
+                Sorter.fit(texts, parts) if is_own else fit_sorter(training_talks(), seen, helped)
+            )
             found[folds == fold] = sorted_by(sorter, np.flatnonzero(folds == fold))
         # This data counts the environment among the steps.
         score(name, np.where(found == PARTS.index("environment"), PARTS.index("steps"), found))
@@ -135,13 +153,16 @@ def buglistener(path: Path) -> None:
 def main(data: Path, rebuild: bool, only: str | None, shown: int) -> None:
     path = data / "chat/buglistener/sentences.jsonl"
     public = list(zip(*read_sentences(path), strict=True))
+    no_bug = without_bugs(path.parent)
+    helped = no_bug[::3]
     if rebuild:
-        fit_sorter(training_talks(), public).save(Sorter.SHIPPED)
+        fit_sorter(training_talks(), public, helped).save(Sorter.SHIPPED)
         return
     if only in (None, "everyday"):
-        everyday(public, shown)
+        everyday(public, helped, shown)
     if only in (None, "buglistener"):
-        buglistener(path)
+        buglistener(path, helped)
+        real_helpers(no_bug[2::3])
 
 
 if __name__ == "__main__":

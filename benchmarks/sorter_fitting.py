@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.labelled_talk import Talk
+from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import ROLES, Sorter, context_features, features, vectors_of
-from labeling.dialogs.statements import Statement
+from labeling.dialogs.statements import Statement, statements_of
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import Linear, fit_logistic
 from labeling.text.cleanup import clean
@@ -21,10 +22,16 @@ _MAY_BE = {
 }
 _PENALTY = 0.7
 _PUBLIC_PENALTY = 3
+_WEIGHT_OF_HELPERS = 0.1
 
 
-def fit_sorter(talks: Sequence[Talk], public: Sequence[tuple[str, str]]) -> Sorter:
-    """`public` has BugListener's sentences with their parts."""
+def fit_sorter(
+    talks: Sequence[Talk], public: Sequence[tuple[str, str]], helped: Sequence[Dialog]
+) -> Sorter:
+    """`public` has BugListener's sentences with their parts.
+
+    `helped` has real dialogs that report no bug, so that what others say there is an aside.
+    """
     labelled = [talk.statements() for talk in talks]
     said = [[each for each, _ in talk] for talk in labelled]
     roles = np.array([ROLES.index(role) for talk in labelled for _, role in talk])
@@ -56,13 +63,28 @@ def fit_sorter(talks: Sequence[Talk], public: Sequence[tuple[str, str]]) -> Sort
     # A draft is often made before anyone has replied.
     is_first = np.array([_opens(each, talk) for talk in said for each in talk])
     firsts = [[each for each in talk if _opens(each, talk)] for talk in said]
+    wording = ridge(np.r_[own, others])
+    written = np.vstack(
+        [context_features(said, scores), context_features(firsts, scores[is_first])]
+    )
+    helpers = _helpers_rows([statements_of(dialog, 0) for dialog in helped], centre, wording)
     context = fit_logistic(
-        np.vstack([context_features(said, scores), context_features(firsts, scores[is_first])]),
-        np.r_[roles, roles[is_first]],
+        np.vstack([written, helpers]),
+        np.r_[roles, roles[is_first], [ROLES.index("aside")] * len(helpers)],
         len(ROLES),
         c=1,
+        sample_weight=np.repeat([1, _WEIGHT_OF_HELPERS], [len(written), len(helpers)]),
     )
-    return Sorter(centre, ridge(np.r_[own, others]), context)
+    return Sorter(centre, wording, context)
+
+
+def _helpers_rows(
+    talks: Sequence[Sequence[Statement]], centre: np.ndarray, wording: Linear
+) -> np.ndarray:
+    texts = [each.cleaned for talk in talks for each in talk]
+    scores = wording.scores(features(texts, vectors_of(texts) - centre))
+    by_other = np.array([not each.by_reporter for talk in talks for each in talk])
+    return context_features(talks, scores)[by_other & (scores.argmax(1) != ROLES.index("me too"))]
 
 
 def _opens(said: Statement, talk: Sequence[Statement]) -> bool:

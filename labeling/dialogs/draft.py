@@ -83,7 +83,7 @@ def worth_reading(chance: float, draft: Draft) -> bool:
 
 def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:
     roles = _roles(said, chances)
-    affected: dict[str | None, int] = {s.author: start for s in said if s.since_start == 0}
+    affected: dict[str | None, int] = {s.author: start for s in said if s.by_reporter}
     for each, role in zip(said, roles, strict=True):
         if role in ("observed", "me too") and not each.by_reporter:
             affected.setdefault(each.author, each.message)

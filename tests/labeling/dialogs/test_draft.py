@@ -68,6 +68,12 @@ def test_a_file_stays_with_the_words_of_its_message(sorter):
     )
 
 
+def test_a_quoted_error_message_is_not_cut(sorter):
+    text = 'Saving fails with "Oops. Try again later."'
+    (draft,) = draft_reports([[Message("ana", text)]], sorter)
+    assert draft.parts["observed"] == [text]
+
+
 def test_a_users_own_sentences_decide_the_parts():
     fault, setup = "the page is blank", "i am on windows 11"
     sorter = Sorter.fit([fault, setup] * 10, ["expected", "steps"] * 10)
