@@ -47,7 +47,8 @@ _LEAD_IN = re.compile(
         |unfortunately|basically|anyway|apparently|strangely|interesting(?:ly)?|for\ some\ reason
         |(?:it\ )?(?:looks|seems|appears)\ (?:like|that|as\ if)
         |i\ (?:think|guess|believe|mean|(?:just\ )?found(?:\ out)?(?=,?\ that))(?:,?\ that)?
-        |i(?:['’]m|\ am|['’]ve)?\ \w+(?:\ \w+)?\ an?\ (?:\w+\ )?(?:issue|problem|bug|behaviou?r)(?=:)
+        |i(?:['’]m|\ am|['’]ve)?\ \w+(?:\ \w+)?\ an?\ (?:\w+\ )?
+         (?:issue|problem|bug|behaviou?r)(?=:)
         |i(?:['’]ve|\ have)?\ (?:just\ )?(?:noticed|did\ notice)(?:\ that)?
         |(?:the|my)\ (?:problem|issue|thing)\ is(?:\ that)?
         |(?:does\ )?any(?:one|body)\ knows?\ why|any\ ideas?\ why
