@@ -24,6 +24,8 @@ _SURELY_ASIDE = 0.7
 """Below this, what the reporter said stays: a line is quicker to delete than to find."""
 _BARE_ME_TOO = 10
 """In words. A longer one adds something of its own."""
+_BARE_ANSWER = re.compile(r"(?:yes|yeah|yep|no|nope|both)(?:\W+\w+){0,3}\W*", re.IGNORECASE)
+"""It means nothing without the question, which is left out."""
 _ATTACHMENT = re.compile(f"{CODE_BLOCK}|{INLINE_CODE}|{URL}")
 
 
@@ -128,6 +130,8 @@ def _part(said: Statement, role: str, is_affected: bool) -> str | None:
     """Anyone may give steps or say what should happen. The rest counts from those who met it."""
     if role == "me too":
         return "description" if len(said.text.split()) > _BARE_ME_TOO else None
+    if role == "description" and _BARE_ANSWER.fullmatch(said.text):
+        return None
     return role if role in NEEDED or (role in PARTS and is_affected) else None
 
 

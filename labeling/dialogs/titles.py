@@ -32,6 +32,7 @@ _LEAD_IN = re.compile(
         |yeah|in\ particular|sorry(?:\ to\ \w+(?:\ \w+){0,3}(?=,|\ but))?
         |u+gh+|argh+|oof|yikes|lol|yo|psa|heads[ -]up|by\ the\ way|just\ so\ you\ know
         |(?:morning|afternoon|evening)(?:\ (?:all|team|folks|everyone))?(?=[,!])
+        |(?:no|nope|thanks|nice|great|looks\ \w+|love\ \w+)(?=,?\ but)
         |(?:team|unrelated|separately|second|first)(?=,|\ but)
         |(?:(?:an?|one|another|first|small|minor|quick|weird|odd|strange|possible|more)\ ){0,3}
          (?:thing|one|bug|issue|problem|question|bug\ report)(?:\ though)?
@@ -95,6 +96,9 @@ _ERROR_LINE = re.compile(
 )
 _LEANS_ON_ANOTHER = re.compile(
     r"\(|(?:it|this|that|they|their|these|same|then|still|instead|which)\b"
+)
+_VAGUE = re.compile(
+    r"\b(?:something|an? (?:\w+ )?(?:issue|problem|bug)|trouble) (?:\w+ ){0,2}with\b[^:,]*$"
 )
 _DEPENDS = re.compile(r"which|\(")
 _CLAUSE_END = re.compile(r"[,;] | [(—–-]|—| (?:but|and|because|which|even though|so) ")
@@ -172,10 +176,11 @@ def _merit(title: str, position: int) -> float:
     """Early, able to stand alone, naming a fault, and needing no cut."""
     if not title:
         return -np.inf
-    text = clean(title).replace("a bug", "")  # "is this a bug?" names no fault
+    text = clean(title)
     return (
-        0.4 * bool(FAULT.search(text))
+        0.4 * bool(FAULT.search(text.replace("a bug", "")))  # "is this a bug?" names no fault
         - 0.3 * bool(_LEANS_ON_ANOTHER.match(text))
+        - 0.8 * bool(_VAGUE.search(text))
         - 0.15 * max(0, 6 - len(title.split()))
         - 0.15 * (len(title) > MAX_TITLE)
         - 0.45 * np.log1p(position)

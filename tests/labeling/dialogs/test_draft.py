@@ -41,6 +41,7 @@ def test_everyone_who_met_the_fault_counts_and_a_helper_does_not(sorter):
             "ana", "My saved views are gone from the sidebar.\nI'm on Chrome 131, portal 4.2.0"
         ),
         Message("eve", "Sorry to hear that! Which page are you on? Try clearing your cache."),
+        Message("ana", "no"),
         Message("ben", "Same here. Save a view, sign out and sign in again. It should be listed."),
         Message("cyd", "me too, on Safari 17"),
         Message("ana", "brb coffee"),
@@ -51,11 +52,11 @@ def test_everyone_who_met_the_fault_counts_and_a_helper_does_not(sorter):
     assert [(s.message, s.part, s.text) for s in draft.sentences] == [
         (1, "observed", "My saved views are gone from the sidebar."),
         (1, "environment", "I'm on Chrome 131, portal 4.2.0"),
-        (3, "steps", "Save a view, sign out and sign in again."),
-        (3, "expected", "It should be listed."),
-        (4, "environment", "Safari 17"),
+        (4, "steps", "Save a view, sign out and sign in again."),
+        (4, "expected", "It should be listed."),
+        (5, "environment", "Safari 17"),
     ]
-    assert draft.affected == [1, 3, 4]
+    assert draft.affected == [1, 4, 5]
 
 
 def test_a_file_stays_with_the_words_of_its_message(sorter):

@@ -44,6 +44,11 @@ def test_words_make_a_better_title_than_a_paste():
     assert choose_title(sentences, np.array([0.9, 0.1]))[0] == sentences[1]
 
 
+def test_what_is_wrong_makes_a_better_title_than_that_something_is():
+    sentences = ["I have a problem with the feed page.", "The feed lists each of my posts twice"]
+    assert choose_title(sentences, np.ones(2)) == (sentences[1], 1)
+
+
 def test_a_long_title_does_not_start_inside_a_relative_clause():
     sentence = (
         "The catalog address " + "is passed along again " * 4 + "to a check which cannot read it"
