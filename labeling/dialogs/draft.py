@@ -1,7 +1,7 @@
 """A bug report in people's own words: its title and parts, without pleasantries."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,37 +93,57 @@ def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:
     for each, role in zip(said, roles, strict=True):
         if part := _part(each, role, each.by_reporter or each.author in affected):
             sentences.setdefault(each.text, Sentence(each.text, part, each.message))
-    known = "\n".join(s.text for s in sentences.values() if s.part == "environment").lower()
-    for each, role in zip(said, roles, strict=True):
-        for name in environment_in(each.text) if role not in ("aside", "environment") else ():
-            if name.lower() not in known:
-                sentences.setdefault(name, Sentence(name, "environment", each.message))
-                known += f"\n{name.lower()}"
-    in_order = sorted(sentences.values(), key=lambda sentence: sentence.message)
+    about_the_fault = [
+        each
+        for each, role in zip(said, roles, strict=True)
+        if role != "aside" and (each.author in affected or role in NEEDED)
+    ]
+    everything = [*sentences.values(), *_named_in_passing(about_the_fault, sentences.values())]
+    in_order = sorted(everything, key=lambda sentence: sentence.message)
     return Draft(*_title(said, roles, chances, start), start, in_order, list(affected.values()))
 
 
 def _roles(said: Sequence[Statement], chances: np.ndarray) -> list[str]:
     roles: list[str] = []
     for at, (each, row) in enumerate(zip(said, chances, strict=True)):
-        before = said[at - 1] if at and said[at - 1].author == each.author else None
-        is_file = re.fullmatch(FILE_NOTE, each.text)
-        is_announced = before and (
-            before.message == each.message if is_file else before.text.endswith(":")
-        )
-        if is_announced and (is_file or _ATTACHMENT.fullmatch(each.text)) and roles[-1] in PARTS:
-            # A paste, a link or a file belongs with the words that announced it.
-            roles.append(roles[-1])
-        elif not each.cleaned or (each.by_reporter and _ATTACHMENT.fullmatch(each.text)):
-            is_paste = each.text.startswith("```")
-            roles.append(
-                "observed" if is_paste else "description" if each.since_start >= 0 else "aside"
-            )
-        elif each.by_reporter and each.since_start >= 0 and row[-1] < _SURELY_ASIDE:
-            roles.append(PARTS[row[: len(PARTS)].argmax()] if row[-1] < 0.5 else "description")
-        else:
-            roles.append(ROLES[row.argmax()])
+        follows = at and roles[-1] in PARTS and _belongs_with(said[at - 1], each)
+        roles.append(roles[-1] if follows else _role(each, row))
+    # A maintainer may pick any message, and its draft must not come out empty.
+    told = [at for at, each in enumerate(said) if each.since_start == 0]
+    if all(roles[at] == "aside" for at in told):
+        for at in told:
+            roles[at] = "description"
     return roles
+
+
+def _belongs_with(before: Statement, said: Statement) -> bool:
+    """Whether it is a paste, a link or a file that those words announced."""
+    if re.fullmatch(FILE_NOTE, said.text):
+        return before.message == said.message
+    announces = before.author == said.author and before.text.endswith(":")
+    return announces and bool(_ATTACHMENT.fullmatch(said.text))
+
+
+def _role(said: Statement, chances: np.ndarray) -> str:
+    if not said.cleaned:  # a file, or words that were all struck out
+        return "description" if said.since_start >= 0 else "aside"
+    if not said.by_reporter or said.since_start < 0:
+        return ROLES[chances.argmax()]
+    if _ATTACHMENT.fullmatch(said.text):
+        return "observed" if said.text.startswith("```") else "description"
+    aside = chances[ROLES.index("aside")]
+    if aside < 0.5:
+        return PARTS[chances[: len(PARTS)].argmax()]
+    return "description" if aside < _SURELY_ASIDE or _ATTACHMENT.search(said.text) else "aside"
+
+
+def _named_in_passing(said: Sequence[Statement], quoted: Iterable[Sentence]) -> Iterator[Sentence]:
+    known = "\n".join(s.text for s in quoted if s.part == "environment").lower()
+    for each in said:
+        for name in environment_in(each.text):
+            if name.lower() not in known:
+                yield Sentence(name, "environment", each.message)
+                known += f"\n{name.lower()}"
 
 
 def _part(said: Statement, role: str, is_affected: bool) -> str | None:

@@ -75,6 +75,12 @@ def test_a_quoted_error_message_is_not_cut(sorter):
     assert draft.parts["observed"] == [text]
 
 
+def test_a_picked_message_and_the_reporters_links_are_never_left_out(sorter):
+    texts = ["Is anybody in the office today?", "Can you look at https://x.org/a?"]
+    (draft,) = draft_reports([[Message("ana", text) for text in texts]], sorter)
+    assert [sentence.text for sentence in draft.sentences] == texts
+
+
 def test_a_users_own_sentences_decide_the_parts():
     fault, setup = "the page is blank", "i am on windows 11"
     sorter = Sorter.fit([fault, setup] * 10, ["expected", "steps"] * 10)
