@@ -23,6 +23,9 @@ class FakeGitHub(FakeTracker):
                 web.get(path, self._describe),
                 web.get(f"{path}/issues", self._list_issues),
                 web.post(f"{path}/issues", self._create_issue),
+                web.get(path + "/issues/{number}", self._describe_issue),
+                web.get(path + "/issues/{number}/comments", self._list_comments),
+                web.post(path + "/issues/{number}/comments", self._create_comment),
                 web.get(f"{path}/pulls", self._list_pulls),
                 web.post(f"{path}/pulls", self._create_pull),
                 web.patch(path + "/pulls/{number}", self._update_pull),
@@ -83,6 +86,33 @@ class FakeGitHub(FakeTracker):
         self.issues.append(item)
         return web.json_response(self._as_json(item), status=201)
 
+    async def _describe_issue(self, request: web.Request) -> web.Response:
+        return web.json_response(self._as_json(self._issue(request)))
+
+    async def _list_comments(self, request: web.Request) -> web.Response:
+        """Oldest first."""
+        item = self._issue(request)
+        page, headers = self._page(request, range(len(item.comments)), default_size=30)
+        return web.json_response([self._comment(item, at) for at in page], headers=headers)
+
+    async def _create_comment(self, request: web.Request) -> web.Response:
+        item, fields = self._issue(request), await request.json()
+        if item.locked and not self.is_member:
+            raise Rejection(403, {"message": "Unable to create comment because issue is locked."})
+        _check(fields, required="body")
+        item.comments.append(fields["body"])
+        return web.json_response(self._comment(item, len(item.comments) - 1), status=201)
+
+    def _issue(self, request: web.Request) -> Item:
+        item = self._numbered(self.issues + self.pull_requests, request)
+        if not (self.has_issues or item.branch):
+            raise Rejection(410, {"message": "Issues are disabled for this repo"})
+        return item
+
+    def _comment(self, item: Item, at: int) -> Json:
+        url = f"{self._web_url(item)}#issuecomment-{at + 1}"
+        return {"id": at + 1, "body": item.comments[at], "html_url": url}
+
     async def _create_pull(self, request: web.Request) -> web.Response:
         if not self.has_pull_requests:
             raise Rejection(404, {"message": "Not Found"})
@@ -112,8 +142,9 @@ class FakeGitHub(FakeTracker):
     def _list(self, request: web.Request, items: list[Item]) -> web.Response:
         state = request.query.get("state", "open")
         items = [item for item in items if state == "all" or item.open == (state == "open")]
-        page = self._page(request, items, request.query.get("since"), default_size=30)
-        return web.json_response([self._as_json(item) for item in page])
+        items = self._newest_first(items, request.query.get("since"))
+        page, headers = self._page(request, items, default_size=30)
+        return web.json_response([self._as_json(item) for item in page], headers=headers)
 
     def _as_json(self, item: Item) -> Json:
         return {
@@ -121,6 +152,7 @@ class FakeGitHub(FakeTracker):
             "title": item.title,
             "body": item.body or None,
             "state": "open" if item.open else "closed",
+            "locked": item.locked,
             "labels": [{"name": label} for label in item.labels],
             "html_url": self._web_url(item),
         } | ({"pull_request": {}} if item.branch else {})
@@ -130,9 +162,9 @@ def _invalid(**error: str) -> Rejection:
     return Rejection(422, {"message": "Validation Failed", "errors": [error]})
 
 
-def _check(fields: Json) -> None:
-    if not fields.get("title"):
-        raise _invalid(field="title", code="missing_field")
+def _check(fields: Json, required: str = "title") -> None:
+    if not fields.get(required):
+        raise _invalid(field=required, code="missing_field")
     for name, most in _MAX_LENGTHS.items():
         if len(fields.get(name, "")) > most:
             raise _invalid(message=f"{name} is too long (maximum is {most} characters)")

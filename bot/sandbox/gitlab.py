@@ -8,6 +8,7 @@ from bot.sandbox.slack.server import Json
 from bot.sandbox.tracker import FakeTracker, Item, Rejection
 
 _MAX_LENGTHS = {"title": 255, "description": 1_048_576}
+_MAX_NOTE_LENGTH = 1_000_000
 _USER = {"id": 7, "username": "autolf"}
 _CLOSE_ACTION = re.compile(r"^/close\b", re.MULTILINE)
 
@@ -27,6 +28,9 @@ class FakeGitLab(FakeTracker):
                 web.get(f"{path}/members/all/{_USER['id']}", self._describe_member),
                 web.get(f"{path}/issues", self._list_issues),
                 web.post(f"{path}/issues", self._create_issue),
+                web.get(path + "/issues/{number}", self._describe_issue),
+                web.get(path + "/issues/{number}/notes", self._list_notes),
+                web.post(path + "/issues/{number}/notes", self._create_note),
                 web.get(f"{path}/merge_requests", self._list_merges),
                 web.post(f"{path}/merge_requests", self._create_merge),
                 web.put(path + "/merge_requests/{number}", self._update_merge),
@@ -78,9 +82,7 @@ class FakeGitLab(FakeTracker):
         return self._list(request, items)
 
     async def _create_issue(self, request: web.Request) -> web.Response:
-        if self._wait_before("creation", self.creations_allowed, 60):
-            message = "This endpoint has been requested too many times. Try again later."
-            raise Rejection(429, {"message": {"error": message}})
+        self._count_creation()
         fields = await request.json()
         item = _new_item(len(self.issues) + 1, fields)
         _forbid_unless(self.has_issues and not self.archived)
@@ -88,6 +90,33 @@ class FakeGitLab(FakeTracker):
             item.labels = list(filter(None, fields.get("labels", "").split(",")))
         self.issues.append(item)
         return web.json_response(self._as_json(item), status=201)
+
+    async def _describe_issue(self, request: web.Request) -> web.Response:
+        return web.json_response(self._as_json(self._numbered(self.issues, request)))
+
+    async def _list_notes(self, request: web.Request) -> web.Response:
+        """Newest first. Hidden notes leave their page short."""
+        notes = list(enumerate(self._numbered(self.issues, request).comments, 1))
+        page, headers = self._page(request, notes[::-1], default_size=20)
+        shown = [{"id": number, "body": body} for number, body in page if body]
+        return web.json_response(shown, headers=headers)
+
+    async def _create_note(self, request: web.Request) -> web.Response:
+        self._count_creation()
+        item, body = self._numbered(self.issues, request), (await request.json()).get("body")
+        if not body:
+            raise Rejection(400, {"error": "body is missing"})
+        _forbid_unless(not self.archived and (self.is_member or not item.locked))
+        if len(body) > _MAX_NOTE_LENGTH:
+            raise Rejection(400, {"message": {"note": ["is too long"]}})
+        item.comments.append(body)
+        item.open = item.open and not _CLOSE_ACTION.search(body)
+        return web.json_response({"id": len(item.comments), "body": body}, status=201)
+
+    def _count_creation(self) -> None:
+        if self._wait_before("creation", self.creations_allowed, 60):
+            message = "This endpoint has been requested too many times. Try again later."
+            raise Rejection(429, {"message": {"error": message}})
 
     async def _create_merge(self, request: web.Request) -> web.Response:
         fields = await request.json()
@@ -114,8 +143,9 @@ class FakeGitLab(FakeTracker):
     def _list(self, request: web.Request, items: list[Item]) -> web.Response:
         state = request.query.get("state", "all")
         items = [item for item in items if state == "all" or item.open == (state == "opened")]
-        page = self._page(request, items, request.query.get("updated_after"), default_size=20)
-        return web.json_response([self._as_json(item) for item in page])
+        items = self._newest_first(items, request.query.get("updated_after"))
+        page, headers = self._page(request, items, default_size=20)
+        return web.json_response([self._as_json(item) for item in page], headers=headers)
 
     def _as_json(self, item: Item) -> Json:
         projects = {"source_project_id": 2 if item.from_fork else 1, "target_project_id": 1}
@@ -124,6 +154,7 @@ class FakeGitLab(FakeTracker):
             "title": item.title,
             "description": item.body or None,
             "state": "opened" if item.open else "closed",
+            "discussion_locked": item.locked or None,
             "labels": item.labels,
             "web_url": self._web_url(item),
         } | (projects if item.branch else {})

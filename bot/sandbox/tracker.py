@@ -6,9 +6,11 @@ import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -21,6 +23,8 @@ _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title>
 <body style="font: 16px/1.5 system-ui; max-width: 48rem; margin: 2rem auto; padding: 0 1rem">
 <p style="color: #666">{repository} in the sandbox's {name} stand-in</p>
 <h1>{title} <span style="color: #888">#{number}</span></h1><hr>{body}"""
+
+_Listed = TypeVar("_Listed")
 
 
 @dataclass
@@ -35,6 +39,10 @@ class Item:
     base: str | None = None
     from_fork: bool = False
     open: bool = True
+    locked: bool = False
+    """Only members may comment."""
+    comments: list[str | None] = field(default_factory=list)
+    """None is a note of GitLab's that the token may not see."""
     updated: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
@@ -143,15 +151,19 @@ class FakeTracker(LoopbackServer, ABC):
     def _web_url(self, item: Item) -> str:
         return f"{self.url}/{'pulls' if item.branch else 'issues'}/{item.number}"
 
-    def _page(
-        self, request: web.Request, items: list[Item], since: str | None, default_size: int
-    ) -> list[Item]:
-        """Newest first."""
+    def _newest_first(self, items: list[Item], since: str | None) -> list[Item]:
         if since:
             items = [item for item in items if item.updated >= datetime.fromisoformat(since)]
+        return sorted(items, key=lambda item: -item.number)
+
+    def _page(
+        self, request: web.Request, rows: Sequence[_Listed], default_size: int
+    ) -> tuple[Sequence[_Listed], dict[str, str]]:
+        """With the header that names the next page, if there is one."""
         size = min(int(request.query.get("per_page", default_size)), 100)
-        start = (int(request.query.get("page", 1)) - 1) * size
-        return sorted(items, key=lambda item: -item.number)[start : start + size]
+        page = int(request.query.get("page", 1))
+        following = {"Link": f'<{request.url.update_query(page=page + 1)}>; rel="next"'}
+        return rows[(page - 1) * size : page * size], following if len(rows) > page * size else {}
 
     async def _show(self, request: web.Request) -> web.Response:
         items = self.issues if request.match_info["kind"] == "issues" else self.pull_requests
@@ -159,12 +171,14 @@ class FakeTracker(LoopbackServer, ABC):
             item = self._numbered(items, request)
         except Rejection as rejection:
             return rejection.response
+        render = MarkdownIt("commonmark", {"breaks": True}).enable("table").render
+        posts = [item.body, *filter(None, item.comments)]
         page = _PAGE.format(
             title=html.escape(item.title),
             repository=self.repository,
             name=self.name,
             number=item.number,
-            body=MarkdownIt("commonmark", {"breaks": True}).enable("table").render(item.body),
+            body="<hr><h2>Comment</h2>".join(map(render, posts)),
         )
         policy = {
             "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"

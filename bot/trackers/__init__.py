@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Literal
 from bot.trackers.github import GitHub
 from bot.trackers.gitlab import GitLab
 from bot.trackers.markdown import inert
-from bot.trackers.tracker import GitLogin, Link, Tracker
+from bot.trackers.tracker import GitLogin, Issue, Link, Tracker
 from labeling.errors import InputError
 
-__all__ = ["GitHub", "GitLab", "GitLogin", "Link", "Tracker", "connect", "inert"]
+__all__ = ["GitHub", "GitLab", "GitLogin", "Issue", "Link", "Tracker", "connect", "inert"]
 
 TRACKERS: dict[str, type[Tracker]] = {"github": GitHub, "gitlab": GitLab}
 """By its kind in autolf.toml. A new tracker is a module in this folder and an entry here."""

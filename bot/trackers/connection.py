@@ -56,6 +56,19 @@ class Connection:
             )
 
     def request(self, method: str, path: str, **content: Any) -> Any:
+        return self._exchange(method, path, **content)[0]
+
+    def pages(self, path: str, params: Json) -> Iterator[Json]:
+        """A short page is not the end: GitLab drops hidden notes after it has cut the pages."""
+        for page in itertools.count(1):
+            place = {"per_page": _PAGE_SIZE, "page": page}
+            items, has_more = self._exchange("GET", path, params=params | place)
+            yield from items
+            if not has_more:
+                return
+
+    def _exchange(self, method: str, path: str, **content: Any) -> tuple[Any, bool]:
+        """The answer, and whether it has a further page."""
         where = f"{self._service} at {self.url.host}"
         headers = {"Authorization": f"Bearer {self.token}", "User-Agent": "autolf"}
         try:
@@ -82,16 +95,7 @@ class Connection:
             advice = _ADVICE.get(response.status_code, "")
             message = f"{self._service} refused ({response.status_code}): {said}. {advice}"
             raise Refused(message.strip(), response.status_code)
-        return body
-
-    def pages(self, path: str, params: Json) -> Iterator[Json]:
-        for page in itertools.count(1):
-            items = self.request(
-                "GET", path, params=params | {"per_page": _PAGE_SIZE, "page": page}
-            )
-            yield from items
-            if len(items) < _PAGE_SIZE:
-                return
+        return body, "next" in response.links
 
 
 def _seconds_to_wait(response: httpx.Response) -> int | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.trackers.connection import Json
-from bot.trackers.tracker import GitLogin, Link, Tracker
+from bot.trackers.tracker import GitLogin, Issue, Link, Tracker
+from labeling.errors import InputError
 
 
 class GitHub(Tracker):
@@ -48,6 +49,21 @@ class GitHub(Tracker):
     def _post_issue(self, title: str, body: str, labels: Sequence[str]) -> Link:
         issue = {"title": title, "body": body, "labels": list(labels)}
         return _link(self._api.request("POST", f"{self._path}/issues", json=issue))
+
+    def _issue(self, number: int) -> Issue:
+        item = self._api.request("GET", f"{self._path}/issues/{number}")
+        if "pull_request" in item:
+            raise InputError(f"Number {number} in {self.repository} is a pull request.")
+        is_open = item["state"] == "open"
+        return Issue(number, item["html_url"], item["title"], is_open, item["locked"])
+
+    def _comments(self, issue: Issue) -> Iterator[tuple[Link, str]]:
+        for comment in self._api.pages(f"{self._path}/issues/{issue.number}/comments", {}):
+            yield Link(issue.number, comment["html_url"]), comment.get("body") or ""
+
+    def _post_comment(self, issue: Issue, body: str) -> Link:
+        path = f"{self._path}/issues/{issue.number}/comments"
+        return Link(issue.number, self._api.request("POST", path, json={"body": body})["html_url"])
 
     def _open_pull_request_from(self, branch: str) -> Link | None:
         owner = self.repository.partition("/")[0]

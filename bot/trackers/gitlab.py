@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from bot.trackers.connection import Json, Refused
-from bot.trackers.tracker import GitLogin, Link, Tracker
+from bot.trackers.tracker import GitLogin, Issue, Link, Tracker
 
 
 class GitLab(Tracker):
@@ -55,6 +55,19 @@ class GitLab(Tracker):
         issue = {"title": title, "description": body, "labels": ",".join(labels)}
         return _link(self._api.request("POST", f"{self._path}/issues", json=issue))
 
+    def _issue(self, number: int) -> Issue:
+        item = self._api.request("GET", f"{self._path}/issues/{number}")
+        is_open, is_locked = item["state"] == "opened", bool(item.get("discussion_locked"))
+        return Issue(number, item["web_url"], item["title"], is_open, is_locked)
+
+    def _comments(self, issue: Issue) -> Iterator[tuple[Link, str]]:
+        for note in self._api.pages(f"{self._path}/issues/{issue.number}/notes", {}):
+            yield _note_link(issue, note), note["body"]
+
+    def _post_comment(self, issue: Issue, body: str) -> Link:
+        path = f"{self._path}/issues/{issue.number}/notes"
+        return _note_link(issue, self._api.request("POST", path, json={"body": body}))
+
     def _open_pull_request_from(self, branch: str) -> Link | None:
         params = {"state": "opened", "source_branch": branch}
         for request in self._api.pages(self._pull_requests_path, params):
@@ -71,6 +84,11 @@ class GitLab(Tracker):
     def _update_pull_request(self, number: int, base: str, title: str, body: str) -> None:
         request = {"target_branch": base, "title": title, "description": body}
         self._api.request("PUT", f"{self._pull_requests_path}/{number}", json=request)
+
+
+def _note_link(issue: Issue, note: Json) -> Link:
+    """A note comes without an address of its own."""
+    return Link(issue.number, f"{issue.url}#note_{note['id']}")
 
 
 def _link(item: Json) -> Link:

@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
@@ -18,12 +18,13 @@ _TIMEOUT_SECONDS = 70.0
 _CLOCK_SKEW = timedelta(days=1)
 _LOOK_AGAIN_SECONDS = (0, 1)
 _INVALID = (400, 422)
+_MOVED_OR_GONE = (301, 404, 410)
 _creating = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Link:
-    """An issue or a pull request. `created` is false when it was there already."""
+    """An issue, a comment or a pull request. `created` is false when it was there already."""
 
     number: int
     url: str
@@ -34,6 +35,15 @@ class Link:
         """Both services drop, without a word, the labels that the token may not set."""
         present = {label.casefold() for label in self.labels}
         return [label for label in labels if label.strip().casefold() not in present]
+
+
+@dataclass(frozen=True)
+class Issue:
+    number: int
+    url: str
+    title: str
+    is_open: bool
+    is_locked: bool
 
 
 @dataclass(frozen=True)
@@ -110,16 +120,38 @@ class Tracker(ABC):
 
         `since`, a time before the first attempt, spares searching the older issues.
         """
-        digest = hashlib.sha256(key.encode()).hexdigest()[:32]
         earliest = f"{(since - _CLOCK_SKEW).astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if since else None
-        with _creating:
-            if found := self._filed(digest, earliest):
-                return found
-            try:
-                link = self._post_issue(inert_title(title), f"{_marker(digest)}\n\n{body}", labels)
-            except NoAnswer as error:
-                link = self._filed_after_all(digest, earliest, error)
-        return replace(link, created=True)
+        return _once(
+            key,
+            lambda word: self._issues(word, earliest),
+            lambda marker: self._post_issue(inert_title(title), f"{marker}\n\n{body}", labels),
+            "the issue will not be filed twice",
+        )
+
+    def issue(self, number: int) -> Issue:
+        try:
+            return self._issue(number)
+        except Refused as refusal:
+            if refusal.status not in _MOVED_OR_GONE:
+                raise
+            raise InputError(
+                f"{self.name} shows no issue {number} in {self.repository}. "
+                "It may have been moved or deleted, or the token may not see it."
+            ) from None
+
+    def comment(self, issue: Issue, body: str, key: str) -> Link:
+        """Comment once for each `key`, however often this is called. `body` is sent as it is."""
+        try:
+            return _once(
+                key,
+                lambda _: self._comments(issue),
+                lambda marker: self._post_comment(issue, f"{marker}\n\n{body}"),
+                "the comment will not be added twice",
+            )
+        except Refused as refusal:
+            if refusal.status == 403 and issue.is_locked:
+                raise InputError(f"Issue {issue.number} is locked; unlock it first.") from None
+            raise
 
     def open_pull_request(self, branch: str, base: str, title: str, body: str) -> Link:
         """Open one from the pushed `branch` into `base`, or rewrite the one that is open."""
@@ -142,17 +174,6 @@ class Tracker(ABC):
         except Refused as refusal:
             if refusal.status not in _INVALID:
                 raise
-
-    def _filed(self, digest: str, since: str | None) -> Link | None:
-        candidates = self._issues(digest, since)
-        return next((link for link, body in candidates if body.startswith(_marker(digest))), None)
-
-    def _filed_after_all(self, digest: str, since: str | None, error: NoAnswer) -> Link:
-        for seconds in _LOOK_AGAIN_SECONDS:
-            time.sleep(seconds)
-            if found := self._filed(digest, since):
-                return found
-        raise InputError(f"{error} Try again; the issue will not be filed twice.") from None
 
     @property
     @abstractmethod
@@ -179,6 +200,15 @@ class Tracker(ABC):
     def _post_issue(self, title: str, body: str, labels: Sequence[str]) -> Link: ...
 
     @abstractmethod
+    def _issue(self, number: int) -> Issue: ...
+
+    @abstractmethod
+    def _comments(self, issue: Issue) -> Iterable[tuple[Link, str]]: ...
+
+    @abstractmethod
+    def _post_comment(self, issue: Issue, body: str) -> Link: ...
+
+    @abstractmethod
     def _open_pull_request_from(self, branch: str) -> Link | None: ...
 
     @abstractmethod
@@ -188,5 +218,27 @@ class Tracker(ABC):
     def _update_pull_request(self, number: int, base: str, title: str, body: str) -> None: ...
 
 
-def _marker(digest: str) -> str:
-    return f"<!-- autolf {digest} -->"
+def _once(
+    key: str,
+    search: Callable[[str], Iterable[tuple[Link, str]]],
+    post: Callable[[str], Link],
+    promise: str,
+) -> Link:
+    """Neither service takes an idempotency key, so a hidden marker begins what is posted."""
+    digest = hashlib.sha256(key.encode()).hexdigest()[:32]
+    marker = f"<!-- autolf {digest} -->"
+
+    def posted() -> Link | None:
+        return next((link for link, body in search(digest) if body.startswith(marker)), None)
+
+    with _creating:
+        if found := posted():
+            return found
+        try:
+            return replace(post(marker), created=True)
+        except NoAnswer as error:
+            for seconds in _LOOK_AGAIN_SECONDS:
+                time.sleep(seconds)
+                if found := posted():
+                    return replace(found, created=True)
+            raise InputError(f"{error} Try again; {promise}.") from None

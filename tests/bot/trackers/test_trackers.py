@@ -77,6 +77,50 @@ def test_an_issue_that_was_lost_is_filed_by_the_next_try(service):
     assert len(service.issues) == 1
 
 
+@pytest.fixture
+def issue(service):
+    service.issues.append(Item(7, "Export fails", "", open=False))
+    return connect(service).issue(7)
+
+
+def test_one_key_gives_one_comment_even_at_once_and_among_many(service, issue):
+    assert (issue.title, issue.is_open) == ("Export fails", False)
+    comments = service.issues[0].comments
+    comments += ["earlier"] * 120
+    with ThreadPoolExecutor(3) as pool:
+        links = list(pool.map(lambda _: connect(service).comment(issue, "**Me**", "k"), range(3)))
+    comments += ["later", None if service.name == "GitLab" else "later"] * 60
+    links.append(connect(service).comment(issue, "**Me**", "k"))
+    assert (len({link.url for link in links}), sum(link.created for link in links)) == (1, 1)
+    assert httpx.get(links[0].url).text.count("<strong>Me</strong>") == 1
+    assert connect(service).comment(issue, "B", "another").created
+
+
+def test_a_comment_that_was_added_without_an_answer_is_found(service, issue):
+    service.break_next_write(takes_effect=True, seconds=30)
+    assert connect(service, timeout=1).comment(issue, "B", "k").created
+    assert len(service.issues[0].comments) == 1
+
+
+def test_a_comment_that_cannot_be_added_says_why(service, issue):
+    tracker = connect(service)
+    with pytest.raises(InputError, match="shows no issue 8 in office/helpdesk"):
+        tracker.issue(8)
+    with pytest.raises(InputError, match="is too long"):
+        tracker.comment(issue, "x" * 1_000_001, "k")
+    service.visibility, service.is_member, service.issues[0].locked = "public", False, True
+    with pytest.raises(InputError, match="Issue 7 is locked"):
+        tracker.comment(tracker.issue(7), "B", "k")
+    assert service.issues[0].comments == []
+
+
+def test_a_pull_request_is_not_taken_for_an_issue():
+    with FakeGitHub() as service:
+        service.pull_requests.append(Item(1, "T", "", branch="b"))
+        with pytest.raises(InputError, match="is a pull request"):
+            connect(service).issue(1)
+
+
 @pytest.mark.parametrize(
     ("visibility", "public"), [("public", True), ("internal", True), ("private", False)]
 )
