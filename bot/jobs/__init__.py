@@ -159,24 +159,42 @@ class Reports(Job, lane="reports", handler="bot.reports.drafting:draft_quiet_dia
 
 
 @dataclass(frozen=True)
-class Draft(Job, lane="reports", handler="bot.reports.drafting:draft_picked_thread"):
-    """Draft a report from the thread that a maintainer picked."""
+class Draft(Job, lane="reports", handler="bot.reports.drafting:draft_picked"):
+    """Draft a report from the message that a maintainer picked."""
 
     view_id: str
     channel: str
     ts: str
     identity: dict[str, Any]
+    separately: bool = False
+
+
+@dataclass(frozen=True)
+class Redraft(Job, lane="reports", handler="bot.reports.drafting:redraft"):
+    """Write a draft anew as the other kind."""
+
+    view_id: str
+    draft_id: int
+    identity: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ReadTalk(Job, lane="reports", handler="bot.reports.drafting:read_now"):
+    """Draft from all new talk, quiet or not, and show the list."""
+
+    view_id: str
 
 
 @dataclass(frozen=True)
 class File(Job, lane="tracker", handler="bot.reports.filing:file_draft"):
-    """File a draft in the issue tracker."""
+    """File a draft in the issue tracker, or add it to `issue` as a comment."""
 
     view_id: str
     draft_id: int
     version: int
     by: str
     confirmed: bool
+    issue: int | None = None
 
 
 @dataclass(frozen=True)

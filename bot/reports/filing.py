@@ -1,99 +1,128 @@
-"""What maintainers do with a draft: ask its reporter, dismiss it, or file it in the tracker."""
+"""Deciding on a draft: dismissing it, or filing it as an issue or as a comment on one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot import jobs
-from bot.reports import views as blocks
-from bot.reports.writing import markdown, missing_parts
+from bot.reports import filing_views as views
+from bot.reports.replying import tell_of_issue
+from bot.reports.writing import markdown
 from bot.slack import later
-from bot.slack.kit import Block, escape
-from bot.trackers import connect
+from bot.slack.kit import Block
+from bot.trackers import Link, Tracker, connect
 from bot.workspace import Workspace
 from labeling.errors import InputError
-from storage.db import Database, decisions, drafts, outbox
+from storage.db import Database, decisions, drafts, reports
 from storage.db.decisions import Decision
-from storage.db.drafts import FILE, Source, StoredDraft
+from storage.db.draft_content import BUG, IN, OUT
+from storage.db.drafts import FILE, StoredDraft
 
-_MOST_THREADS = 20
-_QUESTIONS = {
-    "observed": "what exactly happened",
-    "expected": "what you expected to happen",
-    "steps": "the steps that lead to it",
-}
+_CHANGED = "That draft has changed or was decided meanwhile, so nothing was filed."
+_EXISTED = "It was there already, so nothing was added. It lacks any later change to the draft."
+_NOT_TOLD = (
+    "autolf could not post the link in {where}, so tell the people there yourself. "
+    "It can post only in channels that it is in, and that are not archived."
+)
+
+
+@dataclass(frozen=True)
+class _Sent:
+    draft: StoredDraft
+    url: str
+    notes: Sequence[str]
 
 
 def file_draft(workspace: Workspace, job: jobs.File) -> str:
-    later.fill(
-        workspace.db,
-        job.view_id,
-        lambda: _file(workspace, job.draft_id, job.version, job.by, job.confirmed),
-    )
+    sent: _Sent | None = None
+
+    def make() -> Block:
+        nonlocal sent
+        try:
+            outcome = _send(workspace, job)
+        except InputError as error:
+            return views.not_filed(job.draft_id, str(error))
+        if not isinstance(outcome, _Sent):
+            return outcome
+        sent = outcome
+        return views.filed(sent.url, *sent.notes)
+
+    later.fill(workspace.db, job.view_id, make)
+    # Only now, since the news of a refused post must come after that screen. After a crash in
+    # between, the job runs again and finds what it sent.
+    if sent:
+        _record(workspace.db, job, sent)
     return "answered"
 
 
-def _file(workspace: Workspace, draft_id: int, version: int, by: str, confirmed: bool) -> Block:
+def _send(workspace: Workspace, job: jobs.File) -> _Sent | Block:
+    """Gives a screen if nothing is to be sent, or not yet."""
     db, settings = workspace.db, workspace.config.tracker
-    draft = drafts.find(db, draft_id)
-    if draft and draft.url:
-        return blocks.filed(draft.url)
-    if draft is None or settings is None or draft.action or draft.version != version:
-        raise InputError("That draft has changed or was decided meanwhile, so nothing was filed.")
-    sources = drafts.sources(db, draft.id)
-    tracker = connect(settings.kind, settings.api_root, settings.repository)
-    if not confirmed and not all(source.is_public for source in sources) and tracker.is_public():
-        return blocks.confirm_public(draft, tracker.repository)
-    labels = settings.bug_labels if draft.kind == "bug" else settings.request_labels
-    link = tracker.create_issue(
-        draft.content.title,
-        markdown(draft.content),
-        # Its first message outlasts the draft's id, which a restore or a redraft may change.
-        key=f"{draft.kind}:{sources[0].channel}:{sources[0].ts}",
-        labels=labels,
-        since=datetime.fromtimestamp(float(sources[0].ts), UTC),
-    )
     with db.transaction():
-        drafts.mark(db, draft.id, url=link.url)
-        if drafts.find(db, draft.id):
-            decide(db, draft, FILE, by)
-        reply_in_threads(db, draft, sources, f"This is now filed: <{escape(link.url)}>")
-    if lacking := link.lacks(labels):
-        return blocks.filed(
-            link.url,
-            f"{tracker.name} did not set these labels: {', '.join(lacking)}. Add them there. "
-            f"To set labels, the token's user needs {tracker.role_for_labels}.",
+        draft, told = drafts.find(db, job.draft_id), reports.of_draft(db, job.draft_id)
+    if draft and draft.url:
+        return views.filed(draft.url, "It was sent only once.")
+    if draft is None or settings is None or draft.action or draft.version != job.version:
+        raise InputError(_CHANGED)
+    tracker = connect(settings.kind, settings.api_root, settings.repository)
+    issue = tracker.issue(job.issue) if job.issue else None
+    if not job.confirmed:
+        is_exposed = not drafts.is_from_public_channels(db, draft.id) and tracker.is_public()
+        if issue:
+            return views.confirm_comment(draft, issue, tracker.repository if is_exposed else None)
+        if is_exposed:
+            return views.confirm_public(draft, tracker.repository)
+    first, body = told[0], markdown(draft.content, draft.people)
+    # Its first message outlasts the draft's id, which a restore may change.
+    key = drafts.claim_filing_key(db, draft.id, f"{first.kind}:{first.channel}:{first.ts}")
+    labels = settings.bug_labels if draft.kind == BUG else settings.request_labels
+    if issue:
+        link, labels = tracker.comment(issue, body, key), ()
+    else:
+        since = datetime.fromtimestamp(min(float(first.ts), draft.created_at), UTC)
+        link = tracker.create_issue(draft.content.title, body, key, labels, since)
+    return _Sent(
+        draft, link.url, _labels_note(tracker, link, labels) if link.created else [_EXISTED]
+    )
+
+
+def _record(db: Database, job: jobs.File, sent: _Sent) -> None:
+    with db.transaction():
+        if (draft := drafts.find(db, job.draft_id)) is None:
+            return
+        # What talk added while the tracker was at work is not in the issue.
+        filed = {line.text for line in sent.draft.content.lines if line.state == IN}
+        lines = (
+            replace(line, state=OUT) if line.is_in_body and line.text not in filed else line
+            for line in draft.content.lines
         )
-    return blocks.filed(link.url)
+        drafts.write(db, draft.id, draft.content.with_lines(lines))
+        drafts.mark(db, draft.id, url=sent.url)
+        decide(db, draft, FILE, job.by)
+        told = reports.of_draft(db, draft.id)
+        where = "every thread" if len({report.thread for report in told}) > 1 else "the thread"
+        failure = views.filed(sent.url, *sent.notes, _NOT_TOLD.format(where=where))
+        tell_of_issue(db, told, sent.url, {"view_id": job.view_id, "view": failure})
+
+
+def _labels_note(tracker: Tracker, link: Link, labels: Sequence[str]) -> list[str]:
+    if not (lacking := link.lacks(labels)):
+        return []
+    return [
+        f"{tracker.name} did not set these labels: {', '.join(lacking)}. Add them there. "
+        f"To set labels, the token's user needs {tracker.role_for_labels}."
+    ]
 
 
 def decide(db: Database, draft: StoredDraft, action: str, maintainer: str) -> None:
     """It replaces an earlier decision: an issue that exists outweighs a dismissal."""
-    text = f"{draft.content.title}\n{draft.content.body}"
     with db.transaction():
         reopen(db, draft, maintainer)
-        decision = Decision(draft.kind, str(draft.id), action, text, confidence=draft.confidence)
+        # The words stay in the draft alone, where erasing finds each of them.
+        decision = Decision(draft.kind, str(draft.id), action, "", confidence=draft.confidence)
         decisions.record(db, [decision], maintainer)
 
 
 def reopen(db: Database, draft: StoredDraft, maintainer: str) -> None:
     decisions.undo(db, decisions.ids_about(db, draft.kind, str(draft.id)), maintainer)
-
-
-def ask_reporter(db: Database, draft: StoredDraft) -> None:
-    """The answer joins the dialog, and so the draft."""
-    sources = drafts.sources(db, draft.id)
-    wanted = " and ".join(_QUESTIONS[name] for name in missing_parts(draft.content))
-    text = f"<@{sources[0].user}> To make this a bug report, could you add {wanted}?"
-    with db.transaction():
-        drafts.mark(db, draft.id, asked=True)
-        reply_in_threads(db, draft, sources, text)
-
-
-def reply_in_threads(
-    db: Database, draft: StoredDraft, sources: Sequence[Source], text: str
-) -> None:
-    """To a bug's reporter, or to each who made a request. `text` is mrkdwn."""
-    told = sources[:1] if draft.kind == "bug" else sources[:_MOST_THREADS]
-    for channel, thread_ts in dict.fromkeys((s.channel, s.thread_ts or s.ts) for s in told):
-        quiet = {"unfurl_links": False, "unfurl_media": False}
-        outbox.put(db, "chat_postMessage", channel=channel, thread_ts=thread_ts, text=text, **quiet)
+    drafts.mark(db, draft.id, handled=True)

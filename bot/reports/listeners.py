@@ -1,125 +1,166 @@
-"""`/autolf bugs`: editing, dismissing and filing drafts."""
+"""`/autolf bugs`: the list, and editing, merging and splitting drafts."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import wraps
+from dataclasses import asdict, replace
 
 from bot import jobs
-from bot.reports import views as blocks
-from bot.reports.filing import ask_reporter, decide, reopen
-from bot.reports.views import draft_screen
+from bot.reports import deciding_listeners, editing, form_views, regrouping, screens, views
+from bot.reports.presses import BEING_FILED, on_open_draft, show
 from bot.slack import kit, later
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
-from bot.slack.routes import Listener, Routes
-from bot.slack.widgets import Page, quoted, remark, stale
+from bot.slack.routes import Routes
+from bot.slack.widgets import quoted, remark
 from bot.training.masking import masker_of
-from storage.db import chat, drafts
-from storage.db.drafts import DISMISS, FILE, StoredDraft
+from labeling.text import one_line, words
+from storage.db import drafts, reports
+from storage.db.draft_content import IN, OUT, TITLE
+from storage.db.drafts import FILE, StoredDraft
 
-_PAGE_SIZE = 15
+_MOST_SEARCHED = 1_000
 
 
 def register(routes: Routes) -> None:
     routes.command("bugs", show_list, "Bug reports and requests drafted from channel talk")
     routes.action("bugs", lambda interaction: show_list(interaction, interaction.value or 0))
-    routes.action("bug_open", lambda interaction: _show(interaction, interaction.value))
-    routes.action("bug_edit", _if_unchanged(edit))
-    routes.submit("bug_save", _if_unchanged(save))
-    routes.action("bug_ask", _if_unchanged(ask))
-    routes.action("bug_dismiss", _if_unchanged(dismiss))
-    routes.action("bug_reopen", undo)
-    routes.action("bug_file", _if_unchanged(file))
-    routes.action("bug_file_public", _if_unchanged(file_in_public))
-    routes.submit("bug_done", _if_unchanged(filed_by_hand))
+    routes.action("bugs_read", read_now)
+    routes.action("bug_open", lambda interaction: show(interaction, interaction.value))
+    routes.action("bug_separate", draft_separately)
+    routes.action("bug_edit", on_open_draft(lambda _, draft: form_views.edit_form(draft)))
+    routes.submit("bug_save", save)
+    routes.action("bug_take", on_open_draft(take_offers))
+    routes.action("bug_leave", on_open_draft(leave_offers))
+    routes.action("bug_kind", on_open_draft(change_kind))
+    routes.action("bug_merge_form", on_open_draft(lambda _, draft: form_views.merge_form(draft)))
+    routes.options("bug_others", other_drafts)
+    routes.submit("bug_merge", on_open_draft(merge))
+    routes.action("bug_split_form", on_open_draft(split_form))
+    routes.submit("bug_split", on_open_draft(split))
+    deciding_listeners.register(routes)
 
 
-def show_list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()) -> Block:
-    db = interaction.db
-    page = Page(number, _PAGE_SIZE, drafts.count_open(db))
-    return blocks.list_view(
-        drafts.still_open(db, page.rows), page, bool(chat.watched_channels(db)), above
-    )
+def show_list(interaction: Interaction, number: int = 0) -> Block:
+    return screens.list_screen(interaction.workspace, number)
 
 
-def edit(interaction: Interaction, draft: StoredDraft) -> Reply:
-    return blocks.edit_form(draft)
+def read_now(interaction: Interaction) -> Reply:
+    return later.placeholder("Drafts", lambda view: jobs.ReadTalk(view).request(interaction.db))
 
 
-def save(interaction: Interaction, draft: StoredDraft) -> Reply:
-    masking = masker_of(interaction.workspace).mask
-    typed = {name: masking(text or "").text.strip() for name, text in interaction.inputs.items()}
-    if not (title := typed.pop("title")):
-        return interaction.error("title", "An issue needs a title.")
-    parts = {name: typed[name] for name in draft.content.parts}
-    content = replace(draft.content, title=title, parts=parts, outdated=False)
-    drafts.rewrite(interaction.db, draft.id, content, draft.confidence)
-    drafts.mark(interaction.db, draft.id, pinned=True)
-    return _show(interaction, draft.id)
-
-
-def ask(interaction: Interaction, draft: StoredDraft) -> Reply:
-    if draft.asked:
-        return _show(interaction, draft.id, stale())
-    ask_reporter(interaction.db, draft)
-    then = "Add the answer with Edit." if draft.pinned else "The answer will join the draft."
-    return _show(interaction, draft.id, remark(f"The reporter is asked in the thread. {then}"))
-
-
-def dismiss(interaction: Interaction, draft: StoredDraft) -> Reply:
-    decide(interaction.db, draft, DISMISS, interaction.user)
-    undo = kit.button("Undo", "bug_reopen", draft.id)
-    return show_list(interaction, above=remark(f"Dismissed {quoted(draft.content.title)}.", undo))
-
-
-def undo(interaction: Interaction) -> Reply:
-    """Of a dismissal, or of "filed by hand". An issue that autolf filed cannot be taken back."""
-    with interaction.db.transaction():
-        draft = drafts.find(interaction.db, interaction.value)
-        if draft is None or draft.action is None or draft.url:
-            return _show(interaction, interaction.value, stale())
-        reopen(interaction.db, draft, interaction.user)
-    return _show(interaction, draft.id)
-
-
-def file(interaction: Interaction, draft: StoredDraft, confirmed: bool = False) -> Reply:
-    drafts.mark(interaction.db, draft.id, pinned=True)
-    if interaction.workspace.config.tracker is None:
-        return blocks.markdown_form(draft)
+def draft_separately(interaction: Interaction) -> Reply:
+    (channel, ts), identity = interaction.value, asdict(interaction.identity)
     return later.placeholder(
-        "Filing",
-        lambda view_id: jobs.File(
-            view_id, draft.id, draft.version, interaction.user, confirmed
-        ).request(interaction.db),
+        "Draft", lambda view: jobs.Draft(view, channel, ts, identity, True).request(interaction.db)
     )
 
 
-def file_in_public(interaction: Interaction, draft: StoredDraft) -> Reply:
-    return file(interaction, draft, confirmed=True)
+def save(interaction: Interaction) -> Reply:
+    """Only what was changed in the form is saved, over whatever the draft has become meanwhile."""
+    db, (draft_id, erasures) = interaction.db, interaction.value
+    shown, mask = (
+        form_views.shown_in(interaction.body["view"]),
+        masker_of(interaction.workspace).mask,
+    )
+    typed = {
+        name: mask(text or "").text.strip()
+        for name, text in interaction.inputs.items()
+        if (text or "") != shown[name]
+    }
+    if typed.get(TITLE) == "":
+        return interaction.error(TITLE, "An issue needs a title.")
+    with db.transaction():
+        draft = drafts.find(db, draft_id)
+        if (why := _why_not_saved(interaction, draft, set(shown))) or draft is None:
+            return interaction.error(TITLE, f"{why} Copy what you still need from this form.")
+        content, notes = draft.content, ["Saved."]
+        drafts.mark(db, draft_id, edited=draft.edited or bool(typed), handled=True)
+        if draft.erasures != erasures:
+            kept = drafts.source_texts(db, draft_id).values()
+            typed = editing.without_erased(content, shown, typed, kept)
+            notes.append("A message was erased or edited meanwhile, and its old words stay out.")
+        if title := one_line(typed.pop(TITLE, "")):
+            if content.title != shown[TITLE] and content.title_line and content.title_line.is_typed:
+                notes.append(f"Your title replaces {quoted(content.title)}, typed meanwhile.")
+            content = editing.retitled(content, title)
+        if typed:
+            parts = {name: shown[name] for name in content.parts}
+            content = editing.fitted(editing.retyped(content, parts, typed))
+        if full := [name for name, text in content.parts.items() if not editing.fits(text)]:
+            return interaction.error(full[0], "This is too long, once it is saved. Shorten it.")
+        drafts.write(db, draft_id, replace(content, outdated=False))
+        return show(interaction, draft_id, remark(" ".join(notes)))
 
 
-def filed_by_hand(interaction: Interaction, draft: StoredDraft) -> Reply:
-    decide(interaction.db, draft, FILE, interaction.user)
-    text = f"Marked as filed: {quoted(draft.content.title)}."
-    return show_list(interaction, above=remark(text, kit.button("Undo", "bug_reopen", draft.id)))
+def _why_not_saved(interaction: Interaction, draft: StoredDraft | None, fields: set[str]) -> str:
+    if draft is None:
+        return "Not saved: this draft was merged into another, or its messages were erased."
+    if draft.action == FILE or drafts.is_being_filed(interaction.db, draft.id):
+        return "Not saved: somebody has pressed File on this draft."
+    if fields != {TITLE, *draft.content.parts}:
+        return f"Not saved: somebody has made this draft a {draft.kind}."
+    return ""
 
 
-def _if_unchanged(act: Callable[[Interaction, StoredDraft], Reply]) -> Listener:
-    """A press counts only for the open draft exactly as the maintainer saw it."""
-
-    @wraps(act)
-    def listener(interaction: Interaction) -> Reply:
-        draft_id, version = interaction.value
-        with interaction.db.transaction():
-            draft = drafts.find(interaction.db, draft_id)
-            if draft is None or draft.action or draft.version != version:
-                return _show(interaction, draft_id, stale())
-            return act(interaction, draft)
-
-    return listener
+def take_offers(interaction: Interaction, draft: StoredDraft) -> Reply:
+    wanted = len(draft.content.offered[: views.OFFERS_SHOWN])
+    text = "Added to the draft."
+    if _settle_offers(interaction, draft, IN) < wanted:
+        text = "Not all of it has room. Shorten the draft with Edit, or leave the rest out."
+    return show(interaction, draft.id, remark(text))
 
 
-def _show(interaction: Interaction, draft_id: int, above: Sequence[Block] = ()) -> Block:
-    if (draft := drafts.find(interaction.db, draft_id)) is None:
-        return show_list(interaction, above=stale())
-    return draft_screen(interaction.workspace, interaction.identity, draft, above)
+def leave_offers(interaction: Interaction, draft: StoredDraft) -> Reply:
+    _settle_offers(interaction, draft, OUT)
+    return show(interaction, draft.id, remark("Left out of the draft."))
+
+
+def _settle_offers(interaction: Interaction, draft: StoredDraft, state: str) -> int:
+    content = editing.with_offers_settled(draft.content, views.OFFERS_SHOWN, state)
+    drafts.write(interaction.db, draft.id, content)
+    drafts.mark(interaction.db, draft.id, edited=True, handled=True)
+    return len(draft.content.offered) - len(content.offered)
+
+
+def change_kind(interaction: Interaction, draft: StoredDraft) -> Reply:
+    db, identity = interaction.db, asdict(interaction.identity)
+    regrouping.change_kind(db, draft)
+    return later.placeholder(
+        "Draft", lambda view: jobs.Redraft(view, draft.id, identity).request(db)
+    )
+
+
+def other_drafts(interaction: Interaction) -> list[Block]:
+    wanted = words(interaction.query)
+    return [
+        kit.option(draft.content.title, draft.id)
+        for draft in drafts.still_open(interaction.db, slice(0, _MOST_SEARCHED))
+        if draft.id != interaction.carried
+        and all(word in draft.content.title.casefold() for word in wanted)
+    ]
+
+
+def merge(interaction: Interaction, draft: StoredDraft) -> Reply:
+    db = interaction.db
+    other = drafts.find(db, interaction.inputs["other"])
+    if other is None or other.action or other.id == draft.id:
+        return interaction.error("other", "That draft no longer waits. Choose another.")
+    if drafts.is_being_filed(db, other.id):
+        return interaction.error("other", BEING_FILED)
+    regrouping.merge(db, draft, other)
+    return show(interaction, draft.id, remark(f"Merged with {quoted(other.content.title)}."))
+
+
+def split_form(interaction: Interaction, draft: StoredDraft) -> Reply:
+    return form_views.split_form(draft, reports.of_draft(interaction.db, draft.id))
+
+
+def split(interaction: Interaction, draft: StoredDraft) -> Reply:
+    db = interaction.db
+    ticked = {report for some in interaction.inputs.values() for report in some or ()}
+    present = {report.id for report in reports.of_draft(db, draft.id)}
+    if not ticked <= present:
+        return interaction.error("reports0", "One of these has left the draft. Go back and look.")
+    if not ticked or ticked == present:
+        return interaction.error("reports0", "Tick some of the messages, but not all.")
+    new = regrouping.split(db, draft, ticked)
+    text = f"Split: a new draft has {kit.count(len(ticked), 'message')} from this one."
+    return show(interaction, draft.id, remark(text, kit.button("Open it", "bug_open", new)))

@@ -1,108 +1,210 @@
-"""Drafts of bug reports and requests: the list, one draft, and filing it."""
+"""The list of drafts, and one draft."""
 
+import math
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bot.reports.writing import HEADINGS, MAX_PART, markdown, missing_parts
+from bot.reports.regrouping import OTHER_KIND
+from bot.reports.writing import HEADINGS, missing_parts
 from bot.slack import kit
 from bot.slack.client import Identity
 from bot.slack.kit import Block
-from bot.slack.widgets import Page, pager, quoted
-from bot.trackers import inert
-from bot.workspace import Workspace
+from bot.slack.widgets import Page, pager, quoted, remark
 from labeling.dialogs import HIGH_CONFIDENCE
-from storage.db import drafts
-from storage.db.drafts import DISMISS, FILE, StoredDraft
+from labeling.text.sentences import FILE_NOTE
+from storage.db.chat import ChatMessage
+from storage.db.draft_content import BUG, REASON
+from storage.db.drafts import FILE, StoredDraft
+from storage.db.reports import Report
 
-_KINDS = {"bug": "Bug", "request": "Request"}
-_STATES = {None: "waiting", FILE: "filed", DISMISS: "dismissed"}
-_OUTDATED = "Its author has edited a message since. The draft may hold words that they took back."
-_LINKS_SHOWN = 6
-_BACK = kit.button("All drafts", "bugs")
+OFFERS_SHOWN = 10
+ALL_DRAFTS = kit.button("All drafts", "bugs")
+
+_LINKS_SHOWN = 4
+_PEOPLE_SHOWN = 10
+_PATTERNS_SHOWN = 2
+_ISSUE = re.compile(r"/(\d+)(#.+)?$")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How far autolf is with the talk."""
+
+    is_watching: bool
+    unread: int
+    quiet_minutes: float
+    minutes_left: float
+    """Until the latest message is read, if nobody adds to it."""
+    has_failed: bool
 
 
 def list_view(
-    shown: Sequence[StoredDraft], page: Page, is_watching: bool, above: Sequence[Block] = ()
+    shown: Sequence[StoredDraft], page: Page, reading: Reading, above: Sequence[Block] = ()
 ) -> Block:
     blocks = list(above)
-    if not page.total:
-        hint = "" if is_watching else " Type /autolf watch in a channel to have its talk read."
-        blocks.append(kit.section(f"No drafts wait.{hint}"))
+    if reading.unread:
+        blocks += remark(_waiting_for(reading), kit.button("Read now", "bugs_read"))
+    elif not page.total and reading.is_watching:
+        blocks.append(kit.section("No drafts wait. autolf has read all the talk so far."))
+    elif not page.total:
+        hint = "Type /autolf watch in a channel to have its talk read."
+        blocks.append(kit.section(f"No drafts wait. {hint}"))
     for draft in shown:
         blocks.append(kit.section(draft.content.title, kit.button("Open", "bug_open", draft.id)))
         blocks += [kit.note(_standing(draft)), kit.DIVIDER]
     return kit.modal("Drafts", [*blocks, *pager(page, "bugs")])
 
 
+def _waiting_for(reading: Reading) -> str:
+    messages = kit.count(reading.unread, "message")
+    if reading.has_failed:
+        return f"autolf failed to read {messages}, and will try again. Its log says why."
+    if reading.minutes_left <= 0:
+        return f"autolf is about to read {messages}."
+    rest = f"{reading.quiet_minutes:g} minute{'s' * (reading.quiet_minutes != 1)}"
+    left = kit.count(math.ceil(reading.minutes_left), "minute")
+    return (
+        f"autolf has yet to read {messages}. It waits until a conversation has been quiet for "
+        f"{rest}, so the latest will be read in about {left}."
+    )
+
+
 def draft_view(
     draft: StoredDraft,
+    told: Sequence[Report],
+    identity: Identity,
     *,
-    links: Sequence[str],
-    people: int,
+    quoted_from: Sequence[ChatMessage],
+    people: Sequence[str],
     similar: StoredDraft | None,
     repository: str | None,
     above: Sequence[Block] = (),
 ) -> Block:
     content = draft.content
-    facts = _standing(draft) + (f" · {people} people asked" if people > 1 else "")
-    messages = [kit.link(url, f"Message {n}") for n, url in enumerate(links[:_LINKS_SHOWN], 1)]
-    blocks = [*above, kit.header(content.title), kit.note(facts, *messages)]
-    if content.confused:
-        blocks.append(kit.note("It seems to mix a fault with a wish."))
+    facts = _standing(draft) + " · reporter asked" * any(report.asked for report in told)
+    blocks = [
+        *above,
+        kit.header(content.title),
+        kit.note(facts, *_links(told, quoted_from, identity)),
+    ]
+    if told:
+        blocks += [_who(draft, told[0], people), _why(draft, told[0])]
     if content.outdated and not draft.action:
-        blocks.append(kit.section(_OUTDATED))
-    if similar:
-        state = _STATES[similar.action]
-        text = f"Like an earlier report ({state}): {quoted(similar.content.title)}"
-        blocks.append(kit.section(text, kit.button("Open", "bug_open", similar.id)))
+        text = "An author has taken words out of a message since this draft was edited."
+        blocks.append(
+            kit.section(f"{text} They are gone from it too, so check that it reads well.")
+        )
+    if similar and not draft.action:
+        blocks += _likeness(draft, similar, bool(repository))
     for name, text in content.parts.items():
-        if text or name in missing_parts(content):
+        if text or (told and name in missing_parts(content)):
             blocks.append(kit.markup(f"*{HEADINGS[name]}*"))
             blocks.append(_with_code(text) if text else kit.note("Missing"))
-    return kit.modal(_KINDS[draft.kind], [*blocks, kit.DIVIDER, *_choices(draft, repository)])
+    blocks += [*_offers(draft), kit.DIVIDER, *_choices(draft, told, repository)]
+    return kit.modal(draft.kind.capitalize(), blocks)
 
 
-def edit_form(draft: StoredDraft) -> Block:
-    unique = f"{draft.id}.{draft.version}"
-    fields = [kit.field("Title", f"title#{unique}", kit.text_box(draft.content.title, False, 250))]
-    fields += [
-        kit.field(HEADINGS[name], f"{name}#{unique}", kit.text_box(text, True, MAX_PART), "", True)
-        for name, text in draft.content.parts.items()
+def drafted_before(picked: ChatMessage | None) -> list[Block]:
+    """`picked` is a message that is no report of its own."""
+    if picked is None:
+        return remark("That message has this draft already.")
+    apart = kit.button("Draft it separately", "bug_separate", [picked.channel, picked.ts])
+    return remark("That message's conversation has this draft already.", apart)
+
+
+def gone() -> list[Block]:
+    return remark("That draft was merged into another, or its messages were erased.")
+
+
+def seen(draft: StoredDraft) -> list[int]:
+    """A button's value, so that its press applies to what the maintainer saw."""
+    return [draft.id, draft.version]
+
+
+def back_to(draft_id: int) -> Block:
+    return kit.button("Back", "bug_open", draft_id)
+
+
+def issue_number(draft: StoredDraft | None) -> int | None:
+    found = _ISSUE.search(draft.url or "") if draft else None
+    return int(found[1]) if found else None
+
+
+def whereabouts(url: str) -> Block:
+    return kit.markup(f"{'Added as a comment' if '#' in url else 'Filed'}: <{kit.escape(url)}>")
+
+
+def _standing(draft: StoredDraft) -> str:
+    facts = [draft.kind.capitalize()]
+    if draft.people:
+        did = "met it" if draft.kind == BUG else "asked"
+        facts.append(f"{kit.count(draft.people, 'person', 'people')} {did}")
+        facts.append(f"{'high' if draft.confidence >= HIGH_CONFIDENCE else 'normal'} confidence")
+    if draft.content.offered and not draft.action:
+        facts.append("more was said")
+    return " · ".join(facts)
+
+
+def _links(
+    told: Sequence[Report], quoted_from: Sequence[ChatMessage], identity: Identity
+) -> list[Block]:
+    messages = [("Message", identity.link(report.channel, report.ts)) for report in told]
+    files = [
+        (note[1], identity.link(message.channel, message.ts))
+        for message in quoted_from
+        if (note := re.search(FILE_NOTE, message.text))
     ]
-    blocks = [*fields, kit.actions(kit.button("Back", "bug_open", draft.id))]
-    return kit.modal("Edit the draft", blocks, submit=("Save", "bug_save"), value=_place(draft))
-
-
-def markdown_form(draft: StoredDraft) -> Block:
-    text, size = f"# {inert(draft.content.title)}\n\n{markdown(draft.content)}", kit.MAX_TEXT // 2
-    pieces = [text[start : start + size] for start in range(0, len(text), size)]
-    blocks = [
-        kit.section("No tracker is configured, so here is the Markdown to copy."),
-        *(
-            kit.field(
-                f"Part {n}" if pieces[1:] else "Markdown", f"copy{n}#{draft.id}", box, "", True
-            )
-            for n, box in enumerate((kit.text_box(piece, True) for piece in pieces), 1)
-        ),
-        kit.actions(kit.button("Back", "bug_open", draft.id)),
+    return [
+        kit.link(url, f"{label} {number}" if links[1:] else label)
+        for links in (messages, files)
+        for number, (label, url) in enumerate(links[:_LINKS_SHOWN], 1)
     ]
-    return kit.modal(
-        "Markdown", blocks, submit=("I have filed it", "bug_done"), value=_place(draft)
-    )
 
 
-def confirm_public(draft: StoredDraft, repository: str) -> Block:
-    text = (
-        f"This text may come from a private channel, and {repository} is public: people outside "
-        "this workspace could read it. Nothing has been filed yet."
-    )
-    file = kit.button("File it in public", "bug_file_public", _place(draft), "danger")
-    back = kit.button("Back", "bug_open", draft.id)
-    return kit.modal("File in public?", [kit.section(text), kit.actions(file, back)])
+def _who(draft: StoredDraft, first: Report, people: Sequence[str]) -> Block:
+    others = [f"<@{user}>" for user in people if user != first.user]
+    if more := len(others[_PEOPLE_SHOWN:]):
+        others[_PEOPLE_SHOWN:] = [f"and {more:,} more"]
+    opener, also = ("Reported by", "met") if draft.kind == BUG else ("Asked for by", "wanted")
+    rest = f" Also {also} by {', '.join(others)}." if others else ""
+    return kit.markup_note(f"{opener} <@{first.user}>.{rest}")
 
 
-def filed(url: str, *warnings: str) -> Block:
-    blocks = [kit.markup(f"Filed: <{kit.escape(url)}>"), kit.note("The thread gets the link too.")]
-    return kit.modal("Filed", [*blocks, *map(kit.note, warnings), kit.actions(_BACK)])
+def _why(draft: StoredDraft, first: Report) -> Block:
+    reason, evidence = draft.content.reasons.get(first.id), first.evidence
+    if evidence.picked:
+        text = "A maintainer picked the message."
+    elif reason and reason.part == REASON:
+        text = f"Drafted because of {quoted(reason.text, 300)}"
+    else:
+        text = "Drafted from the conversation as a whole."
+    if patterns := [quoted(pattern) for pattern in evidence.patterns[:_PATTERNS_SHOWN]]:
+        text += f" It matches the pattern{'s' * (len(patterns) > 1)} {' and '.join(patterns)}."
+    return kit.note(text + " It seems to mix a fault with a wish." * evidence.confused)
+
+
+def _likeness(draft: StoredDraft, similar: StoredDraft, has_tracker: bool) -> list[Block]:
+    state = {None: "waiting", FILE: "filed"}.get(similar.action, "dismissed")
+    text = f"Like an earlier report ({state}): {quoted(similar.content.title)}"
+    blocks = [kit.section(text, kit.button("Open", "bug_open", similar.id))]
+    if has_tracker and (number := issue_number(similar)):
+        label = f"Add to issue {number} as a comment"
+        blocks.append(kit.actions(kit.button(label, "bug_comment", [*seen(draft), number])))
+    return blocks
+
+
+def _offers(draft: StoredDraft) -> list[Block]:
+    content = draft.content
+    if draft.action or not (offered := content.offered):
+        return []
+    blocks = [kit.DIVIDER, kit.markup("*Also said, and not in the draft*")]
+    for line in offered[:OFFERS_SHOWN]:
+        blocks.append(_with_code(f"{HEADINGS[content.part_showing(line)]}: {line.text}"))
+    if more := len(offered[OFFERS_SHOWN:]):
+        blocks.append(kit.note(f"{more:,} more will follow these."))
+    add = kit.button("Add to the draft", "bug_take", seen(draft))
+    return [*blocks, kit.actions(add, kit.button("Leave out", "bug_leave", seen(draft)))]
 
 
 def _with_code(text: str) -> Block:
@@ -119,43 +221,25 @@ def _with_code(text: str) -> Block:
     return {"type": "rich_text", "elements": elements} if elements else kit.section(text)
 
 
-def _place(draft: StoredDraft) -> list[int]:
-    return [draft.id, draft.version]
-
-
-def _standing(draft: StoredDraft) -> str:
-    level = "high" if draft.confidence >= HIGH_CONFIDENCE else "normal"
-    return f"{_KINDS[draft.kind]} · {level} confidence" + " · reporter asked" * draft.asked
-
-
-def _choices(draft: StoredDraft, repository: str | None) -> list[Block]:
-    place = _place(draft)
-    if draft.action == FILE:
-        where = f"Filed: <{kit.escape(draft.url)}>" if draft.url else "Filed by hand."
-        return [kit.markup(where), kit.actions(_BACK)]
+def _choices(draft: StoredDraft, told: Sequence[Report], repository: str | None) -> list[Block]:
+    if draft.url:
+        return [whereabouts(draft.url), kit.actions(ALL_DRAFTS)]
     if draft.action:
-        reopen = kit.button("Reopen", "bug_reopen", draft.id)
-        return [kit.section("Dismissed."), kit.actions(reopen, _BACK)]
+        reopen = [kit.button("Reopen", "bug_reopen", draft.id)] if told else []
+        state = "Filed by hand." if draft.action == FILE else "Dismissed."
+        return [kit.section(state), kit.actions(*reopen, ALL_DRAFTS)]
     label = f"File in {repository}" if repository else "Get the Markdown"
-    buttons = [
-        kit.button(label, "bug_file", place, "primary"),
-        kit.button("Edit", "bug_edit", place),
+    main = [
+        kit.button(label, "bug_file", seen(draft), "primary"),
+        kit.button("Edit", "bug_edit", draft.id),
     ]
-    if draft.kind == "bug" and missing_parts(draft.content) and not draft.asked:
-        buttons.append(kit.button("Ask the reporter", "bug_ask", place))
-    return [kit.actions(*buttons, kit.button("Dismiss", "bug_dismiss", place), _BACK)]
-
-
-def draft_screen(
-    workspace: Workspace, identity: Identity, draft: StoredDraft, above: Sequence[Block] = ()
-) -> Block:
-    sources = drafts.sources(workspace.db, draft.id)
-    tracker = workspace.config.tracker
-    return draft_view(
-        draft,
-        links=[identity.link(source.channel, source.ts) for source in sources],
-        people=len({source.user for source in sources}),
-        similar=drafts.find(workspace.db, draft.similar),
-        repository=tracker.repository if tracker else None,
-        above=above,
-    )
+    if draft.kind == BUG and missing_parts(draft.content) and not any(r.asked for r in told[:1]):
+        main.append(kit.button("Ask the reporter", "bug_ask", seen(draft)))
+    main.append(kit.button("Dismiss", "bug_dismiss", seen(draft)))
+    more = [kit.button("Merge…", "bug_merge_form", draft.id)]
+    if told[1:]:
+        more.append(kit.button("Split…", "bug_split_form", draft.id))
+    more.append(kit.button(f"Make it a {OTHER_KIND[draft.kind]}", "bug_kind", seen(draft)))
+    if repository:
+        more.append(kit.button("Add to an issue…", "bug_comment_form", draft.id))
+    return [kit.actions(*main), kit.actions(*more, ALL_DRAFTS)]

@@ -18,7 +18,7 @@ from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text.edits import words_taken_out
-from storage.db import chat, drafts, erasing_talk
+from storage.db import chat, erasing_talk, reports
 from storage.formats.slack_talk import talk_text
 
 _MOST_PAGES = 10
@@ -88,12 +88,13 @@ def draft_thread(interaction: Interaction) -> Reply:
                 message for page in islice(pages, _MOST_PAGES) for message in page["messages"]
             ]
         with workspace.db.transaction():
-            for message in thread:
+            # A long thread may end after the pages that were read.
+            for message in [*thread, picked]:
                 if events.is_loggable_author(workspace, identity, message):
                     keep_message(workspace, channel, message)
-            jobs.Draft(view_id, channel, root_ts, asdict(identity)).request(workspace.db)
+            jobs.Draft(view_id, channel, picked["ts"], asdict(identity)).request(workspace.db)
 
-    return Errand(later.one_moment("Bug"), fetch)
+    return Errand(later.one_moment("Draft"), fetch)
 
 
 def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
@@ -112,10 +113,13 @@ def hear(workspace: Workspace, identity: Identity, message: Event) -> None:
             with db.transaction():
                 erasing_talk.delete(db, channel, ts)
                 jobs.Forget().request(db)
-    elif is_wanted or is_edit or drafts.awaits_answer(db, channel, message.get("thread_ts")):
+        return
+    is_urgent = is_edit or reports.awaits_answer(db, channel, message.get("thread_ts"))
+    if is_wanted or is_urgent:
         with db.transaction():
             if keep_message(workspace, channel, message, where):
-                jobs.Reports().request(db, workspace.config.reports.quiet_minutes * 60)
+                quiet = workspace.config.reports.quiet_minutes * 60
+                jobs.Reports().request(db, 0 if is_urgent else quiet)
 
 
 def keep_message(

@@ -32,8 +32,10 @@ _GUIDE = f"""*The help desk in two minutes.* Change who you are at the top left.
 4. As *maintainer*, press *Reply* in #{TEAM_CHANNEL}, send it, and *Make it an answer*.
 5. As *newcomer*, ask *autolf* the same question.
 
-After that, `/autolf review` as *maintainer* shows what a week of questions can teach the bot."""
+After that, `/autolf review` as *maintainer* shows what a week of questions can teach the bot.
+For a bug report, tell of a fault in #portal, and then type `/autolf bugs`."""
 _TRAFFIC = ("queries.jsonl", "talk.jsonl")
+_QUIET_SECONDS = 1.5
 _WEEK = 7 * 24 * 3600
 
 
@@ -47,7 +49,12 @@ def demo(port: int) -> Iterator[Sandbox]:
         team = slack.add_channel(TEAM_CHANNEL)
         slack.add_user("newcomer")
         workspace = sandbox_workspace(
-            Path(folder), slack, SAMPLE / "nlu.yml", tracker=tracker, helpdesk={"channel": team.id}
+            Path(folder),
+            slack,
+            SAMPLE / "nlu.yml",
+            tracker=tracker,
+            helpdesk={"channel": team.id},
+            reports={"quiet_minutes": _QUIET_SECONDS / 60},
         )
         train_first_model(workspace, read_training(workspace).data.examples)
         with hosted(workspace, slack):

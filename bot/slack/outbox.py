@@ -3,6 +3,7 @@
 import base64
 import logging
 import time
+from dataclasses import replace
 from typing import Any
 from urllib.error import URLError
 
@@ -56,13 +57,17 @@ def _begin(db: Database, call: outbox.Call) -> bool:
 def _make(db: Database, client: WebClient, call: outbox.Call) -> None:
     arguments: dict[str, Any] = dict(call.arguments)
     file = arguments.pop("attachment", None)
+    # The arguments of a `views_update`, for whoever is waiting to hear that it went wrong.
+    if_refused = arguments.pop("if_refused", None)
     if call.method == _UPLOAD:
         arguments["file"] = base64.b64decode(arguments["file"])
     try:
         response = getattr(client, call.method)(**arguments)
     except Exception as error:  # whatever is wrong with one call, the rest go on
         logger.warning("Slack did not take %s: %s", call.method, error_name(error))
-        if _is_worth_another_try(call, error):
+        if if_refused and not call.attempts and is_refusal(error):
+            _make(db, client, replace(call, method="views_update", arguments=if_refused))
+        elif _is_worth_another_try(call, error):
             outbox.postpone(db, call, min(2**call.attempts, _LONGEST_WAIT))
         else:
             outbox.remove(db, call)
@@ -74,6 +79,11 @@ def _make(db: Database, client: WebClient, call: outbox.Call) -> None:
         if file:
             # An upload needs the id of the conversation, which for a DM only posting reveals.
             outbox.put(db, _UPLOAD, channel=response["channel"], **file)
+
+
+def is_refusal(error: Exception) -> bool:
+    """Slack has said no, as opposed to being busy, broken or silent."""
+    return isinstance(error, SlackApiError) and error.response.status_code == 200
 
 
 def _is_worth_another_try(call: outbox.Call, error: Exception) -> bool:

@@ -9,7 +9,7 @@ from storage.db.facts import Fact
 from storage.db.values import IN_LIST, as_list
 
 _UNWATCHED = Fact[dict[str, float]]("unwatched", {})
-_COLUMNS = "id, channel, ts, thread_ts, user, text, sent_at, parent, dialog, judged"
+_COLUMNS = "id, channel, ts, thread_ts, user, text, sent_at, parent, dialog, judged, edited_at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class ChatMessage:
     parent: int | None
     dialog: int | None
     judged: bool
+    edited_at: float
 
 
 def keep(
@@ -48,7 +49,7 @@ def keep(
             return True
         if known["text"] in (None, text) or edited_at <= known["edited_at"]:
             return False
-        erasing_talk.redraft(db, [known["id"]])
+        erasing_talk.follow_edit(db, known["id"], known["text"], text)
         db.write(
             "UPDATE chat SET text = ?, edited_at = ?, judged = 0 WHERE id = ?",
             [text, edited_at, known["id"]],
@@ -58,6 +59,14 @@ def keep(
 
 def holds(db: Database, channel: str, ts: str) -> bool:
     return db.row("SELECT 1 FROM chat WHERE channel = ? AND ts = ?", [channel, ts]) is not None
+
+
+def find(db: Database, channel: str, ts: str) -> ChatMessage | None:
+    return next(iter(_select(db, "channel = ? AND ts = ? AND text != ''", [channel, ts])), None)
+
+
+def with_ids(db: Database, ids: Iterable[int | None]) -> list[ChatMessage]:
+    return _select(db, f"id {IN_LIST} AND text IS NOT NULL ORDER BY sent_at", [as_list(ids)])
 
 
 def text_of(db: Database, channel: str, ts: str) -> str | None:
@@ -117,6 +126,19 @@ def unjudged_dialogs(db: Database) -> dict[int, float]:
     return {row[0]: row[1] for row in rows}
 
 
+def unread(db: Database) -> tuple[int, float]:
+    """How many messages wait to be read, and when the latest was sent."""
+    [(count, latest)] = db.rows(
+        """SELECT count(*), max(sent_at) FROM chat INDEXED BY chat_unjudged
+        WHERE NOT judged AND text IS NOT NULL"""
+    )
+    return count, latest or 0
+
+
+def read_again(db: Database, dialogs: Iterable[int | None]) -> None:
+    db.write(f"UPDATE chat SET judged = 0 WHERE dialog {IN_LIST}", [as_list(dialogs)])
+
+
 def dialogs(db: Database, ids: Sequence[int]) -> list[list[ChatMessage]]:
     found: dict[int | None, list[ChatMessage]] = {}
     condition = f"dialog {IN_LIST} AND text IS NOT NULL ORDER BY dialog, sent_at"
@@ -146,8 +168,9 @@ def history_of(db: Database, message: ChatMessage) -> tuple[int, int, float]:
         "SELECT count(*), min(sent_at) FROM chat WHERE user = :user AND sent_at < :at", earlier
     )
     reports = db.value(
-        """SELECT count(*) FROM standing_drafts d JOIN chat c ON c.id = d.dialog
-        WHERE c.user = :user AND c.sent_at < :at AND action = 'file'""",
+        """SELECT count(*) FROM chat c JOIN reports r ON r.chat_id = c.id
+        JOIN standing_drafts d ON d.id = r.draft_id
+        WHERE c.user = :user AND c.sent_at < :at AND d.kind = 'bug' AND action = 'file'""",
         earlier,
     )
     return reports, sent, (message.sent_at - first) / 86_400 if first else 0.0

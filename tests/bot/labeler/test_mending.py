@@ -21,7 +21,7 @@ from labeling.intents.frozen import FrozenLabeler
 from storage.db import answers, chat, models, vectors
 from storage.db.values import key_of
 from tests.bot.curating import log
-from tests.bot.reports.test_drafts import BUG, REQUESTS
+from tests.bot.reports.steps import BUG, REQUESTS
 from tests.damage import DAMAGE
 from tests.running import Bot
 from tests.support import ROOT, autolf

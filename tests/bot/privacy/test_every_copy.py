@@ -11,7 +11,7 @@ from labeling.text.edits import words_taken_out
 from storage.db import answers, chat, spot_checks
 from tests.bot.helpdesk import steps
 from tests.bot.privacy.test_forgetting import approve, bot, purge, traces_of  # noqa: F401
-from tests.bot.reports.test_drafts import BUG
+from tests.bot.reports.steps import BUG
 from tests.bot.search.test_search import searched
 from tests.bot.spot_checking import review
 from tests.support import autolf

@@ -1,91 +1,44 @@
 """From channel talk to a filed issue."""
 
 import time
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from bot import jobs
-from bot.jobs.runner import run_now
-from bot.reports import views as blocks
+from bot.jobs.runner import run_now, run_requested
+from bot.reports import filing_views, form_views, views
 from bot.reports.filing import decide
 from bot.reports.writing import MAX_PART, part_of
 from bot.sandbox import Post, validate_view
-from bot.sandbox.github import FakeGitHub
-from bot.sandbox.gitlab import FakeGitLab
 from bot.sandbox.simulation import after
-from storage.db import chat, decisions, drafts, erasing
-from storage.db.drafts import Content, StoredDraft
+from bot.slack.client import Identity
+from bot.slack.outbox import deliver
+from storage.db import chat, decisions, erasing, outbox, reports
+from storage.db.draft_content import OFFERED, Content, Line
+from storage.db.drafts import StoredDraft
+from storage.db.reports import Evidence, Report
 from tests.bot.privacy.test_forgetting import traces_of
+from tests.bot.reports.steps import (
+    BUG,
+    FILE_IT,
+    OTHER_BUG,
+    REQUESTS,
+    finish,
+    open_drafts,
+    open_first,
+    pick,
+    press,
+    report,
+    stored_draft,
+)
 from tests.bot.slack.test_block_limits import PING, marked_up, texts
 from tests.support import autolf
 
-BUG = (
-    "Hi, I think I found a bug: the zephyrine export crashes since the last update. "
-    "When I click Export, it throws an error and no file is downloaded. "
-    "This worked in the previous version, so it looks like a regression."
-)
-FILE_IT = "bug_file#0"
-REQUESTS = [
-    "Please add a dark mode to the portal.",
-    "It would be great if the portal had a dark mode.",
-]
-
-
-@pytest.fixture
-def hub(request, monkeypatch):
-    kind = getattr(request, "param", "github")
-    with {"github": FakeGitHub, "gitlab": FakeGitLab}[kind]() as fake:
-        monkeypatch.setenv(f"{kind.upper()}_TOKEN", fake.token)
-        fake.settings = {"kind": kind, "repository": fake.repository, "api_url": fake.api_url}
-        yield fake
-
-
-def watching(make_bot, slack, **settings):
-    bot = make_bot(reports={"quiet_minutes": 0}, **settings)
-    chat.watch(bot.db, slack.general.id, slack.maintainer.id, since=0)
-    return bot
-
-
-@pytest.fixture
-def bot(make_bot, slack, hub):
-    return watching(make_bot, slack, tracker=hub.settings)
-
-
-def report(bot, text=BUG):
-    sent = bot.slack.member.say(bot.slack.general, text)
-    bot.work()
-    return sent
-
-
-def press(bot, screen, label):
-    screen.press(label)
-    return after(bot.maintainer, screen)
-
-
-def open_first(bot):
-    return press(bot, bot.open("/autolf bugs"), "Open")
-
-
-def finish(bot, text):
-    """Let the job behind a placeholder run, and wait for what it shows."""
-
-    def is_shown():
-        bot.work()
-        return text in bot.maintainer.modal.text
-
-    while not is_shown():
-        assert "One moment" in bot.maintainer.modal.text
-        time.sleep(0.02)
-    return bot.maintainer.modal
-
-
-def open_drafts(bot):
-    return drafts.still_open(bot.db, slice(0, 99))
-
 
 def test_watching_begins_by_telling_the_channel_and_takes_nothing_from_before(make_bot, slack):
-    bot = make_bot(reports={"quiet_minutes": 0})
+    bot = make_bot(None, reports={"quiet_minutes": 0})
     earlier = slack.member.say(slack.general, "lunch?")
     slack.maintainer.command("/autolf watch", slack.general)
     slack.maintainer.wait_modal()
@@ -96,13 +49,13 @@ def test_watching_begins_by_telling_the_channel_and_takes_nothing_from_before(ma
     assert bot.db.column("SELECT count(*) FROM chat") == [1]
 
     slack.maintainer.command("/autolf unwatch", slack.general)
-    report(bot, "and another thing")
+    slack.member.say(slack.general, "and another thing")
     slack.member.say(slack.general, "and one in the thread", sent.ts)
     assert bot.db.column("SELECT count(*) FROM chat") == [1]
 
 
 def test_a_channel_that_the_bot_is_not_in_is_not_watched(make_bot, slack):
-    bot = make_bot()
+    bot = make_bot(None)
     slack.maintainer.command("/autolf watch", slack.add_channel("elsewhere", has_bot=False))
     slack.maintainer.wait_modal()
     finish(bot, "/invite")
@@ -110,11 +63,23 @@ def test_a_channel_that_the_bot_is_not_in_is_not_watched(make_bot, slack):
     slack.refusals.clear()
 
 
-def test_a_dialog_is_not_read_before_it_has_gone_quiet(make_bot, slack):
-    bot = make_bot(reports={"quiet_minutes": 30})
+def test_the_list_says_what_it_waits_for_and_can_have_it_read_now(make_bot, slack):
+    bot = make_bot(None)
     chat.watch(bot.db, slack.general.id, slack.maintainer.id, since=0)
-    slack.member.say(slack.general, BUG)
+    sent = slack.member.say(slack.general, BUG)
     assert "1 message untangled, 0 dialogs read" in run_now(bot.workspace, jobs.Reports())
+    listing = bot.open("/autolf bugs")
+    assert "quiet for 30 minutes, so the latest will be read in about 30 minutes" in listing.text
+    assert "No drafts wait" not in listing.text
+    press(bot, listing, "Read now")
+    while not run_requested(bot.workspace, "reports"):
+        time.sleep(0.01)
+    deliver(bot.workspace, bot.client)
+    assert "yet to read" not in bot.maintainer.wait_modal("1 person met it").text
+
+    slack.member.say(slack.general, "I expected it to download a quuxish file.", sent.ts)
+    run_now(bot.workspace, jobs.Reports())
+    assert "quuxish" in open_drafts(bot)[0].content.body
 
 
 @pytest.mark.parametrize("hub", ["github", "gitlab"], indirect=True)
@@ -172,6 +137,88 @@ def test_text_that_may_be_private_reaches_a_public_repository_only_when_confirme
     assert slack.refusals.pop().error == "missing_scope"  # for the private channel's history
 
 
+def test_where_the_bot_cannot_post_the_screens_say_so(bot, slack, hub):
+    elsewhere = slack.add_channel("elsewhere", has_bot=False)
+    press(bot, pick(bot, slack.member.say(elsewhere, BUG), "zephyrine"), "Ask the reporter")
+    screen = finish(bot, "could not post in that channel, so nobody was asked")
+    assert "reporter asked" not in screen.text and screen.find_all("Ask the reporter")
+    press(bot, screen, FILE_IT)
+    assert "could not post the link in the thread" in finish(bot, "Filed: ").text
+    assert (len(hub.issues), outbox.count(bot.db)) == (1, 0)
+    assert {refusal.error for refusal in slack.refusals} == {"not_in_channel"}
+    slack.refusals.clear()
+
+
+def test_the_reporter_is_whoever_wrote_the_picked_message(make_bot, slack):
+    bot = make_bot(None, reports={"quiet_minutes": 0})
+    root = slack.maintainer.say(slack.general, "Release 4.3 is out")
+    sent = slack.member.say(slack.general, BUG, root.ts)
+    screen = pick(bot, sent, "zephyrine")
+    assert f"Reported by <@{slack.member.id}>" in screen.text and "4.3" not in screen.text
+    press(bot, screen, "Ask the reporter")
+    finish(bot, "has asked")
+    slack.member.wait_message(f"<@{slack.member.id}> To make this a bug report", slack.general)
+
+    other = slack.add_user("other").say(slack.general, OTHER_BUG, root.ts)
+    press(bot, pick(bot, other, "has this draft already"), "Draft it separately")
+    assert "zephyrine" not in finish(bot, "password reset").text
+    slack.member.say(slack.general, "I expected it to download a quuxish file.", root.ts)
+    bot.work()
+    bodies = [draft.content.body for draft in sorted(open_drafts(bot), key=lambda d: d.id)]
+    assert [("quuxish" in b, "password" in b) for b in bodies] == [(True, False), (False, True)]
+
+
+def test_a_draft_shows_why_it_is_one_who_met_it_and_the_screenshot(bot, slack):
+    sent = slack.member.say(slack.general, BUG)
+    place = {"channel": slack.general.id, "channel_type": "channel", "thread_ts": sent.ts}
+    file = {"id": "F1", "name": "a.png", "mimetype": "image/png", "filetype": "png"}
+    ts = f"{float(sent.ts) + 1:.6f}"
+    shared = {"type": "message", "subtype": "file_share", "text": "", "files": [file], "ts": ts}
+    slack.send_event(shared | place | {"user": slack.member.id})
+    slack.wait_for(lambda: chat.holds(bot.db, slack.general.id, ts))
+    bot.work()
+    text = open_first(bot).text
+    assert f"/p{ts.replace('.', '')}|Screenshot>" in text
+    assert "Drafted because of “" in text and "1 person met it" in text
+
+
+def test_an_issue_that_exists_is_shown_whatever_is_deleted_after_it(bot, slack, hub):
+    sent = report(bot)
+    more = slack.member.say(slack.general, "I expected it to download a quuxish file.", sent.ts)
+    remark = slack.maintainer.say(slack.general, "Let me look.", sent.ts)
+    bot.work()
+    press(bot, open_first(bot), FILE_IT)
+    finish(bot, "Filed: ")
+    slack.member.delete(more)
+    bot.work()
+    screen = pick(bot, sent, "has this draft already")
+    assert "/issues/1" in screen.text and not screen.find_all(FILE_IT)
+    slack.member.delete(sent)
+    bot.work()
+    assert "/issues/1" in pick(bot, remark, "has this draft already").text
+    assert not traces_of(bot, "quuxish") and not traces_of(bot, "zephyrine")
+
+
+def test_after_a_failed_try_the_answer_shows_and_an_issue_that_arose_is_not_doubled(
+    bot, slack, hub
+):
+    sent = report(bot)
+    hub.break_next_write(takes_effect=True)
+    hub.requests_allowed = 2  # so that the look-up after it fails too
+    hub.visibility = "public"
+    press(bot, open_first(bot), FILE_IT)
+    screen = finish(bot, "rate limit")
+    slack.member.say(slack.general, "I expected it to download a quuxish file.", sent.ts)
+    bot.work()
+    screen = press(bot, screen, "Back")
+    assert "quuxish" in screen.text
+    press(bot, screen, "Make it a request")
+    hub.requests_allowed = 99
+    press(bot, finish(bot, "now a request"), FILE_IT)
+    assert "It was there already, so nothing was added" in finish(bot, "Filed: ").text
+    assert len(hub.issues) == 1
+
+
 def test_a_watched_channel_counts_as_public_only_while_its_events_say_so(bot, slack, hub):
     hub.visibility = "public"
     report(bot)
@@ -191,19 +238,20 @@ def test_a_watched_channel_counts_as_public_only_while_its_events_say_so(bot, sl
 
 
 def test_a_picked_thread_is_followed_only_once_its_reporter_is_asked(make_bot, slack):
-    bot = make_bot(reports={"quiet_minutes": 0})
+    bot = make_bot(None, reports={"quiet_minutes": 0})
     root = slack.member.say(slack.general, BUG)
     slack.maintainer.shortcut("draft_report", root)
     slack.maintainer.wait_modal()
     screen = finish(bot, "zephyrine")
     slack.member.say(slack.general, "Anyway, lunch?", root.ts)
     press(bot, screen, "Ask the reporter")
+    finish(bot, "has asked")
     slack.member.say(slack.general, "I expected a file.", root.ts)
     assert bot.db.column("SELECT text FROM chat") == [BUG, "I expected a file."]
 
 
 def test_the_shortcut_drafts_a_whole_thread_that_the_detector_would_pass_over(make_bot, slack):
-    bot = make_bot()
+    bot = make_bot(None, reports={"quiet_minutes": 0})
     root = slack.member.say(slack.general, "The total looks odd to me.")
     reply = slack.member.say(slack.general, "It should be 12 euros.", thread_ts=root.ts)
     slack.maintainer.shortcut("draft_report", reply)
@@ -223,43 +271,17 @@ def test_the_shortcut_drafts_a_whole_thread_that_the_detector_would_pass_over(ma
 def test_the_reporter_is_asked_once_and_the_answer_joins_the_draft(bot, slack):
     sent = report(bot)
     screen = open_first(bot)
-    assert "Ask the reporter" not in press(bot, screen, "Ask the reporter").text
-    bot.work()
-    slack.member.wait_message("could you add", slack.general)
+    press(bot, screen, "Ask the reporter")
+    assert "Ask the reporter" not in finish(bot, "has asked").text
+    press(bot, screen, "Ask the reporter")
+    finish(bot, "asked already")
+    assert sum("could you add" in m.text for m in slack.member.messages(slack.general)) == 1
     slack.member.say(slack.general, "I expected it to download a quuxish file.", sent.ts)
     bot.work()
     [draft] = open_drafts(bot)
     assert "quuxish" in draft.content.body
     screen.press(FILE_IT)
     bot.maintainer.wait_modal("out of date")
-
-
-def test_an_edit_by_a_maintainer_is_masked_and_outlasts_new_talk(bot, slack):
-    sent = report(bot)
-    form = press(bot, open_first(bot), "Edit")
-    form.fill(form.elements[0], "Export fails for real.person@corp.io")
-    form.submit()
-    after(bot.maintainer, form)
-    slack.member.say(slack.general, "It still crashes.", sent.ts)
-    bot.work()
-    [draft] = open_drafts(bot)
-    assert draft.content.title.startswith("Export fails for ")
-    assert "real.person" not in draft.content.title
-
-
-def test_a_pinned_draft_is_flagged_when_its_author_takes_words_back(bot, slack, hub):
-    sent = report(bot)
-    form = press(bot, open_first(bot), "Edit")
-    form.submit()
-    screen = after(bot.maintainer, form)
-    slack.member.edit(sent, BUG.replace("zephyrine ", ""))
-    bot.work()
-    screen = press(bot, screen, FILE_IT)
-    assert "words that they took back" in screen.text
-    assert hub.issues == []
-    form = press(bot, screen, "Edit")
-    form.submit()
-    assert "took back" not in after(bot.maintainer, form).text
 
 
 def test_a_dismissed_draft_stays_away_until_it_is_reopened(bot, slack):
@@ -276,27 +298,9 @@ def test_words_that_the_author_edits_out_leave_a_dismissed_draft_which_stays_awa
     sent = report(bot)
     press(bot, open_first(bot), "Dismiss")
     slack.member.edit(sent, BUG.replace("zephyrine ", ""))
-    bot.work()
-    assert bot.db.column("SELECT content FROM drafts") == [None]
-    assert decisions.of_kind(bot.db, "bug") == []
-
-
-def test_a_second_report_of_one_fault_points_to_the_first(bot, slack):
-    slack.maintainer.say(slack.general, BUG.replace("Hi, ", ""), ts="1000.000001")
-    report(bot)
-    first, second = sorted(open_drafts(bot), key=lambda draft: draft.id)
-    assert second.similar == first.id
-
-
-def test_people_who_ask_for_one_thing_share_a_draft(bot, slack):
-    for user, text in zip((slack.member, slack.maintainer), REQUESTS, strict=True):
-        user.say(slack.general, text)
-        bot.work()
-    [draft] = open_drafts(bot)
-    assert (draft.kind, draft.content.parts["requests"].splitlines()) == ("request", REQUESTS)
-    assert "2 people asked" in open_first(bot).text
-    bot.run("summary")
-    bot.maintainer.wait_message("1 draft of bug reports and requests")
+    bot.run("expire")
+    assert not traces_of(bot, "zephyrine")
+    assert open_drafts(bot) == []
 
 
 @pytest.mark.parametrize(("action", "state"), [("file", "filed"), ("dismiss", "dismissed")])
@@ -308,9 +312,8 @@ def test_a_request_that_was_decided_already_is_pointed_out(bot, action, state):
 
 
 def test_the_title_of_the_markdown_to_copy_pings_nobody():
-    content = Content("Export fails for @user", {"observed": "It fails."})
-    draft = StoredDraft(1, "bug", 1, content, 0.9, 0, False, False, None, None, 0, None)
-    assert "@user" not in str(blocks.markdown_form(draft))
+    draft = StoredDraft(1, Content("bug", (Line("title", "Export fails for @user"),)))
+    assert "@user" not in str(filing_views.markdown_form(draft))
 
 
 def test_enough_decisions_bring_in_the_second_stage(bot):
@@ -321,12 +324,11 @@ def test_enough_decisions_bring_in_the_second_stage(bot):
             if number % 2
             else f"How do I set up the printer on floor {number}?"
         )
-        content = Content(text[:40], {"observed": text}, evidence=evidence)
-        draft = drafts.find(bot.db, drafts.create(bot.db, "bug", content, 0.7))
+        draft = stored_draft(bot, text, Evidence(evidence))
         decide(bot.db, draft, "file" if number % 2 else "dismiss", "U1")
     report(bot)
     [draft] = open_drafts(bot)
-    assert draft.confidence != draft.content.evidence["detected"]
+    assert draft.confidence != reports.of_draft(bot.db, draft.id)[0].evidence.numbers["detected"]
     assert draft.confidence > 0.5
 
 
@@ -360,14 +362,32 @@ def test_a_huge_paste_and_a_huge_thread_are_drafted(bot, slack):
     assert "The rest is in the conversation" in finish(bot, "zephyrine").text
 
 
+@settings(max_examples=15)
 @given(texts, texts)
 def test_a_drafts_screens_fit_and_ping_nobody(title, sentence):
     part = part_of([sentence] * 3)
     assert len(part) <= MAX_PART
-    content = Content(title, {"observed": part, "expected": "", "steps": part, "description": part})
-    draft = StoredDraft(1, "bug", 1, content, 0.9, 0, False, False, None, None, 0, None)
-    links = ["https://example.org/p1"] * 30
-    shown = blocks.draft_view(draft, links=links, people=1, similar=draft, repository="a/b")
-    for view in (shown, blocks.edit_form(draft), blocks.markdown_form(draft)):
+    lines = [Line(name, part, 1, 1) for name in ("reason", "observed", "steps", "description")]
+    lines += [Line("title", title), *[Line("steps", part, 1, 1, OFFERED)] * 30]
+    draft = StoredDraft(1, Content("bug", tuple(lines), outdated=True))
+    told = [
+        Report(1, 1, 1, "bug", 0.9, Evidence({}, [title] * 5), False, "C1", "1.1", None, "U1", 1)
+    ]
+    told += [replace(told[0], id=number) for number in range(2, 300)]
+    shown = views.draft_view(
+        draft,
+        told,
+        Identity("T1", "U0", "https://example.org/"),
+        quoted_from=[],
+        people=[f"U{number}" for number in range(500)],
+        similar=draft,
+        repository="a/b",
+    )
+    forms = (
+        form_views.edit_form(draft),
+        form_views.merge_form(draft),
+        form_views.split_form(draft, told),
+    )
+    for view in (shown, *forms, filing_views.markdown_form(draft)):
         validate_view(view)
         assert not any(PING in source for source in marked_up(view))

@@ -1,0 +1,115 @@
+"""One draft for one thing, and learning which things the team wants to see."""
+
+import pytest
+
+from bot.sandbox.tracker import Item
+from tests.bot.reports.steps import (
+    BUG,
+    FILE_IT,
+    OTHER_BUG,
+    REQUESTS,
+    field,
+    finish,
+    open_drafts,
+    open_first,
+    pick,
+    press,
+    report,
+    submit,
+)
+
+SAME_BUG = BUG.replace("Hi, I think I found a bug: the", "The").replace("no file", "nothing")
+
+
+def test_those_who_tell_of_one_thing_share_a_draft_and_the_most_met_comes_first(bot, slack, hub):
+    people = [slack.member, slack.maintainer, slack.add_user("third")]
+    report(bot, OTHER_BUG)
+    for user, text in zip(people * 2, [*REQUESTS, BUG, SAME_BUG, BUG], strict=False):
+        report(bot, text, user)
+    listed = open_drafts(bot)
+    assert [(d.kind, d.people) for d in listed] == [("bug", 3), ("request", 2), ("bug", 1)]
+    assert listed[1].content.parts["requests"].splitlines() == REQUESTS
+    assert listed[0].content.body.count("looks like a regression") == 1
+    assert "2 people asked" in bot.open("/autolf bugs").text
+    bot.run("summary")
+    bot.maintainer.wait_message("3 drafts of bug reports and requests")
+
+    press(bot, open_first(bot), FILE_IT)
+    finish(bot, "Filed: ")
+    assert "3 people met this" in hub.issues[0].body
+    assert sum("now filed" in call.arguments.get("text", "") for call in slack.calls) == 3
+
+
+def test_a_split_takes_a_merge_back_with_what_was_typed(bot, slack, second):
+    report(bot)
+    report(bot, OTHER_BUG, second)
+    form = press(bot, open_first(bot), "Edit")
+    form.fill(field(form, "title"), "Typed title")
+    form.fill(field(form, "environment"), "Typed detail")
+    submit(bot, form)
+    typed, other = before = open_drafts(bot)
+
+    listing = bot.open("/autolf bugs")
+    form = press(bot, press(bot, listing, listing.find_all("Open")[1]), "Merge…")
+    assert len(form.search(field(form, "other"), "")) == 1
+    form.choose(field(form, "other"), "Typed title")
+    screen = submit(bot, form)
+    [merged] = open_drafts(bot)
+    assert (merged.id, merged.people, merged.content.title) == (other.id, 2, "Typed title")
+    assert all(word in screen.text for word in ("zephyrine", "password", "Typed detail"))
+
+    form = press(bot, screen, "Split…")
+    form.submit()
+    assert "Tick some" in str(form.errors)
+    form.tick(field(form, "reports0"), [str(*typed.content.reasons)])
+    assert "a new draft has 1 message" in submit(bot, form).text
+    assert [(d.content.title, d.content.parts) for d in open_drafts(bot)] == [
+        (d.content.title, d.content.parts) for d in before
+    ]
+
+
+def test_the_shortcut_on_a_request_gives_a_request_whose_kind_can_change(bot, slack, hub):
+    screen = pick(bot, slack.member.say(slack.add_channel("unwatched"), REQUESTS[0]), "dark mode")
+    assert screen.title == "Request" and "Missing" not in screen.text
+    press(bot, screen, "Make it a bug")
+    screen = finish(bot, "now a bug")
+    assert screen.title == "Bug" and REQUESTS[0] in open_drafts(bot)[0].content.body
+    press(bot, screen, "Make it a request")
+    press(bot, finish(bot, "now a request"), FILE_IT)
+    finish(bot, "Filed: ")
+    assert hub.issues[0].labels == ["enhancement"]
+
+
+@pytest.mark.parametrize("hub", ["github", "gitlab"], indirect=True)
+def test_a_duplicate_is_added_to_its_issue_once(bot, slack, hub, second):
+    report(bot)
+    press(bot, open_first(bot), FILE_IT)
+    finish(bot, "Filed: ")
+    sent = report(bot, SAME_BUG, second)
+    press(bot, open_first(bot), "Add to issue 1 as a comment")
+    question = finish(bot, "as a comment to issue 1")
+    assert hub.issues[0].comments == []
+    hub.break_next_write(takes_effect=True)
+    press(bot, question, "Add the comment")
+    press(bot, question, "Add the comment")
+    finish(bot, "Added as a comment: ")
+    [issue] = hub.issues
+    assert len(issue.comments) == 1 and "nothing is downloaded" in issue.comments[0]
+    assert open_drafts(bot) == []
+    second.wait_message("/issues/1#", sent.channel)
+
+
+def test_a_draft_is_added_to_any_issue_by_its_number_after_a_look_at_it(bot, slack, hub):
+    hub.issues.append(Item(7, "Exports die", "", open=False))
+    hub.visibility = "public"
+    screen = pick(bot, slack.member.say(slack.add_channel("unwatched"), BUG), "zephyrine")
+    for number, shown in (("8", "shows no issue 8"), ("#7", "“Exports die”? That issue is closed")):
+        form = press(bot, screen, "Add to an issue…")
+        form.fill(field(form, "number"), "seven")
+        form.submit()
+        assert "Type the issue's number" in str(form.errors)
+        form.fill(field(form, "number"), number)
+        submit(bot, form)
+        answer = finish(bot, shown)
+        screen = press(bot, answer, "Back")
+    assert "private channel" in answer.text and hub.issues[0].comments == []
