@@ -104,7 +104,8 @@ def _listing(
         return screens.no_intents()
     known, waiting = answers.by_intent(db), suggestions.waiting_by_intent(db)
     intents.sort(key=lambda intent: (intent in known, -waiting.get(intent, 0)))
-    return screens.listing(intents, known, set(known) - answers.learnt(db), page, remark, undo)
+    unlearnt = set(known) - answers.learnt(db)
+    return screens.listing(intents, answers.titles(db), known, unlearnt, page, remark, undo)
 
 
 def _form(interaction: Interaction, token: str, page: int, proposed: str | None = None) -> Reply:

@@ -24,13 +24,9 @@ class Guess:
         return "answer" if self.intent else "choices" if self.choices else "none"
 
 
-def bar(said: Prediction, threshold: float) -> float:
-    """The confidence that an answer needs. Asking back costs a press, and a wrong one far more."""
-    return max(said.answer_from, threshold)
-
-
 def is_sure(said: Prediction, threshold: float) -> bool:
-    return not said.is_unsure(bar(said, threshold))
+    """Asking back costs one press, and a wrong answer costs far more."""
+    return not said.is_unsure(max(said.answer_from, threshold))
 
 
 def guess(said: Prediction, threshold: float, known: Collection[str]) -> Guess:

@@ -27,6 +27,7 @@ def no_intents() -> Block:
 
 def listing(
     intents: Sequence[str],
+    titles: Mapping[str, str],
     answers: Mapping[str, str],
     unlearnt: Collection[str],
     page: int,
@@ -42,7 +43,7 @@ def listing(
         blocks.append(kit.actions(kit.search("answers_find", "Find an intent")))
     shown = Page(page, PAGE, len(intents))
     for intent in intents[shown.rows]:
-        blocks += _row(intent, answers.get(intent), intent in unlearnt, shown.number)
+        blocks += _row(intent, titles[intent], answers.get(intent), intent in unlearnt, shown.number)
     blocks += widgets.intent_links(intents[shown.rows])
     return kit.modal("Answers", [*blocks, *pager(shown, "answers")])
 
@@ -90,11 +91,11 @@ def adoption(text: str) -> Block:
     return kit.modal("Use as an answer", blocks, submit=("Save", "answer_adopt"))
 
 
-def _row(intent: str, answer: str | None, is_unlearnt: bool, page: int) -> list[Block]:
+def _row(intent: str, title: str, answer: str | None, is_unlearnt: bool, page: int) -> list[Block]:
     label, style = ("Edit", None) if answer else ("Write", "primary")
     button = kit.button(label, "answer_edit", [kit.token(intent), page], style)
     preview = kit.clip(plain_text(as_mrkdwn(answer)), 200) if answer else "No answer yet"
-    blocks = [kit.DIVIDER, kit.section(widgets.short(intent), button), kit.note(preview)]
+    blocks = [kit.DIVIDER, kit.section(widgets.short(title), button), kit.note(preview)]
     if answer and is_unlearnt:
         blocks.append(kit.note("The bot asks “Did you mean…” until a retraining has learnt it."))
     return blocks

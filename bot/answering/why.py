@@ -3,7 +3,6 @@
 from bot import jobs
 from bot.answering import replying
 from bot.answering.deciding import decide
-from bot.answering.policy import bar
 from bot.answering.why_views import Explanation, OwnRule, Suggestion, Told, why_view
 from bot.labeler import fitting
 from bot.slack import later
@@ -43,7 +42,6 @@ def _told(workspace: Workspace, text: str) -> Told | str:
         set(known),
         is_passed_over=bool(workspace.config.slack.answer_channels)
         and not replying.is_said_unasked(text, reply),
-        answer_from=bar(reply.said, workspace.config.threshold),
     )
 
 

@@ -39,7 +39,6 @@ class Told:
     """The intents that have an answer."""
     is_passed_over: bool
     """There are help channels, and there the bot would keep quiet."""
-    answer_from: float
 
     def title(self, intent: str) -> str:
         return _title(self.titles, intent)
@@ -129,7 +128,7 @@ def _reasons_of_the_model(told: Told) -> list[str]:
         lines.append("That is enough to answer at once.")
     elif told.notice and guess.choices:
         if not doubt:
-            lines.append(f"To answer at once, it must be {chance(told.answer_from)} sure.")
+            lines.append("That is too little to answer at once.")
         lines.append(_ASKS_BACK)
     return lines
 

@@ -19,7 +19,9 @@ _HELLO = (
 )
 _THANKS = (
     r"(?:(?:many )?thanks?(?: you| u)?|thankyou|thx|ty|cheers|danke|merci|gracias|grazie)"
-    rf"(?: (?:a lot|so much|very much|for (?:the|your) help))?{_NAMES}"
+    rf"(?: (?:a lot|a bunch|so much|very much))?{_NAMES}"
+    r"(?: for (?:helping(?: me)?|that|(?:the|your) (?:quick )?(?:help|answer|reply|info)))?"
+    rf"{_NAMES}"
 )
 _PRAISE = r"(?:ok|okay|great|perfect|cool|nice|awesome|got it|that (?:helped|worked))"
 _COURTESIES: dict[Courtesy, re.Pattern[str]] = {

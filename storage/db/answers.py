@@ -55,7 +55,9 @@ def given_titles(db: Database) -> dict[str, str]:
 
 
 def title_from(intent: str) -> str:
-    """`reset_password`, `RESET_PASSWORD` and `reset-password` read as "Reset password"."""
+    """`reset_password`, `RESET_PASSWORD`, `reset-password` and `resetPassword` read alike."""
+    if re.fullmatch(r"[a-z]{2,}(?:[A-Z][a-z]+)+", intent):
+        intent = re.sub(r"(?=[A-Z])", "_", intent).lower()
     gaps = r"[_\s]+" if re.search(r"[_\s]", intent) else r"(?<=\w\w\w)[-.](?=\w)"
     spaced = re.sub(gaps, " ", intent).strip() or intent
     spaced = spaced if " " in intent else spaced.replace("/", ": ")

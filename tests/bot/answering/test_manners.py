@@ -18,6 +18,7 @@ WITHOUT_GREETINGS = {intent: EXAMPLES[intent] for intent in ANSWERS}
         ("Hiii there!", "greeting"),
         ("good morning", "greeting"),
         ("ok great, thank you so much", "thanks"),
+        ("Thank you so much for your help!", "thanks"),
         ("What can you do?", "help"),
         ("hi, where is the printer", None),
         ("help with my VPN", None),

@@ -128,7 +128,7 @@ def test_an_explanation_and_the_first_screen_fit_any_number_of_intents(text, nam
     label = Label(name, 0.5, "unsure", (), ((name, 0.3),) * 3)
     said = Prediction(name, 0.5, "m", likeliest=((name, 0.3),) * 3)
     reply = Reply(said, Guess(choices=(name,) * 3), "model")
-    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True, answer_from=0.9)
+    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True)
     found = why_views.Explanation(
         text, told, why_views.Suggestion(label, text, [why_views.OwnRule(name, text)] * amount, {})
     )

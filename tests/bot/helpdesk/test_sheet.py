@@ -97,6 +97,8 @@ def test_a_sheet_as_the_training_file_is_followed_and_edits_in_slack_stand(make_
     [
         ("RESET_PASSWORD", "Reset password"),
         ("reset-password", "Reset password"),
+        ("resetPassword", "Reset password"),
+        ("PayPal", "PayPal"),
         ("wi-fi", "Wi-fi"),
         ("faq/opening_hours", "Faq: opening hours"),
         ("Is it open 24/7?", "Is it open 24/7?"),
