@@ -61,7 +61,7 @@ class Prediction:
     answer_from: float = field(default=0.95, compare=False)
     """The confidence from which this model's guesses are right often enough to answer by."""
     is_like_examples: bool = field(default=True, compare=False)
-    """False for a text that may only lie beside the intent's topic."""
+    """False where it is that sure, though the text may only lie beside the intent's topic."""
 
     def is_unsure(self, threshold: float) -> bool:
         return self.fallback or self.confidence < threshold

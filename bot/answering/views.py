@@ -43,7 +43,9 @@ def listing(
         blocks.append(kit.actions(kit.search("answers_find", "Find an intent")))
     shown = Page(page, PAGE, len(intents))
     for intent in intents[shown.rows]:
-        blocks += _row(intent, titles[intent], answers.get(intent), intent in unlearnt, shown.number)
+        blocks += _row(
+            intent, titles[intent], answers.get(intent), intent in unlearnt, shown.number
+        )
     blocks += widgets.intent_links(intents[shown.rows])
     return kit.modal("Answers", [*blocks, *pager(shown, "answers")])
 

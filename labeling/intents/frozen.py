@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import exp
 from pathlib import Path
 
 import numpy as np
 
 from labeling.encoder import Encoder
 from labeling.examples import Example, Prediction, TrainingData
-from labeling.intents.familiar import FamiliarWords
 from labeling.intents.feedback import Feedback
 from labeling.intents.fitted import STORED, Confirmed, Fitted
 from labeling.intents.labeler import Labeler
@@ -19,19 +17,16 @@ from labeling.intents.lfs.kinds import GENERATED_KINDS
 from labeling.intents.lfs.recipe import DEFAULT, Recipe
 from labeling.intents.lfs.rules import Rules
 from labeling.intents.likeness import Likeness
-from labeling.intents.wording.doubts import MOST_CONFIDENCE
 from labeling.models import saved
 from labeling.models.packing import Stored, pack, unpack
 from labeling.text import words
 from labeling.text.queries import Queries
 
-_KIND, _VERSION = "frozen labeler", 3
+_KIND, _VERSION = "frozen labeler", 4
 _WITH_ONE_INTENT = 0.5
 """With nothing to tell apart, a model has no ground for more confidence."""
-_IF_FAMILIAR, _IF_UNKNOWN, _IF_LIKER = 0.8, -2.0, 5.0
-"""What the text's words, and more likeness than is usual, add to the log odds of a guess."""
 _LEAST_LIKENESS = 0.7
-_ANSWER_FROM, _ONCE_CORRECTED = 0.94, 0.87
+_ANSWER_FROM, _ONCE_CORRECTED = 0.94, 0.9
 """Until people have corrected it on real traffic, a model overrates itself on topics it lacks."""
 _ENOUGH_CORRECTIONS = 40
 """Or one for each intent, if that is more."""
@@ -43,7 +38,6 @@ _NO_FEEDBACK, _NO_RULES = Feedback(), Rules()
 @dataclass(frozen=True, eq=False)
 class FrozenLabeler:
     fitted: Fitted
-    familiar: FamiliarWords
     likeness: Likeness
     corrections: int
     """How many suggestions people had corrected. One that was saved untouched shows little."""
@@ -80,8 +74,6 @@ class FrozenLabeler:
     ) -> "FrozenLabeler":
         """A labeler keeps only its read examples, so the others are given."""
         fitted = labeler._fitted
-        intents = [fitted.intents[label] for label in fitted.confirmed.labels]
-        read = map(Example, fitted.confirmed.texts, intents)
         reports = tuple(replace(report, examples=()) for report in fitted.lf_set.reports)
         stripped = replace(
             fitted,
@@ -90,8 +82,7 @@ class FrozenLabeler:
             lf_set=replace(fitted.lf_set, reports=reports, idle=()),
         )
         others = [*unread, *map(Example, spoken_names(fitted.intents), fitted.intents)]
-        familiar = FamiliarWords.fit([*read, *others])
-        return cls(stripped, familiar, _fit_likeness(fitted, others, labeler.encoder), corrections)
+        return cls(stripped, _fit_likeness(fitted, others, labeler.encoder), corrections)
 
     @property
     def encoder(self) -> str:
@@ -115,43 +106,26 @@ class FrozenLabeler:
         intents = self.fitted.intents
         if not (intents and text.strip()):
             return Prediction(None, 0.0, model, fallback=True)
-        best, *others = np.argsort(-probabilities, kind="stable")[:_LIKELIEST].tolist()
-        chance = in_scope * float(probabilities[best])
-        confidence, is_like = self._compare_with_examples(text, vector, best, chance)
+        ranked = np.argsort(-probabilities, kind="stable")[:_LIKELIEST].tolist()
+        most = _WITH_ONE_INTENT if len(intents) == 1 else 1
+        likeliest = [(intents[n], min(in_scope * float(probabilities[n]), most)) for n in ranked]
+        intent, confidence = likeliest[0]
         if not words(text):
-            return Prediction(intents[best], confidence, model, fallback=True)
-        rest = in_scope * min((1 - confidence) / max(1 - chance, 1e-9), 1)
+            return Prediction(intent, confidence, model, fallback=True)
+        is_unlike = (
+            confidence >= self.answer_from
+            and self.likeness.of(vector, ranked[0]) < _LEAST_LIKENESS
+            and not self._is_vouched_for(text, ranked[0])
+        )
         return Prediction(
-            intents[best],
+            intent,
             confidence,
             model,
             fallback=in_scope < self.fitted.recipe.unknown,
-            likeliest=(
-                (intents[best], confidence),
-                *((intents[other], rest * float(probabilities[other])) for other in others),
-            ),
+            likeliest=tuple(likeliest),
             answer_from=self.answer_from,
-            is_like_examples=is_like,
+            is_like_examples=not is_unlike,
         )
-
-    def _compare_with_examples(
-        self, text: str, vector: np.ndarray, intent: int, chance: float
-    ) -> tuple[float, bool]:
-        """The confidence, and whether the text is like them. A doubtful guess is left as it is."""
-        if len(self.fitted.intents) == 1:
-            return min(chance, _WITH_ONE_INTENT), True
-        if round(chance, 6) <= MOST_CONFIDENCE:
-            return chance, True
-        likeness = self.likeness.of(vector, intent)
-        if likeness < _LEAST_LIKENESS and self._is_vouched_for(text, intent):
-            return chance, True
-        evidence = (
-            _IF_FAMILIAR
-            + _IF_UNKNOWN * self.familiar.share_unknown(text, self.fitted.intents[intent])
-            + _IF_LIKER * (likeness - self.likeness.usual[intent])
-        )
-        weighted = chance * exp(self.likeness.trust[intent] * evidence)
-        return max(weighted / (weighted + 1 - chance), MOST_CONFIDENCE), likeness >= _LEAST_LIKENESS
 
     def _is_vouched_for(self, text: str, intent: int) -> bool:
         """By a person's rule, or their word on this very text."""
@@ -173,7 +147,6 @@ class FrozenLabeler:
 
 _STORED = (
     Stored("FrozenLabeler", FrozenLabeler),
-    Stored("FamiliarWords", FamiliarWords),
     Stored("Likeness", Likeness),
     *STORED,
 )
@@ -184,10 +157,10 @@ def _fit_likeness(fitted: Fitted, others: Sequence[Example], encoder: Encoder) -
     for example in others:
         texts[example.intent].append(example.text)
     confirmed = fitted.confirmed
+    # Answers, titles and names come last.
+    kept = (encoder.encode(texts[intent][-_UNREAD_KEPT:]) for intent in fitted.intents)
     return Likeness.fit(
-        [confirmed.vectors[confirmed.labels == number] for number in range(len(fitted.intents))],
-        # Answers, titles and names come last.
-        [encoder.encode(texts[intent][-_UNREAD_KEPT:]) for intent in fitted.intents],
+        [np.vstack([confirmed.vectors[confirmed.labels == n], own]) for n, own in enumerate(kept)]
     )
 
 

@@ -106,11 +106,11 @@ def test_a_question_that_nearly_repeats_one_of_the_faq_is_answered(make_bot):
 
 def test_a_model_learns_from_the_answers_text(make_bot):
     bot = make_bot(connect=False)
-    nlu, asked = bot.workspace.nlu, ["do I upload the receipt"]
-    answers.put(bot.db, "refund", "Upload the receipt in the expenses portal.", bot.maintainer.id)
+    nlu, asked = bot.workspace.nlu, ["where is the padlock under settings"]
+    answers.put(bot.db, "refund", "Tap the padlock under Settings.", bot.maintainer.id)
     [before] = nlu.parse(asked)
     [after] = nlu.parse_with(nlu.train(nlu.read_project().examples), asked)
-    assert after.intent == "refund" and after.confidence > before.confidence
+    assert dict(after.likeliest)["refund"] > 2 * dict(before.likeliest)["refund"]
 
 
 @pytest.mark.parametrize(

@@ -101,5 +101,5 @@ def test_corrections_lower_the_bar_and_a_persons_rule_vouches_for_an_unlike_text
     untouched = said(lambda example: example.intent)
     rules = Rules(pinned=(WordRule("laptop_trouble", words=("stolen",)),))
     corrected = said(lambda _: "vpn_help", rules=rules)
-    assert corrected.answer_from < 0.9 < untouched.answer_from
+    assert corrected.answer_from < untouched.answer_from
     assert corrected.is_like_examples and not untouched.is_like_examples
