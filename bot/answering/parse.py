@@ -8,6 +8,7 @@ from bot import jobs
 from bot.answering import replying
 from bot.jobs.isolation import each_that_works
 from bot.nlu.interface import NLUUnavailable
+from bot.slack.kit import count
 from bot.slack.notices import Notice
 from bot.slack.outbox import REPLY_WITHIN_SECONDS
 from bot.training.deploy import PARSE_AGAIN
@@ -40,7 +41,7 @@ def parse(workspace: Workspace, _: jobs.Parse) -> str:
     else:
         while search_index.add_some(db) and not predictions.unparsed(db, 1):
             pass  # new messages come first
-    return f"{parsed:,} parsed"
+    return f"The bot read {count(parsed, 'new message')}." if parsed else ""
 
 
 def _parse_the_first_of_many(workspace: Workspace) -> int:
@@ -72,7 +73,7 @@ def parse_backlog(workspace: Workspace, _: jobs.Backlog) -> str:
     with db.transaction():
         predictions.close_backlog(db)
         _request_review_and_topics(db)
-    return f"{parsed:,} older messages parsed"
+    return f"The bot read {count(parsed, 'older message')}."
 
 
 def _request_review_and_topics(db: Database) -> None:

@@ -35,6 +35,6 @@ def catch_up(workspace: Workspace) -> None:
         if predictions.has_backlog(db) and not is_busy(workspace, jobs.Backlog.lane):
             run_now(workspace, jobs.Backlog())
     except NLUUnavailable as error:
-        click.echo(f"The NLU did not answer: {error}", err=True)
+        click.echo(f"The assistant did not answer: {error}", err=True)
     if left := predictions.count_unparsed(db):
         click.echo(f"The bot has yet to read {count(left, 'message')}.", err=True)

@@ -16,5 +16,5 @@ def command() -> None:
 
     workspace = Workspace()
     if (offered := models.latest(workspace.db, "offered")) is None:
-        raise InputError("no model is on offer; `autolf run retrain` trains one")
+        raise InputError("no new model waits to be deployed; `autolf run retrain` trains one")
     run_and_print(workspace, jobs.Deploy(model=offered.id))

@@ -63,7 +63,10 @@ def command(
     }
     rows = ({"text": text, **places.get(row, {})} for row, text in enumerate(texts))
     write_rows(rows, output, ("text", "cluster", "name", "rank"))
-    click.echo(f"Clusters: {len(clusters)}, with {len(places)} of {len(texts)} texts.", err=True)
+    click.echo(
+        f"Topics found: {len(clusters)}. They hold {len(places)} of the {len(texts)} messages.",
+        err=True,
+    )
     for cluster in clusters[:_CLUSTERS_SHOWN]:
         line = f"{len(cluster.rows):6}  {cluster.name}: {texts[cluster.rows[0]][:100]}"
         click.echo(printable(line), err=True)

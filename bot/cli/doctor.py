@@ -12,6 +12,7 @@ def command() -> None:
     """
     from bot.logs import redacted
     from bot.service.doctor import examine
+    from bot.slack.kit import count
     from storage.formats.output import printable
 
     faults = 0
@@ -22,4 +23,7 @@ def command() -> None:
         else:
             click.echo(f"{click.style('ok', fg='green')}    {name}")
     if faults:
-        raise click.ClickException(f"{faults} to mend")
+        raise click.ClickException(
+            f"autolf found {count(faults, 'fault')}. The lines marked FAULT say what to do."
+        )
+    click.echo("Everything is in order.", err=True)

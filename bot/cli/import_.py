@@ -21,6 +21,7 @@ def command(source: str, private: bool) -> None:
     from pathlib import Path
 
     from bot.intake.backlog import import_file
+    from bot.slack.kit import count
     from bot.workspace import Workspace
     from storage.formats.foreign import is_sqlite
 
@@ -33,9 +34,8 @@ def command(source: str, private: bool) -> None:
         read, new = import_store(workspace, store)
     else:
         read, new = import_file(workspace, Path(source), private=private)
-    click.echo(
-        f"{new:,} messages logged" + (f"; {read - new:,} were not new." if read > new else ".")
-    )
+    known = f"; {count(read - new, 'was', 'were')} not new" if read > new else ""
+    click.echo(f"{count(new, 'message')} logged{known}.")
     if new:
         click.echo(
             "To review them, keep `autolf serve` running, or type `autolf run label`.", err=True

@@ -46,6 +46,7 @@ def command(
     from bot.config import CONFIG_NAME, parse_config
     from bot.examples import check_examples
     from bot.service.installation import create_workspace
+    from bot.slack.kit import count
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
     from bot.workspace import DATABASE_NAME
@@ -86,13 +87,14 @@ def command(
     workspace = create_workspace(Path(), train, **settings)
     train_first_model(workspace, read_training(workspace).data.examples)
     click.echo(
-        f"Wrote {CONFIG_NAME} and {DATABASE_NAME}: {len(data.examples):,} examples of "
-        f"{len(data.intents):,} intents."
+        f"Wrote the settings to {CONFIG_NAME}, and made the database {DATABASE_NAME}.\n"
+        f"The bot starts with {count(len(data.examples), 'example')} of "
+        f"{count(len(data.intents), 'intent')}."
     )
     if data.answers:
-        click.echo(f"{len(data.answers):,} of them have an answer, which the bot will give.")
+        click.echo(f"It has an answer for {count(len(data.answers), 'intent')}.")
     for fault in sheet.faults[:10] if sheet else ():
         click.echo(f"An answer was left out: {printable(fault)}", err=True)
     if not maintainers:
         click.echo(f"Put your Slack member id under maintainers in {CONFIG_NAME}.")
-    click.echo("Then set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, and run `autolf serve`.")
+    click.echo("Next, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, and run `autolf serve`.")

@@ -42,7 +42,9 @@ def command(user: str) -> None:
         click.echo(f"Erased {count(erased.messages, 'message')} and {approvals}.")
     click.echo("What this user has sent until now will not be logged again.")
     if erased.shared:
-        click.echo(f"Kept, as others sent the same words: {count(erased.shared, 'text')}.")
+        click.echo(
+            f"Other people sent the same words as {erased.shared:,} of them. Their messages stay."
+        )
 
     try:
         run_now(workspace, jobs.Forget(at_any_cost=True))
@@ -57,7 +59,9 @@ def command(user: str) -> None:
     if not erased.is_nothing and (models := telling.about_models(workspace, erased)):
         click.echo(models)
     if jobs.Unlearn.is_requested(db):
-        click.echo("The running bot starts on that model now; or run `autolf run unlearn`.")
+        click.echo(
+            "`autolf serve` now trains that model. If it is not running, type `autolf run unlearn`."
+        )
     if unclean := [*unclean, *backups.elsewhere(workspace)]:
         click.echo("These backups are unchanged, and may still hold the messages:")
         for path in unclean:

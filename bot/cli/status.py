@@ -11,8 +11,7 @@ def command(as_json: bool) -> None:
     from bot.workspace import Workspace
     from storage.formats.output import printable
 
-    status = read_status(Workspace())
     if as_json:
-        click.echo(json.dumps(status))
+        click.echo(json.dumps(read_status(Workspace())))
     else:
-        click.echo("\n".join(map(printable, describe(status).splitlines())))
+        click.echo("\n".join(map(printable, describe(Workspace()).splitlines())))

@@ -2,6 +2,7 @@
 
 from bot import jobs
 from bot.curation.due import note_audit
+from bot.slack.kit import count
 from bot.training.data import read_training
 from bot.workspace import Workspace
 from labeling.intents.audit import audit
@@ -25,4 +26,6 @@ def audit_examples(workspace: Workspace, _: jobs.Audit) -> str:
         for pair in result.overlaps
     ]
     suspects.replace(db, found, overlaps, found_after)
-    return f"{len(suspects.still_open(db)):,} suspect examples, {len(overlaps):,} overlapping pairs"
+    wrong = count(len(suspects.still_open(db)), "example")
+    pairs = count(len(overlaps), "pair of intents is", "pairs of intents are")
+    return f"{wrong} may have the wrong intent, and {pairs} hard to tell apart."

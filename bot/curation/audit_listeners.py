@@ -12,7 +12,7 @@ from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import Page, remark, search_intents, stale
+from bot.slack.widgets import Page, Titles, remark, search_intents, stale
 from bot.workspace import Workspace
 from storage.db import Database, decisions, examples, suspects
 from storage.db.decisions import KEEP, MOVE, REMOVE
@@ -76,7 +76,7 @@ def _decide(
         intent, new = kit.name_of(own, intents), kit.name_of(target or "", intents)
         if intent and (new or action == REMOVE):
             decision = correct(db, key, intent, action, new, interaction.user)
-    above = views.corrected(decision, listing, number) if decision else stale()
+    above = views.corrected(decision, listing, number, Titles.read(db)) if decision else stale()
     return _LISTINGS[listing](interaction.workspace, number, above)
 
 
@@ -86,7 +86,9 @@ def _suspects(workspace: Workspace, number: int, above: Sequence[Block]) -> Bloc
     found = suspects.still_open(db)
     page = Page(number, views.PAGE_SIZE, len(found))
     shown = _with_texts(db, found[page.rows])
-    return views.suspects_view(shown, page, len(suspects.overlaps(db)), check, above)
+    return views.suspects_view(
+        shown, page, len(suspects.overlaps(db)), check, Titles.read(db), above
+    )
 
 
 def _overlaps(workspace: Workspace, number: int, above: Sequence[Block]) -> Block:
@@ -94,7 +96,7 @@ def _overlaps(workspace: Workspace, number: int, above: Sequence[Block]) -> Bloc
     found = suspects.overlaps(db)
     page = Page(number, views.OVERLAPS_A_PAGE, len(found))
     pairs = [(overlap, _with_texts(db, overlap.sides)) for overlap in found[page.rows]]
-    return views.overlaps_view(pairs, page, above)
+    return views.overlaps_view(pairs, page, Titles.read(db), above)
 
 
 def _last_check(workspace: Workspace) -> views.Check:

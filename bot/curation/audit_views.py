@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, chance, intent_links, pager, quoted, remark, short
+from bot.slack.widgets import Page, Titles, chance, intent_links, moment, pager, quoted, remark
 from storage.db.decisions import KEEP, MOVE, REMOVE, RecordedDecision
 from storage.db.suspects import Overlap, Suspect
 
@@ -26,7 +26,12 @@ class Check:
 
 
 def suspects_view(
-    shown: Sequence[Shown], page: Page, overlaps: int, check: Check, above: Sequence[Block] = ()
+    shown: Sequence[Shown],
+    page: Page,
+    overlaps: int,
+    check: Check,
+    titles: Titles,
+    above: Sequence[Block] = (),
 ) -> Block:
     lead = f"{count(page.total, 'example')} in the training data may have the wrong intent."
     blocks = [*above, _as_of(check)]
@@ -34,8 +39,9 @@ def suspects_view(
         blocks.append(kit.section(lead if shown else "No example looks wrongly labelled."))
     for suspect, text in shown:
         facts = (
-            f"Under {short(suspect.intent)}, but reads like {short(suspect.suggested)} · "
-            f"{chance(suspect.score)} likely wrong"
+            f"It is under {titles.quoted(suspect.intent)}, but reads like "
+            f"{titles.quoted(suspect.suggested)}. The chance that it is wrong is "
+            f"{chance(suspect.score)}."
         )
         blocks += [kit.DIVIDER, kit.section(text), kit.note(facts)]
         blocks.append(_choices(suspect, "suspects", page))
@@ -51,29 +57,35 @@ def suspects_view(
 
 
 def overlaps_view(
-    pairs: Sequence[tuple[Overlap, Sequence[Shown]]], page: Page, above: Sequence[Block] = ()
+    pairs: Sequence[tuple[Overlap, Sequence[Shown]]],
+    page: Page,
+    titles: Titles,
+    above: Sequence[Block] = (),
 ) -> Block:
     advice = (
-        "The bot will confuse these intents. Merge them on the page of either, or give each "
+        "The bot will confuse these intents. Open the page of either to merge them, or give each "
         "examples that set it apart."
     )
     blocks = [*above, kit.section(advice if pairs else "No intents overlap.")]
     for overlap, shown in pairs:
         blocks += [
             kit.DIVIDER,
-            kit.header(f"{kit.clip(overlap.one, 70)} and {kit.clip(overlap.other, 70)}"),
-            kit.note(f"{overlap.share:.0%} of their examples read like the other's."),
+            kit.header(f"{titles.quoted(overlap.one)} and {titles.quoted(overlap.other)}"),
+            kit.note(f"{overlap.share:.0%} of their examples read like the other intent."),
         ]
         for suspect, text in shown:
-            facts = f"Under {short(suspect.intent)}, and the most like {short(suspect.suggested)}"
+            facts = (
+                f"Of the examples under {titles.quoted(suspect.intent)}, this one reads most like "
+                f"{titles.quoted(suspect.suggested)}."
+            )
             blocks += [kit.section(text), kit.note(facts), _choices(suspect, "overlaps", page)]
     blocks += intent_links(name for pair, _ in pairs for name in (pair.one, pair.other))
     blocks += [kit.DIVIDER, *pager(page, "overlaps"), kit.actions(kit.button("Back", "suspects"))]
     return kit.modal("Overlapping intents", blocks)
 
 
-def corrected(decision: RecordedDecision, listing: str, page: int) -> list[Block]:
-    text, intent = quoted(decision.text, 80), short(decision.intent or "")
+def corrected(decision: RecordedDecision, listing: str, page: int, titles: Titles) -> list[Block]:
+    text, intent = quoted(decision.text, 80), titles.quoted(decision.intent or "")
     sentence = {
         KEEP: f"{text} stays under {intent}, and will not be asked about again.",
         MOVE: f"{text} is now under {intent}.",
@@ -85,7 +97,7 @@ def corrected(decision: RecordedDecision, listing: str, page: int) -> list[Block
 def _as_of(check: Check) -> Block:
     text = "The examples have not been checked yet."
     if check.at:
-        text = f"The examples were last checked on {check.at:%Y-%m-%d at %H:%M %Z}."
+        text = f"The examples were last checked on {moment(check.at)}."
     if check.is_under_way:
         text += " autolf is checking them now. Press Refresh in a moment to see the result."
         return kit.section(text, kit.button("Refresh", "suspects"))

@@ -6,6 +6,7 @@ import numpy as np
 
 from bot import jobs
 from bot.curation.due import note_discovery
+from bot.slack.kit import count
 from bot.training.data import read_training
 from bot.training.masking import as_example
 from bot.workspace import Workspace
@@ -42,7 +43,8 @@ def discover_topics(workspace: Workspace, _: jobs.Discover) -> str:
             elif fresh := [text_id for text_id in text_ids if text_id not in dismissed]:
                 found.append((", ".join(named), fresh))
         topics.replace(db, found)
-    return f"{len(topics.still_open(db)):,} possible new intents among {len(pool):,} texts"
+    possible = count(len(topics.still_open(db)), "possible new intent")
+    return f"Found {possible} among {count(len(pool), 'different message')}."
 
 
 def _masked_phrases(

@@ -49,7 +49,7 @@ def save(interaction: Interaction) -> Reply:
     if bool(inputs["name"]) == bool(inputs["existing"]):
         return interaction.error("name", "Give a new name or choose an intent, but not both.")
     if not shown:
-        return interaction.error("name", "Tick at least one text, or go back and dismiss them.")
+        return interaction.error("name", "Tick at least one message, or go back and dismiss them.")
     with db.transaction():
         members = naming.still_open(interaction.workspace, shown)
         intent = kit.name_of(inputs["existing"], examples.intents(db))

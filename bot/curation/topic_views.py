@@ -16,6 +16,9 @@ TEXTS_IN_LIST = 3
 
 _TICKS_A_BLOCK = 10
 _LONGEST_OPTION = 75
+_ABOUT_TOPICS = (
+    "People ask about these topics, and no intent fits. Name one to teach it to the bot."
+)
 
 
 def topics_view(
@@ -25,11 +28,14 @@ def topics_view(
     above: Sequence[Block] = (),
     dismissed: int = 0,
 ) -> Block:
-    blocks = list(above)
+    blocks = [*above, *[kit.note(_ABOUT_TOPICS)] * bool(topics)]
     if not topics:
         blocks += [
-            kit.section("No possible new intent waits."),
-            kit.note("One shows once six different messages ask alike and fit no intent."),
+            kit.section("autolf has found no new topics."),
+            kit.note(
+                "A topic appears here once six different messages ask for the same thing and "
+                "fit no intent."
+            ),
         ]
     for topic in topics:
         anchor = topic.members[0].text_id
@@ -63,13 +69,14 @@ def topic_form(topic: Topic) -> Block:
     [name] = new_intent_fields(shown[0])
     existing = kit.search("intent", "Search the intents")
     others = topic.size.texts - len(shown)
+    unseen = f"{count(others, 'more message is', 'more messages are')} not shown, so not approved."
     blocks = [
         kit.section(who_asked(topic.size)),
         name | {"label": kit.plain("Name a new intent"), "optional": True},
         kit.field("Or choose an existing one", f"existing#{shown[0]}", existing, optional=True),
-        kit.section("Untick what does not belong. The ticked texts become examples."),
+        kit.section("Untick what does not belong. The ticked messages become examples."),
         *_ticks(topic.members),
-        *([kit.note(f"Not shown, so not approved: {others:,} more.")] if others else []),
+        *([kit.note(unseen)] if others else []),
         kit.actions(kit.button("Back", "topics")),
     ]
     return kit.modal("New intent", blocks, submit=("Approve ticked", "topic_save"), value=shown)
@@ -78,13 +85,13 @@ def topic_form(topic: Topic) -> Block:
 def approved(recorded: Sequence[RecordedDecision], intent: str, overtaken: int) -> list[Block]:
     known = Counter(decision.action for decision in recorded)[DUPLICATE]
     text = f"{count(len(recorded) - known, 'example')} added to {short(intent)}."
-    text += f" {known:,} were in the training data already." if known else ""
+    text += f" {count(known, 'was', 'were')} in the training data already." if known else ""
     text += f" {overtaken:,} had been decided on or erased meanwhile." if overtaken else ""
     marked = (
         f"{quoted(d.text[e.start : e.end])} as {e.entity}" for d in recorded for e in d.entities
     )
     if annotations := ", ".join(dict.fromkeys(marked)):
-        text += f"\nAnnotated: {annotations}."
+        text += f"\nautolf marked {annotations}."
     return [*remark(text, undo_button(recorded[0].batch)), *intent_links([intent])]
 
 
@@ -115,11 +122,8 @@ def _ticks(members: Sequence[Member]) -> list[Block]:
 
 
 def _option(member: Member, label: str) -> Block:
-    option = kit.option(label, member.text_id)
-    if member.masked:
-        stand_ins = ", ".join(member.masked)
-        option["description"] = kit.plain(f"Masked, with stand-ins: {stand_ins}", _LONGEST_OPTION)
-    return option
+    masked = f"Masked, with stand-ins: {', '.join(member.masked)}" if member.masked else ""
+    return kit.option(label, member.text_id, masked)
 
 
 def _boxes(options: list[Block], first: Member) -> Block:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bot.insight.report import Report
-from bot.insight.sections import day
+from bot.slack.widgets import day
 from labeling.evaluation.accuracy import Estimate
 
 _PLACES = 4

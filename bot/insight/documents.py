@@ -7,8 +7,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from bot.insight.report import Accuracy, Report
-from bot.insight.sections import Row, day, next_steps, sections_of
-from bot.slack.widgets import quoted
+from bot.insight.sections import Row, next_steps, sections_of
+from bot.slack.widgets import day, quoted
 from labeling.text import one_line
 
 _ROWS_IN_A_TERMINAL = 12
@@ -34,7 +34,7 @@ def as_text(report: Report) -> str:
             lines.append(" · ".join(filter(None, [row.name, *row.facts])))
             lines += [f"  {quoted(one_line(text))}" for text in row.quotes]
         if (more := len(section.rows) - _ROWS_IN_A_TERMINAL) > 0:
-            lines.append(f"{more:,} more are in the file that -o writes.")
+            lines.append(f"To see {more:,} more, run: autolf report -o report.html")
         parts.append("\n  ".join([section.title, *lines, *filter(None, [section.note])]))
     return "\n\n".join(parts)
 
@@ -77,7 +77,7 @@ def as_html(report: Report, *, with_text: bool) -> str:
     from bot.insight.chart import accuracy_by_week
 
     today = date.today()
-    title = f"The bot on its traffic, {day(today)} {today.year}"
+    title = f"How the bot is doing, {day(today)} {today.year}"
     page = Element("html", lang="en")
     head, body = SubElement(page, "head"), SubElement(page, "body")
     SubElement(head, "meta", charset="utf-8")

@@ -2,7 +2,7 @@
 
 from bot.insight import views
 from bot.insight.report import read_report
-from bot.insight.status import describe, read_status
+from bot.insight.status import describe
 from bot.privacy import telling
 from bot.privacy.erasing import after_erasing
 from bot.review.listeners import put_aside
@@ -16,9 +16,9 @@ def register(routes: Routes) -> None:
     routes.home(opened)
     routes.closed(modal_closed)
     routes.action("forget_me", forget, public=True)
-    routes.command("report", show_report, "How often the bot is right, and what to do next")
+    routes.command("report", show_report, "See how often the bot is right, and what to do next")
     routes.action("report", show_report)
-    routes.command("status", show_status, "Counts, the serving model and each job's last run")
+    routes.command("status", show_status, "See what is logged, and what autolf did last")
 
 
 def opened(interaction: Interaction) -> Reply:
@@ -61,4 +61,4 @@ def show_report(interaction: Interaction) -> Reply:
 
 
 def show_status(interaction: Interaction) -> Reply:
-    return describe(read_status(interaction.workspace))
+    return describe(interaction.workspace)

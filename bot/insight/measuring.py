@@ -2,6 +2,7 @@
 
 from bot import jobs
 from bot.jobs.isolation import each_that_works
+from bot.slack.kit import count
 from bot.workspace import Workspace
 from storage.db import predictions, spot_checks
 
@@ -9,4 +10,4 @@ from storage.db import predictions, spot_checks
 def parse_spot_checks(workspace: Workspace, _: jobs.Measure) -> str:
     parsed = each_that_works(workspace, spot_checks.unparsed(workspace.db), workspace.nlu.parse)
     predictions.keep(workspace.db, parsed)
-    return f"{len(parsed):,} spot checks parsed"
+    return f"Tried the live model on {count(len(parsed), 'spot check')}."

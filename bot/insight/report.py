@@ -12,6 +12,7 @@ from bot.helpdesk.figures import Figures, figures
 from bot.jobs.schedule import next_run
 from bot.review.overview import Overview, overview
 from bot.review.spot_checking import READS_A_CHECK
+from bot.slack.widgets import NO_TITLES, Titles
 from bot.workspace import Workspace
 from labeling.evaluation.accuracy import (
     FEWEST_CHECKS,
@@ -91,6 +92,7 @@ class Report:
     """Intents, where answers are written in Slack."""
     help_desk: Figures | None = None
     """None while nobody asks it anything."""
+    titles: Titles = NO_TITLES
 
 
 def read_report(workspace: Workspace) -> Report:
@@ -119,6 +121,7 @@ def read_report(workspace: Workspace) -> Report:
         has_offer=models.latest(db, "offered") is not None,
         without_answer=0 if workspace.nlu.has_own_replies else len(without_answer),
         help_desk=desk if desk.asked or desk.still_open else None,
+        titles=Titles.read(db),
     )
 
 

@@ -5,7 +5,7 @@ A new section is a function from the report to a `Section`, named in `SECTIONS`.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 from typing import Any
 
 from bot.helpdesk.figures import Figures, in_words
@@ -14,10 +14,12 @@ from bot.review.overview_views import task_wording
 from bot.review.spot_checking import READS_A_CHECK
 from bot.slack import kit
 from bot.slack.kit import count
-from bot.slack.widgets import short
+from bot.slack.widgets import Titles, day, moment
 from labeling.evaluation.accuracy import Estimate
 
-OFFER_WAITS = "A new model waits for a maintainer's decision. Its retraining report says why."
+OFFER_WAITS = (
+    "A new model waits for a maintainer's decision. The message about its retraining says why."
+)
 
 _NEXT_STEPS = 3
 _MUCH_WITHOUT_INTENT = 0.15
@@ -60,7 +62,7 @@ def accuracy(report: Report) -> Section:
         "without seeing the bot's guess."
     )
     if report.accuracy.estimate:
-        note += " Such a range is right 19 times in 20."
+        note += " The true figure lies outside such a range about one time in 20."
     lines = [accuracy_sentence(report), _evidence_wanted(report), no_intent_sentence(report)]
     return Section("How often the bot is right", "\n".join(filter(None, lines)), note=note)
 
@@ -78,9 +80,9 @@ def accuracy_sentence(report: Report) -> str:
             f"wrong, so the {checks} from the same reviews may be wrong too."
         )
     if report.is_measuring:
-        return "The model that answers now has yet to be tried on the spot checks."
+        return "autolf has yet to try the live model on the spot checks."
     had = f"only {checks}" if report.accuracy.checked else "no spot checks"
-    return f"It is too early to say how often the bot is right: its current model has {had}."
+    return f"It is too early to say how often the bot is right: the live model has {had}."
 
 
 def _evidence_wanted(report: Report) -> str:
@@ -91,12 +93,12 @@ def _evidence_wanted(report: Report) -> str:
     more = report.accuracy.checks_to_go
     if not more or report.is_measuring:
         return ""
-    aim = "make that range usefully narrow" if report.accuracy.estimate else "give a useful figure"
+    aim = "narrow that range" if report.accuracy.estimate else "give a useful figure"
     reads, waiting = more * READS_A_CHECK, report.overview.total
     how = f"Reviewing {reads:,} messages brings that many."
     if waiting < reads:
         now = f"Only {count(waiting, 'message waits', 'messages wait')}" if waiting else "None wait"
-        how += f" {now} now, so it will take more traffic."
+        how += f" {now} now, so people must first ask more."
     return f"About {count(more, 'more spot check')} would {aim}. {how}"
 
 
@@ -105,8 +107,13 @@ def no_intent_sentence(report: Report) -> str:
     if share is None:
         return ""
     if not share.value:
-        return f"Every checked message had an intent. At most {share.high:.0%} of all fit none."
-    return f"About {share.value:.0%} of all messages fit no intent ({_ends(share, ' to ')})."
+        return (
+            "Every checked message had an intent. "
+            f"At most {share.high:.0%} of all messages fit none."
+        )
+    return (
+        f"About {share.value:.0%} of all messages fit no intent (between {_ends(share, ' and ')})."
+    )
 
 
 def by_week(report: Report) -> Section:
@@ -116,9 +123,12 @@ def by_week(report: Report) -> Section:
         Row(day(week.monday), [count(week.messages, "message"), _figure(week), _changes(week)])
         for week in report.weeks
     ]
-    note = "How often the bot was right at the time, with the range of the true figure."
+    note = (
+        "Each line is the week that begins on that day. It shows how often the bot was right, "
+        "and in brackets the range in which the true figure lies."
+    )
     if any(week.deployments and week.accuracy.estimate for week in report.weeks):
-        note += " Where the model changed, the week's figure includes the one before."
+        note += " A week with a new model counts the answers of both models."
     return Section(
         "Week by week",
         rows=rows,
@@ -132,8 +142,8 @@ def _figure(week: WeekOfTraffic) -> str:
     if found := week.accuracy.estimate:
         return f"{found.value:.0%} right ({_ends(found, ' to ')})"
     if week.accuracy.held_back:
-        return "checks in doubt"
-    return "too few checks" if week.messages else ""
+        return "spot checks in doubt"
+    return "too few spot checks" if week.messages else ""
 
 
 def _changes(week: WeekOfTraffic) -> str:
@@ -156,14 +166,17 @@ def confusions(report: Report) -> Section:
     if not report.accuracy.checked:
         lead = "Nothing is known until spot checks are answered."
     elif not report.confusions:
-        lead = "No spot check has found a mistake of the current model."
-    return Section("What it mixes up", lead, [_confusion(each) for each in report.confusions])
+        lead = "No spot check has found a mistake of the live model."
+    rows = [_confusion(each, report.titles) for each in report.confusions]
+    return Section("What it mixes up", lead, rows)
 
 
-def _confusion(confusion: Confusion) -> Row:
+def _confusion(confusion: Confusion, titles: Titles) -> Row:
     pair = [kit.token(name or "") for name in (confusion.intent, confusion.mistaken_for)]
+    guess = confusion.mistaken_for
+    mistake = f"was taken for {titles.quoted(guess)}" if guess else "was not recognised"
     return Row(
-        f"{short(confusion.intent)} was taken for {short(confusion.mistaken_for or 'nothing')}",
+        f"{titles.quoted(confusion.intent)} {mistake}",
         [count(confusion.count, "time")],
         confusion.examples,
         Button("Review", "review_confusion", pair),
@@ -175,17 +188,18 @@ def intents(report: Report) -> Section:
         return Section("What people ask", "The bot has handled no messages yet.")
     most = max(report.intents[0].messages, 1)
     note = (
-        f"Messages are counted by the bot's best guess, over its latest {VOLUME_WEEKS} weeks, "
-        "without those that it could not place. A few checks are only a hint about an intent."
+        f"These are the latest {VOLUME_WEEKS} weeks' messages, sorted by what the bot took them "
+        "for. Those that it could not place are left out. A few spot checks give only a hint."
     )
-    return Section("What people ask", "", [_intent(each, most) for each in report.intents], note)
+    rows = [_intent(each, most, report.titles) for each in report.intents]
+    return Section("What people ask", "", rows, note)
 
 
-def _intent(intent: IntentOnTraffic, most: int) -> Row:
-    right = f"{intent.right:,} of {count(intent.checked, 'check')} right"
+def _intent(intent: IntentOnTraffic, most: int, titles: Titles) -> Row:
+    right = f"{intent.right:,} of {count(intent.checked, 'spot check')} right"
     return Row(
-        short(intent.intent),
-        [count(intent.messages, "message"), right if intent.checked else "not checked"],
+        titles.of(intent.intent),
+        [count(intent.messages, "message"), right if intent.checked else "no spot check yet"],
         button=Button("Review", "review_start", kit.token(intent.intent)),
         bar=intent.messages / most,
     )
@@ -210,23 +224,20 @@ def next_steps(report: Report) -> Section:
     trusted = [] if report.accuracy.held_back else report.confusions
     mixed_up = [confusion for confusion in trusted if confusion.mistaken_for]
     often = [confusion for confusion in mixed_up[:1] if confusion.count > 1]
-    steps += [*map(_tell_apart, often), *tasks.values()]
+    steps += [*(_tell_apart(each, report.titles) for each in often), *tasks.values()]
     if report.without_answer:
-        text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
-        steps.append(
-            Row(
-                f"{text} Add what is missing with /autolf answers.",
-                button=Button("Start", "answers"),
-            )
-        )
-    steps += map(_tell_apart, mixed_up[len(often) : _NEXT_STEPS])
-    return Section("Most worth doing next", "" if steps else "Nothing waits.", steps[:_NEXT_STEPS])
+        text = f"{without_answer(report)} Add what is missing with /autolf answers."
+        steps.append(Row(text, button=Button("Start", "answers")))
+    steps += [_tell_apart(each, report.titles) for each in mixed_up[len(often) : _NEXT_STEPS]]
+    return Section(
+        "Most worth doing next", "" if steps else "There is nothing to do now.", steps[:_NEXT_STEPS]
+    )
 
 
-def _tell_apart(confusion: Confusion) -> Row:
-    names = f"{short(confusion.intent)} from {short(confusion.mistaken_for or '')}"
+def _tell_apart(confusion: Confusion, titles: Titles) -> Row:
+    names = f"{titles.quoted(confusion.intent)} from {titles.quoted(confusion.mistaken_for or '')}"
     text = f"Teach the bot to tell {names}, by reviewing messages that could be either."
-    return Row(text, button=_confusion(confusion).button)
+    return Row(text, button=_confusion(confusion, titles).button)
 
 
 def help_desk(desk: Figures) -> Section:
@@ -248,8 +259,12 @@ def sections_of(report: Report, but: object = None) -> list[Section]:
     return made
 
 
-def day(moment: date) -> str:
-    return f"{moment.day} {moment:%b}"
+def without_answer(report: Report) -> str:
+    return f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
+
+
+def next_retraining(at: datetime) -> str:
+    return f"The next retraining is on {moment(at)}."
 
 
 def _ends(estimate: Estimate, between: str) -> str:

@@ -7,9 +7,12 @@ from typing import Any
 from filelock import Timeout
 
 from bot import jobs
+from bot.insight.sections import OFFER_WAITS, next_retraining
 from bot.jobs import LANES
 from bot.jobs.schedule import next_run
+from bot.jobs.wording import ACTIVITIES, activity
 from bot.slack.kit import count
+from bot.slack.widgets import day, moment
 from bot.workspace import Workspace
 from storage.db import decisions, job_queue, messages, models, predictions, suggestions
 from storage.db.job_queue import JobRecord
@@ -19,7 +22,7 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
     db = workspace.db
     zone = workspace.config.schedule.time_zone
 
-    def moment(seconds: float | None) -> str | None:
+    def iso(seconds: float | None) -> str | None:
         return datetime.fromtimestamp(seconds, zone).isoformat(" ", "seconds") if seconds else None
 
     serving, offered = models.latest(db, "serving"), models.latest(db, "offered")
@@ -32,11 +35,11 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
         "set_aside": predictions.count_set_aside(db),
         "model": serving.id if serving else predictions.latest_model(db),
         "offered_model": offered.id if offered else None,
-        "next_retraining": moment(next_run(workspace, jobs.Retrain, time.time()).timestamp()),
+        "next_retraining": iso(next_run(workspace, jobs.Retrain, time.time()).timestamp()),
         "jobs": {
             record.name: {
-                "last_run": moment(record.started_at),
-                "last_success": moment(record.succeeded_at),
+                "last_run": iso(record.started_at),
+                "last_success": iso(record.succeeded_at),
                 "failures": record.failures,
                 "outcome": record.outcome,
                 "under_way": is_under_way,
@@ -69,31 +72,54 @@ def _is_unfinished(record: JobRecord) -> bool:
     return (record.started_at or 0) > (record.finished_at or 0)
 
 
-def describe(status: dict[str, Any]) -> str:
-    counts = {
-        "held_back": "held back by a rollback",
-        "unparsed": "waiting for the NLU",
-        "set_aside": "set aside",
-    }
+def describe(workspace: Workspace) -> str:
+    """The status in sentences, for Slack and the terminal."""
+    status = read_status(workspace)
+    work = [_last_run(name, job) for name, job in status["jobs"].items() if _is_news(name, job)]
+    parts = [_counts(status), _models(workspace, status), work]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _counts(status: dict[str, Any]) -> list[str]:
+    waiting = count(status["waiting"], "message waits", "messages wait")
     lines = [
-        f"{count(status['queries'], 'query', 'queries')} logged, "
-        f"{status['waiting']:,} waiting for review, {status['approved']:,} approved"
-        + "".join(f", {status[name]:,} {what}" for name, what in counts.items() if status[name]),
-        f"Serving model: {status['model'] or 'none yet'}",
-        *([f"On offer: {status['offered_model']}"] if status["offered_model"] else []),
-        f"Next retraining: {status['next_retraining']}",
+        f"autolf has logged {count(status['queries'], 'message')}.",
+        f"{waiting} for review, and maintainers have approved {status['approved']:,}.",
     ]
-    lines += [
-        f"{name}: {_last_run(job)}" for name, job in status["jobs"].items() if job["last_run"]
-    ]
-    return "\n".join(lines)
+    if held := status["held_back"]:
+        lines.append(f"A rollback holds back {count(held, 'decision')}. See /autolf history.")
+    if unread := status["unparsed"]:
+        lines.append(f"The bot has yet to read {count(unread, 'message')}.")
+    if broken := status["set_aside"]:
+        lines.append(f"autolf set aside {count(broken, 'message')} that it could not process.")
+    return lines
 
 
-def _last_run(job: dict[str, Any]) -> str:
+def _models(workspace: Workspace, status: dict[str, Any]) -> list[str]:
+    lines = ["The bot has no model yet."]
+    if live := models.latest(workspace.db, "serving"):
+        since = datetime.fromtimestamp(live.trained_at, workspace.config.schedule.time_zone)
+        lines = [f"The live model is from {moment(since)}."]
+    elif status["model"]:
+        lines = ["Your assistant answers with a model of its own."]
+    if status["offered_model"]:
+        lines.append(OFFER_WAITS)
+    return [*lines, next_retraining(next_run(workspace, jobs.Retrain, time.time()))]
+
+
+def _is_news(name: str, job: dict[str, Any]) -> bool:
+    return bool(job["last_run"] and (job["failures"] or name in ACTIVITIES))
+
+
+def _last_run(name: str, job: dict[str, Any]) -> str:
+    doing = activity(name)
+    subject = doing[0].upper() + doing[1:]
+    at = datetime.fromisoformat(job["last_run"])
+    when = f"{day(at)} at {at:%H:%M}"
     if job["under_way"]:
-        return f"Under way since {job['last_run']}"
+        return f"Under way since {when}: {doing}."
     if job["cut_short"]:
-        return f"{job['last_run']}, stopped before it finished"
-    failed = "FAILED, " if job["failures"] else ""
-    outcome = (job["outcome"] or "done").splitlines()[0]
-    return f"{job['last_run']}, {failed}{outcome}"
+        return f"{subject} began on {when}, and stopped before it finished."
+    if job["failures"]:
+        return f"⚠ {subject} failed on {when}: {job['outcome'].splitlines()[0]}"
+    return f"{subject} was last done on {when}."

@@ -6,7 +6,7 @@ from bot.config import Config
 from bot.helpdesk.faq_views import summary_blocks
 from bot.insight import sections
 from bot.insight.report import Report
-from bot.insight.sections import Row, Section, day, sections_of
+from bot.insight.sections import Row, Section, next_retraining, sections_of
 from bot.review.overview_views import headline, still_reading, task_blocks
 from bot.slack import kit
 from bot.slack.kit import Block, count
@@ -27,7 +27,7 @@ def for_maintainers(report: Report) -> list[Block]:
     blocks = [kit.header("To do"), *(task_blocks(overview) or [kit.section(headline(overview))])]
     blocks += still_reading(overview)
     if report.without_answer:
-        text = f"{count(report.without_answer, 'intent has', 'intents have')} no answer."
+        text = sections.without_answer(report)
         blocks.append(kit.section(text, kit.button("Write answers", "answers")))
     if report.has_offer:
         blocks.append(kit.section(sections.OFFER_WAITS))
@@ -35,13 +35,16 @@ def for_maintainers(report: Report) -> list[Block]:
         blocks += _section(section, _ROWS_AT_HOME)
     blocks += intent_links(each.intent for each in report.intents)
     more = kit.actions(kit.button("Full report", "report"))
-    return [*blocks, more, kit.note(next_retraining(report)), kit.DIVIDER]
+    return [*blocks, more, kit.note(next_retraining(report.next_retraining)), kit.DIVIDER]
 
 
 def report_view(report: Report) -> Block:
     blocks = [b for section in sections_of(report) for b in _section(section, _ROWS_IN_THE_REPORT)]
     blocks += intent_links(each.intent for each in report.intents)
-    file = kit.note("For a file with every row, to pass on, run: autolf report -o report.html")
+    file = kit.note(
+        "To get the whole report as a file that you can pass on, run this in the bot's folder: "
+        "autolf report -o report.html"
+    )
     return kit.modal("Report", [*blocks, kit.DIVIDER, file])
 
 
@@ -53,7 +56,7 @@ def _section(section: Section, most: int) -> list[Block]:
     else:
         blocks += [block for row in section.rows[:most] for block in _row(row)]
         more = len(section.rows[most:])
-    note = f"{more:,} more not shown. " * bool(more) + section.note
+    note = f"{count(more, 'more is', 'more are')} not shown. " * bool(more) + section.note
     return [*blocks, *([kit.note(note)] if note else [])]
 
 
@@ -74,12 +77,13 @@ def for_everybody(
     """`kept` counts this person's messages."""
     maintainers = _listed([f"<@{user}>" for user in config.slack.maintainers]) or "none are set"
     use = (
-        "The text is kept with its sender and time, to teach the bot what people ask. "
+        "autolf keeps each message with its sender and time, to teach the bot what people ask. "
         f"In Slack, only the bot's maintainers see it: {maintainers}. "
         "Whoever runs its server can read it too."
     )
     retention = (
-        f"It is erased after {config.privacy.keep_days:g} days, unless a maintainer approves it "
+        f"A message is erased after {config.privacy.keep_days:g} days, "
+        "unless a maintainer approves it "
         "as a training example. Names, addresses, numbers and secrets that autolf recognises "
         "are masked in an example. Deleting a message in Slack erases it here too, except in a "
         "private channel, where Slack does not tell the bot."
@@ -131,11 +135,6 @@ def weekly(report: Report) -> Notice:
     # One button will do for the tasks: the review's first screen offers each.
     blocks += [block for block in task_blocks(overview) if block["type"] == "section"]
     buttons = kit.button("Review", "review", None, "primary"), kit.button("Full report", "report")
-    blocks += [kit.actions(*buttons), kit.note(next_retraining(report))]
+    blocks += [kit.actions(*buttons), kit.note(next_retraining(report.next_retraining))]
     lead = headline(overview) if overview.total else "autolf has something for you to look at."
     return Notice(" ".join([lead, *facts]), blocks)
-
-
-def next_retraining(report: Report) -> str:
-    at = report.next_retraining
-    return f"Next retraining: {at:%A} {day(at)}, {at:%H:%M %Z}"

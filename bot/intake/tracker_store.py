@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 from bot import jobs
 from bot.privacy.erasing import after_erasing
 from bot.slack import notices
+from bot.slack.kit import count
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.progress import track
@@ -40,7 +41,7 @@ def ingest(workspace: Workspace, _: jobs.Ingest) -> str:
     store = TrackerStore(nlu.tracker_store, workspace.train)
     new = import_store(workspace, store)[1]
     _tell_if_silent(workspace, store, nlu.silent_hours)
-    return f"{new:,} logged"
+    return f"Logged {count(new, 'new message')}."
 
 
 def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:

@@ -72,14 +72,15 @@ def split_form(
     blocks = [
         kit.header(split.intent),
         kit.section(
-            "Name the parts, and move what is in the wrong one. The least sure come first."
+            "Name each part, and move any example that is in the wrong one. "
+            "The examples that autolf is least sure of come first."
         ),
     ]
     for position, (part, name) in enumerate(zip(parts, names, strict=True)):
         alike = count(split.messages[position], "recent message")
         box = kit.text_box(name, max_length=LONGEST_NAME)
         unique = f"{token(split.intent)}{split.number}"
-        about = f"{count(len(part), 'example')}; {alike} like them"
+        about = f"It has {count(len(part), 'example')}, and would get {alike}."
         blocks += [
             kit.DIVIDER,
             kit.field(f"Part {position + 1}", f"{position}#{unique}", box, about),
@@ -163,7 +164,7 @@ def _consequences(shown: Preview) -> list[str | None]:
         return [
             f"The training data loses {examples}.",
             answer and f"The bot stops giving its answer at once: {quoted(answer)}",
-            rules and f"{rules} will be idle.",
+            rules and f"{rules} will no longer be used.",
             "Its decisions stay in the history.",
         ]
     if plan.kind == "split":
@@ -194,7 +195,7 @@ def _choice_of_answer(shown: Preview) -> list[Block]:
     labels = {
         "theirs": f"That of {plan.new}",
         "own": f"That of {plan.old}",
-        "both": "Both, in turn",
+        "both": "Both, one after the other",
     }
     options = [kit.option(labels[name], name) for name in choices]
     return [
@@ -214,14 +215,16 @@ def _traffic(shown: Preview) -> list[Block]:
     shifts = [shift for shift in shown.shifts if (shift.before, shift.after) != renamed]
     differing = sum(shift.messages for shift in shifts)
     same = sum(shift.messages for shift in shown.shifts) - differing
-    text = f"{latest}, {differing:,} ({differing / shown.messages:.0%}) would be read differently."
+    text = f"{latest}, {differing:,} ({differing / shown.messages:.0%}) would get another intent."
     blocks = [kit.section(text + f" {same:,} would only get the new name." * bool(same))]
     for shift in shifts[:_SHIFTS_SHOWN]:
-        way = f"{short(shift.before)} → {short(shift.after)}"
-        blocks.append(kit.note(f"{way}: {shift.messages:,}, such as {quoted(shift.sample)}"))
+        way = f"from {short(shift.before)} to {short(shift.after)}"
+        blocks.append(
+            kit.note(f"{shift.messages:,} would go {way}, such as {quoted(shift.sample)}")
+        )
     return [
         *blocks,
-        kit.note("This is a quick model's estimate. The retraining is checked as usual."),
+        kit.note("This is an estimate. The retrained model is checked before it goes live."),
     ]
 
 

@@ -62,7 +62,7 @@ def free_name(db: Database, typed: str, old: str, *, is_renaming: bool) -> str:
     successor = intent_changes.successor(db, name)
     # Only a rename can return to a name that the intent had.
     if successor and not (is_renaming and successor == old):
-        raise InputError(f"{name} goes on as {successor}. Choose another name.")
+        raise InputError(f"{name} is a former name of {successor}. Choose another name.")
     refuse_former_name(db, name, old)
     return name
 

@@ -13,11 +13,11 @@ from bot.slack.kit import Block, count
 from bot.slack.routes import Listener, Routes
 from bot.slack.widgets import (
     INTENT_PAGE,
+    Titles,
     intents_matching,
     quoted,
     remark,
     search_intents,
-    short,
     stale,
 )
 from labeling.errors import InputError
@@ -68,11 +68,13 @@ def command(interaction: Interaction) -> Reply:
     exact = [
         name for name in titles if typed.casefold() in (name.casefold(), titles[name].casefold())
     ]
-    found = exact or intents_matching(list(titles), typed)
+    found = exact or intents_matching(list(titles), typed, Titles(titles))
     if len(found) == 1 or typed in found:
         return show_page(interaction, typed if typed in found else found[0])
     fitting = f"{count(len(found), 'intent')} fit" if found else "No intent fits"
-    return show_list(interaction, above=remark(f"{fitting} {quoted(typed, 80)}. Here are all."))
+    return show_list(
+        interaction, above=remark(f"{fitting} {quoted(typed, 80)}. Here is the whole list.")
+    )
 
 
 def show_list(interaction: Interaction, number: int = 0, above: Sequence[Block] = ()) -> Block:
@@ -106,7 +108,7 @@ def add(interaction: Interaction, intent: str) -> Reply:
         batch = editing.add(interaction.workspace, intent, lines, interaction.user)
     except InputError as error:
         return interaction.error("text", str(error))
-    return _done(interaction, intent, 0, "Added.", batch)
+    return _done(interaction, intent, 0, "Added. The bot learns it at the next retraining.", batch)
 
 
 def choose(interaction: Interaction, example: Example, number: int, what: str) -> Reply:
@@ -139,7 +141,7 @@ def move(interaction: Interaction, example: Example, number: int) -> Reply:
     if target is None or target == example.intent:
         return interaction.error("to", "Choose another intent.")
     batch = editing.move(interaction.db, example, target, interaction.user)
-    text = f"Moved {quoted(example.text)} to {short(target)}."
+    text = f"Moved {quoted(example.text)} to {Titles.read(interaction.db).quoted(target)}."
     return _done(interaction, example.intent, number, text, batch)
 
 

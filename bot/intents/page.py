@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from bot.insight.report import grading
+from bot.slack.widgets import Titles
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import answers, functions, intent_usage, spot_checks, traffic, training_data
@@ -18,6 +19,7 @@ _RULES_SHOWN = 3
 class IntentPage:
     name: str
     title: str
+    titles: Titles
     answer: str | None
     has_own_replies: bool
     examples: dict[str, Example]
@@ -45,7 +47,8 @@ def read_page(workspace: Workspace, intent: str) -> IntentPage:
     rule_ids = intent_usage.rule_ids(db, intent)
     return IntentPage(
         intent,
-        answers.given_titles(db).get(intent) or answers.title_from(intent),
+        answers.titles(db)[intent],
+        Titles.read(db),
         answers.by_intent(db).get(intent),
         workspace.nlu.has_own_replies,
         training_data.of_intent(db, intent),

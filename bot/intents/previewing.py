@@ -27,12 +27,12 @@ _CHANGED = "The intent has changed meanwhile. Open its page and start again."
 
 def preview_change(workspace: Workspace, job: jobs.PreviewChange) -> str:
     later.fill(workspace.db, job.view_id, lambda: views.preview(_preview(workspace, job)))
-    return "one change tried"
+    return "Showed what a change of an intent would do."
 
 
 def propose_split(workspace: Workspace, job: jobs.ProposeSplit) -> str:
     later.fill(workspace.db, job.view_id, lambda: _proposal(workspace, job))
-    return "one split proposed"
+    return "Proposed a split."
 
 
 def _preview(workspace: Workspace, job: jobs.PreviewChange) -> Preview:

@@ -6,7 +6,7 @@ from bot.answering.markup import as_mrkdwn
 from bot.intents.page import IntentPage
 from bot.slack import kit
 from bot.slack.kit import Block, count, token
-from bot.slack.widgets import INTENT_PAGE, Page, intent_button, pager, short
+from bot.slack.widgets import INTENT_PAGE, Page, day, intent_button, pager, short
 from labeling.examples import Example
 from storage.db.intent_changes import Change
 from storage.db.values import key_of
@@ -33,7 +33,10 @@ def listing(
     page = Page(number, INTENTS_A_PAGE, len(names))
     blocks = [
         *above,
-        kit.section(f"{count(len(names), 'intent')}, the most asked in the latest weeks first."),
+        kit.section(
+            f"The bot has {count(len(names), 'intent')}. "
+            "Those asked most in recent weeks come first."
+        ),
     ]
     if len(names) > INTENTS_A_PAGE:
         blocks.append(kit.actions(kit.search(INTENT_PAGE, "Find an intent")))
@@ -59,7 +62,12 @@ def page_view(shown: IntentPage, number: int, above: Sequence[Block] = ()) -> Bl
         kit.button("Split", "split_propose", own),
         kit.button("Delete", "intent_delete", own),
     ]
-    blocks = [*above, kit.header(shown.title), kit.note(shown.name), kit.actions(*changes)]
+    blocks = [
+        *above,
+        kit.header(shown.title),
+        kit.note(f"Its name in the training data is {shown.name}."),
+        kit.actions(*changes),
+    ]
     # Whoever turns the page is reading examples, and would have to scroll past the rest each time.
     parts = [] if number else [_answer(shown), _weeks(shown), _accuracy(shown), _rules(shown)]
     for part in (*parts, _examples(shown, number)):
@@ -74,7 +82,10 @@ def page_view(shown: IntentPage, number: int, above: Sequence[Block] = ()) -> Bl
 
 
 def title_form(intent: str, title: str) -> Block:
-    hint = "Members see it among the choices. Left empty, it is made from the name."
+    hint = (
+        "Members see the title with the bot's replies. If you leave it empty, "
+        "autolf makes one from the name."
+    )
     box = kit.text_box(title, max_length=max(150, len(title)))
     field = kit.field("Title", f"title#{token(intent)}", box, hint, optional=True)
     return _form("Title", intent, [field], ("Save", "intent_title"), token(intent))
@@ -82,7 +93,7 @@ def title_form(intent: str, title: str) -> Block:
 
 def adding_form(intent: str) -> Block:
     box = kit.text_box(multiline=True)
-    field = kit.field("Examples", f"text#{token(intent)}", box, "One on each line.")
+    field = kit.field("Examples", f"text#{token(intent)}", box, "Write one example on each line.")
     return _form("Add examples", intent, [field], ("Add", "example_add"), token(intent))
 
 
@@ -106,7 +117,10 @@ def _form(
 
 def _answer(shown: IntentPage) -> list[Block]:
     if shown.has_own_replies:
-        return [kit.markup("*Answer*"), kit.note("The assistant's rules and responses give it.")]
+        return [
+            kit.markup("*Answer*"),
+            kit.note("Your assistant's own rules and responses give the answer."),
+        ]
     label = "Edit the answer" if shown.answer else "Write an answer"
     heading = kit.markup("*Answer*", kit.button(label, "answer_edit", [token(shown.name), 0]))
     text = plain_text(as_mrkdwn(shown.answer)) if shown.answer else "It has no answer yet."
@@ -115,31 +129,31 @@ def _answer(shown: IntentPage) -> list[Block]:
 
 def _weeks(shown: IntentPage) -> list[Block]:
     if not shown.weeks:
-        return [kit.markup("*Messages by week*"), kit.section("None in the last eight weeks.")]
+        return [kit.markup("*Messages by week*"), kit.section("None came in the last eight weeks.")]
     most = max(shown.weeks.values())
     rows = [
-        f"{f'{monday:%-d %b}':6} {'█' * -(-asked * _BAR // most):{_BAR}} {asked:,}"
+        f"{day(monday):6} {'█' * -(-asked * _BAR // most):{_BAR}} {asked:,}"
         for monday, asked in shown.weeks.items()
     ]
     table = "\n".join(rows)
-    meaning = "Those for which this intent was the bot's best guess."
+    meaning = "These are the messages that the bot took for this intent."
     return [kit.markup(f"*Messages by week*\n```{table}```"), kit.note(meaning)]
 
 
 def _accuracy(shown: IntentPage) -> list[Block]:
-    text = "No spot check belongs to it yet. The review asks for a few each time."
+    text = "No spot check has had this intent yet. Each review includes a few spot checks."
     if shown.checked:
         text = f"The bot gets {shown.right:,} of its {count(shown.checked, 'spot check')} right"
         is_few = shown.checked < _FEW_CHECKS
         text += (
             ". That is too few to judge by." if is_few else f" ({shown.right / shown.checked:.0%})."
         )
-    blocks = [kit.markup("*Accuracy on traffic*"), kit.section(text)]
+    blocks = [kit.markup("*How often the bot is right*"), kit.section(text)]
     for other, times in shown.taken_for.most_common(_CONFUSIONS_SHOWN):
-        text = f"It took {times:,} of them for {short(other)}."
+        text = f"It took {times:,} of them for {shown.titles.quoted(other)}."
         blocks.append(kit.section(text, intent_button(other, "Open")))
     for truth, times in shown.mistaken_for_it.most_common(_CONFUSIONS_SHOWN):
-        whose = f"of {short(truth)}" if truth else "with no intent"
+        whose = f"about {shown.titles.quoted(truth)}" if truth else "with no intent"
         text = f"It took {count(times, 'message')} {whose} for this one."
         blocks.append(kit.section(text, intent_button(truth, "Open") if truth else None))
     return blocks

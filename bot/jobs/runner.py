@@ -8,6 +8,7 @@ from filelock import Timeout
 
 from bot import jobs
 from bot.jobs import LANES
+from bot.jobs.wording import activity
 from bot.logs import redacted
 from bot.slack import notices
 from bot.workspace import Workspace
@@ -62,7 +63,8 @@ def note_failure(workspace: Workspace, job: str, cause: str) -> None:
         failures = job_queue.record_of(db, job).failures + 1
         job_queue.note(db, job, finished_at=time.time(), failures=failures, outcome=cause)
         if failures == FAILURES_BEFORE_TELLING:
-            notices.tell(workspace, f"The {job} job keeps failing, and will keep trying: {cause}")
+            text = f"autolf keeps failing at {activity(job)}, and will keep trying: {cause}"
+            notices.tell(workspace, text)
 
 
 def try_again_later(workspace: Workspace, request: job_queue.Request) -> None:
@@ -90,4 +92,4 @@ def _cause(error: Exception) -> str:
     """Causes are stored and posted, and an unforeseen error may quote a user's text."""
     if isinstance(error, InputError | OSError):
         return redacted(str(error))
-    return f"{type(error).__name__}; the log has the details"
+    return f"an unexpected error ({type(error).__name__}); autolf's log has the details"

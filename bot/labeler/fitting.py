@@ -22,6 +22,7 @@ from bot.labeler.rules import (
 )
 from bot.labeler.state import LABELER_STATE, LabelerState
 from bot.nlu.inputs import digest, feedback_now
+from bot.slack.kit import count
 from bot.training.data import latest_readable, read_training
 from bot.workspace import Workspace
 from labeling.atomic import check_writable, checksum
@@ -243,10 +244,11 @@ def _discard(workspace: Workspace) -> None:
 def generate_on_request(workspace: Workspace, _: jobs.Generate) -> str:
     inputs = gather(workspace)
     if is_generated(workspace, inputs):
-        return "nothing has changed since the labeling functions were written"
+        return "The rules are up to date: nothing has changed since autolf wrote them."
     labeler = generate(workspace, inputs)
     jobs.Label().request(workspace.db)
     return (
-        f"{len(labeler.functions):,} labeling functions from {len(inputs.data.examples):,} "
-        f"examples and {len(inputs.pool):,} unlabelled texts"
+        f"Wrote {count(len(labeler.functions), 'rule')} from "
+        f"{count(len(inputs.data.examples), 'example')} and "
+        f"{count(len(inputs.pool), 'logged message')}."
     )

@@ -28,7 +28,9 @@ _DONE = {
 
 
 def register(routes: Routes) -> None:
-    routes.command("rules [WORDS]", command, "Read, switch off, pin or write labeling rules")
+    routes.command(
+        "rules [WORDS]", command, "Read, switch off or write the rules behind the suggestions"
+    )
     routes.action("rules", lambda interaction: _list(interaction.db, *interaction.value or ()))
     routes.submit("rules_search", lambda i: _list(i.db, i.inputs["query"] or ""))
     routes.action("rule", change)
@@ -81,7 +83,10 @@ def preview_or_save(interaction: Interaction) -> Reply:
 
 
 def _done(what: str, description: str, undo: Block | None = None) -> list[Block]:
-    return remark(f"{_DONE[what]}: {kit.clip(description, 300)}. Suggestions follow shortly.", undo)
+    return remark(
+        f"{_DONE[what]}: {kit.clip(description, 300)}. The suggestions will change in a moment.",
+        undo,
+    )
 
 
 def _list(db: Database, query: str = "", number: int = 0, above: Sequence[Block] = ()) -> Block:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 def preview_rule(workspace: Workspace, job: jobs.Preview) -> str:
     draft = TypedRule(job.intent, job.kind, job.source)
     later.fill(workspace.db, job.view_id, lambda: rule_form(draft, _preview(workspace, draft)))
-    return "one rule tried"
+    return "Tried a rule."
 
 
 def _preview(workspace: Workspace, draft: TypedRule) -> Preview:

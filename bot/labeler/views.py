@@ -12,11 +12,11 @@ from storage.db.functions import Function
 
 PAGE_SIZE = 8
 LONGEST_QUERY = 100
+TITLE = "Write a rule"
+MATCHES_SHOWN = 5
 
 Shown = tuple[Function, Sequence[str]]
 """A function with examples that it fires on."""
-TITLE = "Write a rule"
-MATCHES_SHOWN = 5
 
 _KINDS = {
     "words": ("Words, all of which must occur", "lost card"),
@@ -34,13 +34,18 @@ def rules_view(
     above: Sequence[Block] = (),
 ) -> Block:
     box = kit.text_box(query, max_length=LONGEST_QUERY)
-    found = count(page.total, "rule") + (f" with {quoted(query)}" if query else "")
+    found = f"There {'is' if page.total == 1 else 'are'} {count(page.total, 'rule')}"
+    found += f" with {quoted(query)}." if query else "."
     blocks = [
         *above,
         kit.field("Word or intent", f"query#{kit.token(query)}", box, optional=True),
         kit.section(found, kit.button("Write a rule", "rule_new")),
     ]
-    if not (shown or query):
+    if shown:
+        blocks.append(
+            kit.note("Each rule votes for an intent. Together they make the review's suggestions.")
+        )
+    elif not query:
         blocks.append(kit.note("autolf writes rules as soon as there are examples."))
     for function, examples in shown:
         place = [query, page.number, function.id]
@@ -61,7 +66,7 @@ def _state(function: Function, intents: Collection[str]) -> str:
     states = [
         "⏸ Switched off" * function.off,
         {"written": "✎ Written by a maintainer", "pinned": "📌 Pinned"}.get(function.origin),
-        function.intent not in (None, *intents) and "Idle: its intent is gone",
+        function.intent not in (None, *intents) and "Not in use, because its intent is gone",
     ]
     return " · ".join(state for state in states if state)
 
@@ -69,13 +74,13 @@ def _state(function: Function, intents: Collection[str]) -> str:
 def _record(function: Function) -> str:
     record = function.record
     if record is None or not record.texts:
-        return "Not measured at the last fit."
+        return "autolf has not tried it on the examples."
     votes = record.correct + record.incorrect
     if not votes:
-        return f"Fired on none of {count(record.texts, 'labelled text')}."
+        return f"It votes on none of {count(record.texts, 'example')}."
     return (
-        f"Coverage {record.coverage:.1%} ({votes:,} of {count(record.texts, 'labelled text')}) · "
-        f"accuracy {record.accuracy:.0%}"
+        f"It votes on {votes:,} of {count(record.texts, 'example')}, and is right on "
+        f"{record.correct:,} of those ({record.accuracy:.0%})."
     )
 
 
@@ -111,7 +116,7 @@ def seal_of(draft: TypedRule) -> str:
 
 def rule_form(draft: TypedRule | None = None, preview: Preview | None = None) -> Block:
     kinds = {
-        kind: kit.option(label, kind) | {"description": kit.plain(f"Such as: {example}")}
+        kind: kit.option(label, kind, f"Such as: {example}")
         for kind, (label, example) in _KINDS.items()
     }
     intent = kit.search("intent", "Search the intents")
@@ -127,7 +132,7 @@ def rule_form(draft: TypedRule | None = None, preview: Preview | None = None) ->
     blocks = [
         *(_preview_blocks(preview) if preview else []),
         kit.field("Vote for", "intent", intent),
-        kit.field("When the text matches", "kind", kind),
+        kit.field("When the message matches", "kind", kind),
         kit.field("Rule", "source", box | {"max_length": _LONGEST_SOURCE}),
         kit.actions(kit.button("Back", "rules")),
     ]
@@ -146,7 +151,7 @@ def _preview_blocks(preview: Preview) -> list[Block]:
         *(f"✓ {quoted(e.text)}" for e in preview.right[:MATCHES_SHOWN]),
     ]
     of_messages = (
-        f"Of {count(preview.messages_tried, 'recent undecided message')}, it matches "
+        f"Of {count(preview.messages_tried, 'recent message')}, it matches "
         f"{preview.messages_matched:,}."
     )
     return [

@@ -104,7 +104,7 @@ class EmbeddedNLU(NLU):
         return model
 
     def deploy(self, model: Model, *, rolling_back: bool = False) -> Deployment:
-        return Deployment(serving=True, detail=f"Model {model.id} now serves.")
+        return Deployment(serving=True)
 
     def shed_erased_text(self) -> None:
         """A model holds vectors of the texts that it learnt from.

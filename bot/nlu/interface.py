@@ -43,7 +43,7 @@ class Trial:
 class Deployment:
     serving: bool
     """True only when the NLU was seen to serve the model."""
-    detail: str
+    detail: str = ""
     """For maintainers: what was done, or why not."""
 
 

@@ -5,6 +5,7 @@ import time
 from bot import jobs
 from bot.labeler.state import LABELER_STATE
 from bot.privacy import backups, lines, unlearning
+from bot.slack.kit import count
 from bot.slack.routes import Routes
 from bot.workspace import Workspace
 from labeling.atomic import remove_abandoned
@@ -48,7 +49,8 @@ def expire(workspace: Workspace, _: jobs.Expire) -> str:
     backups.clean(workspace)
     # The labeler's encoder is the current one, and asking the encoder itself would load it.
     encoder = LABELER_STATE.get(db).get("encoder")
-    dropped = vectors.drop_unused(db, encoder) if encoder else 0
+    if encoder:
+        vectors.drop_unused(db, encoder)
     sweeping.wipe(db)
     remove_abandoned(workspace.state)
-    return f"{expired:,} messages expired, {dropped:,} unused vectors dropped"
+    return f"Erased {count(expired, 'old message')}."

@@ -4,7 +4,6 @@ from bot import jobs
 from bot.jobs import LANES
 from bot.labeler import fitting, rules
 from bot.privacy import backups, lines, unlearning
-from bot.slack import kit
 from bot.training.data import latest_readable
 from bot.training.masking import remember_vocabulary
 from bot.workspace import Workspace
@@ -37,7 +36,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
             backups.clean(workspace)
     finally:
         sweeping.wipe(db, at_any_cost=job.at_any_cost)
-    return f"swept; {kit.count(len(peoples), 'training line')} reported"
+    return "Removed what was made from erased messages."
 
 
 def _drop_choices_about_erased_words(workspace: Workspace) -> None:
@@ -51,6 +50,6 @@ def _drop_choices_about_erased_words(workspace: Workspace) -> None:
 
 def _outwait_running_jobs(workspace: Workspace) -> None:
     """One that read the text before it was erased may yet write something made from it."""
-    for lane in track(sorted(LANES.keys() - {jobs.Forget.lane}), "Waiting for running jobs"):
+    for lane in track(sorted(LANES.keys() - {jobs.Forget.lane}), "Waiting for work under way"):
         with workspace.lock(lane):
             pass

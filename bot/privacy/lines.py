@@ -71,7 +71,7 @@ def _propose(workspace: Workspace, training: Training, erased: int) -> str:
     if writing.has_failed:
         raise InputError(writing.detail)
     _DEALT_WITH.put(workspace.db, erased)
-    return f"Messages were erased, so their lines are proposed no longer. {writing.detail}"
+    return f"Messages were erased, so the pull request no longer adds them. {writing.detail}"
 
 
 def report(workspace: Workspace, lines: Sequence[Example]) -> None:

@@ -15,7 +15,7 @@ def to_member(workspace: Workspace, erased: Erased) -> str:
         return "There was nothing to erase."
     said = [f"Erased {count(erased.messages, 'message')}."]
     if erased.approvals:
-        said.append(f"Also erased: {count(len(erased.approvals), 'training example')}.")
+        said.append(f"That also erased {count(len(erased.approvals), 'training example')}.")
     if erased.shared:
         said.append(f"Somebody else sent the same words as {erased.shared:,} of them; theirs stay.")
     if own := own_lines(workspace, erased):
@@ -37,7 +37,7 @@ def to_member(workspace: Workspace, erased: Erased) -> str:
 
 def about_models(workspace: Workspace, erased: Erased) -> str:
     if workspace.nlu.is_a_labeler:
-        return "The bot's model is fitted again without them."
+        return "The bot's model is trained again without them."
     if not own_lines(workspace, erased):
         return ""
     return (

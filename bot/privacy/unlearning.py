@@ -7,8 +7,9 @@ import time
 from contextlib import closing
 
 from bot import jobs
-from bot.nlu.interface import Model, TrainingFailed
+from bot.nlu.interface import TrainingFailed
 from bot.training import deploy
+from bot.training.deploy import located
 from bot.workspace import Workspace
 from storage.db import model_sources, models
 from storage.db.facts import Fact
@@ -38,7 +39,7 @@ def look_after_models(workspace: Workspace) -> None:
             noticed[model.id] = (counts[model.id] * (is_serving or nlu.is_a_labeler), since)
             if nlu.is_a_labeler:
                 if is_new:  # it is fitted again when it is missed
-                    _delete_file(workspace, model)
+                    deploy.delete_file(workspace, model.path)
             elif is_serving:
                 if is_new:
                     jobs.Unlearn().request(db)
@@ -54,52 +55,43 @@ def unlearn(workspace: Workspace, _: jobs.Unlearn) -> str:
         deploy.follow_the_server(workspace)
         old = models.latest(db, "serving")
     if nlu.is_a_labeler or old is None or old.id not in models.with_erased_examples(db):
-        return "The serving model has learnt from no erased example."
-    if not nlu.can_train_again(_model(workspace, old)) or nlu.question_before_deploying():
+        return "The live model has learnt from no erased example."
+    if not nlu.can_train_again(located(workspace, old)) or nlu.question_before_deploying():
         jobs.Retrain().request(db)
-        return "A retraining is requested, since the new model needs the gate or a maintainer."
+        return "A full retraining will follow, because the new model must be checked first."
     examples = [example for example in models.examples_of(db, old.id) if example.text]
     try:
         with closing(nlu):
             new = nlu.train(examples)
     except TrainingFailed as error:
-        return _still_serves(workspace, old, str(error))
+        return _still_serves(workspace, str(error))
 
     with workspace.lock(deploy.LOCK):
         deploy.follow_the_server(workspace)
-        if models.latest(db, "serving") != old or not nlu.can_train_again(_model(workspace, old)):
+        if models.latest(db, "serving") != old or not nlu.can_train_again(located(workspace, old)):
             new.path.unlink()
             jobs.Unlearn().request(db)
-            return "The serving model or the project changed meanwhile."
+            return "The live model or the project changed meanwhile, so autolf will try again."
         with db.transaction():
             deploy.offer(workspace, new, examples, old.report)
             models.take_over(db, old.id, new.id)
         deployment = nlu.deploy(new)
         if not deployment.serving:
-            return _still_serves(workspace, old, deployment.detail)
+            return _still_serves(workspace, deployment.detail)
         deploy.record_serving(workspace, new.id)
         _drop(workspace, old)
     return deploy.announce(
         workspace,
-        f"Model {new.id} now serves in place of {old.id}. It has learnt the same examples, "
-        "less those whose messages were erased.",
+        "A new model is live. It has learnt the same examples as the one before, "
+        "except those whose messages were erased.",
     )
 
 
-def _still_serves(workspace: Workspace, old: TrainedModel, cause: str) -> str:
-    text = f"Model {old.id} learnt from erased messages, and serves until the next retraining."
+def _still_serves(workspace: Workspace, cause: str) -> str:
+    text = "The live model learnt from erased messages, and stays until the next retraining."
     return deploy.announce(workspace, f"{text} It could not be replaced now: {cause}")
 
 
-def _model(workspace: Workspace, model: TrainedModel) -> Model:
-    return Model(model.id, workspace.folder / model.path)
-
-
 def _drop(workspace: Workspace, model: TrainedModel) -> None:
-    _delete_file(workspace, model)
+    deploy.delete_file(workspace, model.path)
     models.drop(workspace.db, model.id)
-
-
-def _delete_file(workspace: Workspace, model: TrainedModel) -> None:
-    if (file := (workspace.folder / model.path).resolve()).is_relative_to(workspace.state):
-        file.unlink(missing_ok=True)

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 _TITLE = "What came before"
 _SPEAKERS = {"asker": "The asker", "bot": "A bot", "other": "Somebody else"}
-_NOT_SHOWN = "Not shown: it has no text, is not to be logged, or was erased."
+_NOT_SHOWN = "Not shown, because it has no text, may not be logged, or was erased."
 
 
 def register(routes: Routes) -> None:
@@ -43,7 +43,7 @@ def show_context(interaction: Interaction) -> Reply:
 def context_view(context: Context) -> Block:
     *earlier, last = context.turns
     blocks = [block for turn in earlier for block in _turn(turn)]
-    blocks = blocks or [kit.section("No earlier turn was found.")]
+    blocks = blocks or [kit.section("No earlier message was found.")]
     if context.is_from_log:
         blocks.append(kit.note("The conversation could not be read, so this is from autolf's log."))
     this = [kit.note("The message, when it was last asked"), kit.section(last.text or "")]

@@ -13,7 +13,7 @@ from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import Page, intent_options, stale
+from bot.slack.widgets import Page, Titles, intent_options, stale
 from storage.db import decisions, history
 from storage.db.history import Scope
 
@@ -34,11 +34,13 @@ def show_presses(interaction: Interaction, above: Sequence[Block] = ()) -> Block
     wanted = 0 if above else interaction.value or 0
     page = Page(wanted, PAGE_SIZE, history.count_presses(db))
     presses = history.presses(db, page.rows.start, PAGE_SIZE)
-    return views.history_view(presses, page, decisions.count_held(db), _zone(interaction), above)
+    held = decisions.count_held(db)
+    return views.history_view(presses, page, held, _zone(interaction), Titles.read(db), above)
 
 
 def search_intents(interaction: Interaction) -> Reply:
-    return intent_options(history.intents(interaction.db, Scope()), interaction.query)
+    db = interaction.db
+    return intent_options(history.intents(db, Scope()), interaction.query, Titles.read(db))
 
 
 def find(interaction: Interaction) -> Reply:
@@ -95,7 +97,7 @@ def show_decisions(
         Entry(v, None if v.undone else reach_of(db, [v.id]), undoers.get(v.id)) for v in recorded
     ]
     listing = Listing(scope, tally, reach_of(db, history.standing(db, scope)), entries, page)
-    return views.listing_view(listing, _zone(interaction), above)
+    return views.listing_view(listing, _zone(interaction), Titles.read(db), above)
 
 
 def _scope(interaction: Interaction, value: dict[str, Any]) -> Scope | None:

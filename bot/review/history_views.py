@@ -9,7 +9,7 @@ from typing import Any
 from bot.review.undoing import Reach
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import Page, intent_links, pager, remark, short
+from bot.slack.widgets import Page, Titles, intent_links, pager, remark
 from storage.db import intent_changes
 from storage.db.decisions import (
     APPROVE,
@@ -75,7 +75,12 @@ def scope_value(scope: Scope) -> dict[str, Any]:
 
 
 def history_view(
-    presses: Sequence[Press], page: Page, held: int, zone: tzinfo, above: Sequence[Block] = ()
+    presses: Sequence[Press],
+    page: Page,
+    held: int,
+    zone: tzinfo,
+    titles: Titles,
+    above: Sequence[Block] = (),
 ) -> Block:
     blocks = list(above)
     if held:
@@ -89,7 +94,7 @@ def history_view(
             kit.DIVIDER,
         ]
     for press in presses:
-        text = f"{_counts(press.tally)}{_under(press.intents)}\n{_by(press, zone)}"
+        text = f"{_counts(press.tally)}{_under(press.intents, titles)}\n{_by(press, zone)}"
         value = [scope_value(Scope(press.batch)), 0]
         blocks.append(kit.markup(text, kit.button("Open", "history_list", value)))
     if not presses:
@@ -113,9 +118,11 @@ def find_form(zone: tzinfo) -> Block:
     return kit.modal("Find decisions", blocks, submit=("Find", "history_found"))
 
 
-def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) -> Block:
+def listing_view(
+    listing: Listing, zone: tzinfo, titles: Titles, above: Sequence[Block] = ()
+) -> Block:
     scope, number = scope_value(listing.scope), listing.page.number
-    lines = [f"*{_title(listing.scope, zone)}*", _counts(listing.tally)]
+    lines = [f"*{_title(listing.scope, zone, titles)}*", _counts(listing.tally)]
     # The decisions of one press share their maintainer and their time.
     shared = [_by(entry.decision, zone) for entry in listing.entries[:1] if listing.scope.batch]
     blocks = [*above, kit.markup("\n".join([*lines, *shared]))]
@@ -129,7 +136,8 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
         place = [scope, number, entry.decision.id]
         button = _take_back("Take back", entry.reach, place) if entry.reach else None
         blocks.append(kit.section(kit.clip(entry.decision.text, 1_000), button))
-        blocks.append(kit.markup_note(_story(entry, "" if shared else _by(entry.decision, zone))))
+        by = "" if shared else _by(entry.decision, zone)
+        blocks.append(kit.markup_note(_story(entry, by, titles)))
         blocks.append(kit.DIVIDER)
     blocks += intent_links(entry.decision.intent for entry in listing.entries)
     blocks += pager(listing.page, "history_list", lambda number: [scope, number])
@@ -138,21 +146,24 @@ def listing_view(listing: Listing, zone: tzinfo, above: Sequence[Block] = ()) ->
 
 def taken_back(reach: Reach, undo: list[Any]) -> list[Block]:
     return remark(
-        f"{count(reach.total, 'decision')} taken back. What the bot has learnt from "
-        f"{'it' if reach.total == 1 else 'them'} goes at the next retraining, or now with "
+        f"{count(reach.total, 'decision')} taken back. The bot unlearns "
+        f"{'it' if reach.total == 1 else 'them'} at the next retraining. To start one now, type "
         "/autolf retrain.",
         kit.button("Undo", "history_undo", undo),
     )
 
 
 def put_back(restored: int, overtaken: int) -> list[Block]:
-    others = f" {count(overtaken, 'text was', 'texts were')} decided anew meanwhile."
+    others = f" {count(overtaken, 'message was', 'messages were')} decided anew meanwhile."
     stand = count(restored, "decision stands", "decisions stand")
     return remark(f"Undone: {stand} again.{others if overtaken else ''}")
 
 
 def _take_back(label: str, reach: Reach, place: list[Any]) -> Block:
-    question = f"This takes back {count(reach.total, 'decision')}, even if trained on already."
+    question = (
+        f"This takes back {count(reach.total, 'decision')}, "
+        "even if the bot has learnt from that already."
+    )
     question += f" {_unread_too(reach)}" if reach.unread else ""
     style = "danger" if len(reach.chosen) > 1 else None
     return kit.button(label, "history_take_back", [*place, reach.seal], style, question)
@@ -160,15 +171,15 @@ def _take_back(label: str, reach: Reach, place: list[Any]) -> Block:
 
 def _unread_too(reach: Reach) -> str:
     approvals = count(len(reach.unread), "unread approval")
-    return f"That includes {approvals}, for which a reading here was part of the sample."
+    return f"That includes {approvals}, whose sample is among these messages."
 
 
-def _title(scope: Scope, zone: tzinfo) -> str:
+def _title(scope: Scope, zone: tzinfo, titles: Titles) -> str:
     parts = [
-        "One press" if scope.batch else "Held back" if scope.held else "Decisions",
-        scope.subject and "on this text",
+        "Saved together" if scope.batch else "Held back" if scope.held else "Decisions",
+        scope.subject and "on this message",
         scope.maintainer and f"by {_who(scope.maintainer)}",
-        scope.intent and f"under {kit.escape(short(scope.intent))}",
+        scope.intent and f"under {kit.escape(titles.quoted(scope.intent))}",
         scope.since and f"from {datetime.fromtimestamp(scope.since, zone):%-d %b %Y}",
         scope.before and f"until {datetime.fromtimestamp(scope.before - 1, zone):%-d %b %Y}",
     ]
@@ -181,20 +192,21 @@ def _counts(tally: Tally) -> str:
     return ", ".join(f"{n:,} {word}" for word, n in numbers.items() if n) or "None found."
 
 
-def _story(entry: Entry, by: str) -> str:
+def _story(entry: Entry, by: str, titles: Titles) -> str:
     decision = entry.decision
     names = {
-        "intent": short(decision.intent or "fits no intent"),
-        "before": short(decision.suggested or ""),
+        "intent": titles.quoted(decision.intent) if decision.intent else "fits no intent",
+        "before": titles.quoted(decision.suggested or ""),
     }
     is_sampled = decision.action == APPROVE and not decision.read
     parts = [
         kit.escape(_DECIDED[decision.action].format(**names)),
-        "unread, covered by a sample" if is_sampled else "read" * decision.read,
+        "not read, but its sample was right" if is_sampled else "read" * decision.read,
         by,
         "held back" * (decision.held and not decision.undone),
         entry.taken_back_by and f"*taken back* by {_who(entry.taken_back_by)}",
-        "*no longer counts*, as that example went" * (decision.undone and not entry.taken_back_by),
+        "*no longer counts*, because the example is gone"
+        * (decision.undone and not entry.taken_back_by),
     ]
     return " · ".join(part for part in parts if part)
 
@@ -210,7 +222,7 @@ def _by(made: Press | RecordedDecision, zone: tzinfo) -> str:
     return f"{_who(made.maintainer)} · {datetime.fromtimestamp(made.at, zone):%-d %b %Y, %H:%M}"
 
 
-def _under(intents: Sequence[str]) -> str:
-    more = f" +{len(intents) - _INTENTS_SHOWN:,}" if len(intents) > _INTENTS_SHOWN else ""
-    names = ", ".join(kit.escape(short(name)) for name in intents[:_INTENTS_SHOWN])
+def _under(intents: Sequence[str], titles: Titles) -> str:
+    more = f" and {len(intents) - _INTENTS_SHOWN:,} more" if len(intents) > _INTENTS_SHOWN else ""
+    names = ", ".join(kit.escape(titles.of(name)) for name in intents[:_INTENTS_SHOWN])
     return f" · {names}{more}" if intents else ""

@@ -30,9 +30,10 @@ from bot.slack import kit
 from bot.slack.interaction import Interaction, Pushed, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import intent_options, stale
+from bot.slack.widgets import Titles, intent_options, stale
 from labeling.errors import InputError
 from storage.db import (
+    answers,
     examples,
     groups,
     history,
@@ -49,7 +50,7 @@ from storage.formats.slack_markup import plain_text
 
 
 def register(routes: Routes) -> None:
-    routes.command("review [INTENT or NUMBER]", command, "Approve or correct what waits")
+    routes.command("review [INTENT or NUMBER]", command, "Approve or correct autolf's suggestions")
     routes.action("review", show_overview)
     routes.action("review_start", start)
     routes.action("review_confusion", start_on_confusion)
@@ -71,7 +72,9 @@ def command(interaction: Interaction) -> Reply:
     if not interaction.argument:
         return show_overview(interaction)
     intents = examples.intents(interaction.db)
-    by_spelling = {kit.escape(name).casefold(): name for name in intents}
+    titles = answers.titles(interaction.db)
+    by_spelling = {kit.escape(title).casefold(): name for name, title in titles.items()}
+    by_spelling |= {kit.escape(name).casefold(): name for name in intents}
     by_spelling |= {kit.escape(name): name for name in intents}
     typed = interaction.argument
     if intent := by_spelling.get(typed) or by_spelling.get(typed.casefold()):
@@ -167,7 +170,9 @@ def render(
     blind = Blind(examples.intents(db), spot_checks.contexts(db, drawn))
     out_of_scope = examples.out_of_scope_intent(db)
     aids = aids_for(db, review_batch)
-    return screen_view(review_batch, reasons, sample, out_of_scope, above, blind, aids)
+    return screen_view(
+        review_batch, reasons, sample, out_of_scope, above, blind, aids, Titles.read(db)
+    )
 
 
 def out_of_date(interaction: Interaction) -> Block:
@@ -192,7 +197,9 @@ def choose(interaction: Interaction) -> Reply:
 
 def search_on_screen(interaction: Interaction) -> Reply:
     review_batch_id = int(interaction.block_id.partition(":")[0])
-    return intent_options(_intents(interaction, review_batch_id), interaction.query)
+    return intent_options(
+        _intents(interaction, review_batch_id), interaction.query, Titles.read(interaction.db)
+    )
 
 
 def pick(interaction: Interaction) -> Reply:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from bot.slack.widgets import NO_TITLES, Titles
 from bot.workspace import Workspace
 from storage.db import (
     Database,
@@ -55,6 +56,7 @@ class Overview:
     other_tasks: tuple[Task, ...] = ()
     skipped: int = 0
     unparsed: int = 0
+    titles: Titles = NO_TITLES
 
     @property
     def total(self) -> int:
@@ -91,6 +93,7 @@ def overview(workspace: Workspace) -> Overview:
         ),
         skipped=len(review_queue.skipped(db)),
         unparsed=predictions.count_unparsed(db),
+        titles=Titles.read(db),
     )
 
 

@@ -36,10 +36,12 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
         blocks.append(kit.note("Most worth doing first:"))
     blocks += task_blocks(overview)
     if overview.by_intent and overview.has_intents:
-        blocks += [kit.DIVIDER, kit.note("Or one intent at a time:")]
-        blocks += [_intent_row(*row) for row in list(overview.by_intent.items())[:_INTENTS_SHOWN]]
+        blocks += [kit.DIVIDER, kit.note("Or review one intent at a time:")]
+        blocks += [
+            _intent_row(overview, intent) for intent in list(overview.by_intent)[:_INTENTS_SHOWN]
+        ]
     if (more := len(overview.by_intent) - _INTENTS_SHOWN) > 0:
-        blocks.append(kit.note(f"{more:,} more: type /autolf review INTENT"))
+        blocks.append(kit.note(f"For the other {more:,}, type /autolf review and the intent."))
     blocks += intent_links(overview.by_intent)
     if overview.skipped:
         text = f"{count(overview.skipped, 'skipped message comes', 'skipped messages come')} back"
@@ -76,15 +78,16 @@ def _review(overview: Overview, task: Task) -> tuple[str, str, str, str]:
     detail = ""
     if overview.sample:
         detail = (
-            f"First comes a sample of {overview.sample}, which can approve "
-            f"{count(overview.unread, 'more message')} unread."
+            f"You first read a random sample of {overview.sample}. If its suggestions are right, "
+            f"{count(overview.unread, 'more message is', 'more messages are')} approved unread."
         )
     label = f"Review {count(min(SITTING, task.count), 'message')}"
     return headline(overview), detail, label, "review_start"
 
 
 def _topics(overview: Overview, task: Task) -> tuple[str, str, str, str]:
-    text = f"{count(task.count, 'possible new intent')}. Naming one takes {_minutes(task.seconds)}."
+    text = f"autolf found {count(task.count, 'possible new intent')}."
+    text += f" Naming one takes {_minutes(task.seconds)}."
     detail = (
         who_asked(overview.largest_topic, "the first of them") if overview.largest_topic else ""
     )
@@ -97,7 +100,7 @@ def _suspects(overview: Overview, task: Task) -> tuple[str, str, str, str]:
 
 
 def _drafts(overview: Overview, task: Task) -> tuple[str, str, str, str]:
-    text = f"{count(task.count, 'draft')} of bug reports and requests."
+    text = f"autolf wrote {count(task.count, 'draft')} of bug reports and requests."
     return f"{text} Reading takes {_minutes(task.seconds)}.", "", "Read drafts", "bugs"
 
 
@@ -130,9 +133,10 @@ def _minutes(seconds: float) -> str:
     return f"about {count(math.ceil(seconds / 60), 'minute')}"
 
 
-def _intent_row(intent: str | None, waiting: int) -> Block:
+def _intent_row(overview: Overview, intent: str | None) -> Block:
     review = kit.button("Review", "review_start", kit.token(intent or WITHOUT_INTENT))
-    return kit.section(f"{kit.clip(intent or 'Seem to fit no intent', 150)} · {waiting:,}", review)
+    title = overview.titles.of(intent) if intent else "Seem to fit no intent"
+    return kit.section(f"{title} · {count(overview.by_intent[intent], 'message')}", review)
 
 
 def who_asked(size: Size, what: str = "this") -> str:

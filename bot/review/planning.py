@@ -11,8 +11,10 @@ from bot.review.suggesting import (
     Labelled,
     label_pool,
     needs_review,
+    outcome,
     request_labelling_beyond_the_pool,
 )
+from bot.slack.kit import count
 from bot.training import retrain
 from bot.training.masking import as_example, remember_vocabulary
 from bot.workspace import Workspace
@@ -36,7 +38,7 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
     spot_checking.request_measuring(db)
     if len(inputs.pool) == workspace.config.labeler.pool:
         request_labelling_beyond_the_pool(db)
-    return f"{len(labelled):,} labelled, {suggestions.count_waiting(db):,} waiting"
+    return outcome(db, count(len(labelled), "message"))
 
 
 def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelled) -> None:

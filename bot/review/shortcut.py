@@ -45,7 +45,7 @@ def label_message(interaction: Interaction) -> Reply:
 def _settled(interaction: Interaction, text: PickedText) -> Reply:
     scope = Scope(subject=text.key)
     if history.standing(interaction.db, scope):
-        advice = "This text is decided already. To label it anew, take that back first."
+        advice = "This message is decided already. To label it anew, take that decision back first."
         return show_decisions(interaction, scope, above=remark(advice))
     intents = ", ".join(short(e.intent) for e in training_data.with_key(interaction.db, text.key))
     reason = (

@@ -14,7 +14,8 @@ from bot.review.aids import aids_for
 from bot.review.batches import claim
 from bot.review.views import Reasons, screen_view
 from bot.slack import later
-from bot.slack.kit import Block
+from bot.slack.kit import Block, count
+from bot.slack.widgets import Titles
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
@@ -80,15 +81,19 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
 
 def label_beyond_the_pool(workspace: Workspace, _: jobs.LabelBacklog) -> str:
     """Older texts are labelled once, and again as they enter the pool."""
-    db, count = workspace.db, 0
+    db, done = workspace.db, 0
     for texts in track(iter(lambda: _unlabelled(db, _CHUNK), []), "Labelling older messages"):
         workspace.follow_encoder()
         if (labeler := fitting.current(workspace)) is None:
             break
-        count += len(_label(workspace, labeler, texts))
+        done += len(_label(workspace, labeler, texts))
         _LABELLED_TO.put(db, texts[-1].text_id)
-    waiting = suggestions.count_waiting(db)
-    return f"{count:,} older texts labelled, {waiting:,} waiting in all" if count else ""
+    return outcome(db, count(done, "older message")) if done else ""
+
+
+def outcome(db: Database, labelled: str) -> str:
+    waiting = count(suggestions.count_waiting(db), "message waits", "messages wait")
+    return f"Suggested intents for {labelled}. {waiting} for review."
 
 
 def request_labelling_beyond_the_pool(db: Database) -> None:
@@ -126,7 +131,7 @@ def suggest_for_picked(workspace: Workspace, job: jobs.Suggest) -> str:
     later.fill(
         workspace.db, job.view_id, lambda: _picked_view(workspace, job.origin, job.maintainer)
     )
-    return "one message suggested for"
+    return "Suggested an intent for a picked message."
 
 
 def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
@@ -141,4 +146,5 @@ def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
         nearest = training_data.confirmed(db, suggestion.nearest_key or "")
         reasons[text_id] = Reasons(suggestion, nearest.text if nearest else None, None)
     aids = aids_for(db, review_batch)
-    return screen_view(review_batch, reasons, None, examples.out_of_scope_intent(db), aids=aids)
+    out_of_scope, titles = examples.out_of_scope_intent(db), Titles.read(db)
+    return screen_view(review_batch, reasons, None, out_of_scope, aids=aids, titles=titles)

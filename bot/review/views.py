@@ -12,7 +12,7 @@ from bot.review.opinion_views import asking_blocks
 from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import chance, intent_links, new_intent_fields, remark
+from bot.slack.widgets import NO_TITLES, Titles, chance, intent_links, new_intent_fields, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.review_batches import SKIP, Item, ReviewBatch
@@ -20,14 +20,17 @@ from storage.db.review_queue import Suggestion
 from storage.db.spot_checks import CHECK
 from storage.rasa.markup import annotated, example_as_written
 
-_NotesAndChoices = tuple[list[str | Block], list[Block]]
-
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
 _INTENTS_AS_BUTTONS = 8
-_ABOUT_SPOT_CHECKS = (
-    "Drawn at random to measure the bot, so no guess is shown. Say what each one asks for, or "
-    "leave it if you cannot tell."
+_GUIDE = (
+    "Choose what each message asks for. Save keeps each choice marked ✓. To skip, reject or edit "
+    "a message, or to name a new intent, press ⋯ beside it."
 )
+_ABOUT_SPOT_CHECKS = (
+    "These messages were drawn at random to measure the bot, so no suggestion is shown. If you "
+    "cannot tell what one asks for, leave it."
+)
+_ABOUT_HARD_CASES = "autolf is unsure of these, so it marks none. One that you leave is skipped."
 
 
 @dataclass(frozen=True)
@@ -60,19 +63,20 @@ def screen_view(
     above: Sequence[Block] = (),
     blind: Blind = Blind(),
     aids: Aids = NO_AIDS,
+    titles: Titles = NO_TITLES,
 ) -> Block:
-    guide = kit.note("Save keeps each ✓. To skip, reject, edit or name a new intent, press ⋯")
+    guide = kit.note(_GUIDE)
     blocks = [*above, guide | {"block_id": _guide_id(review_batch.id)}]
     blocks += [_sample_banner(sample)] if sample else []
-    for heading, items in groupby(review_batch.items, key=_heading):
-        blocks.append(kit.header(heading))
-        for position, item in enumerate(items):
+    for heading, items in groupby(review_batch.items, key=lambda item: _heading(item, titles)):
+        blocks += heading
+        for item in items:
             place = [review_batch.id, item.text_id]
             if item.is_spot_check:
-                blocks += [] if position else [kit.note(_ABOUT_SPOT_CHECKS)]
                 notes, elements = _spot_check(place, item, blind)
             else:
-                notes, elements = _guessed(place, item, reasons.get(item.text_id), out_of_scope)
+                notes = _why(item, reasons.get(item.text_id), titles)
+                elements = _choices(place, item, out_of_scope)
             notes += aids.notes(item.text_id)
             blocks += _item_blocks(place, item, notes, elements + aids.buttons(item.text_id))
     blocks += intent_links(item.intent for item in review_batch.items if not item.is_new_intent)
@@ -102,7 +106,7 @@ def saved_blocks(saved: Saved) -> list[Block]:
         "approved unread": unread,
         "fit no intent": actions[NO_INTENT],
         "rejected": actions[REJECT],
-        "checked that had a label already": actions[CHECK],
+        "spot-checked": actions[CHECK],
         "skipped": saved.skipped,
         "left unanswered": saved.unanswered,
         "not saved, as they had changed meanwhile": saved.overtaken,
@@ -124,9 +128,12 @@ def saved_blocks(saved: Saved) -> list[Block]:
         for item in saved.without_intent
     ]
     if saved.sample_outcome == "split":
-        remarks.append("The sample had misses, so only the surest part of its group was approved.")
+        remarks.append(
+            "You corrected some of the sample, "
+            "so only the messages that autolf is surest of were approved unread."
+        )
     elif saved.sample_outcome == "sent back":
-        remarks.append("The sample had too many misses, so none of its group was approved.")
+        remarks.append("You corrected too much of the sample, so no message was approved unread.")
     notes = [kit.note("\n".join(remarks))] if remarks else []
     return [kit.section(f"Saved: {text or 'nothing new'}.", undo), *notes, kit.DIVIDER]
 
@@ -144,8 +151,8 @@ def undone(decided: int, skipped: int) -> list[Block]:
 
 def not_saved_yet(hard: int) -> list[Block]:
     return remark(
-        f"⚠ Not saved yet. This screen has {hard} hard cases, where the guess is often wrong. "
-        "Choose for each, or save again to skip them."
+        f"⚠ Not saved yet. This screen has {hard} hard cases, where the suggestion is often wrong. "
+        "Choose an intent for each, or save again to skip them."
     )
 
 
@@ -153,7 +160,10 @@ def edit_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> 
     # Written out, any brackets in a user's text cannot be taken for an annotation.
     line = annotated(example_as_written(Example(item.text, "", item.entities)))
     box = kit.text_box(line, multiline=True)
-    hint = "Annotate an entity like [Oak](room). Private details that you type are masked too."
+    hint = (
+        "To mark a detail that the bot should pick out (an entity), write it like [Oak](room). "
+        "Private details that you type are masked too."
+    )
     blocks = [kit.field("Text", f"text#{item.text_id}", box, hint)]
     return _form("Edit the text", blocks, "review_edit", [review_batch_id, item.text_id], above)
 
@@ -196,25 +206,26 @@ def _sample_banner(sample: Sample) -> Block:
     )
 
 
-def _heading(item: Item) -> str:
+def _heading(item: Item, titles: Titles) -> list[Block]:
     if item.is_spot_check:
-        return "Spot checks"
-    return "Hard cases" if item.is_hard else item.suggested or ""
+        return [kit.header("Spot checks"), kit.note(_ABOUT_SPOT_CHECKS)]
+    if item.is_hard:
+        return [kit.header("Hard cases"), kit.note(_ABOUT_HARD_CASES)]
+    return [kit.header(titles.of(item.suggested or ""))]
 
 
-def _guessed(
-    place: list[int], item: Item, reasons: Reasons | None, out_of_scope: str | None
-) -> _NotesAndChoices:
+def _choices(place: list[int], item: Item, out_of_scope: str | None) -> list[Block]:
     likeliest = [item.suggested, *item.alternatives[: 2 if item.is_hard else 1], item.intent]
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in likeliest if intent]
     choices += [(NO_INTENT, None), (item.action, item.intent)]
     if out_of_scope and item.action == NO_INTENT:
         choices.append((APPROVE, out_of_scope))
-    elements = [*_buttons(place, item, choices, out_of_scope), kit.search("review_pick", "Other…")]
-    return _why(item, reasons), elements
+    return [*_buttons(place, item, choices, out_of_scope), kit.search("review_pick", "Other…")]
 
 
-def _spot_check(place: list[int], item: Item, blind: Blind) -> _NotesAndChoices:
+def _spot_check(
+    place: list[int], item: Item, blind: Blind
+) -> tuple[list[str | Block], list[Block]]:
     """Every intent has a button or none has: a shortlist would give the guess away."""
     offered = sorted(blind.intents) if len(blind.intents) <= _INTENTS_AS_BUTTONS else []
     choices: list[tuple[str, str | None]] = [(APPROVE, intent) for intent in offered]
@@ -274,18 +285,18 @@ def _buttons(
 def _about_the_text(item: Item) -> list[str]:
     lines = []
     if item.is_edited:
-        lines.append("Edited. Any reasons below are for the text as it was asked.")
+        lines.append("You edited this message. What follows is about its first wording.")
     if item.is_new_intent:
         lines.append(f"Saving adds {kit.clip(item.intent or '', 100)} as a new intent.")
     if len(item.text) > kit.MAX_TEXT:
-        lines.append(f"{len(item.text):,} characters; the middle is not shown.")
+        lines.append(f"It has {len(item.text):,} characters; the middle is not shown.")
     lines += masking_views.lines(item)
     if item.entities:
         found = (f"“{item.text[e.start : e.end]}” as {e.entity}" for e in item.entities)
-        lines.append("Annotated: " + ", ".join(found))
+        lines.append(f"autolf marks {', '.join(found)}.")
     if item.unannotated:
         usual = kit.clip(", ".join(item.unannotated), 200)
-        lines.append(f"No {usual} is annotated. If it names one, edit the text to mark it.")
+        lines.append(f"No {usual} is marked. If the message names one, edit the text to mark it.")
     return lines
 
 
@@ -293,27 +304,31 @@ def _in_reply_to(context: str) -> str:
     return f"In reply to the bot's “{kit.clip(context, 200)}”"
 
 
-def _why(item: Item, reasons: Reasons | None) -> list[str | Block]:
+def _why(item: Item, reasons: Reasons | None, titles: Titles) -> list[str | Block]:
     lines = _about_the_text(item)
     if reasons is None:
-        return ["\n".join(lines) or "Picked by you."]
+        return ["\n".join(lines) or "You picked this message."]
     suggestion = reasons.suggestion
     if suggestion.context:
         lines.append(_in_reply_to(suggestion.context))
     if reasons.nearest:
-        lines.append(f"Like “{kit.clip(reasons.nearest, 120)}”")
-    lines.append(" · ".join(_facts(item, suggestion)))
+        lines.append(f"It is like the example “{kit.clip(reasons.nearest, 120)}”")
+    lines.append(" ".join(_facts(item, suggestion, titles)))
     thread = [kit.link(reasons.thread_url, "Thread")] if reasons.thread_url else []
     return ["\n".join(lines), *thread]
 
 
-def _facts(item: Item, suggestion: Suggestion) -> list[str]:
-    facts = [f"Asked {suggestion.asked:,}×"] if suggestion.asked > 1 else []
+def _facts(item: Item, suggestion: Suggestion, titles: Titles) -> list[str]:
+    facts, guess = [], suggestion.nlu
     if item.suggested:
-        guess = f"{kit.clip(item.suggested, 60)} {chance(item.confidence)}"
-        facts.append(f"Guess: {guess}" if suggestion.intent else f"Guess: no intent, else {guess}")
-    if suggestion.nlu.intent:
-        facts.append(f"NLU: {kit.clip(suggestion.nlu.intent, 60)} {suggestion.nlu.confidence:.0%}")
-    if suggestion.votes:
-        facts.append(f"{count(len(suggestion.votes), 'rule votes', 'rules vote')} for the guess")
-    return facts or ["No intent is known yet."]
+        best = f"{titles.quoted(item.suggested)} ({chance(item.confidence)} sure)"
+        agreeing = count(len(suggestion.votes), "rule agrees", "rules agree")
+        if not suggestion.intent:
+            facts.append(f"It seems to fit no intent. The closest is {best}.")
+        else:
+            facts.append(f"autolf suggests {best}{f', and {agreeing}' * bool(suggestion.votes)}.")
+    if guess.intent:
+        guessed = "the same" if guess.intent == item.suggested else titles.quoted(guess.intent)
+        facts.append(f"The bot guessed {guessed} ({chance(guess.confidence)} sure).")
+    facts = facts or ["No intent is known yet."]
+    return facts + [f"It was asked {suggestion.asked:,} times."] * (suggestion.asked > 1)

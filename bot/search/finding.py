@@ -30,7 +30,7 @@ def first(chunks: Iterable[list[int]], count: int) -> list[int]:
 
 def catch_up(db: Database) -> None:
     if search_index.is_behind(db):
-        for _ in track(search_index.catching_up(db), "Indexing"):
+        for _ in track(search_index.catching_up(db), "Preparing the search"):
             pass
 
 
@@ -43,7 +43,7 @@ def by_meaning(workspace: Workspace, words: str, filters: Filters, embed_newest:
 
     db, encoder = workspace.db, workspace.encoder
     if missing := search_index.without_vectors(db, encoder.identity, embed_newest):
-        for texts in track(list(batched(missing, 500)), "Embedding"):
+        for texts in track(list(batched(missing, 500)), "Reading new messages"):
             encoder.encode(texts)
     catch_up(db)
     [wanted] = encoder.encode([words])

@@ -15,7 +15,7 @@ from bot.slack import kit, later
 from bot.slack.interaction import Errand, Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import remark, search_intents, stale
+from bot.slack.widgets import Titles, remark, search_intents, stale
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text import one_line, well_formed
@@ -100,7 +100,7 @@ def label(interaction: Interaction) -> Reply:
             )
     except InputError as error:
         return _show(interaction, search, remark(str(error)))
-    above = views.labelled(recorded, len(search.selected))
+    above = views.labelled(recorded, len(search.selected), Titles.read(interaction.db))
     return _show(interaction, replace(search, selected=[]) if recorded else search, above)
 
 
@@ -119,7 +119,7 @@ def finish(workspace: Workspace, job: jobs.Search) -> str:
         return _view(workspace, screen.finished(workspace, Search(**job.search)), job.above)
 
     later.fill(workspace.db, job.external_id, make, named_by="external_id")
-    return "one search finished"
+    return "Finished a search."
 
 
 def _words(typed: str) -> str:
@@ -155,5 +155,5 @@ def _show(interaction: Interaction, search: Search, above: Sequence[Block] = ())
 
 
 def _view(workspace: Workspace, search: Search, above: Sequence[Block]) -> Block:
-    results = labelling.results(workspace, search.shown)
-    return views.search_view(search, search.intent_name(workspace.db), results, above)
+    db, results = workspace.db, labelling.results(workspace, search.shown)
+    return views.search_view(search, search.intent_name(db), results, Titles.read(db), above)

@@ -9,15 +9,22 @@ from bot.search.labelling import Result
 from bot.search.screen import CONFIDENCES, LONGEST_WORDS, PAGE_SIZE, PERIODS, Search
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import chance, intent_links, quoted, remark, short
+from bot.slack.widgets import Titles, chance, day, intent_links, quoted, remark
 from storage.db.decisions import MOVE, NO_INTENT, REJECT, RecordedDecision
 
 ANY_INTENT = kit.option("Any intent", None)
-_DECIDED = {NO_INTENT: "Fits no intent", REJECT: "Rejected"}
+_DECIDED = {
+    NO_INTENT: "A maintainer said that it fits no intent.",
+    REJECT: "A maintainer rejected it.",
+}
 
 
 def search_view(
-    search: Search, intent: str | None, results: Sequence[Result], above: Sequence[Block] = ()
+    search: Search,
+    intent: str | None,
+    results: Sequence[Result],
+    titles: Titles,
+    above: Sequence[Block] = (),
 ) -> Block:
     by_id = {result.found.text_id: result for result in results}
     box = kit.text_box(search.words, max_length=LONGEST_WORDS)
@@ -27,7 +34,7 @@ def search_view(
         _filters(search, intent),
         kit.DIVIDER,
         *_selection(search),
-        *_results(search, by_id),
+        *_results(search, by_id, titles),
         *_pager(search),
         *intent_links(result.found.intent for result in results),
     ]
@@ -36,14 +43,14 @@ def search_view(
     return view | {"external_id": f"search:{secrets.token_hex(12)}"}
 
 
-def labelled(recorded: Sequence[RecordedDecision], selected: int) -> list[Block]:
+def labelled(recorded: Sequence[RecordedDecision], selected: int, titles: Titles) -> list[Block]:
     if not recorded:
         return remark(
             "Nothing was changed. What you selected has that label already, was erased, or is in "
             "the training data and so needs an intent."
         )
     intent = recorded[0].intent
-    how = f"as {short(intent)}" if intent else "as fitting no intent"
+    how = f"as {titles.quoted(intent)}" if intent else "as fitting no intent"
     text = f"Labelled {count(len(recorded), 'message')} {how}."
     if moved := sum(decision.action == MOVE for decision in recorded):
         text += f" That moved {count(moved, 'example')} from another intent."
@@ -92,10 +99,10 @@ def _selection(search: Search) -> list[Block]:
     return [controls, kit.note(text if search.selected else "Select messages to label them.")]
 
 
-def _results(search: Search, by_id: Mapping[int, Result]) -> list[Block]:
+def _results(search: Search, by_id: Mapping[int, Result], titles: Titles) -> list[Block]:
     def listed(heading: str, text_ids: Sequence[int], if_none: str) -> list[Block]:
         shown = [by_id[text_id] for text_id in text_ids[:PAGE_SIZE] if text_id in by_id]
-        blocks = [block for result in shown for block in _result(result, search)]
+        blocks = [block for result in shown for block in _result(result, search, titles)]
         return [kit.header(heading), *(blocks or [kit.note(if_none)])]
 
     none = "No more were found." if search.page else "None was found."
@@ -111,33 +118,34 @@ def _results(search: Search, by_id: Mapping[int, Result]) -> list[Block]:
     ]
 
 
-def _result(result: Result, search: Search) -> list[Block]:
+def _result(result: Result, search: Search, titles: Titles) -> list[Block]:
     text_id = result.found.text_id
     if text_id in search.selected:
         button = kit.button("✓ Selected", "search_unselect", text_id, "primary")
     else:
         button = kit.button("Select", "search_select", [text_id])
     text = kit.section(result.text, None if result.found.problem else button)
-    return [text, kit.note("\n".join(_about(result)))]
+    return [text, kit.note("\n".join(_about(result, titles)))]
 
 
-def _about(result: Result) -> list[str]:
+def _about(result: Result, titles: Titles) -> list[str]:
     found, facts = result.found, []
     if result.example:
-        facts.append(f"In the training data as {short(result.example.intent)}")
+        facts.append(f"It is an example of {titles.quoted(result.example.intent)}.")
     elif result.decision and result.decision.action in _DECIDED:
         facts.append(_DECIDED[result.decision.action])
     elif found.problem:
-        facts.append("Set aside, as autolf could not process it")
+        facts.append("autolf could not process it, and set it aside.")
     if found.guess:
-        facts.append(f"The bot guessed {short(found.guess)} {chance(found.confidence or 0)}")
-    day = datetime.fromtimestamp(found.last_asked, UTC).date()
-    facts.append(f"Asked {found.asked:,}×, last on {day}" if found.asked > 1 else f"Asked on {day}")
-    lines = [" · ".join(facts)]
+        sure = chance(found.confidence or 0)
+        facts.append(f"The bot guessed {titles.quoted(found.guess)} ({sure} sure).")
+    last = datetime.fromtimestamp(found.last_asked, UTC)
+    times = f"{found.asked:,} times, last " if found.asked > 1 else ""
+    lines = [" ".join([*facts, f"Asked {times}on {day(last)} {last.year}."])]
     if result.masked:
         lines.append("Masked, with stand-ins: " + ", ".join(map(quoted, result.masked)))
     if len(result.text) > kit.MAX_TEXT:
-        lines.append(f"{len(result.text):,} characters; the middle is not shown.")
+        lines.append(f"It has {len(result.text):,} characters; the middle is not shown.")
     return lines
 
 

@@ -9,6 +9,7 @@ from slack_sdk.errors import SlackApiError
 
 from bot import jobs
 from bot.config import TrackerSettings
+from bot.jobs.wording import activity
 from bot.service.health import LEAST_FREE_BYTES
 from bot.slack.client import (
     CHANNEL_REMEDIES,
@@ -34,10 +35,15 @@ def examine(folder: Path) -> Iterator[Finding]:
     try:
         workspace = Workspace(folder)
     except (InputError, OSError) as error:
-        yield "Config and database", str(error)
+        yield "Settings and database", str(error)
         return
-    yield "Config", None
-    checks = {"Maintainers": _maintainers, "Database": _database, "Disk": _disk, "Jobs": _jobs}
+    yield "Settings", None
+    checks = {
+        "Maintainers": _maintainers,
+        "Database": _database,
+        "Disk": _disk,
+        "Background work": _jobs,
+    }
     for name, check in checks.items():
         yield _finding(name, check, workspace)
     yield from _slack(workspace)
@@ -57,7 +63,7 @@ def _finding(name: str, check: Callable[..., object], *arguments: object) -> Fin
 def _maintainers(workspace: Workspace) -> None:
     if not workspace.config.slack.maintainers:
         raise InputError(
-            "none, so nobody can review; put member ids under maintainers in [slack] "
+            "there are none, so nobody can review; put member ids under maintainers in [slack] "
             f"(`{workspace.config.slack.command} help` shows yours)"
         )
 
@@ -82,8 +88,8 @@ def _disk(workspace: Workspace) -> None:
 
 def _jobs(workspace: Workspace) -> None:
     records = (job_queue.record_of(workspace.db, job) for job in jobs.BY_NAME)
-    if failed := [f"{record.name} ({record.outcome})" for record in records if record.failures]:
-        raise InputError(f"last run failed: {'; '.join(failed)}. Mend it, and `serve` tries again")
+    if failed := [f"{activity(r.name)} failed ({r.outcome})" for r in records if r.failures]:
+        raise InputError(f"{'; '.join(failed)}. Fix the cause, and `autolf serve` tries again")
 
 
 def _slack(workspace: Workspace) -> Iterator[Finding]:
@@ -99,17 +105,9 @@ def _slack(workspace: Workspace) -> Iterator[Finding]:
         yield "Bot token", str(error)
         return
     yield "Bot token", None
-    yield _finding("Scopes", _scopes, client)
-    for channel in dict.fromkeys(
-        filter(
-            None,
-            [
-                *workspace.followed_channels,
-                slack.summary_channel,
-                workspace.config.helpdesk.channel,
-            ],
-        )
-    ):
+    yield _finding("Permissions in Slack", _scopes, client)
+    posted_in = [slack.summary_channel, workspace.config.helpdesk.channel]
+    for channel in dict.fromkeys(filter(None, [*workspace.followed_channels, *posted_in])):
         is_read = channel in workspace.followed_channels
         yield _finding(f"Channel {channel}", _channel, client, channel, is_read)
 
@@ -128,7 +126,7 @@ def _scopes(client: WebClient) -> None:
     needed = load_manifest()["oauth_config"]["scopes"]["bot"]
     if missing := [scope for scope in needed if scope not in granted]:
         raise InputError(
-            f"{', '.join(missing)} not granted; paste what `autolf manifest` prints under "
+            f"the app lacks {', '.join(missing)}; paste what `autolf manifest` prints under "
             "App Manifest in the app's settings, and reinstall the app"
         )
 
@@ -150,12 +148,16 @@ def _tracker(settings: TrackerSettings) -> None:
 
 def _learning(workspace: Workspace) -> Iterator[Finding]:
     files = _finding("Training files", _training_files, workspace)
-    encoder = _finding("Encoder", lambda: workspace.encoder.encode(["hello"]))
-    yield from (files, encoder, _finding("Masking", lambda: masker_of(workspace).mask("hello")))
+    encoder = _finding("Language model", lambda: workspace.encoder.encode(["hello"]))
+    yield from (
+        files,
+        encoder,
+        _finding("Masking private details", lambda: masker_of(workspace).mask("hello")),
+    )
     if not encoder[1]:
-        yield _finding("Encoder for bug reports", _reports_encoder, workspace)
+        yield _finding("Language model for bug reports", _reports_encoder, workspace)
     if not (files[1] or encoder[1]):
-        yield _finding("Labeler", _labeler, workspace)
+        yield _finding("Suggesting intents", _labeler, workspace)
     if not files[1]:
         yield from findings(workspace.nlu.checks())
 

@@ -18,9 +18,8 @@ from bot.jobs import schedule
 from bot.jobs.supervisor import Supervisor
 from bot.privacy import members
 from bot.service.health import Health
-from bot.slack import app as http
 from bot.slack import outbox
-from bot.slack.app import build_app
+from bot.slack.app import application, build_app
 from bot.slack.catch_up import CatchUp
 from bot.slack.client import Identity, asking_slack, identify, secret, web_client
 from bot.workspace import Workspace
@@ -139,7 +138,7 @@ def listening(
     workspace: Workspace, client: WebClient, identity: Identity, signing_secret: str
 ) -> Iterator[None]:
     address = workspace.config.slack.listen
-    app = http.application(
+    app = application(
         workspace.db, build_app(workspace, client, identity, routes()), signing_secret
     )
     with ExitStack() as stack:

@@ -35,7 +35,7 @@ def build_app(workspace: Workspace, client: WebClient, identity: Identity, route
         client=client,
         logger=_bolt_logger(),
         authorize=lambda: authorization,
-        request_verification_enabled=False,  # `http.application` does it, before parsing
+        request_verification_enabled=False,  # `application` does it, before parsing
         listener_executor=ThreadPoolExecutor(16),
     )
     dispatcher = Dispatcher(routes, client)

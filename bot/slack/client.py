@@ -24,7 +24,9 @@ _WHERE_TO_FIND = {
 }
 
 CHANNEL_REMEDIES = {
-    "not_in_channel": "the bot is not in it; type `/invite @autolf` there, with your bot's name",
+    "not_in_channel": (
+        "the bot is not in this channel; type `/invite @autolf` there, with your bot's name"
+    ),
     "channel_not_found": "check its id (channel details > About); if private, invite the bot",
     "missing_scope": "the app needs channels:history, or for a private channel groups:history "
     "and the event message.groups; add them and reinstall it",

@@ -67,7 +67,7 @@ class Dispatcher:
             # First, so that the ack uncovers no screen that is out of date.
             self._show(interaction, reply)
             reply = None
-        reply = _as_modal(reply) if isinstance(reply, Notice) else reply
+        reply = reply.as_modal() if isinstance(reply, Notice) else reply
         if isinstance(reply, Errors):
             ack(**acks.with_errors(reply.by_block))
         elif isinstance(reply, Errand) and isinstance(reply.view, dict):
@@ -101,7 +101,7 @@ class Dispatcher:
             return str(error)
         except Exception:
             logger.exception("%s failed", route.listener.__name__)
-            return "Something went wrong, and autolf's log says what. Please try again."
+            return notices.WENT_WRONG
 
     def _show(self, interaction: Interaction, view: kit.Block | Pushed) -> str | None:
         body = interaction.body
@@ -126,7 +126,7 @@ class Dispatcher:
 
     def _tell(self, interaction: Interaction, notice: Notice) -> None:
         if interaction.is_in_modal:
-            self._show(interaction, _as_modal(notice))
+            self._show(interaction, notice.as_modal())
         else:
             self._tell_privately(interaction, notice)
 
@@ -137,7 +137,3 @@ class Dispatcher:
             if WebhookClient(url).send_dict(said | private).status_code == 200:
                 return
         notices.tell(interaction.workspace, notice, to=interaction.user)
-
-
-def _as_modal(notice: Notice) -> kit.Block:
-    return kit.modal("autolf", notice.blocks or [kit.section(notice.text)])

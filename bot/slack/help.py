@@ -13,16 +13,16 @@ def register(routes: Routes) -> None:
         remarks = _not_understood(interaction.body.get("text", ""))
         if not interaction.is_maintainer:
             about = (
-                "autolf learns from questions to improve this workspace's bot. Its commands are "
-                f"for its maintainers, who are listed by id in autolf.toml; yours is "
-                f"{interaction.user}. Its Home tab says what is logged."
+                "To ask the bot a question, mention it or send it a direct message. Its Home tab "
+                "says what it logs. The commands are for its maintainers. To become one, have "
+                f"your member id, {interaction.user}, added to autolf.toml."
             )
             return " ".join([*remarks, about])
         lines = [f"`/autolf {route.usage}`  {route.help}" for route in routes.commands]
         blocks = [*map(kit.section, remarks), kit.markup("\n".join(lines))]
         return Notice(" ".join([*remarks, "autolf's commands"]), blocks)
 
-    routes.command("help", show_help, "This list", public=True)
+    routes.command("help", show_help, "Show this list", public=True)
 
 
 def _not_understood(typed: str) -> list[str]:

@@ -37,6 +37,10 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def token(name: str) -> str:
     """Stands for a name of any length in a value, which Slack limits."""
     return hashlib.blake2b(name.encode(), digest_size=8).hexdigest()
@@ -105,8 +109,9 @@ def button(
     )
 
 
-def option(label: str, value: Any) -> Block:
-    return {"text": plain(label, 75), "value": _dump(value)}
+def option(label: str, value: Any, description: str = "") -> Block:
+    small_print = plain(description, 75) if description else None
+    return _without_none(text=plain(label, 75), value=_dump(value), description=small_print)
 
 
 def overflow(action: str, options: Sequence[Block]) -> Block:

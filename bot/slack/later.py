@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bot.slack import kit
 from bot.slack.interaction import Errand
 from bot.slack.kit import Block
+from bot.slack.notices import WENT_WRONG, Notice
 from labeling.errors import InputError
 from storage.db import Database, outbox
 from storage.db.facts import Fact
@@ -13,7 +14,6 @@ from storage.db.facts import Fact
 logger = logging.getLogger(__name__)
 
 _MOST_TRIES = 2
-_WENT_WRONG = "That went wrong; autolf's log says why."
 
 _TRIES = Fact[int]("tries:", 0)
 
@@ -35,16 +35,12 @@ def fill(db: Database, view_id: str, make: Callable[[], Block], named_by: str = 
     tries = _TRIES.of(view_id)
     tries.put(db, tries.get(db) + 1)
     try:
-        screen = make() if tries.get(db) <= _MOST_TRIES else _failure(_WENT_WRONG)
+        screen = make() if tries.get(db) <= _MOST_TRIES else Notice(WENT_WRONG).as_modal()
     except InputError as error:
-        screen = _failure(str(error))
+        screen = Notice(str(error)).as_modal()
     except Exception:
         logger.exception("A screen could not be made")
-        screen = _failure(_WENT_WRONG)
+        screen = Notice(WENT_WRONG).as_modal()
     with db.transaction():
         tries.remove(db)
         outbox.put(db, "views_update", view=screen, reply_to=None, **{named_by: view_id})
-
-
-def _failure(text: str) -> Block:
-    return kit.modal("autolf", [kit.section(text)])

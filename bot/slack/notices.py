@@ -8,6 +8,8 @@ from bot.slack import kit
 from bot.workspace import Workspace
 from storage.db import outbox
 
+WENT_WRONG = "Something went wrong. Please try again. If it keeps happening, see autolf's log."
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -24,6 +26,9 @@ class Notice:
             "unfurl_links": False,
             "unfurl_media": False,
         }
+
+    def as_modal(self) -> kit.Block:
+        return kit.modal("autolf", self.blocks or [kit.section(self.text)])
 
 
 def audience(workspace: Workspace) -> Sequence[str]:

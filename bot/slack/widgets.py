@@ -1,14 +1,15 @@
-"""Pieces that several screens share: remarks, pages of a list, and menus of intents."""
+"""Pieces that several screens share: remarks, dates, pages of a list, and intents."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
 
 from bot.slack import kit
 from bot.slack.interaction import Interaction
 from bot.slack.kit import Block
 from labeling.text import words
-from storage.db import examples
+from storage.db import Database, answers, examples
 
 INTENT_PAGE = "intent_page"
 """The action that opens an intent's page. Its value is the intent's token."""
@@ -36,6 +37,34 @@ def chance(probability: float) -> str:
     return f"{min(probability, 0.99):.0%}"
 
 
+def day(when: date) -> str:
+    return f"{when.day} {when:%b}"
+
+
+def moment(when: datetime) -> str:
+    return f"{when:%A} {day(when)} at {when:%H:%M %Z}"
+
+
+@dataclass(frozen=True)
+class Titles:
+    """Sentences and headings call an intent by its title. What picks an intent shows its name."""
+
+    given: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, db: Database) -> "Titles":
+        return cls(answers.given_titles(db))
+
+    def of(self, intent: str) -> str:
+        return short(self.given.get(intent) or answers.title_from(intent))
+
+    def quoted(self, intent: str) -> str:
+        return quoted(self.of(intent))
+
+
+NO_TITLES = Titles()
+
+
 @dataclass(frozen=True)
 class Page:
     wanted: int
@@ -61,16 +90,20 @@ def pager(page: Page, action: str, value: Callable[[int], Any] = int) -> list[Bl
     return [place, kit.actions(*buttons)] if buttons else []
 
 
-def intents_matching(intents: Sequence[str], query: str) -> list[str]:
-    """Those with every typed word, best first."""
+def intents_matching(intents: Sequence[str], query: str, titles: Titles = NO_TITLES) -> list[str]:
+    """Those with every typed word in their name or title, best first."""
     wanted = words(query.replace("_", " "))
-    matches = [name for name in intents if all(word in name.casefold() for word in wanted)]
+    known_as = {name: f"{name} {titles.given.get(name, '')}".casefold() for name in intents}
+    matches = [name for name in intents if all(word in known_as[name] for word in wanted)]
     return sorted(matches, key=lambda name: name.casefold() != query.casefold())
 
 
-def intent_options(intents: Sequence[str], query: str) -> list[Block]:
-    """Options whose value is the intent's token."""
-    return [kit.option(name, kit.token(name)) for name in intents_matching(intents, query)]
+def intent_options(intents: Sequence[str], query: str, titles: Titles = NO_TITLES) -> list[Block]:
+    """Options whose value is the intent's token. A title that people gave stands under the name."""
+    return [
+        kit.option(name, kit.token(name), titles.given.get(name, ""))
+        for name in intents_matching(intents, query, titles)
+    ]
 
 
 def intent_button(intent: str, label: str = "") -> Block:
@@ -93,4 +126,5 @@ def new_intent_fields(unique: object, name: str = "") -> list[Block]:
 
 
 def search_intents(interaction: Interaction) -> list[Block]:
-    return intent_options(examples.intents(interaction.db), interaction.query)
+    db = interaction.db
+    return intent_options(examples.intents(db), interaction.query, Titles.read(db))

@@ -74,7 +74,7 @@ def check(workspace: Workspace, test: Path | None, min_accuracy: float | None) -
     if min_accuracy is not None and accuracy < min_accuracy:
         found.faults.append(f"Its accuracy, {accuracy:.1%}, is below {min_accuracy:.1%}.")
     if not serving:
-        found.notes.append("No model serves, so it was not compared with one.")
+        found.notes.append("There is no live model to compare it with.")
     return found
 
 
@@ -91,7 +91,9 @@ def _remarks(proposal: Proposal, tests: Sequence[Example]) -> list[str]:
         intents_of[normalize(example.text)].add(example.intent)
     remarks = [held_back(len(proposal.held))] if proposal.held else []
     if twice := sum(len(intents) > 1 for intents in intents_of.values()):
-        remarks.append(f"{count(twice, 'text stands', 'texts stand')} under more than one intent.")
+        remarks.append(
+            f"{count(twice, 'example stands', 'examples stand')} under more than one intent."
+        )
     if seen := sum(normalize(row.text) in intents_of for row in tests):
         are = count(seen, "test example is", "test examples are")
         remarks.append(f"{are} in the training data too, which flatters the result.")

@@ -14,6 +14,7 @@ from labeling.examples import Example
 from storage.db import differences, models, suspects
 from storage.db.examples import last_read
 from storage.db.facts import Fact
+from storage.db.models import TrainedModel
 from storage.db.values import key_of
 
 LOCK = "deployment"
@@ -51,20 +52,17 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     is_half_done = serving is not None and serving.id == model == _DEPLOYING.get(db)
     offered = serving if is_half_done else models.latest(db, "offered")
     if offered is None or offered.id != model:
-        return f"Model {model} is no longer on offer."
+        return "That model no longer waits to be deployed, so nothing was changed."
     learnt = _labels(models.examples_of(db, model))
     ready = training.with_lines_that_wait(nlu.trainable(training.data.examples))
     if not (is_half_done or learnt <= _labels(ready)):
         models.withdraw_offer(db)
-        return views.taken_back(model)
+        return views.taken_back()
 
     earlier = models.latest(db, "retired") if is_half_done else serving
     can_roll_back = not workspace.nlu.deploys_itself or earlier is not None
     _DEPLOYING.put(db, model)
-    if is_half_done:
-        deployment = Deployment(True, f"Model {model} now serves.")
-    else:
-        deployment = nlu.deploy(Model(model, workspace.folder / offered.path))
+    deployment = Deployment(True) if is_half_done else nlu.deploy(located(workspace, offered))
     if workspace.nlu.deploys_itself and not deployment.serving:
         return views.not_taken(offered.report, deployment, model)
     if deployment.serving:
@@ -73,7 +71,8 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
     due = learnt | _labels(training.files.examples)
     wanted = training.with_lines_that_wait([e for e in ready if (key_of(e.text), e.intent) in due])
     files = write_training(workspace, training, wanted, offered.report).detail
-    _delete_old_models(workspace)
+    for path in models.let_go_of_old(db):
+        delete_file(workspace, path)
     notice = views.deployed(details_of(workspace, model, offered.report), deployment, files)
     if can_roll_back:
         notice = views.with_way_back(notice, model, nlu.question_before_deploying())
@@ -118,6 +117,16 @@ def record_serving(workspace: Workspace, model: str) -> None:
         jobs.Parse().request(db)
 
 
+def located(workspace: Workspace, model: TrainedModel) -> Model:
+    return Model(model.id, workspace.folder / model.path)
+
+
+def delete_file(workspace: Workspace, path: str) -> None:
+    """Only autolf's own: a model that people trained lies in their project."""
+    if (file := (workspace.folder / path).resolve()).is_relative_to(workspace.state):
+        file.unlink(missing_ok=True)
+
+
 def announce(workspace: Workspace, notice: notices.Notice | str) -> str:
     notices.tell(workspace, notice)
     return notice if isinstance(notice, str) else notice.text
@@ -125,9 +134,3 @@ def announce(workspace: Workspace, notice: notices.Notice | str) -> str:
 
 def _labels(examples: Sequence[Example]) -> set[tuple[str, str]]:
     return {(key_of(example.text), example.intent) for example in examples}
-
-
-def _delete_old_models(workspace: Workspace) -> None:
-    for path in models.let_go_of_old(workspace.db):
-        if (file := (workspace.folder / path).resolve()).is_relative_to(workspace.state):
-            file.unlink(missing_ok=True)

@@ -17,11 +17,13 @@ from storage.db.models import TrainedModel
 
 
 def register(routes: Routes) -> None:
-    routes.command("retrain", retrain, "Retrain now instead of at the weekly time")
+    routes.command(
+        "retrain", retrain, "Retrain the bot now, without waiting for the weekly retraining"
+    )
     routes.action("retrain", retrain)
     routes.action("deploy", deploy)
     settling.register(routes)
-    routes.command("rollback", offer_rollback, "Return to the model before")
+    routes.command("rollback", offer_rollback, "Bring back the model before the live one")
     routes.action("rollback", roll_back)
     routes.action("write_again", write_again)
     routes.action("release", release)
@@ -32,28 +34,35 @@ def register(routes: Routes) -> None:
 
 def retrain(interaction: Interaction) -> Reply:
     jobs.Retrain(asked_by=interaction.user).request(interaction.db)
-    return "Retraining. The result will be posted."
+    return "Retraining has begun. autolf will post the result."
 
 
 def deploy(interaction: Interaction) -> Reply:
     offered = models.latest(interaction.db, "offered")
-    return _request(interaction, jobs.Deploy, offered, "Deploying. The result will be posted.")
+    return _request(
+        interaction, jobs.Deploy, offered, "Deploying has begun. autolf will post the result."
+    )
 
 
 def offer_rollback(interaction: Interaction) -> Reply:
     if (leaving := model_to_leave(interaction.workspace)) is None:
         return "There is no earlier model to return to."
     new = count(len(models.decisions_new_in(interaction.db, leaving.id)), "decision")
-    notice = Notice(f"Rolling back leaves model {leaving.id}, and holds back {new} new in it.")
+    notice = Notice(
+        f"Rolling back brings back the model before. It holds back {new} that only the new model "
+        "learnt from."
+    )
     return with_way_back(notice, leaving.id, interaction.workspace.nlu.cost_of_swapping())
 
 
 def roll_back(interaction: Interaction) -> Reply:
     model = models.find(interaction.db, interaction.value)
     if model and model.state == "rolled_back":
-        return f"Model {model.id} is rolled back."
+        return "That model is rolled back already."
     leaving = model_to_leave(interaction.workspace)
-    return _request(interaction, jobs.Rollback, leaving, "Rolling back. The result will be posted.")
+    return _request(
+        interaction, jobs.Rollback, leaving, "Rolling back has begun. autolf will post the result."
+    )
 
 
 def write_again(interaction: Interaction) -> Reply:
@@ -72,7 +81,7 @@ def add_answer(interaction: Interaction) -> Reply:
         )
     except InputError as error:
         return interaction.error("response", str(error))
-    return f"The next retraining takes in {interaction.value}, with this answer."
+    return f"The next retraining teaches the assistant {interaction.value}, with this answer."
 
 
 def release(interaction: Interaction) -> Reply:

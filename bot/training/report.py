@@ -6,8 +6,9 @@ It is plain text, for Slack, the terminal and a pull request alike, and quotes n
 import math
 from collections.abc import Iterator
 
-from bot.slack.kit import count
+from bot.slack.kit import count, listed
 from bot.slack.names import NAME
+from bot.slack.widgets import Titles
 from bot.training.proposal import Proposal, contents
 from labeling.evaluation.evidence import Evidence, Message, Tally
 from labeling.evaluation.gate import is_harm_bounded, some_of
@@ -19,7 +20,7 @@ _SHOWN: dict[Kind, int] = {"gained": 3, "lost": 15, "changed": 5}
 
 def report(proposal: Proposal, evidence: Evidence) -> str:
     parts = {
-        "What members will notice": _effects(evidence),
+        "What members will notice": _effects(evidence, Titles.read(proposal.workspace.db)),
         "How sure that is": _certainty(evidence),
         "What it learnt": _lessons(proposal, evidence),
     }
@@ -50,7 +51,7 @@ def _by_effect(evidence: Evidence) -> dict[Kind, list[Message]]:
     return found
 
 
-def _effects(evidence: Evidence) -> Iterator[str]:
+def _effects(evidence: Evidence, titles: Titles) -> Iterator[str]:
     asked = {kind: sum(m.asked for m in found) for kind, found in _by_effect(evidence).items()}
     recent = count(evidence.messages, "recent message")
     if not evidence.messages:
@@ -64,11 +65,13 @@ def _effects(evidence: Evidence) -> Iterator[str]:
             "changed": "gives a different answer to {:,}",
         }
         found = [effects[kind].format(number) for kind, number in asked.items() if number]
-        yield f"Of {recent}, the new model {_listed(found)}."
+        yield f"Of {recent}, the new model {listed(found)}."
         if not (asked["lost"] or asked["changed"]):
             yield "All that were answered before get the same answer."
     if added := sorted({e.intent for e in evidence.new} - {e.intent for e in evidence.old}):
-        yield f"It knows {count(len(added), 'new intent')}: {some_of(added)}."
+        yield (
+            f"It knows {count(len(added), 'new intent')}: {some_of([*map(titles.quoted, added)])}."
+        )
 
 
 def _certainty(evidence: Evidence) -> Iterator[str]:
@@ -111,9 +114,12 @@ def _lessons(proposal: Proposal, evidence: Evidence) -> Iterator[str]:
     if approvals:
         yield f"Approved by {_people(db, {approval.maintainer for approval in approvals})}."
     if unread := sum(not approval.read for approval in approvals):
-        yield f"{unread:,} of them went in unread, after a sample of them was found right."
+        yield f"{unread:,} of them were approved unread, because a random sample was right."
     if untouched := len({approval.id for approval in approvals} & decisions.untouched(db)):
-        yield f"{count(untouched, 'was a guess', 'were guesses')} of autolf's, saved untouched."
+        yield (
+            f"{count(untouched, 'was a suggestion', 'were suggestions')} of autolf's that nobody "
+            "changed before saving."
+        )
     if proposal.held:
         yield held_back(len(proposal.held))
 
@@ -127,8 +133,4 @@ def _people(db: Database, users: set[str]) -> str:
     names = sorted(filter(None, (NAME.of(user).get(db) for user in users)))
     if unknown := len(users) - len(names):
         names.append(count(unknown, "other maintainer" if names else "maintainer"))
-    return _listed(names)
-
-
-def _listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return listed(names)

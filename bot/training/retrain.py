@@ -139,7 +139,9 @@ def _skip(workspace: Workspace, proposal: Proposal, newly_held: int, asked_by: s
         cause += f" {held_back(len(proposal.held))}"
     # The files may still lag: lines were taken back, or people's edits were in the way.
     files = (
-        write_training(workspace, training, new, "These examples serve already.").detail
+        write_training(
+            workspace, training, new, "The live model has learnt these examples already."
+        ).detail
         if new
         else ""
     )

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot import jobs
-from bot.nlu.interface import Deployment, Model, NLUUnavailable
+from bot.nlu.interface import Deployment, NLUUnavailable
 from bot.training import deploy, views
 from bot.training.data import read_training, write_training
 from bot.workspace import Workspace
@@ -32,9 +32,7 @@ def roll_back(workspace: Workspace, job: jobs.Rollback) -> str:
         outcome = finish_interrupted(workspace)
         if job.model and _begin(workspace, job.model):
             outcome = finish_interrupted(workspace)
-    return outcome or (
-        f"Model {job.model} no longer serves." if job.model else "nothing was left to do"
-    )
+    return outcome or "There was nothing to roll back."
 
 
 def finish_interrupted(workspace: Workspace) -> str | None:
@@ -57,7 +55,9 @@ def _begin(workspace: Workspace, model: str) -> bool:
     leaving = model_to_leave(workspace)
     if leaving is None or leaving.id != model:
         if (named := models.find(db, model)) and named.state == "retired":
-            deploy.announce(workspace, f"Nothing was rolled back: a newer model replaced {model}.")
+            deploy.announce(
+                workspace, "Nothing was rolled back: a newer model has replaced that one."
+            )
         return False
     previous = models.latest(db, "serving" if leaving.state == "offered" else "retired")
     with db.transaction():
@@ -74,8 +74,7 @@ def _begin(workspace: Workspace, model: str) -> bool:
 def _return_to(workspace: Workspace, previous: TrainedModel | None) -> Deployment:
     if previous is None:
         return Deployment(False, "If you deployed the model, go back to your earlier one.")
-    model = Model(previous.id, workspace.folder / previous.path)
-    deployment = workspace.nlu.deploy(model, rolling_back=True)
+    deployment = workspace.nlu.deploy(deploy.located(workspace, previous), rolling_back=True)
     if deployment.serving:
         deploy.record_serving(workspace, previous.id)
     return deployment

@@ -7,7 +7,7 @@ from bot import jobs
 from bot.slack import kit, notices
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
-from bot.slack.widgets import remark
+from bot.slack.widgets import Titles, remark
 from bot.training import settling_views as views
 from bot.training.masking import as_example
 from labeling.evaluation import disputes
@@ -28,7 +28,7 @@ def register(routes: Routes) -> None:
 
 def show_changes(interaction: Interaction) -> Reply:
     found = differences.of_model(interaction.db, interaction.value)
-    return views.changes(_masked(interaction, found))
+    return views.changes(_masked(interaction, found), Titles.read(interaction.db))
 
 
 def answer(interaction: Interaction) -> Reply:
@@ -66,7 +66,7 @@ def decide(interaction: Interaction) -> Reply:
 
 def _questions(interaction: Interaction, model: str, above: Sequence[kit.Block] = ()) -> Reply:
     if not _is_on_offer(interaction, model):
-        return f"Model {model} no longer waits for a decision."
+        return "That model no longer waits for a decision."
     if not (asked := differences.questions(interaction.db, model)):
         return "Those messages have been erased. Retrain to compare the models again."
     cost = COST_OF_DEPLOYING.get(interaction.db)

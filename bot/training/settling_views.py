@@ -5,27 +5,33 @@ from collections.abc import Sequence
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
-from bot.slack.widgets import quoted, short
+from bot.slack.widgets import Titles, quoted
 from bot.training.views import notice, overruling
 from labeling.evaluation.evidence import Tally
 from storage.db.differences import NEITHER, Difference
 
 _EFFECTS = {
-    "gained": ("Now understood", "Now taken as {after}. The old model was unsure."),
-    "lost": ("No longer understood", "Was taken as {before}. The new model is unsure."),
-    "changed": ("Answered differently", "Was taken as {before}, and now as {after}."),
+    "gained": ("Now understood", "The new model takes it for {after}. The old one was unsure."),
+    "lost": ("No longer understood", "The old model took it for {before}. The new one is unsure."),
+    "changed": (
+        "Answered differently",
+        "The old model took it for {before}, and the new one for {after}.",
+    ),
 }
 
 
-def changes(found: Sequence[Difference]) -> Block:
-    blocks = [kit.note("Examples from recent messages, the most asked first.")]
+def changes(found: Sequence[Difference], titles: Titles) -> Block:
+    blocks = [kit.note("These are some of the recent messages, the most asked first.")]
     for kind, (heading, effect) in _EFFECTS.items():
         blocks.append(kit.header(heading))
         own = [each for each in found if each.kind == kind]
         for each in own:
-            names = {"before": short(each.before or ""), "after": short(each.after or "")}
+            names = {
+                "before": titles.quoted(each.before or ""),
+                "after": titles.quoted(each.after or ""),
+            }
             blocks += [kit.section(quoted(each.text, 300)), kit.note(effect.format(**names))]
-        blocks += [] if own else [kit.note("None.")]
+        blocks += [] if own else [kit.note("There are none.")]
     return kit.modal("What changes", blocks)
 
 
@@ -62,10 +68,10 @@ def decided(model: str, tally: Tally, wins: bool, cost: str | None) -> Notice:
         f"{tally.after} right and the old one {tally.before}."
     )
     if wins:
-        return notice(f"Model {model} is being deployed. The result will be posted.", scores)
+        return notice("The new model is being deployed. autolf will post the result.", scores)
     if tally.gained > tally.lost:
         scores += " But it is wrong about the messages that it takes away from an intent."
     scores += "\n\nNext step: Take back the approvals that are wrong, then retrain."
     history = kit.button("Look at the approvals", "history", None, "primary")
-    title = f"Model {model} did not do better, so the old one still serves."
+    title = "The new model did not do better, so the old one stays live."
     return notice(title, scores, history, overruling(model, cost))

@@ -24,9 +24,9 @@ class Details:
 
 def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice:
     model = details.model
-    title = f"Model {model} is trained but not deployed."
+    title = "A new model is trained but not deployed."
     if is_refused := verdict.outcome == "refused":
-        title = f"Model {model} was refused, because it does worse. The old one still serves."
+        title = "The new model was refused, because it does worse. The old one stays live."
     title = " ".join([title, *verdict.reasons, *([f"Note that {cost}."] if cost else [])])
     last = [overruling(model, cost, "Deploy it anyway" if is_refused else "Deploy it")]
     if verdict.outcome == "deployed":
@@ -34,7 +34,7 @@ def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice
         first, last = kit.button("Deploy it", "deploy", model, "primary"), []
     elif details.questions:
         asked = count(details.questions, "message")
-        step = f"Say what {asked} mean. If the new model does better on them, it is deployed."
+        step = f"Choose the intent of {asked}. If the new model does better there, it is deployed."
         first = kit.button(f"Check {asked}", "model_questions", model, "primary")
     elif verdict.is_about_the_files:
         step = "Restore the training files and retrain. If you meant the change, deploy it."
@@ -47,7 +47,7 @@ def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice
 
 
 def overruling(model: str, cost: str | None, label: str = "Deploy it anyway") -> kit.Block:
-    question = "The new model may be worse than the one that serves now."
+    question = "The new model may be worse than the live one."
     question += f" Note that {cost}." if cost else ""
     return kit.button(label, "deploy", model, None, question)
 
@@ -57,13 +57,13 @@ def with_second_look(text: str) -> Notice:
 
 
 def failed(reason: str) -> Notice:
-    title = "Retraining failed. The files and the serving model are as they were."
+    title = "Retraining failed. The training files and the live model have not changed."
     return notice(title, reason, _retrain_button())
 
 
-def taken_back(model: str) -> Notice:
+def taken_back() -> Notice:
     cause = "Some of its examples were taken back or changed after it was trained."
-    return notice(f"Model {model} is not deployed.", cause, _retrain_button())
+    return notice("The new model is not deployed.", cause, _retrain_button())
 
 
 def not_taken(report: str, deployment: Deployment, model: str) -> Notice:
@@ -72,16 +72,17 @@ def not_taken(report: str, deployment: Deployment, model: str) -> Notice:
 
 
 def deployed(details: Details, deployment: Deployment, files: str) -> Notice:
-    title = f"{'Deployed.' if deployment.serving else 'Not deployed.'} {deployment.detail} {files}"
+    outcome = "Deployed. The new model is live." if deployment.serving else "Not deployed."
+    title = _sentences(outcome, deployment.detail, files)
     step = "There is nothing to do." if deployment.serving else "Deploy the model your own way."
     if details.held_back and deployment.serving:
-        step = "Take a second look at what is held back, and keep, move or remove each."
+        step = "Take a second look at the approvals that are held back. Keep, move or remove each."
     buttons = [*_second_look(details.held_back, "primary"), *_changes(details)]
-    return notice(title.strip(), f"{details.report}\n\nNext step: {step}", *buttons)
+    return notice(title, f"{details.report}\n\nNext step: {step}", *buttons)
 
 
 def with_way_back(told: Notice, model: str, cost: str | None) -> Notice:
-    question = "This returns to the model before, and holds back the decisions new in this one."
+    question = "This brings back the model before. What only the new one learnt is held back."
     question += f" Note that {cost}." if cost else ""
     button = kit.button("Roll back", "rollback", model, None, question)
     *blocks, last = told.blocks or [kit.section(told.text)]
@@ -91,17 +92,24 @@ def with_way_back(told: Notice, model: str, cost: str | None) -> Notice:
 
 
 def rolled_back(deployment: Deployment, files: str, held: int) -> Notice:
-    outcome = "Rolled back." if deployment.serving else "Not rolled back yet."
-    title = f"{outcome} {deployment.detail} {files}".strip()
+    outcome = (
+        "Rolled back. The model before is live again."
+        if deployment.serving
+        else "Not rolled back yet."
+    )
+    title = _sentences(outcome, deployment.detail, files)
     if not held:
         return Notice(title)
-    detail = f"Held back until a maintainer releases them: {count(held, 'decision')}."
+    detail = (
+        f"{count(held, 'decision is', 'decisions are')} held back. No model learns from what is "
+        "held back until a maintainer releases it."
+    )
     return notice(title, detail, kit.button("Release them", "release"))
 
 
 def overtaken_by_rollback() -> Notice:
     title = "The model that was being trained is not deployed."
-    cause = "A maintainer rolled back meanwhile, and it had learnt what was rolled back."
+    cause = "A maintainer rolled back meanwhile, and this model had learnt what they took back."
     return notice(title, cause, _retrain_button())
 
 
@@ -139,6 +147,10 @@ def _changes(details: Details) -> list[kit.Block]:
     """The report may be in a channel, so the messages are behind a button."""
     button = kit.button("See the messages that change", "model_changes", details.model)
     return [button] if details.has_changes else []
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 def _retrain_button() -> kit.Block:

@@ -137,7 +137,7 @@ def _doubts(evidence: Evidence) -> Iterator[str]:
             "so some of the others may be wrong too."
         )
     if evidence.untouched == approvals >= 2 * _FEWEST:
-        yield f"All {approvals:,} new approvals are autolf's own guesses, saved untouched."
+        yield f"All {approvals:,} new approvals are autolf's own suggestions, saved untouched."
     old = {example.intent for example in evidence.old}
     firm = [message for message in _firm(evidence) if message.after.intent in old]
     if _is_share([m for m in firm if _goes_elsewhere(m)], firm, _SURE_ANSWERS_CHANGED):
@@ -148,7 +148,7 @@ def _doubts(evidence: Evidence) -> Iterator[str]:
         if (opinion := m.second_opinion) and not m.is_learnt
     )
     if sides.lost - sides.gained >= max(TOLERANCE / 2 * sides.total, _FEWEST):
-        yield "Where the two models differ, autolf's own guess sides mostly with the old one."
+        yield "Where the two models differ, autolf's own suggestions agree mostly with the old one."
 
 
 def _firm(evidence: Evidence) -> list[Message]:

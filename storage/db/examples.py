@@ -121,7 +121,9 @@ def add_intent(db: Database, name: str, maintainer: str) -> None:
         if not has_intent(db, name):
             # The decisions that were made under it would go over to the new intent.
             if successor := intent_changes.successor(db, name):
-                raise InputError(f"{name} goes on as {successor}. Choose that, or another name.")
+                raise InputError(
+                    f"{name} is a former name of {successor}. Choose that, or another."
+                )
             _forget_rename(db, name)
             sql = "INSERT OR IGNORE INTO new_intents VALUES (?, ?, ?)"
             db.write(sql, [name, maintainer, time.time()])

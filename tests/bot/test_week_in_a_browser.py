@@ -74,7 +74,7 @@ def correct_hard_cases(bot, me, look):
     assert standing(bot) == []
     first_hard = me.modal.get_by_role("combobox", name=re.compile("Other|intent")).nth(SPOT_CHECKS)
     me.pick(me.modal.get_by_label("More options").nth(SPOT_CHECKS), "Edit the text")
-    look("Annotate an entity")
+    look("To mark a detail")
     me.modal.get_by_label("Text").fill(EDITED)
     me.press("Use it")
     me.see("Hard cases")
@@ -153,8 +153,8 @@ def move_a_suspect(bot, me, look):
 def take_one_back(bot, me, look):
     before = len(standing(bot))
     me.say("/autolf history")
-    look("10 approved · ORDER_STATUS")
-    me.press("Open", me.modal.locator(".section", has_text="10 approved · ORDER_STATUS"))
+    look("10 approved · Order status")
+    me.press("Open", me.modal.locator(".section", has_text="10 approved · Order status"))
     look("Take back all 10")
     me.modal.get_by_role("button", name="Take back", exact=True).first.click()
     me.confirm("Take back")
@@ -164,7 +164,7 @@ def take_one_back(bot, me, look):
 
 def write_a_rule(bot, me, look):
     me.say("/autolf rules")
-    look("Coverage")
+    look("and is right on")
     me.press("Write a rule")
     me.modal.get_by_role("textbox", name="Rule").wait_for()
     me.pick(me.modal.get_by_role("combobox"), "CANCEL_ORDER", typing="cancel")

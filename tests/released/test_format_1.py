@@ -63,7 +63,7 @@ def test_its_waiting_retraining_runs_and_betters_the_classifier(workspace):
 
 def test_it_rolls_back_with_the_approvals_and_the_move_of_its_last_week(workspace):
     earlier = models.latest(workspace.db, "retired")
-    assert "releases them: 14 decisions" in autolf("rollback").stdout
+    assert "14 decisions are held back" in autolf("rollback").stdout
     assert workspace.nlu.serving() == earlier.id
     examples = read_training(workspace).data.examples
     assert set(examples) == set(models.examples_of(workspace.db, earlier.id))

@@ -186,7 +186,7 @@ class RasaNLU(NLU):
         with suppress(NLUUnavailable):
             if self._settings.deploys_itself and self.serving() and not self.keep_serving():
                 costs.append(
-                    f"the serving model's file is not in {self._project / settings.models}, "
+                    f"the live model's file is not in {self._project / settings.models}, "
                     "so autolf cannot roll back to it"
                 )
         return ", and ".join(costs) or None
@@ -204,7 +204,7 @@ class RasaNLU(NLU):
             way(self._server, model, self._project, self._settings, insist=rolling_back)
         except (InputError, OSError) as error:
             return Deployment(False, str(error))
-        return Deployment(True, f"The server reports model {model.id}.")
+        return Deployment(True, f"Your Rasa server knows it as {model.id}.")
 
     def write(self, examples: Sequence[Example], report: str) -> Writing:
         before = self._known.examples
@@ -282,7 +282,7 @@ class RasaNLU(NLU):
         archive = read_archive(model.path)
         checks.has_intents(archive)
         if self._server.model_id() and not archive.has_dialogue and self._server.has_dialogue():
-            raise InputError("The model is NLU-only, and would silence the assistant.")
+            raise InputError("The model has no rules or stories, and would silence the assistant.")
 
 
 def _difference(

@@ -69,7 +69,7 @@ def _load(server: RasaServer, model: Model, path: str, minutes: float) -> None:
         status = error.status if isinstance(error, ServerRefused) else None
         if status == 400:
             raise InputError(
-                f"The server could not load {path}, and the old model still serves. If it sees "
+                f"The server could not load {path}, and the old model stays live. If it sees "
                 "that folder under another name, set models_on_server under [rasa]."
             ) from None
         # Loading blocks the server, which may outlast the connection or a proxy's patience.

@@ -83,7 +83,7 @@ def test_a_tracker_store_may_be_given_as_a_file():
     tracker_store.save(store, "a", tracker_store.user("where is my parcel"))
     assert "autolf import" in autolf("discover", "rasa.db").stderr
     autolf("init")
-    assert "1 messages logged." in autolf("import", "rasa.db").stdout
+    assert "1 message logged." in autolf("import", "rasa.db").stdout
     assert "0 messages logged" in autolf("import", "sqlite:///rasa.db").stdout
     assert logged() == [("where is my parcel", "tracker")]
 
@@ -91,11 +91,11 @@ def test_a_tracker_store_may_be_given_as_a_file():
 def test_one_channel_is_imported_and_a_private_one_only_when_asked():
     write({"help/2024-01-01.json": DAY, "D012/2024-01-01.json": DAY})
     autolf("init")
-    assert "1 messages logged." in autolf("import", "help/2024-01-01.json").stdout
-    assert "1 were not new" in autolf("import", "help").stdout
+    assert "1 message logged." in autolf("import", "help/2024-01-01.json").stdout
+    assert "1 was not new" in autolf("import", "help").stdout
     assert "Add --private" in autolf("import", "D012").stderr
     assert logged() == [("Q&A", "export")]
-    assert "1 messages logged." in autolf("import", "D012", "--private").stdout
+    assert "1 message logged." in autolf("import", "D012", "--private").stdout
 
 
 def test_add_takes_the_projects_spelling_and_skips_spreadsheet_errors():

@@ -19,7 +19,7 @@ from bot.review.undoing import Reach
 from bot.sandbox import validate_view
 from bot.sandbox.slack.blockkit import text_of
 from bot.slack.notices import Notice
-from bot.slack.widgets import Page
+from bot.slack.widgets import Page, Titles
 from labeling.examples import Example, Prediction
 from labeling.intents import Label
 from labeling.text import one_line
@@ -71,9 +71,15 @@ def test_the_history_fits(text, name, action, amount):
     listing = history_views.Listing(Scope(None, "U1", name, 1e9, 2e9), tally, reach, entries, page)
     check(
         history_views.history_view(
-            [Press(1, "training files", 0, tally, [name] * amount)] * page.size, page, 5, UTC
+            [Press(1, "training files", 0, tally, [name] * amount)] * page.size,
+            page,
+            5,
+            UTC,
+            Titles({name: text}),
         ),
-        history_views.listing_view(listing, UTC, history_views.taken_back(reach, [10**9] * 3)),
+        history_views.listing_view(
+            listing, UTC, Titles({name: text}), history_views.taken_back(reach, [10**9] * 3)
+        ),
         history_views.find_form(UTC),
     )
 
@@ -94,7 +100,7 @@ def test_a_topic_fits_and_its_form_shows_every_text_whole(shown, name, amount):
 @few
 @given(texts, texts, st.sampled_from([KEEP, MOVE, REMOVE]))
 def test_suspects_and_overlaps_fit(text, name, action):
-    above = audit_views.corrected(decision(text, name, action), "suspects", 1)
+    above = audit_views.corrected(decision(text, name, action), "suspects", 1, Titles())
     shown = [(Suspect(f"{n:024}", name, text, 1.0), text) for n in range(audit_views.PAGE_SIZE)]
     # One example may be the most confusable in several pairs.
     overlaps = [
@@ -102,8 +108,10 @@ def test_suspects_and_overlaps_fit(text, name, action):
     ]
     pairs = [(overlap, [(side, text) for side in overlap.sides]) for overlap in overlaps]
     check(
-        audit_views.suspects_view(shown, middle_page(audit_views.PAGE_SIZE), 3, never, above),
-        audit_views.overlaps_view(pairs, middle_page(audit_views.OVERLAPS_A_PAGE), above),
+        audit_views.suspects_view(
+            shown, middle_page(audit_views.PAGE_SIZE), 3, never, Titles(), above
+        ),
+        audit_views.overlaps_view(pairs, middle_page(audit_views.OVERLAPS_A_PAGE), Titles(), above),
     )
 
 

@@ -34,7 +34,7 @@ def test_a_suspect_is_decided_once_and_the_decision_can_be_undone(misfiled, labe
     bot = misfiled
     audited(bot)
     listing = press(bot, bot.open("/autolf review"), "Check examples")
-    assert "Under greet, but reads like refund" in listing.text
+    assert "under “Greet”, but reads like “Refund”" in listing.text
     done = press(bot, listing, label)
     assert intents_by_text(bot).get(STRAY) == intent
     listing.press("Keep" if label == "Remove" else "Remove")
@@ -53,7 +53,7 @@ def test_a_suspect_moves_to_any_intent_and_goes_with_its_erased_message(make_bot
     log(bot, [STRAY])
     approve(bot, {STRAY: "greet"})
     pick(audited(bot), "Move elsewhere…", "freeze_card")
-    bot.maintainer.wait_modal("is now under freeze_card")
+    bot.maintainer.wait_modal("is now under “Freeze card”")
     assert intents_by_text(bot)[STRAY] == "freeze_card"
     erasing.delete_message(bot.db, "test:0")
     assert STRAY not in everything_stored(bot)
@@ -63,7 +63,7 @@ def test_overlapping_intents_are_shown_with_an_example_of_each(make_bot):
     twin = ["I want a refund", "refund my payment", "give my money back", "can I get reimbursed"]
     bot = make_bot({**EXAMPLES, "money_back": twin})
     pairs = press(bot, audited(bot), "Look")
-    assert "money_back and refund" in pairs.text
+    assert "“Money back” and “Refund”" in pairs.text
     press(bot, pairs, "Move to refund")
     assert sum(intent == "money_back" for intent in intents_by_text(bot).values()) == 3
 

@@ -66,7 +66,7 @@ def test_naming_a_topic_approves_the_ticked_texts_as_they_were_shown(bot):
     form.fill("value", "bike storage")
     done = submit(bot, form)
     assert "7 examples added to bike_storage" in done.text
-    assert "No possible new intent" in done.text
+    assert "found no new topics" in done.text
     approved = texts_under(bot, "bike_storage")
     assert BIKES[3] not in approved
     assert BIKES[7] in approved
@@ -81,7 +81,7 @@ def test_a_named_topic_is_annotated_as_the_training_files_are(make_bot, tmp_path
     bot = make_bot(tmp_path / "nlu.yml")
     log(bot, [*PRINTERS, "the printer in Oak is jammed"])
     bot.run("label")
-    assert "Annotated: “Oak” as room" in named(bot, discovered(bot), "printer").text
+    assert "autolf marked “Oak” as room" in named(bot, discovered(bot), "printer").text
     annotated = [v for v in decisions.of_kind(bot.db, "query") if v.entities]
     assert [(v.intent, v.entities[0].value) for v in annotated] == [("printer", "Oak")]
 

@@ -239,6 +239,6 @@ def test_no_kill_loses_doubles_or_half_writes_anything(ordeal, phases):
     told = everything_stored(ordeal) + str(ordeal.slack.calls)
     deployed = [m for m in models.history(ordeal.db) if m.state not in ("offered", "passed_over")]
     for model in deployed[1:]:
-        assert re.search(f"Deployed.{{,40}}{model.id}", told), model
+        assert re.search(f"Deployed.{{,400}}{re.escape(model.report[:60])}", told), model
     if ordeal.workspace.config.rasa:
         assert {line[1:] for line in changed_lines(ordeal.project)} == ordeal.approved()

@@ -36,10 +36,10 @@ def test_a_maintainer_sees_the_queue_the_weeks_and_that_there_is_no_figure_yet(b
         "3 messages wait",
         "too early to say",
         "more spot checks would give a useful figure",
-        "too few checks",
+        "too few spot checks",
         "no messages",
         "▲ new model",
-        "refund · 2 messages · not checked",
+        "Refund · 2 messages · no spot check yet",
         "Next retraining: Sunday",
     ):
         assert expected in screen.text

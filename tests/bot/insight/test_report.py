@@ -39,8 +39,8 @@ def test_without_checks_there_is_no_figure_and_it_says_how_many_would_do(make_bo
     assert found["accuracy"] is found["accuracy_low"] is found["accuracy_high"] is None
     text = report()
     assert f"About {found['checks_needed']} more spot checks" in text
-    assert "None wait now, so it will take more traffic" in text
-    assert "Such a range" not in text and "No spot check has found" not in text
+    assert "None wait now, so people must first ask more" in text
+    assert "such a range" not in text and "No spot check has found" not in text
     report("-o", "report.html")
     assert "too early to say" in Path("report.html").read_text()
 
@@ -55,7 +55,7 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
     assert {each["intent"]: each["messages"] for each in before["intents"]} == Counter(placed)
 
     retrain(bot)
-    assert "has yet to be tried" in bot.open("/autolf report").text
+    assert "has yet to try" in bot.open("/autolf report").text
     now = report("--json")
     assert (now["model"], now["checked"]) == (bot.workspace.nlu.serving(), 14)
     assert now["model"] != before["model"]
@@ -66,7 +66,7 @@ def test_the_figure_follows_the_serving_model_through_a_deployment_and_back(make
     bot.run("rollback", model=now["model"])
     assert report("--json")["accuracy"] == before["accuracy"]
     text = report()
-    assert "new model, rolled back" in text and "includes the one before" in text
+    assert "new model, rolled back" in text and "the answers of both models" in text
 
 
 def test_a_model_deployed_just_now_is_plotted_after_the_weeks_messages():
@@ -135,7 +135,7 @@ def test_a_confusion_has_its_examples_and_a_press_reviews_its_two_intents(confus
     report("-o", "plain.html")
     report("-o", "quoting.html", "--with-text")
     plain, quoting = Path("plain.html").read_text(), Path("quoting.html").read_text()
-    assert "printer was taken for vpn" in plain and "data:image/png" in plain
+    assert "“Printer” was taken for “Vpn”" in plain and "data:image/png" in plain
     assert "alert" not in plain and "http" not in plain.partition("base64")[0]
     assert "&lt;script&gt;alert(1)" in quoting and "<script" not in quoting
 

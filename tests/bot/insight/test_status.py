@@ -1,11 +1,15 @@
 """What `/autolf status` says of a job, and what an unknown word gets."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
+from bot import jobs
 from bot.insight.status import describe, read_status
+from bot.jobs import runner
+from bot.jobs.wording import ACTIVITIES
 
 STUCK_AUDIT = """
 import sys
@@ -24,27 +28,38 @@ runner.run_now(Workspace(Path(sys.argv[1])), Audit())
 
 
 def audit_line(text):
-    return next(line for line in text.splitlines() if line.startswith("audit: "))
+    return next(line for line in text.splitlines() if "hecking the examples" in line)
 
 
 def test_a_job_is_under_way_while_it_runs_and_not_once_it_is_killed(bot):
-    outcome = bot.run("audit")
+    bot.run("audit")
     command = [sys.executable, "-c", STUCK_AUDIT, bot.workspace.folder]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as job:
         assert job.stdout.readline() == b"begun\n"
         bot.maintainer.command("/autolf status")
-        running = audit_line(bot.maintainer.wait_message("Serving model").text)
+        running = audit_line(bot.maintainer.wait_message("The live model").text)
         job.kill()
-    assert "Under way" in running and outcome not in running
+    assert "Under way" in running and "last done" not in running
 
-    killed = audit_line(describe(read_status(bot.workspace)))
-    assert killed.endswith("stopped before it finished") and "Under way" not in killed
+    killed = audit_line(describe(bot.workspace))
+    assert killed.endswith("stopped before it finished.") and "Under way" not in killed
     bot.run("discover")
     with bot.workspace.lock("curation"):
-        assert audit_line(describe(read_status(bot.workspace))) == killed
+        assert audit_line(describe(bot.workspace)) == killed
 
     bot.run("audit")
-    assert audit_line(describe(read_status(bot.workspace))).endswith(outcome)
+    assert "was last done on" in audit_line(describe(bot.workspace))
+
+
+def test_the_status_names_no_job_and_no_model_id_but_the_cause_of_a_failure(bot):
+    bot.ask("please refund me")
+    assert "Reading new messages was last done on" in describe(bot.workspace)
+    runner.note_failure(bot.workspace, "parse", "the disk is full")
+    text = describe(bot.workspace)
+    assert re.search(r"Reading new messages failed on .*: the disk is full", text)
+    assert "parse" not in text and bot.workspace.nlu.serving() not in text
+    assert read_status(bot.workspace)["model"] == bot.workspace.nlu.serving()
+    assert ACTIVITIES.keys() <= jobs.BY_NAME.keys()
 
 
 @pytest.mark.parametrize("who", ["maintainer", "member"])

@@ -49,7 +49,7 @@ def test_the_most_asked_and_the_newest_are_reviewed_first_and_the_rest_follow(im
 def test_a_new_question_does_not_wait_for_the_backlog(imported):
     run_requested(imported.workspace, "live")
     imported.slack.member.say(imported.slack.member.dm, "freeze my card please")
-    assert run_now(imported.workspace, jobs.Parse()) == "1 parsed"
+    assert run_now(imported.workspace, jobs.Parse()) == "The bot read 1 new message."
     assert predictions.count_unparsed(imported.db) == 89
 
 
@@ -59,7 +59,7 @@ def test_no_text_is_passed_over_when_the_labeler_runs_in_the_middle_of_a_backlog
     parse._parse(workspace, predictions.backlog(imported.db, 40))
     for job in (jobs.Label(), jobs.LabelBacklog()):
         run_now(workspace, job)
-    assert "98 waiting" in autolf("run", "label").stdout.splitlines()[-1]
+    assert "98 messages wait" in autolf("run", "label").stdout.splitlines()[-1]
 
 
 @pytest.mark.parametrize("command", [("export", "--what", "queries"), ("search", "order")])

@@ -33,7 +33,7 @@ def test_polling_logs_each_query_once_with_the_assistants_own_prediction(bot, st
     for seconds in (0, 31):
         schedule.request_due(bot.workspace, time.time() + seconds, ONLY_IF)
     bot.work()
-    assert bot.run("ingest") == "0 logged"
+    assert bot.run("ingest") == "Logged 0 new messages."
     assert logged(bot) == [("the third", "book_room", 0.3)]
     assert "In reply to the bot's “Which floor?”" in bot.open("/autolf review 5").text
 
@@ -92,7 +92,7 @@ def test_import_reads_a_store_for_the_embedded_nlu_too(make_bot, store, monkeypa
     bot = make_bot(connect=False)
     monkeypatch.chdir(bot.workspace.folder)
     save(store, "ann", user("please refund my order now", "their_intent"), user("/greet"))
-    assert "1 messages logged" in autolf("import", store.url).stdout
+    assert "1 message logged" in autolf("import", store.url).stdout
     assert "0 messages logged" in autolf("import", store.url).stdout
     assert json.loads(autolf("export", "--what", "queries").stdout)["intent"] == "refund"
     assert not jobs.Parse.record(bot.db).failures

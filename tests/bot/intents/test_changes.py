@@ -55,7 +55,7 @@ def told(bot, text):
 def test_a_rename_carries_everything_along_and_is_undone(bot):
     before = state(bot)
     preview = steps.preview_rename(bot, "refund", "money back")
-    assert "latest 4 messages, 0 (0%) would be read differently. 2 would only" in preview.text
+    assert "latest 4 messages, 0 (0%) would get another intent. 2 would only" in preview.text
     assert state(bot) == before
 
     page = submit(bot, preview)
@@ -78,10 +78,10 @@ def test_a_merge_asks_which_answer_stays(bot):
     for choice, answer in {
         "That of refund": "Refunds take a week.",
         "That of freeze_card": "Freeze it in the app.",
-        "Both, in turn": "Freeze it in the app.\n\nRefunds take a week.",
+        "Both, one after the other": "Freeze it in the app.\n\nRefunds take a week.",
     }.items():
         preview = steps.preview_merge(bot, "refund", "freeze_card")
-        assert "2 (50%) would be read differently" in preview.text
+        assert "2 (50%) would get another intent" in preview.text
         preview.submit()
         assert "answer" in preview.errors
         preview.choose("answer", choice)
@@ -103,7 +103,7 @@ def test_a_split_is_proposed_by_subject_and_strays_can_be_moved(bot):
     before = state(bot)
     form = steps.propose_split(bot, "freeze_card")
     assert not form.find_all("Part 3")
-    assert "6 examples; 2 recent messages like them" in form.text
+    assert "6 examples, and would get 2 recent messages" in form.text
     form.fill("Part 1", "repay")
     form.fill("Part 2", "greet")
     form = press(bot, form, "To part 1")
@@ -131,7 +131,7 @@ def test_a_deleted_intent_is_not_answered_and_comes_back_whole(bot):
     assert "Refunds take a week." in told(bot, "I would like a refund")
     preview = steps.preview_delete(bot, "refund")
     assert "loses 6 examples" in preview.text
-    assert "3 (60%) would be read differently" in preview.text
+    assert "3 (60%) would get another intent" in preview.text
     assert "2 intents" in submit(bot, preview).text
     assert "refund" not in intents_by_text(bot).values()
     assert "Refunds take a week." not in told(bot, "I would like a refund of my money")
@@ -179,7 +179,7 @@ def test_changes_that_build_on_each_other_are_undone_from_the_last(bot):
     second = changing.make(bot.db, Plan("merge", "repay", "greet"), ME)
     with pytest.raises(InputError, match="later change first: Merged repay into greet"):
         changing.undo(bot.db, first, ME)
-    with pytest.raises(InputError, match="refund goes on as greet"):
+    with pytest.raises(InputError, match="refund is a former name of greet"):
         examples.add_intent(bot.db, "refund", ME)
     changing.undo(bot.db, second, ME)
     changing.undo(bot.db, first, ME)

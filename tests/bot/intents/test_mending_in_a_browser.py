@@ -70,12 +70,12 @@ def find_the_subject(bot, me, look):
 def split(bot, me, look):
     me.press("Split")
     steps.fill_screen(bot)
-    look("Name the parts")
-    me.see("5 examples; 2 recent messages like them")
+    look("Name each part")
+    me.see("5 examples, and would get 2 recent messages")
     me.modal.get_by_label("Part 2").fill("vpn")
     me.press("Show what changes")
     steps.fill_screen(bot)
-    look("2 (50%) would be read differently")
+    look("2 (50%) would get another intent")
     me.modal.get_by_role("button", name="Split", exact=True).click()
     look("Split vpn off reset_password")
 

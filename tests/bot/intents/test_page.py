@@ -100,9 +100,9 @@ def test_the_figures_come_from_the_traffic_and_follow_a_rename(bot):
     page = bot.open("/autolf intent repay")
     assert "█ 20```" in page.text
     assert f"gets {right} of its {right + wrong} spot checks right" in page.text
-    assert f"It took {wrong} of them for greet." in page.text
+    assert f"It took {wrong} of them for “Greet”." in page.text
     assert "with no intent for this one" in page.text
-    assert "of repay for this one" in press(bot, page, "Open").text
+    assert "about “Repay” for this one" in press(bot, page, "Open").text
     changing.make(bot.db, Plan("delete", "repay"), ME)
     assert {check.intent for check in spot_checks.checks(bot.db, None)} == {None}
 

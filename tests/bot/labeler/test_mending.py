@@ -73,7 +73,7 @@ def test_a_labeler_from_before_checksums_serves_until_it_is_fitted_again(bot):
     released = ("setting", "pool", "generated", "fitted", "encoder")
     LABELER_STATE.put(bot.db, {name: state[name] for name in released})
     assert fitting.current(restarted(bot).workspace).intents
-    assert "labeling functions from" in restarted(bot).run("generate")
+    assert "rules from" in restarted(bot).run("generate")
 
 
 def test_a_member_gets_a_reply_while_the_labeler_and_the_model_are_damaged(make_bot):
@@ -136,7 +136,9 @@ def test_doctor_runs_the_functions_file(make_bot, slack, monkeypatch, code, caus
     monkeypatch.chdir(folder)
     for name, value in secrets_of(slack).items():
         monkeypatch.setenv(name, value)
-    [line] = [line for line in autolf("doctor").stdout.splitlines() if " Labeler" in line]
+    [line] = [
+        line for line in autolf("doctor").stdout.splitlines() if " Suggesting intents" in line
+    ]
     assert line.startswith("FAULT") and cause in line if cause else line.startswith("ok")
 
 

@@ -30,7 +30,7 @@ def test_a_rule_is_described_and_stays_off_or_pinned_through_regeneration(bot):
     bot.run("generate")
     listing = bot.open("/autolf rules word:card")
     assert "Votes for freeze_card when the text has “card”" in listing.text
-    assert "accuracy 100%" in listing.text
+    assert "of those (100%)" in listing.text
     assert "“freeze my card”" in listing.text
     assert CARD in votes(bot, "my card")
 
@@ -63,7 +63,7 @@ def test_a_written_rule_is_previewed_before_it_is_saved_and_then_votes(bot, kind
     bot.work()
     preview = bot.maintainer.wait_modal("Not saved yet")
     assert "right on 1 and wrong on 0" in preview.text
-    assert "2 recent undecided messages, it matches 1" in preview.text
+    assert "2 recent messages, it matches 1" in preview.text
     assert "real.person" not in preview.text
     assert functions.chosen(bot.db) == []
 
@@ -71,7 +71,7 @@ def test_a_written_rule_is_previewed_before_it_is_saved_and_then_votes(bot, kind
     bot.work()
     [rule] = functions.chosen(bot.db)
     assert rule.name in votes(bot, "money back")
-    assert rule.description not in press(bot, listing, "Delete").text.split("shortly.")[1]
+    assert rule.description not in press(bot, listing, "Delete").text.split("in a moment.")[1]
 
 
 def test_a_rule_that_could_hang_or_does_not_parse_is_refused_at_its_field(bot):

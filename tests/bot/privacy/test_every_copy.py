@@ -131,7 +131,7 @@ def test_a_member_is_not_told_of_files_that_hold_nothing_of_theirs(bot, slack):
     slack.member.open_home()
     slack.member.wait_home("holds 1 message").press("Forget my messages")
     told = slack.member.wait_home("Erased 1 message").text
-    assert "1 training example. The bot's model is fitted again without them." in told
+    assert "1 training example. The bot's model is trained again without them." in told
     assert "maintainers are asked" not in told
 
 

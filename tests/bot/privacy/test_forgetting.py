@@ -183,7 +183,7 @@ def test_a_purge_lists_the_training_lines_and_their_copies_go_when_they_do(bot):
     write_jsonl(bot.workspace.train, [*example_rows(), {"text": APPROVED[0], "intent": "refund"}])
 
     printed = purge(bot)
-    assert f"refund: {APPROVED[0]}" in printed and "same words: 1 text" in printed
+    assert f"refund: {APPROVED[0]}" in printed and "same words as 1 of them" in printed
     bot.work()
     told = [m for m in bot.maintainer.messages() if "in the training files" in m.text]
     assert len(told) == 1 and APPROVED[0] in bot.maintainer.look_at(told[0]).text
@@ -225,7 +225,7 @@ def test_text_expires_but_for_its_approved_form_which_a_purge_still_finds(bot):
     bot.ask("a fresh question")
     vectors.keep(bot.db, "an earlier encoder", {key_of("a fresh question"): b"outdated vector"})
 
-    assert bot.run("expire") == "2 messages expired, 1 unused vectors dropped"
+    assert bot.run("expire") == "Erased 2 old messages."
     assert traces_of(bot, WORD, "outdated vector") == set()
     assert masked in [example.text for example in read_training(bot.workspace).data.examples]
     assert "1 message and 1 approved example" in purge(bot)

@@ -21,7 +21,7 @@ def test_a_press_opens_to_its_decisions_and_one_is_taken_back_after_training(bot
     submit(bot, bot.open("/autolf review 5"))
     bot.run("retrain")
     listing = press(bot, bot.open("/autolf history"), "Open")
-    assert "Approved as refund · read" in listing.text
+    assert "Approved as “Refund” · read" in listing.text
     assert "<@UMAINTAINER> · " in listing.text
 
     result = press(bot, listing, "Take back", nth=1)

@@ -61,7 +61,7 @@ def test_why_does_not_wait_for_a_backlog_to_be_parsed(bot):
 def test_a_job_that_fails_says_so_in_place_of_one_moment(bot, monkeypatch):
     monkeypatch.setattr(fitting, "current", lambda workspace: 1 / 0)
     asked_why(bot)
-    filled(bot, "why", "That went wrong")
+    filled(bot, "why", "Something went wrong")
 
 
 def test_a_job_that_keeps_ending_its_process_is_given_up(bot, monkeypatch):
@@ -70,7 +70,7 @@ def test_a_job_that_keeps_ending_its_process_is_given_up(bot, monkeypatch):
     for _ in range(2):
         with pytest.raises(SystemExit):
             runner.run_requested(bot.workspace, jobs.Why.lane)
-    filled(bot, "why", "That went wrong")
+    filled(bot, "why", "Something went wrong")
     assert "xylophone" not in everything_stored(bot)
 
 

@@ -3,7 +3,7 @@ import pytest
 from bot.sandbox import simulation
 from bot.sandbox.simulation import after, choose, is_review, shown_texts
 from bot.training.data import read_training
-from storage.db import decisions, suggestions
+from storage.db import answers, decisions, suggestions
 from tests.bot.curating import press, submit
 from tests.running import EXAMPLES
 
@@ -36,9 +36,9 @@ def test_the_first_screen_says_what_waits_and_leads_to_a_batch_with_reasons(bot)
     overview.press("Review 2 messages")
     screen = after(bot.maintainer, overview)
     assert screen.text.lower().count(REFUND) == 1
-    assert "Asked 2×" in screen.text
-    assert "NLU: refund" in screen.text
-    assert any(f"Like “{example}”" in screen.text for example in EXAMPLES["refund"])
+    assert "asked 2 times" in screen.text
+    assert "The bot guessed the same" in screen.text
+    assert any(f"like the example “{example}”" in screen.text for example in EXAMPLES["refund"])
     assert "Freeze my" not in screen.text
 
 
@@ -209,10 +209,20 @@ def test_the_summary_has_a_review_button_and_is_not_sent_for_nothing(bot):
     bot.maintainer.wait_modal("Review 1 message")
 
 
+def test_an_intent_is_shown_and_found_by_its_title_and_picked_by_its_name(bot):
+    answers.set_title(bot.db, "refund", "Money & returns")
+    bot.ask("give me a refund now")
+    assert "Money & returns · 1 message" in bot.open("/autolf review").text
+    screen = bot.open("/autolf review money &amp; returns")
+    assert "autolf suggests “Money & returns”" in screen.text and screen.find("✓ refund")
+    [found] = screen.search("Other…", "money")
+    assert (found["text"]["text"], found["description"]["text"]) == ("refund", "Money & returns")
+
+
 def test_status_and_help_answer(bot):
     bot.ask(REFUND)
     bot.maintainer.command("/autolf status")
-    bot.maintainer.wait_message("1 query logged, 1 waiting")
+    bot.maintainer.wait_message("1 message waits for review")
     bot.maintainer.command("/autolf nonsense")
     bot.maintainer.wait_message("/autolf retrain")
 
@@ -241,7 +251,7 @@ def test_annotations_are_proposed_and_can_be_changed_before_they_are_approved(ma
 
     bot.ask("reserve the Birch room")
     screen = bot.open("/autolf review 5")
-    assert "No room is annotated" in screen.text
+    assert "No room is marked" in screen.text
     form = from_menu(bot, screen, "Edit the text")
     form.fill("value", "reserve the [Birch](room) room")
     save(bot, save(bot, form))

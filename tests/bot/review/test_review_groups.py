@@ -44,7 +44,7 @@ def test_a_sample_with_many_misses_approves_nothing_unread(bot):
     screen = bot.open("/autolf review 20")
     for _ in range(2):
         _, screen = answer_screen(bot.db, bot.maintainer, screen, answers)
-    assert "none of its group was approved" in screen.text
+    assert "no message was approved unread" in screen.text
     assert len(trained(bot)) == SAMPLE
 
 

@@ -73,7 +73,7 @@ def test_a_result_is_not_shown_again_after_an_erasure(bot, slack):
 def test_a_second_move_in_the_audit_keeps_its_undo(make_bot):
     bot = make_bot({**PLENTY, "greet": [*PLENTY["greet"], STRAY]})
     moved = press_twice(bot, audited(bot), "Move to refund")
-    assert "is now under refund" in moved.text
+    assert "is now under “Refund”" in moved.text
     assert "Undone" in press_twice(bot, moved, "Undo").text
     assert intents_by_text(bot)[STRAY] == "greet"
 
@@ -250,11 +250,11 @@ def test_a_broken_annotation_or_an_unknown_entity_is_refused_with_the_entities(m
 def test_a_dismissed_topic_comes_back_with_undo_and_later_from_its_list(bot):
     log(bot, [*BIKES, *KNOWN])
     dismissed = press_twice(bot, discovered(bot), "Dismiss")
-    assert "No possible new intent" in dismissed.text
+    assert "found no new topics" in dismissed.text
     press(bot, press_twice(bot, dismissed, "Undo"), "Dismiss")
     log(bot, MORE_BIKES)
     listing = discovered(bot)
-    assert "No possible new intent" in listing.text
+    assert "found no new topics" in listing.text
     assert press(bot, press(bot, listing, "Look"), "Bring it back").find_all("Name it")
     assert discovered(bot).find_all("Name it")
 

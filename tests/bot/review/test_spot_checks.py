@@ -46,7 +46,9 @@ def test_a_check_shows_no_guess_and_counts_only_while_its_answer_stands(make_bot
     blocks = screen.data["blocks"]
     start, end, *_ = (n for n, block in enumerate(blocks) if block["type"] == "header")
     shown = json.dumps(blocks[start:end], ensure_ascii=False)
-    assert not any(word in shown for word in ("✓", "primary", "Guess", "NLU", "Like", "%"))
+    assert not any(
+        word in shown for word in ("✓", "primary", "suggests", "guessed", "example", "%")
+    )
     for block in (block for block in blocks[start:end] if block["type"] == "actions"):
         labels = [
             e["text"]["text"]

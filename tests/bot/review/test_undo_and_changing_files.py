@@ -89,7 +89,7 @@ def test_undoing_a_take_back_restores_the_decisions_as_they_were(bot, slack):
 
     taken_back = press(bot, listing, "Take back all 2")
     approve(bot, {"b": "refund"})
-    assert "1 text was decided anew" in press(bot, taken_back, "Undo").text
+    assert "1 message was decided anew" in press(bot, taken_back, "Undo").text
     assert intents_by_text(bot)["b"] == "refund"
 
 

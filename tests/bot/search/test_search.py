@@ -149,7 +149,7 @@ def test_many_are_labelled_masked_and_one_undo_restores_everything(bot):
     assert "kim@corp.io" not in view.text
     after(bot, lambda view: view.press("Select this page"))
     view = label_as(bot, "late parcel", "New intent: late_parcel")
-    assert "Labelled 2 messages as late_parcel." in view.text
+    assert "Labelled 2 messages as “Late parcel”." in view.text
     added = {text: intent for text, intent in intents(bot).items() if text not in before}
     assert set(added.values()) == {"late_parcel"}
     assert len(added) == 2
@@ -179,7 +179,7 @@ def test_a_name_that_cannot_be_used_keeps_the_selection(bot):
     searched(bot, "parcel")
     after(bot, lambda view: view.press("Select"))
     view = label_as(bot, "refund", "New intent: refund")
-    assert "refund goes on as repay" in view.text
+    assert "refund is a former name of repay" in view.text
     assert "1 selected" in view.text
 
 
@@ -187,7 +187,7 @@ def test_a_label_supersedes_a_decision_and_undo_brings_that_back(bot):
     bot.ask("my parcel is late")
     searched(bot, "parcel")
     after(bot, lambda view: view.press("Select"))
-    assert "Fits no intent" in label_as(bot, "", "Fits no intent").text
+    assert "said that it fits no intent" in label_as(bot, "", "Fits no intent").text
     after(bot, lambda view: view.press("Select"))
     label_as(bot, "", "refund")
     assert intents(bot)["my parcel is late"] == "refund"

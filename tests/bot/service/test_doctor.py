@@ -74,7 +74,7 @@ def test_scopes_channels_and_maintainers(install, slack):
     install(slack={"channels": ["CSALES", "CTYPO", "CBOARD"], "maintainers": []})
     remedies = {
         "Maintainers": "put member ids",
-        "Scopes": "files:write not granted",
+        "Permissions in Slack": "the app lacks files:write",
         "Channel CSALES": "/invite @autolf",
         "Channel CTYPO": "check its id",
         "Channel CBOARD": "groups:history",
@@ -117,7 +117,7 @@ def test_the_database_the_disk_the_jobs_and_a_damaged_model(install, monkeypatch
     found = faults()
     assert "chmod go=" in found["Database"]
     assert "make room" in found["Disk"]
-    assert "label (out of luck)" in found["Jobs"]
+    assert "preparing the review failed (out of luck)" in found["Background work"]
     assert "Model" not in found and model.read_bytes() != b"torn"
 
 

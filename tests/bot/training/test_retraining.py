@@ -111,7 +111,7 @@ def test_rollback_restores_the_model_and_holds_its_approvals_until_released(bot,
     assert (status["model"], status["held_back"]) == (first, 100)
     assert "have not changed" in bot.run("retrain")
 
-    bot.maintainer.wait_message("Held back").press("Release them")
+    bot.maintainer.wait_message("are held back").press("Release them")
     assert "100 examples added" in bot.run("retrain")
 
 

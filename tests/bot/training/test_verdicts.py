@@ -59,14 +59,14 @@ def test_the_report_names_people_and_keeps_messages_behind_a_button(bot):
     assert retrain(bot) == ("deployed", True)
     report = bot.maintainer.wait_message("Deployed.")
     assert f"Approved by {bot.maintainer.name}." in report.text
-    assert "1 new intent: badge" in report.text
+    assert "1 new intent: “Badge”" in report.text
     assert "Next step: There is nothing to do." in report.text
     assert bot.maintainer.id not in report.text
     assert not [text for text in TRUTH if text in json.dumps(report.data)]
 
     report.press("See the messages that change")
     shown = bot.maintainer.wait_modal().text
-    assert shown.count("Now taken as") == 3
+    assert shown.count("The new model takes it for") == 3
     assert [text for text in BADGE[6:] if text in shown]
 
 

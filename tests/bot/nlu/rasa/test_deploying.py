@@ -29,7 +29,7 @@ def test_a_file_that_the_server_cannot_see_is_named(connect, server, project, ne
     nlu = connect(server=server.url, deploy="swap", models_on_server="/app/models")
     deployment = nlu.deploy(new)
     assert not deployment.serving
-    assert "/app/models/autolf-new.tar.gz, and the old model still serves" in deployment.detail
+    assert "/app/models/autolf-new.tar.gz, and the old model stays live" in deployment.detail
     assert not list((project / "models").iterdir())
 
 

@@ -48,7 +48,7 @@ def test_the_line_goes_and_a_model_without_it_serves_that_has_learnt_nothing_new
     )
     commit(project)
     assert jobs.Unlearn.is_requested(bot.db)
-    assert "now serves in place of" in run_now(bot.workspace, jobs.Unlearn())
+    assert "A new model is live" in run_now(bot.workspace, jobs.Unlearn())
     assert learnt(bot, server.model_id) == before - {ROOM.text}
     assert not (bot.workspace.folder / old.path).exists()
     assert models.latest(bot.db, "retired").id == earlier.id

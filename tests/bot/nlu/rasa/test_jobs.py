@@ -123,7 +123,7 @@ def test_a_model_that_people_deployed_meanwhile_is_not_replaced(start, project, 
     bot.run("retrain")
     server.model_id = model_file(project / "models/hotfix.tar.gz", "hotfix").id
     press(bot, "not deployed", "Deploy it")
-    bot.maintainer.wait_message("no longer on offer")
+    bot.maintainer.wait_message("no longer waits to be deployed")
     assert server.swaps == []
 
 
@@ -134,7 +134,7 @@ def test_a_failed_swap_changes_no_file_and_can_be_tried_again(start, project, se
     assert bot.run("retrain").startswith("Not deployed.")
     assert (len(server.swaps), changed_lines(project)) == (1, [])
     server.on_swap = server.load
-    press(bot, "the old model still serves", "Try again")
+    press(bot, "the old model stays live", "Try again")
     assert changed_lines(project) == [f"+{ROOM.text}"]
 
 
@@ -157,7 +157,7 @@ def test_an_offered_model_can_be_taken_back_and_its_approvals_released(start, pr
     assert changed_lines(project) == [f"+{ROOM.text}"]
     press(bot, "left to you", "Roll back")
     assert (changed_lines(project), models.latest(bot.db, "offered")) == ([], None)
-    press(bot, "Held back", "Release them")
+    press(bot, "held back. No model", "Release them")
     bot.run("retrain")
     assert changed_lines(project) == [f"+{ROOM.text}"]
     assert server.swaps == []
@@ -256,7 +256,7 @@ def test_a_rollback_unmakes_the_moves_and_removals_of_that_week_alone(start, pro
     correct(bot.db, key_of("hello"), "greet", REMOVE, None, "U1")
     bot.run("retrain")
     week_two = set(bot.workspace.nlu.read_project().examples)
-    assert "releases them: 2 decisions" in autolf("rollback").stdout
+    assert "2 decisions are held back" in autolf("rollback").stdout
     assert set(bot.workspace.nlu.read_project().examples) == week_one != week_two
     assert "have not changed" in bot.run("retrain")
     decisions.release_held(bot.db)
