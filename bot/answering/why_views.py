@@ -73,7 +73,7 @@ def why_view(found: Explanation) -> Block:
         blocks.append(kit.note("The review learns from each save. Replies follow at a retraining."))
         blocks += intent_links(intent for intent, _ in suggested.label.likeliest)
     else:
-        blocks.append(kit.section("It has no examples to learn from yet."))
+        blocks.append(kit.section("It is still learning, or has no examples to learn from yet."))
     return kit.modal(TITLE, [*blocks, kit.DIVIDER, kit.note("This text was not logged.")])
 
 
