@@ -12,7 +12,7 @@ from sklearn.metrics import average_precision_score
 from torch import nn
 
 from labeling.dialogs.messages import Dialog
-from labeling.dialogs.probe import middle_layers
+from labeling.encoder.layers import middle_layers
 from labeling.models.folds import assign_folds
 from labeling.models.linear import fit_logistic
 from labeling.text.cleanup import clean

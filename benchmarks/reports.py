@@ -1,8 +1,6 @@
-"""Finding bug reports in dialogs and drafting them. `--rebuild` fits the shipped weights."""
+"""Finding bug reports in developers' chat, as `autolf reports --train` does."""
 
 import re
-import resource
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,17 +9,18 @@ from pathlib import Path
 import click
 import numpy as np
 
-from labeling.dialogs import HIGH_CONFIDENCE, detect, parts
-from labeling.dialogs.draft import draft_reports, worth_reading
-from labeling.dialogs.messages import Dialog, split_dialogs
+from labeling.dialogs import detect
+from labeling.dialogs.evidence import describe, gather
+from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import Block, Probe
-from labeling.dialogs.untangle.model import Untangler
 from labeling.encoder import load_encoder
+from labeling.encoder.english import english_encoder
+from labeling.encoder.layers import MemoLayers
 from labeling.models.folds import out_of_fold
+from labeling.patterns.feedback import FeedbackModel
 from labeling.text.cleanup import ISSUE, clean
-from storage.formats.chat import read_labelled_dialogs, read_logs
+from storage.formats.chat import read_labelled_dialogs
 from storage.formats.rows import read_rows
-from storage.formats.slack_markup import plain_text
 
 Predict = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -85,27 +84,32 @@ def detection(path: Path, with_network: bool) -> None:
 
         return predict
 
+    def blocks_of(some: Sequence[Dialog]) -> dict[str, Block]:
+        return describe(gather(some, feedback))
+
+    feedback = replace(FeedbackModel.load(), encoder=MemoLayers(english_encoder()))
     names = np.unique(projects)
     print("detection, leaving one project out:", *names)
-    full = detect.describe(dialogs)
+    full = blocks_of(dialogs)
     chances = show("detector", probe(full))
     for low, high in ((0, 0.2), (0.2, detect.BUG), (detect.BUG, 0.8), (0.8, 1.1)):
         band = (chances >= low) & (chances < high)
         print(f"    {band.sum()} said {chances[band].mean():.2f}; bugs {is_bug[band].mean():.2f}")
 
     unlink = partial(re.sub, r"\S+", lambda word: "" if ISSUE in clean(word[0]) else word[0])
-    no_issue = detect.describe(rewritten(dialogs, unlink))
+    no_issue = blocks_of(rewritten(dialogs, unlink))
     show("issue links removed from the test dialogs", probe(full, test=no_issue))
     show("issue links removed everywhere", probe(no_issue))
     flat = [[replace(m, reply_to=()) for m in dialog] for dialog in dialogs]
-    show("no reply graph", probe(detect.describe(flat)))
+    show("no reply graph", probe(blocks_of(flat)))
     show(
         "no graph, no roles",
-        probe(detect.describe([[replace(m, author="") for m in d] for d in flat])),
+        probe(blocks_of([[replace(m, author="") for m in d] for d in flat])),
     )
+    show("no sentence scores", probe({k: block for k, block in full.items() if k != "faults"}))
     show("no cues", probe({name: block for name, block in full.items() if "cues" not in name}))
     show("cues alone", probe({name: block for name, block in full.items() if "cues" in name}))
-    show("with mutated copies", probe(full, detect.describe(rewritten(dialogs, mutator(dialogs)))))
+    show("with mutated copies", probe(full, blocks_of(rewritten(dialogs, mutator(dialogs)))))
     if with_network:
         from benchmarks.graph_network import fit_and_predict, graphs_of
 
@@ -115,45 +119,11 @@ def detection(path: Path, with_network: bool) -> None:
         show("network without graph, focal loss", partial(network, with_graph=False, focus=2))
 
 
-def replay(path: Path, shown: int) -> None:
-    start = time.process_time()
-    ((_, written),) = read_logs(path)
-    names = {message.author: message.author for message in written}
-    messages = [replace(m, text=plain_text(m.text, names=names, keep_code=True)) for m in written]
-    dialogs = [dialog for _, dialog in split_dialogs(messages, Untangler.load().parents(messages))]
-    chances = detect.Detector.load().probabilities(dialogs)
-    bugs = np.flatnonzero(chances >= detect.BUG)
-    drafts = zip(
-        chances[bugs], draft_reports([dialogs[i] for i in bugs], parts.Sorter.load()), strict=True
-    )
-    kept = [(chance, draft) for chance, draft in drafts if worth_reading(chance, draft)]
-    print(
-        f"replay: {len(messages)} messages, {len(dialogs)} dialogs, {len(kept)} drafts, "
-        f"{sum(chance >= HIGH_CONFIDENCE for chance, _ in kept)} of high confidence; "
-        f"{time.process_time() - start:.0f} CPU-seconds, "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB at most"
-    )
-    for at in np.random.default_rng(0).permutation(len(kept))[:shown]:
-        print(f"{kept[at][0]:.2f} {kept[at][1]}")
-
-
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
-@click.option(
-    "--rebuild", is_flag=True, help="Fit on all labelled data, replace the weights, stop."
-)
-@click.option("--only", type=click.Choice(["replay", "detection"]))
 @click.option("--network", is_flag=True, help="Also train the paper's graph network.")
-@click.option("--show", default=0, help="Print this many of the replay's drafts.")
-def main(data: Path, rebuild: bool, only: str | None, network: bool, show: int) -> None:
-    dialogs = data / "chat/buglistener/dialogs.jsonl"
-    if rebuild:
-        detect.Detector.fit(*read_labelled_dialogs(dialogs)).save(detect.Detector.SHIPPED)
-        return
-    if only in (None, "replay"):
-        replay(data / "chat/slack_replay/racket-general.jsonl", show)
-    if only in (None, "detection"):
-        detection(dialogs, network)
+def main(data: Path, network: bool) -> None:
+    detection(data / "chat/buglistener/dialogs.jsonl", network)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,7 +15,10 @@ _COLUMNS = (
     "steps",
     "description",
     "environment",
+    "is_request",
+    "group",
 )
+_BATCH = 200
 
 
 @click.command()
@@ -37,19 +41,25 @@ _COLUMNS = (
 def command(
     dialogs: Path, train: Path | None, sentences: Path | None, output: Path | None, seed: int
 ) -> None:
-    """Find the bug reports in a file of dialogs, and draft them.
+    """Find the bug reports and requests in a file of dialogs, and draft the reports.
 
-    Each row of DIALOGS has id and messages. Whoever wrote a dialog's first message counts as the
-    reporter. You get a row for each, with is_bug, confidence, a title, and its sentences sorted
-    into the parts of a report.
+    Each row of DIALOGS has id and messages. Whoever tells of the fault counts as the reporter.
+    You get a row for each, with is_bug, confidence, a title, its sentences sorted into the parts
+    of a report, is_request, and a group that is equal for requests for the same thing.
 
     \b
     Example:
       autolf reports dialogs.jsonl
     """
+    from labeling.batches import batched
     from labeling.dialogs.detect import BUG, Detector
-    from labeling.dialogs.draft import draft_reports
+    from labeling.dialogs.draft import Draft, draft_reports
+    from labeling.dialogs.findings import Findings
     from labeling.dialogs.parts import Sorter
+    from labeling.encoder.english import english_encoder
+    from labeling.encoder.layers import MemoLayers
+    from labeling.patterns.grouping import group_by_meaning
+    from labeling.progress import track
     from storage.formats.chat import read_dialogs, read_labelled_dialogs, read_sentences
     from storage.formats.output import check_output, write_rows
 
@@ -60,18 +70,27 @@ def command(
     detector = Detector.fit(*labelled_dialogs, seed) if labelled_dialogs else Detector.load()
     sorter = Sorter.fit(*labelled_sentences, seed) if labelled_sentences else Sorter.load()
 
-    talks = [dialog for _, dialog in named]
-    chances = detector.probabilities(talks).round(4).tolist()
+    encoder = english_encoder()
+    read: list[tuple[Findings, Draft]] = []
+    for batch in batched(track([dialog for _, dialog in named], "Reading"), _BATCH):
+        # Both models read the same sentences, and encoding them is most of the work.
+        layers = MemoLayers(encoder)
+        found = detector.reading_through(layers).find(batch)
+        starts = [each.bug.position for each in found]
+        drafts = draft_reports(batch, replace(sorter, encoder=layers), starts)
+        read += zip(found, drafts, strict=True)
+    asked = [each.request.sentence for each, _ in read if each.requests]
+    groups = iter(group_by_meaning(asked, encoder))
     rows = (
         {
             "id": name,
-            "is_bug": chance >= BUG,
-            "confidence": chance,
+            "is_bug": each.bug.probability >= BUG,
+            "confidence": round(each.bug.probability, 4),
             "title": draft.title,
             **draft.parts,
+            "is_request": bool(each.requests),
+            "group": next(groups) if each.requests else None,
         }
-        for (name, _), chance, draft in zip(
-            named, chances, draft_reports(talks, sorter), strict=True
-        )
+        for (name, _), (each, draft) in zip(named, read, strict=True)
     )
     write_rows(rows, output, _COLUMNS)

@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
 from labeling.dialogs.findings import Finding
 from labeling.encoder import Encoder
-from labeling.text.cleanup import clean
-
-_UNRELATED = 0.3
-_STRENGTH = 5.0
+from labeling.patterns.learning import reweighed
 
 
 @dataclass(frozen=True)
@@ -22,14 +18,8 @@ class Decisions:
     dismissed: Sequence[str]
 
     def reweigh(self, findings: Sequence[Finding], encoder: Encoder) -> list[Finding]:
-        """The findings, less likely where they are like the dismissed and unlike the filed."""
-        if not (findings and self.dismissed):
-            return list(findings)
-        vectors = encoder.encode([clean(finding.sentence) for finding in findings])
-        filed, dismissed = (
-            (vectors @ encoder.encode([clean(s) for s in own]).T).max(axis=1, initial=_UNRELATED)
-            for own in (self.filed, self.dismissed)
-        )
-        before = special.logit([finding.probability for finding in findings])
-        after = special.expit(before + _STRENGTH * np.minimum(filed - dismissed, 0))
-        return [replace(f, probability=p) for f, p in zip(findings, after.tolist(), strict=True)]
+        """The findings, likelier where they are like the filed, and less so like the dismissed."""
+        before = np.array([each.probability for each in findings])
+        sentences = [each.sentence for each in findings]
+        after = reweighed(before, sentences, self.filed, self.dismissed, encoder).tolist()
+        return [replace(each, probability=p) for each, p in zip(findings, after, strict=True)]

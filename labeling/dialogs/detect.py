@@ -1,129 +1,123 @@
-"""Whether a dialog reports a bug, from what the reporter says and what they are told."""
+"""Whether a dialog reports a bug or asks for an improvement, and where.
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+Among colleagues, whoever says that something went wrong reports a bug. In a developers' help
+channel most such people have made a mistake of their own, and only the whole talk tells which.
+So the detector asks how technical the talk is, and blends the two ways of judging by that.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
+from scipy import special
 
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
-from labeling.dialogs.cues import cues
-from labeling.dialogs.findings import Finding, Findings
+from labeling.dialogs.evidence import Evidence, describe, gather
+from labeling.dialogs.findings import Findings
 from labeling.dialogs.messages import Dialog
-from labeling.dialogs.probe import Block, Probe, ProbeModel, middle_layers
-from labeling.encoder.int8 import Int8Encoder
-from labeling.patterns.feedback import KINDS, Sentences
-from labeling.patterns.requests import REQUEST, RequestDetector
+from labeling.dialogs.probe import Block, Probe
+from labeling.encoder import Encoder
+from labeling.encoder.layers import LayerEncoder
+from labeling.models import saved
+from labeling.models.linear import Linear
+from labeling.patterns.feedback import FeedbackModel
 from labeling.progress import track
-from labeling.text.cleanup import clean
-from labeling.text.sentences import split_sentences
 
 BUG = 0.4
-"""From this probability on, a text counts as a bug report. F1 peaks at about half its own value."""
+"""From this probability on, a text counts as a report or a request. F1 peaks at half its value."""
 
-# A long talk drifts to other things, and a long paste says little after its start.
-_MESSAGES_READ = 20
-_SENTENCES_A_MESSAGE = 15
 _BATCH = 200
+_KIND, _VERSION = "bug detector", 3
 
 
-class DialogSentence(NamedTuple):
-    text: str
-    """One sentence, cleaned."""
-    position: int
-    """Of its message in the dialog."""
-    by_reporter: bool
-    aside: bool
-    """Its message replies to discussants only."""
+@dataclass(frozen=True)
+class Blend:
+    technical: Probe
+    """Whether the reporter talks like someone in a developers' help channel."""
+    everyday: Probe
+    """Judges a dialog as a whole, as colleagues and reviewers mean it."""
+    linear: Linear
+
+    @staticmethod
+    def inputs(
+        blocks: dict[str, Block], talk: Probe, technical: Probe, everyday: Probe
+    ) -> np.ndarray:
+        """Each piece of evidence twice, weighed by how everyday and how technical the talk is."""
+        scores = [np.diff(probe.scores(list(blocks.values()))) for probe in (talk, everyday)]
+        pieces = np.hstack([blocks["faults"][0], *scores, np.ones_like(scores[0])])
+        shares = technical.probabilities([blocks["reporter"]])
+        return np.hstack([pieces * shares[:, :1], pieces * shares[:, 1:]])
 
 
-class Detector(ProbeModel):
-    KIND = "bug detector"
-    SHIPPED = WEIGHTS / "bugs.safetensors"
+@dataclass(frozen=True)
+class Detector:
+    feedback: FeedbackModel
+    talk: Probe
+    """Judges a dialog as a whole. The shipped one was fitted on developers' chat."""
+    blend: Blend | None = None
+    """None where `talk` was fitted on a user's own dialogs, and decides alone."""
+
+    SHIPPED: ClassVar[Path] = WEIGHTS / "bugs.safetensors"
 
     @classmethod
     def fit(cls, dialogs: Sequence[Dialog], is_bug: Sequence[bool], seed: int = 0) -> "Detector":
-        blocks = list(describe(dialogs).values())
-        return cls(Probe.fit(blocks, np.array(is_bug, dtype=int), 2, seed))
-
-    def probabilities(self, dialogs: Sequence[Dialog]) -> np.ndarray:
-        """A dialog in which the reporter says nothing has probability 0."""
-        chances = [np.empty(0)]
-        for batch in batched(track(dialogs, "Detecting"), _BATCH):
-            blocks = describe(batch, self.encoder)
-            speaks = ~np.isnan(blocks["reporter"][0][:, 0])
-            chances.append(self.probe.probabilities(list(blocks.values()))[:, 1] * speaks)
-        return np.concatenate(chances)
+        feedback = FeedbackModel.load()
+        blocks = describe(each for batch in _read(dialogs, feedback) for each in batch)
+        return cls(feedback, Probe.fit(list(blocks.values()), np.array(is_bug, dtype=int), 2, seed))
 
     def find(self, dialogs: Sequence[Dialog]) -> list[Findings]:
-        asking = RequestDetector.shipped(self.encoder)
-        found = []
-        for dialog, chance in zip(dialogs, self.probabilities(dialogs).tolist(), strict=True):
-            texts = ["" if message.system else message.text for message in dialog] or [""]
-            said = Sentences(texts)
-            scores = asking.model.linear.scores(said.features(asking.model.encoder))
-            row = scores[:, KINDS.index("defect")].argmax()
-            asks = [
-                Finding(request.confidence, at, request.sentence, request.matches)
-                for at, request in enumerate(asking.detect(texts))
-            ]
-            found.append(
-                Findings(
-                    Finding(chance, int(said.owners[row]), said.verbatim[row]),
-                    max(asks, key=lambda ask: ask.probability),
-                    tuple(ask for ask in asks if ask.probability >= REQUEST),
-                )
-            )
-        return found
+        return [found for batch in _read(dialogs, self.feedback) for found in self.judge(batch)]
+
+    def probabilities(self, dialogs: Sequence[Dialog]) -> np.ndarray:
+        """Of a bug. A dialog in which nobody says anything has probability 0."""
+        return np.array([found.bug.probability for found in self.find(dialogs)])
+
+    def judge(self, evidence: Sequence[Evidence]) -> list[Findings]:
+        blocks = describe(evidence)
+        if self.blend:
+            inputs = Blend.inputs(blocks, self.talk, self.blend.technical, self.blend.everyday)
+            chances = self.blend.linear.probabilities(inputs)[:, 1]
+        else:
+            chances = self.talk.probabilities(list(blocks.values()))[:, 1]
+        chances = chances * [any(each.prose) for each in evidence]
+        return list(map(_findings, evidence, chances.tolist()))
+
+    def reading_through(self, encoder: LayerEncoder) -> "Detector":
+        return replace(self, feedback=replace(self.feedback, encoder=encoder))
+
+    def save(self, path: Path) -> None:
+        arrays = self.talk.arrays("talk")
+        if self.blend:
+            arrays |= self.blend.technical.arrays("technical") | vars(self.blend.linear)
+            arrays |= self.blend.everyday.arrays("everyday")
+        saved.save(path, _KIND, _VERSION, {}, arrays)
+
+    @classmethod
+    def load(cls, path: Path | None = None, encoder: Encoder | None = None) -> "Detector":
+        _, arrays = saved.load(path or cls.SHIPPED, _KIND, _VERSION)
+        blend = None
+        if "weights" in arrays:
+            probes = Probe.of(arrays, "technical"), Probe.of(arrays, "everyday")
+            blend = Blend(*probes, Linear(arrays["weights"], arrays["bias"]))
+        return cls(FeedbackModel.load(encoder), Probe.of(arrays, "talk"), blend)
 
 
-def sentences_of(dialog: Dialog) -> list[DialogSentence]:
-    spoken = [(at, message) for at, message in enumerate(dialog) if not message.system]
-    by_reporter = {at for at, message in spoken if message.author == spoken[0][1].author}
-    return [
-        DialogSentence(
-            text, at, at in by_reporter, bool(m.reply_to) and by_reporter.isdisjoint(m.reply_to)
-        )
-        for at, m in spoken[:_MESSAGES_READ]
-        for text in map(clean, split_sentences(m.text)[:_SENTENCES_A_MESSAGE])
-        if text
-    ]
+def _read(dialogs: Sequence[Dialog], feedback: FeedbackModel) -> Iterator[list[Evidence]]:
+    return (gather(batch, feedback) for batch in batched(track(dialogs, "Detecting"), _BATCH))
 
 
-def describe(dialogs: Sequence[Dialog], encoder: Int8Encoder | None = None) -> dict[str, Block]:
-    talks = EncodedDialogs([sentences_of(dialog) for dialog in dialogs], encoder)
-    reporter, others = talks.cues(lambda s: s.by_reporter), talks.cues(lambda s: not s.by_reporter)
-    return {
-        "reporter": (talks.mean(lambda s: s.by_reporter), 1),
-        "answers": (talks.mean(lambda s: not s.by_reporter and not s.aside), 0.7),
-        "extremes": (talks.extremes(), 2),
-        "cues": (reporter + others > 0, 0.7),
-        "reporter's cues": (np.log1p(reporter), 0.35),
-        "discussants' cues": (np.log1p(others), 0.2),
-    }
-
-
-class EncodedDialogs:
-    """Dialogs' sentences with their vectors. Each method gives a row for each dialog."""
-
-    def __init__(self, talks: Sequence[list[DialogSentence]], encoder: Int8Encoder | None) -> None:
-        self.talks = talks
-        vectors = middle_layers([each.text for talk in talks for each in talk], encoder)
-        self.vectors = np.split(vectors, np.cumsum([len(talk) for talk in talks])[:-1])
-        self._nothing = np.full(vectors.shape[1], np.nan, dtype=np.float32)
-
-    def mean(self, wanted: Callable[[DialogSentence], bool]) -> np.ndarray:
-        """Longer sentences count for more, up to a point."""
-        means = []
-        for talk, vectors in zip(self.talks, self.vectors, strict=True):
-            weights = np.array([wanted(s) * min(len(s.text.split()), 20) for s in talk], dtype="f4")
-            means.append(weights @ vectors / weights.sum() if weights.any() else self._nothing)
-        return np.array(means)
-
-    def extremes(self) -> np.ndarray:
-        """One telling sentence is enough, and a mean would drown it."""
-        present = (vectors if len(vectors) else self._nothing[None] for vectors in self.vectors)
-        return np.array([np.concatenate([v.max(axis=0), v.min(axis=0)]) for v in present])
-
-    def cues(self, wanted: Callable[[DialogSentence], bool]) -> np.ndarray:
-        return np.array([cues(" ".join(s.text for s in talk if wanted(s))) for talk in self.talks])
+def _findings(evidence: Evidence, chance: float) -> Findings:
+    asks = special.expit(evidence.of_messages("request"))
+    likeliest = int(asks.argmax())
+    return Findings(
+        evidence.finding("defect", evidence.report, chance),
+        evidence.finding("request", likeliest, float(asks[likeliest])),
+        tuple(
+            evidence.finding("request", at, ask)
+            for at, ask in enumerate(asks.tolist())
+            if ask >= BUG
+        ),
+    )

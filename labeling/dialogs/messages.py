@@ -18,7 +18,7 @@ class Message:
 
 
 Dialog = Sequence[Message]
-"""One conversation in order. Whoever wrote its first message is the reporter."""
+"""One conversation in order."""
 
 
 def conversations(count: int, links: Iterable[Sequence[int]]) -> list[list[int]]:

@@ -15,10 +15,10 @@ from scipy import sparse
 from labeling.batches import batched
 from labeling.dialogs import WEIGHTS
 from labeling.dialogs.context import in_context
-from labeling.dialogs.probe import Probe, middle_layers
+from labeling.dialogs.probe import Probe
 from labeling.dialogs.statements import Statement
 from labeling.encoder.english import english_encoder
-from labeling.encoder.int8 import Int8Encoder
+from labeling.encoder.layers import LayerEncoder, middle_layers
 from labeling.models import saved
 from labeling.models.linear import Linear, softmax
 from labeling.text.cleanup import clean
@@ -56,7 +56,7 @@ class Sorter:
     centre: np.ndarray
     wording: Linear
     context: Linear
-    encoder: Int8Encoder | None = None
+    encoder: LayerEncoder | None = None
     own_parts: Probe | None = None
     """A user's own model. It chooses the part, and the shipped ones only whose words count."""
 
@@ -102,13 +102,13 @@ class Sorter:
         saved.save(path, _KIND, _VERSION, {}, arrays)
 
     @classmethod
-    def load(cls, encoder: Int8Encoder | None = None) -> "Sorter":
+    def load(cls, encoder: LayerEncoder | None = None) -> "Sorter":
         _, arrays = saved.load(cls.SHIPPED, _KIND, _VERSION)
         wording, context = (Linear(arrays[n], arrays[f"{n} bias"]) for n in ("wording", "context"))
         return cls(arrays["centre"], wording, context, encoder)
 
 
-def vectors_of(cleaned: Sequence[str], encoder: Int8Encoder | None = None) -> np.ndarray:
+def vectors_of(cleaned: Sequence[str], encoder: LayerEncoder | None = None) -> np.ndarray:
     """From the encoder's earlier layers, which keep tense and mood."""
     texts = [text[:_CHARACTERS_READ] for text in cleaned]
     return (encoder or english_encoder()).encode_layers(texts)[:, _LAYERS].reshape(len(texts), -1)

@@ -1,38 +1,19 @@
-"""A small classifier on what the encoder's middle layers make of a sentence.
+"""A small classifier on groups of features, such as what the encoder makes of a sentence."""
 
-The encoder's last layer is trained to keep a sentence's topic and forget its form. Whether someone
-tells of a failure, states a goal or asks a question lies in the form, which the middle layers keep.
-"""
-
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import ClassVar, Self
 
 import numpy as np
 
-from labeling.encoder.english import english_encoder
-from labeling.encoder.int8 import Int8Encoder
-from labeling.models import saved
 from labeling.models.folds import assign_folds, out_of_fold
-from labeling.models.linear import Linear, fit_logistic, fit_ridge
+from labeling.models.linear import Linear, fit_logistic, fit_ridge, softmax
 from labeling.text.vectors import unit_length
 
 Block = tuple[np.ndarray, float]
 """A group of features (rows, columns), and its weight. NaN stands for nothing to measure."""
 
-_MIDDLE_LAYERS = (2, 3, 4)
-_CHARACTERS_READ = 400
 _PENALTY = 0.75
 _VERSION = 2
-
-
-def middle_layers(cleaned: Sequence[str], encoder: Int8Encoder | None = None) -> np.ndarray:
-    """(sentences, features)"""
-    layers = (encoder or english_encoder()).encode_layers(
-        [text[:_CHARACTERS_READ] for text in cleaned]
-    )
-    return np.hstack([layers[:, number] for number in _MIDDLE_LAYERS])
 
 
 @dataclass(frozen=True)
@@ -71,29 +52,19 @@ class Probe:
 
     def probabilities(self, blocks: Sequence[Block]) -> np.ndarray:
         """(rows, classes)"""
-        return self.linear.probabilities(_standardize(blocks, self.centre, self.scale))
+        return softmax(self.scores(blocks))
 
+    def scores(self, blocks: Sequence[Block]) -> np.ndarray:
+        return self.linear.scores(_standardize(blocks, self.centre, self.scale))
 
-@dataclass(frozen=True)
-class ProbeModel:
-    """A probe that autolf ships, with the encoder that it reads through."""
-
-    probe: Probe
-    encoder: Int8Encoder | None = None
-
-    KIND: ClassVar[str]
-    SHIPPED: ClassVar[Path]
-
-    def save(self, path: Path) -> None:
-        probe = self.probe
-        arrays = {"centre": probe.centre, "scale": probe.scale, **vars(probe.linear)}
-        saved.save(path, self.KIND, _VERSION, {}, arrays)
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        own = {"centre": self.centre, "scale": self.scale, **vars(self.linear)}
+        return {f"{name} {key}": array.astype(np.float32) for key, array in own.items()}
 
     @classmethod
-    def load(cls, path: Path | None = None, encoder: Int8Encoder | None = None) -> Self:
-        _, arrays = saved.load(path or cls.SHIPPED, cls.KIND, _VERSION)
-        linear = Linear(arrays["weights"], arrays["bias"])
-        return cls(Probe(arrays["centre"], arrays["scale"], linear), encoder)
+    def of(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Probe":
+        linear = Linear(arrays[f"{name} weights"], arrays[f"{name} bias"])
+        return cls(arrays[f"{name} centre"], arrays[f"{name} scale"], linear)
 
 
 def _spread(block: Block) -> tuple[np.ndarray, np.ndarray]:

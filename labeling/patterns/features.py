@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse, special
 
 from labeling.encoder import DEFAULT_ENCODER, INT8, Encoder, MemoEncoder, encoder_for, load_encoder
-from labeling.patterns.feedback import FeedbackModel, Sentences
+from labeling.patterns.feedback import KINDS, FeedbackModel, Sentences
 from labeling.text import hashing
 from labeling.text.cleanup import clean
 
@@ -79,7 +79,7 @@ class Features:
         of_texts = self._blocks([clean(text) for text in texts])
         of_sentences = self._blocks(sentences.prose)
         if feedback := self.models.feedback:
-            chances = special.expit(feedback.linear.scores(sentences.features(feedback.encoder)))
+            chances = special.expit(feedback.scores(sentences)[:, : len(KINDS)])
             said = np.hstack([chances, sentences.cue_features])
             of_sentences.append(said)
             of_texts.append(sentences.highest(said))

@@ -1,7 +1,6 @@
 """The shipped model of English feedback: does a sentence ask for something, or report a fault?
 
-It reads one sentence alone. The bug detector weighs a whole dialog with its replies, and triage
-learns a project's own line between bugs and wishes, so none of the three can stand in for another.
+It reads one sentence alone. The bug detector weighs its scores against the rest of the dialog.
 """
 
 from collections.abc import Sequence
@@ -13,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from labeling.encoder import Encoder
-from labeling.encoder.english import english_encoder, is_default
+from labeling.encoder.english import english_encoder
+from labeling.encoder.layers import LayerEncoder, middle_layers
 from labeling.models import saved
 from labeling.models.linear import Linear
 from labeling.patterns.corpus import match
@@ -24,11 +24,16 @@ from labeling.text.cleanup import clean
 from labeling.text.sentences import split_sentences
 
 KINDS = ("request", "defect")
+SIGNS = (*KINDS, "retraction")
+"""A retraction says that what looked like a fault was none: "oh, I had a filter on"."""
+NEVER = -50.0
+"""Log-odds that stand for a probability of 0."""
 SHIPPED = Path(__file__).with_name("shipped")
 WEIGHTS = SHIPPED / "feedback.safetensors"
 
 _BUCKETS = 2**14
-_KIND, _VERSION = "feedback model", 1
+_WEIGHT_OF_WORDS = 0.7
+_KIND, _VERSION = "feedback model", 2
 
 
 @cache
@@ -59,11 +64,6 @@ class Sentences:
         together = np.column_stack([flags.any(axis=1) for flags in each])
         return np.hstack([0.25 * np.hstack(each), 0.3 * together], dtype=np.float32)
 
-    def features(self, encoder: Encoder) -> sparse.csr_array:
-        """What the feedback model reads."""
-        words = hashing.tf_idf(hashing.count_phrases(self.prose, _BUCKETS))
-        return hashing.join_columns([words, encoder.encode(self.prose), self.cue_features])
-
     @cached_property
     def prose(self) -> list[str]:
         return [clean(sentence) for sentence in self.verbatim]
@@ -72,6 +72,10 @@ class Sentences:
         """For each text, the highest of its sentences' values."""
         return np.maximum.reduceat(values, self.starts)
 
+    def pooled(self, scores: np.ndarray) -> np.ndarray:
+        """For each text, the log-odds that any of its sentences is one: their odds add up."""
+        return np.logaddexp.reduceat(scores, self.starts)
+
     def best(self, scores: np.ndarray) -> np.ndarray:
         """For each text, the row of its sentence with the highest score."""
         return self.starts + [part.argmax() for part in np.split(scores, self.starts[1:])]
@@ -79,21 +83,42 @@ class Sentences:
 
 @dataclass(frozen=True)
 class FeedbackModel:
-    encoder: Encoder
+    encoder: LayerEncoder
+    centre: np.ndarray
+    scale: np.ndarray
     linear: Linear
-    """The log-odds of each of KINDS."""
-    ordinary: np.ndarray
-    """(features,) the mean sentence of a help channel."""
+    """The log-odds of each of SIGNS."""
+
+    def features(
+        self, sentences: Sentences, layers: np.ndarray
+    ) -> tuple[np.ndarray, sparse.csr_array]:
+        """The vectors with the patterns that fired, and the words."""
+        vectors = (layers - self.centre) * self.scale
+        words = hashing.tf_idf(hashing.count_phrases(sentences.prose, _BUCKETS))
+        return np.hstack([vectors, sentences.cue_features]), _WEIGHT_OF_WORDS * words
+
+    def scores(self, sentences: Sentences, layers: np.ndarray | None = None) -> np.ndarray:
+        """(sentences, SIGNS) log-odds. A sentence with no prose is a sign of nothing."""
+        if layers is None:
+            layers = middle_layers(sentences.prose, self.encoder)
+        dense, words = self.features(sentences, layers)
+        of_dense, of_words = np.split(self.linear.weights, [dense.shape[1]])
+        scores = dense @ of_dense + words @ of_words + self.linear.bias
+        scores[[not prose for prose in sentences.prose]] = NEVER
+        return scores
 
     def save(self, path: Path) -> None:
-        arrays = {"weights": self.linear.weights, "bias": self.linear.bias, "mean": self.ordinary}
+        arrays = {"centre": self.centre, "scale": self.scale, **vars(self.linear)}
         saved.save(path, _KIND, _VERSION, {}, {k: v.astype(np.float16) for k, v in arrays.items()})
 
     @classmethod
     def load(cls, encoder: Encoder | None = None) -> "FeedbackModel":
         """The weights belong to the default encoder, so `encoder` is used only if it is that."""
-        if encoder is None or not is_default(encoder):
-            encoder = english_encoder()
-        arrays = saved.load(WEIGHTS, _KIND, _VERSION)[1]
-        weights, bias, mean = (arrays[k].astype(np.float32) for k in ("weights", "bias", "mean"))
-        return cls(encoder, Linear(weights, bias), mean)
+        arrays = {k: v.astype("f4") for k, v in saved.load(WEIGHTS, _KIND, _VERSION)[1].items()}
+        linear = Linear(arrays["weights"], arrays["bias"])
+        return cls(
+            english_encoder(encoder.name if encoder else None),
+            arrays["centre"],
+            arrays["scale"],
+            linear,
+        )

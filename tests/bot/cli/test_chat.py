@@ -40,6 +40,7 @@ def test_an_empty_and_a_very_long_dialog_get_rows(tmp_path):
     path = write_jsonl(tmp_path / "d.jsonl", [{"messages": []}, {"messages": long}])
     empty, full = rows_from("reports", path)
     parts = {"observed": [], "expected": [], "steps": [], "description": [], "environment": []}
+    assert (empty.pop("is_request"), empty.pop("group")) == (False, None)
     assert empty == {"id": 0, "is_bug": False, "confidence": 0, "title": "", **parts}
     assert {m["text"] for m in long[::2]} <= {text for part in parts for text in full[part]}
 

@@ -22,7 +22,8 @@ def test_the_telling_message_and_sentence_are_named(detector):
 
 
 def test_findings_like_the_dismissed_become_unlikely(encoder):
-    decisions = Decisions(["the export crashes"], ["the VPN keeps dropping", "VPN is down again"])
+    dismissed = ["the VPN keeps dropping", "VPN is down again", "I can't connect to the VPN"]
+    decisions = Decisions(["the export crashes"], dismissed)
     later = [Finding(0.8, 0, "my VPN disconnects every hour"), Finding(0.8, 0, "search is empty")]
     like, unlike = decisions.reweigh(later, encoder)
     assert like.probability < 0.55 < 0.75 < unlike.probability

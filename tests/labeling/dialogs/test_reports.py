@@ -1,11 +1,12 @@
 import pytest
 
 from labeling.dialogs import HIGH_CONFIDENCE, WEIGHTS
-from labeling.dialogs.detect import BUG, Detector, sentences_of
+from labeling.dialogs.detect import BUG, Detector
 from labeling.dialogs.draft import (
     draft_reports,
     worth_reading,
 )
+from labeling.dialogs.evidence import describe, gather
 from labeling.dialogs.messages import Message
 from labeling.dialogs.parts import Sorter
 from labeling.text.cleanup import clean
@@ -45,14 +46,16 @@ def test_a_dialog_scores_the_same_in_any_company(detector):
     assert detector.probabilities([[], REPORT, QUESTION])[2] == pytest.approx(alone, abs=1e-6)
 
 
-def test_a_reporter_who_says_nothing_reports_no_bug(detector):
-    silent = [Message("ana", " "), REPORT[3]]
+def test_a_dialog_in_which_nobody_speaks_reports_no_bug(detector):
+    silent = [Message("ana", " "), Message(None, "The export crashes.", system=True)]
     assert detector.probabilities([[], silent]).tolist() == [0, 0]
 
 
-def test_talk_between_discussants_is_an_aside():
-    dialog = [*QUESTION, Message("dov", "Which guide?", reply_to=(1,))]
-    assert [said.text for said in sentences_of(dialog) if said.aside] == ["which guide?"]
+def test_talk_between_discussants_is_no_answer_to_the_reporter(detector):
+    aside, answer = ([*REPORT, Message("dov", "Which one?", reply_to=(to,))] for to in (3, 4))
+    answers, _ = describe(gather([REPORT, aside, answer], detector.feedback))["answers"]
+    assert answers[1] == pytest.approx(answers[0], abs=1e-5)
+    assert answers[2] != pytest.approx(answers[0], abs=1e-5)
 
 
 def test_talk_about_a_bug_that_nobody_describes_is_not_shown(sorter):

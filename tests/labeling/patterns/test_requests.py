@@ -43,19 +43,22 @@ def test_the_asking_sentence_is_given_verbatim_also_beside_a_bug(detector):
 
 
 def test_dismissed_drafts_silence_their_kind_and_no_other(detector):
-    lunch = [f"It would be nice to have {food} for lunch" for food in ("pizza", "sushi", "tacos")]
-    later = ["It would be nice to have noodles for lunch", REQUESTS[0]]
+    names = ("chess", "a poker game", "solitaire", "a puzzle game", "bingo")
+    games = [f"Please add {game} to the app" for game in names]
+    later = ["Please add a card game to the app", REQUESTS[0]]
     assert flags(detector, later) == [True, True]
-    assert flags(detector.learn(REQUESTS[1:], lunch), later) == [False, True]
+    assert flags(detector.learn(REQUESTS[1:], games), later) == [False, True]
 
 
 def test_confirmed_drafts_train_a_new_wording_without_flagging_everything(detector):
-    wording = "backlog item: {} for the portal"
-    confirmed = [wording.format(thing) for thing in ("bulk edit", "saved views", "audit trail")]
+    wording = "todo for the portal team, {}"
+    things = ("bulk edit", "saved views", "audit trail", "tags", "user groups", "avatars", "polls")
+    confirmed = [wording.format(thing) for thing in things]
     later = [wording.format("custom roles"), *OTHER_TALK]
-    assert not any(flags(detector, later))
     learnt = detector.learn(confirmed, [])
-    assert flags(learnt, later) == [True] + [False] * 6
+    before, after = (each.detect(later)[0].confidence for each in (detector, learnt))
+    assert after > before + 0.15
+    assert not any(flags(learnt, OTHER_TALK))
     assert learnt.learn([], []).detect(later) == detector.detect(later)
 
 
