@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from bot.workspace import Workspace
-from labeling.examples import Entity, TrainingData
+from labeling.examples import Entity, Example, TrainingData
 from storage.db import Database, examples
 from storage.db.facts import Fact
 from storage.db.review_batches import Item
@@ -68,6 +68,21 @@ def proposals(
     proposer, known = _proposer(db, version)
     entities = proposer.propose(text, intent if intent in known else _ANY_INTENT, predicted)
     return entities, sorted(set(proposer.usually_annotated(intent)) - {e.entity for e in entities})
+
+
+def beyond_doubt(
+    db: Database, text: str, intent: str, predicted: tuple[Entity, ...] = ()
+) -> tuple[Entity, ...] | None:
+    """The annotations with which the text can be approved unread. None if a person must look."""
+    version = _ENTITY_VERSION.get(db)
+    if version is None:
+        return ()
+    proposer, known = _proposer(db, version)
+    like = intent if intent in known else _ANY_INTENT
+    entities = proposer.propose(text, like)
+    if predicted and proposer.propose(text, like, predicted) != entities:
+        return None
+    return entities if proposer.leaves_no_doubt(Example(text, like, entities)) else None
 
 
 @lru_cache(maxsize=1)

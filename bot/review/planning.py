@@ -4,7 +4,7 @@ from bot import jobs
 from bot.intake.small_talk import is_mere_courtesy
 from bot.labeler import fitting
 from bot.review import spot_checking
-from bot.review.annotating import remember_definitions
+from bot.review.annotating import beyond_doubt, remember_definitions
 from bot.review.earlier_examples import offer_once
 from bot.review.saving import LABELLED_AFTER
 from bot.review.suggesting import (
@@ -18,9 +18,11 @@ from bot.slack.kit import count
 from bot.training import retrain
 from bot.training.masking import as_example, remember_vocabulary
 from bot.workspace import Workspace
+from labeling.intents import Label
 from labeling.intents.selection import Candidate, Group, plan_review
 from storage.db import decisions, groups, review_queue, suggestions
 from storage.db.groups import GroupText
+from storage.db.suggestions import OpenText
 
 
 def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
@@ -49,15 +51,7 @@ def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelle
         if not (text.skipped or is_mere_courtesy(db, text.text))
     ]
     candidates = [
-        Candidate(
-            text.text,
-            label,
-            text.asked,
-            text.nlu,
-            needs_reader=text.needs_context
-            or text.is_disputed
-            or bool(as_example(workspace, text.text).spans),
-        )
+        Candidate(text.text, label, text.asked, text.nlu, _needs_reader(workspace, text, label))
         for text, label in labelled
     ]
     read_since_sample = groups.read_since_last(db)
@@ -65,8 +59,9 @@ def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelle
         candidates,
         inputs.data.examples,
         workspace.encoder,
-        dismissed=[answer.text for answer in inputs.feedback.answers if answer.fits_no_intent],
+        answers=inputs.feedback.answers,
         read_since_sample=read_since_sample,
+        nlu_is_a_labeler=workspace.nlu.is_a_labeler,
     )
     readings = [
         (text, label)
@@ -79,6 +74,18 @@ def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelle
         sample_ended_meanwhile = groups.read_since_last(db) < read_since_sample
         if _make_room_for_a_group(workspace) and plan.group and not sample_ended_meanwhile:
             groups.open_group(db, _group_texts(workspace, plan.group, labelled))
+
+
+def _needs_reader(workspace: Workspace, text: OpenText, label: Label) -> bool:
+    if label.status != "sure" or text.needs_context or text.is_disputed:
+        return True
+    shown = as_example(workspace, text.text)
+    # The NLU's spans are positions in the text that it parsed.
+    predicted = text.nlu.entities * (shown.text == text.text)
+    return (
+        bool(shown.spans)
+        or beyond_doubt(workspace.db, shown.text, label.intent or "", predicted) is None
+    )
 
 
 def _make_room_for_a_group(workspace: Workspace) -> bool:

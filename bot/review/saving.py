@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 from bot import jobs
 from bot.review import spot_checking
+from bot.review.annotating import beyond_doubt, proposals
 from bot.review.former_names import refuse_former_name
 from bot.workspace import Workspace
 from labeling.errors import InputError
+from labeling.examples import Entity
 from labeling.intents.selection import Guess, judge_sample
 from storage.db import (
     Database,
@@ -23,6 +25,7 @@ from storage.db import (
 )
 from storage.db.decisions import APPROVE, DUPLICATE, Decision, RecordedDecision
 from storage.db.facts import Fact
+from storage.db.groups import Progress
 from storage.db.review_batches import Item, ReviewBatch
 from storage.db.values import key_of
 
@@ -162,13 +165,30 @@ def _judge(db: Database, group_id: int | None) -> tuple[str | None, list[Decisio
     judgement = judge_sample(
         [Guess(member.intent, member.confidence) for member in members],
         [Guess(text.intent, text.confidence) for text in group.sample],
-        [text.answer for text in group.sample],
+        [None if _is_annotated_otherwise(db, text) else text.answer for text in group.sample],
     )
     groups.close(db, group.id, judgement.outcome)
     return judgement.outcome, [
-        Decision("query", m.key, APPROVE, m.text, m.intent, (), m.intent, m.confidence, read=False)
+        Decision(
+            "query", m.key, APPROVE, m.text, m.intent, found, m.intent, m.confidence, read=False
+        )
         for m in (members[position] for position in judgement.approved)
+        # The training files may have changed since the group was drawn.
+        if (found := beyond_doubt(db, m.text, m.intent)) is not None
     ]
+
+
+def _is_annotated_otherwise(db: Database, text: Progress) -> bool:
+    """A sample tests its group's annotations too, so one that had to be corrected is a miss."""
+
+    def marked(entities: Iterable[Entity]) -> list[Entity]:
+        return [replace(entity, start=0, end=0) for entity in entities]  # an edit moves them
+
+    proposed = marked(proposals(db, text.text, text.intent)[0])
+    return text.answer == text.intent and any(
+        decision.action == APPROVE and decision.stands and marked(decision.entities) != proposed
+        for decision in decisions.about_query(db, text.key)
+    )
 
 
 def intent_name(typed: str, intents: Iterable[str]) -> str:

@@ -25,6 +25,9 @@ READS_A_CHECK = 5
 """At most one read in this many is a spot check."""
 SEED = Fact[int]("spot_check_seed", 0)
 
+_ENOUGH = 60
+"""So many give a useful figure. A check teaches the next model nothing, so then they thin out."""
+_READS_A_FURTHER_CHECK = 25
 _MOST_ON_A_SCREEN = 4
 _MOST_OWED = 60
 
@@ -36,8 +39,8 @@ _SHOWN = Fact[int]("spot_checks_shown", 0)
 def mixed_in(workspace: Workspace, maintainer: str, items: Sequence[Item], size: int) -> list[Item]:
     """At most `size` items: spot checks, and the first of these."""
     db = workspace.db
-    owed, others = _OWED.get(db), READS_A_CHECK - 1
-    wanted = min(_MOST_ON_A_SCREEN, (owed + size) // READS_A_CHECK, (owed + len(items)) // others)
+    owed, every = _OWED.get(db), _reads_a_check(db)
+    wanted = min(_MOST_ON_A_SCREEN, (owed + size) // every, (owed + len(items)) // (every - 1))
     wanted = max(0, min(wanted, size))
     # Those drawn before come first, so that closing the review and opening it picks nothing.
     random = Random(repr((SEED.get(db), _SHOWN.get(db), decisions.last_id(db), maintainer)))
@@ -48,6 +51,11 @@ def mixed_in(workspace: Workspace, maintainer: str, items: Sequence[Item], size:
     taken = {text.text_id for text in drawn}
     rest = [item for item in items if item.text_id not in taken]
     return [*(_item(workspace, text) for text in drawn), *rest][:size]
+
+
+def _reads_a_check(db: Database) -> int:
+    is_enough = spot_checks.count_new_with_intent(db) >= _ENOUGH
+    return _READS_A_FURTHER_CHECK if is_enough else READS_A_CHECK
 
 
 def _free(db: Database) -> list[Drawn]:
@@ -88,12 +96,13 @@ def settle(db: Database, items: Sequence[Item], recorded: Sequence[RecordedDecis
     """Note which of a saved batch's decisions answer spot checks."""
     by_key = {decision.subject.rpartition(":")[2]: decision for decision in recorded}
     checks = [item for item in items if item.is_spot_check]
+    owed = _OWED.get(db) + len(items) - _reads_a_check(db) * len(checks)
     for item in checks:
         if item.action in (SKIP, REJECT):
             spot_checks.pass_over(db, item.text_id)
         elif item.key in by_key:
             spot_checks.note_answer(db, item.text_id, by_key[item.key].id)
-    _OWED.put(db, min(_OWED.get(db) + len(items) - READS_A_CHECK * len(checks), _MOST_OWED))
+    _OWED.put(db, min(owed, _MOST_OWED))
     _SHOWN.put(db, _SHOWN.get(db) + len(checks))
 
 

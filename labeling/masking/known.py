@@ -140,6 +140,13 @@ class Known:
         )
 
 
+def is_ordinary_word(word: str) -> bool:
+    """A dictionary has it, and it is nobody's given name."""
+    listed = _listed(word)
+    is_name = listed & (Listed.GIVEN_NAME | Listed.COMMON_GIVEN_NAME)
+    return word.isalpha() and Listed.ENGLISH_WORD in listed and not is_name
+
+
 def may_be_an_address(value: str) -> bool:
     marks = r"[路街道巷弄室栋町丁番로길동]|\d-\d" if _SIGN.search(value) else r"[^\W\d]{3}"
     return bool(re.search(r"\d", value) and re.search(marks, value))

@@ -198,6 +198,14 @@ def unparsed(db: Database) -> list[Check]:
     return list({c.text_id: c for c in found if c.grades and not c.is_parsed}.values())
 
 
+def count_new_with_intent(db: Database) -> int:
+    """The texts that were drawn and given an intent since the last retraining."""
+    return db.value(
+        f"""SELECT count(DISTINCT a.text_id) FROM {_ANSWERS} WHERE v.intent IS NOT NULL
+        AND a.text_id IN (SELECT text_id FROM spot_draws WHERE kept_out_at IS NULL)"""
+    )
+
+
 def begin_retraining(db: Database) -> None:
     """Mark the new checks as kept out of this retraining, and release those of an earlier one.
 

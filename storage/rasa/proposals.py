@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from labeling.examples import Entity, Example, TrainingData
 from labeling.text import normalize
@@ -45,9 +46,7 @@ class EntityProposer:
         types = self._types[intent]
         if not types:
             return ()
-        if intent not in self._habits:
-            self._habits[intent] = _Habits(self._examples[intent], self._finder)
-        habits = self._habits[intent]
+        habits = self._habits_of(intent)
         found = [habits.with_role(text, entity) for entity in self._finder.find(text)]
         # The value is left to the project's synonyms, which is where the NLU got it from.
         found += [replace(entity, value=text[entity.start : entity.end]) for entity in predicted]
@@ -59,13 +58,54 @@ class EntityProposer:
         candidates.sort(key=lambda e: (e.start - e.end, -habits.score(e), -types[e.entity]))
         return _writable(Example(text, intent, _apart(candidates, len(text))))
 
+    def leaves_no_doubt(self, example: Example) -> bool:
+        """Whether a text with its proposed annotations can be trusted unread.
+
+        Its entities must be those of some example, and be readable in no other way. Any other
+        word must be one that the examples leave plain, or it could be a value that they lack.
+        """
+        types, text = self._types[example.intent], example.text
+        if not types:
+            return True
+        habits = self._habits_of(example.intent)
+        plain = self._plain_anywhere if example.entities else habits.plain_words
+        readings = {
+            (e.start, e.end, e.entity) for e in self._finder.find(text) if e.entity in types
+        }
+        rivals = readings - {(e.start, e.end, e.entity) for e in example.entities}
+        return (
+            _kinds(example, types) in habits.kinds
+            and _plain_words(example) <= plain
+            and all(habits.has_one_role(text, entity) for entity in example.entities)
+            and not any(
+                e.start < end and start < e.end
+                for start, end, _ in rivals
+                for e in example.entities
+            )
+        )
+
+    def _habits_of(self, intent: str) -> "_Habits":
+        if intent not in self._habits:
+            self._habits[intent] = _Habits(
+                self._examples[intent], self._types[intent], self._finder
+            )
+        return self._habits[intent]
+
+    @cached_property
+    def _plain_anywhere(self) -> set[str]:
+        return {word for same in self._examples.values() for e in same for word in _plain_words(e)}
+
 
 class _Habits:
     """How one intent's examples are annotated."""
 
-    def __init__(self, examples: Sequence[Example], finder: EntityFinder) -> None:
+    def __init__(
+        self, examples: Sequence[Example], types: Collection[str], finder: EntityFinder
+    ) -> None:
         self._scores: Counter[tuple[str, str]] = Counter()
         self._roles: dict[tuple[str, str | None], Counter[str | None]] = defaultdict(Counter)
+        self.plain_words = {word for example in examples for word in _plain_words(example)}
+        self.kinds = {_kinds(example, types) for example in examples}
         for example in examples:
             for entity in example.entities:
                 self._scores[entity.entity, normalize(example.text[entity.start : entity.end])] += 1
@@ -85,6 +125,23 @@ class _Habits:
         anywhere = self._roles[entity.entity, None]
         roles = after_word or (anywhere if len(anywhere) == 1 else Counter())
         return replace(entity, role=roles.most_common(1)[0][0]) if roles else entity
+
+    def has_one_role(self, text: str, entity: Entity) -> bool:
+        after_word = self._roles[entity.entity, _word_before(text, entity)]
+        return len(after_word or self._roles[entity.entity, None]) == 1
+
+
+def _kinds(example: Example, types: Collection[str]) -> tuple[tuple[str, str, str], ...]:
+    kept = (e for e in example.entities if e.entity in types)
+    return tuple(sorted((e.entity, e.role or "", e.group or "") for e in kept))
+
+
+def _plain_words(example: Example) -> set[str]:
+    return {
+        normalize(word[0])
+        for word in token_pattern().finditer(example.text)
+        if not any(e.start < word.end() and word.start() < e.end for e in example.entities)
+    }
 
 
 def _word_before(text: str, entity: Entity) -> str:

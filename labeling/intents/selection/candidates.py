@@ -20,14 +20,14 @@ class Candidate:
     asked: int = 1
     nlu: Prediction | None = None
     needs_reader: bool = False
-    """Something in it was masked, or it makes sense only in its conversation."""
+    """Something in it was masked, it needs its conversation, or its entities are in doubt."""
 
     @property
-    def disputed(self) -> bool:
-        """The NLU answered with another intent than the labeler's."""
-        return (
-            self.nlu is not None and not self.nlu.fallback and self.nlu.intent != self.label.intent
-        )
+    def logged_lead(self) -> float:
+        """From -1 to 1: the NLU's confidence, negative where its intent is not the labeler's."""
+        if self.nlu is None:
+            return 0.0
+        return self.nlu.confidence * (1 if self.nlu.intent == self.label.intent else -1)
 
 
 def leads(
@@ -38,8 +38,8 @@ def leads(
 ) -> np.ndarray:
     """(candidates,) from -1 to 1: how far the labeler's intent leads the best other one.
 
-    The judge is a ridge regression on the examples, which takes milliseconds. What the real NLU
-    said is as old as the last retraining, and knows nothing of this review.
+    The judge is a ridge regression on the examples alone, which takes milliseconds. It is a second
+    opinion: the labeler's own guesses about the pool can vouch for each other.
     """
     column = {intent: n for n, intent in enumerate(sorted({each.intent for each in examples}))}
     if not column:

@@ -10,15 +10,21 @@ import numpy as np
 
 from labeling.examples import Example
 from labeling.intents.selection.candidates import Candidate
+from labeling.masking.known import is_ordinary_word
 from labeling.text import words
 
-SAMPLE_SIZE = 20
-SMALLEST_GROUP = 3 * SAMPLE_SIZE
+SAMPLE_SIZE, SMALLEST_SAMPLE = 20, 10
+_TEXTS_A_SAMPLE_READ = 3  # fewer, and a sample saves too little reading
 _CONFIDENCE = 0.95  # of the least sure member, so that a group averages well above it
-_LEARNT = 0.9  # with this lead the NLU has nothing to learn from a text
+_SURER_SHARE, _SURE_ENOUGH = 2 / 3, 0.985
+_ATYPICAL_SHARE = 0.05
+_AMPLE = 100  # a group of this size can afford to be choosy
+_LEARNT = 0.9  # with this lead the NLU has little to learn from a text
 _REPEAT = 0.95  # the similarity at which a text adds nothing to another
-_GROWTH = 3  # an intent is full at so many times the median intent's read examples
-_MOST_AT_ONCE = 10  # for each intent
+# An intent is full at so many times the median intent's read examples, or its own if that is more.
+_GROWTH, _OWN_GROWTH = 3, 1.5
+_MOST_AT_ONCE = 15  # for each intent, unless they are too few to fill a group
+_WELL_STOCKED = 150  # an intent with so many examples takes no text that the NLU has learnt
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,11 @@ class SampleResult:
 
 def draw_sample(rows: Sequence[int], rng: np.random.Generator) -> Group | None:
     """None when a sample would save too little reading."""
-    if len(rows) < SMALLEST_GROUP:
+    size = min(SAMPLE_SIZE, len(rows) // _TEXTS_A_SAMPLE_READ)
+    if size < SMALLEST_SAMPLE:
         return None
     shuffled = rng.permutation(rows).tolist()
-    return Group(tuple(sorted(shuffled[SAMPLE_SIZE:])), tuple(shuffled[:SAMPLE_SIZE]))
+    return Group(tuple(sorted(shuffled[size:])), tuple(shuffled[:size]))
 
 
 def judge_sample(
@@ -58,7 +65,7 @@ def judge_sample(
     """Decide on a group. `answers` are the intents given to the sample, None where none was.
 
     A miss cuts off every member that is no surer than it, and the two intents it confused. The
-    rest is approved if half of the sample stands for it.
+    rest is approved if `SMALLEST_SAMPLE` of the sample stand for it.
     """
     misses = [
         (guess, answer)
@@ -72,25 +79,35 @@ def judge_sample(
         return guess.confidence > cut and guess.intent not in confused
 
     approved = tuple(row for row, guess in enumerate(members) if stands(guess))
-    if not approved or sum(map(stands, sample)) < SAMPLE_SIZE // 2:
+    if not approved or sum(map(stands, sample)) < SMALLEST_SAMPLE:
         return SampleResult("sent back", ())
     return SampleResult("split" if misses else "approved", approved)
 
 
-def safe_unread(candidates: Sequence[Candidate], examples: Sequence[Example]) -> list[int]:
-    """The sure candidates that hold nothing private, and need no context and no annotation."""
-    annotated = {example.intent for example in examples if example.entities}
+def safe_unread(
+    candidates: Sequence[Candidate], leads: np.ndarray, examples: Sequence[Example]
+) -> list[int]:
+    """The surest candidates that need no reader, and hold nothing that could be private."""
     texts = [each.text for each in candidates] + [each.text for each in examples]
     vocabularies = [set(words(text)) for text in texts]
     texts_with = Counter(word for vocabulary in vocabularies for word in vocabulary)
-    lone_words = {word for word, count in texts_with.items() if count == 1}
-    return [
+    rows = [
         row
         for row, candidate in enumerate(candidates)
         if candidate.label.status == "sure"
+        and candidate.label.confidence >= _CONFIDENCE
+        and leads[row] > 0
         and not candidate.needs_reader
-        and candidate.label.intent not in annotated
-        and lone_words.isdisjoint(vocabularies[row])
+        and all(texts_with[word] > 1 or is_ordinary_word(word) for word in vocabularies[row])
+    ]
+    rows.sort(key=lambda row: -candidates[row].label.confidence)
+    sure_enough = sum(candidates[row].label.confidence >= _SURE_ENOUGH for row in rows)
+    surer = rows[: max(_AMPLE, int(_SURER_SHARE * len(rows)), sure_enough)]
+    # A popular intent draws in other intents' texts. They are the least typical of its own.
+    return [
+        row
+        for same in _by_intent(surer, candidates, leads).values()
+        for row in same[int(_ATYPICAL_SHARE * len(same)) :]
     ]
 
 
@@ -102,31 +119,45 @@ def worth_adding(
     examples: Sequence[Example],
     example_vectors: np.ndarray,
 ) -> list[int]:
-    """For each intent that has room, the rows that the NLU knows least well, none like another."""
+    """For each intent that has room, the rows that the NLU knows least well, none like another.
+
+    Those that it has learnt only fill up a small group.
+    """
     read = Counter(example.intent for example in examples if example.read)
-    ceiling = int(_GROWTH * np.median(list(read.values()) or [0]))
-    waiting = defaultdict(list)
-    for row in sorted(rows, key=leads.tolist().__getitem__):
-        if _is_useful(candidates[row], leads[row]):
-            waiting[candidates[row].label.intent].append(row)
-    held = defaultdict(list)
+    if not read:
+        return []
+    usual_ceiling = _GROWTH * np.median(list(read.values()))
+    at_once = max(_MOST_AT_ONCE, 2 * _AMPLE // len(read))
+    waiting, held = _by_intent(rows, candidates, leads), defaultdict(list)
     for row, example in enumerate(examples):
         held[example.intent].append(row)
-    chosen = []
+    new, learnt = [], []
     for intent in sorted(read):
-        room = min(ceiling - len(held[intent]), _MOST_AT_ONCE)
-        if room > 0:
-            best = waiting[intent][: 5 * _MOST_AT_ONCE]
-            fresh = _unlike(vectors[best], example_vectors[held[intent]])
-            chosen += [best[position] for position in islice(fresh, room)]
-    return chosen
+        ceiling = int(max(usual_ceiling, _OWN_GROWTH * read[intent]))
+        room = max(0, min(ceiling - len(held[intent]), at_once))
+        best = waiting[intent][: 5 * room]
+        for position in islice(_unlike(vectors[best], example_vectors[held[intent]]), room):
+            row = best[position]
+            if leads[row] < _LEARNT or _fell_back(candidates[row]):
+                new.append(row)
+            elif len(held[intent]) < _WELL_STOCKED:
+                learnt.append(row)
+    learnt.sort(key=leads.__getitem__)
+    return new + learnt[: max(0, _AMPLE - len(new))]
 
 
-def _is_useful(candidate: Candidate, lead: float) -> bool:
-    nlu = candidate.nlu
-    nlu_failed = nlu is not None and (nlu.fallback or candidate.disputed)
-    is_reliable = candidate.label.confidence >= _CONFIDENCE
-    return is_reliable and (lead < _LEARNT or nlu_failed)
+def _by_intent(
+    rows: Sequence[int], candidates: Sequence[Candidate], leads: np.ndarray
+) -> dict[str | None, list[int]]:
+    """The lowest lead first."""
+    found = defaultdict(list)
+    for row in sorted(rows, key=leads.tolist().__getitem__):
+        found[candidates[row].label.intent].append(row)
+    return found
+
+
+def _fell_back(candidate: Candidate) -> bool:
+    return candidate.nlu is not None and candidate.nlu.fallback
 
 
 def _unlike(vectors: np.ndarray, known: np.ndarray) -> Iterator[int]:

@@ -9,16 +9,26 @@ import numpy as np
 
 from labeling.encoder import Encoder
 from labeling.examples import Example
+from labeling.intents.feedback import Answer
 from labeling.intents.selection.candidates import Candidate, leads
-from labeling.intents.selection.groups import Group, draw_sample, safe_unread, worth_adding
+from labeling.intents.selection.groups import (
+    SAMPLE_SIZE,
+    SMALLEST_SAMPLE,
+    Group,
+    draw_sample,
+    safe_unread,
+    worth_adding,
+)
 
 MOST_TO_READ = 200
-READS_BETWEEN_SAMPLES = 140
+READS_BEFORE_A_SAMPLE = 100
+READS_BEFORE_A_LABELERS_NEXT_SAMPLE = 400
+"""A labeler learns from the pool anyway, so unread approvals teach it little."""
 _SHORTLIST = 2000
 _DECIDED_COMPARED = 5000
-_REACH = 0.2  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
+_REACH = 0.14  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
 _NEAR_DUPLICATE = 0.9
-_LABELERS_DOUBT = 0.1
+_SECOND_OPINION, _ANSWERS_THAT_HALVE_IT = 0.5, 200
 _DISPUTE = 0.8
 _OFF_TOPIC = 0.8  # what a text that fits no intent loses of its worth
 
@@ -36,48 +46,67 @@ def plan_review(
     examples: Sequence[Example],
     encoder: Encoder,
     *,
-    dismissed: Sequence[str] = (),
+    answers: Sequence[Answer] = (),
     read_since_sample: int,
+    nlu_is_a_labeler: bool = True,
     seed: int = 0,
 ) -> Plan:
     """Plan the review of distinct, undecided texts.
 
-    `dismissed` are the texts found to fit no intent. `read_since_sample` counts the messages read
-    since a group was last judged.
+    `answers` are those of all reviews so far. `read_since_sample` counts the messages read since a
+    group was last judged. Of an NLU that is no labeler, as Rasa, only the logged predictions tell
+    what it lacks.
     """
     if not candidates:
         return Plan()
     vectors = encoder.encode([candidate.text for candidate in candidates])
+    dismissed = [answer.text for answer in answers if answer.fits_no_intent]
     decided = encoder.encode([*(example.text for example in examples), *dismissed])
     example_vectors = decided[: len(examples)]
     lead = leads(candidates, vectors, examples, example_vectors)
+    if nlu_is_a_labeler:
+        # Its doubt is up to date. What is left of it beside an example marks a border, which
+        # is just what needs answers.
+        known, settling = lead, decided[len(examples) :]
+        doubt = _labelers_doubt(candidates, lead, len(answers))
+    else:
+        known, settling = np.array([candidate.logged_lead for candidate in candidates]), decided
+        doubt = 1 - known
+    doubt = (doubt * [*map(_importance, candidates)]).astype(np.float32)
+
     group = None
-    if read_since_sample >= READS_BETWEEN_SAMPLES:
-        safe = safe_unread(candidates, examples)
-        rows = worth_adding(safe, candidates, vectors, lead, examples, example_vectors)
+    if _is_sample_due(candidates, examples, read_since_sample, nlu_is_a_labeler):
+        safe = safe_unread(candidates, lead, examples)
+        rows = worth_adding(safe, candidates, vectors, known, examples, example_vectors)
         group = draw_sample(rows, np.random.default_rng([seed, len(candidates), len(examples)]))
     grouped = {*group.members, *group.sample} if group else set()
     rest = [row for row in range(len(candidates)) if row not in grouped]
-    chosen = choose_to_read(
-        [candidates[row] for row in rest], vectors[rest], lead[rest], decided, MOST_TO_READ
-    )
+    chosen = choose_to_read(doubt[rest], vectors[rest], settling, MOST_TO_READ)
     return Plan(tuple(rest[row] for row in chosen), group)
 
 
-def choose_to_read(
+def _is_sample_due(
     candidates: Sequence[Candidate],
-    vectors: np.ndarray,
-    leads: np.ndarray,
-    decided: np.ndarray,
-    count: int,
+    examples: Sequence[Example],
+    read_since_sample: int,
+    nlu_is_a_labeler: bool,
+) -> bool:
+    # A small bot runs out of doubtful texts after a few screens.
+    if sum(candidate.label.status != "sure" for candidate in candidates) < SAMPLE_SIZE:
+        return read_since_sample >= SMALLEST_SAMPLE
+    if nlu_is_a_labeler and not all(example.read for example in examples):
+        return read_since_sample >= READS_BEFORE_A_LABELERS_NEXT_SAMPLE
+    return read_since_sample >= READS_BEFORE_A_SAMPLE
+
+
+def choose_to_read(
+    doubt: np.ndarray, vectors: np.ndarray, decided: np.ndarray, count: int
 ) -> list[int]:
     """Each text in turn is the one that settles the most doubt that is left.
 
     An answer settles some doubt about similar texts too, and so did the answers about the
     `decided` vectors. That favours common questions, and keeps the choices unlike each other.
     """
-    pairs = zip(candidates, leads.tolist(), strict=True)
-    doubt = np.array([_doubt(candidate, lead) for candidate, lead in pairs], dtype=np.float32)
     rows = np.argsort(-doubt, kind="stable")[:_SHORTLIST]
     shortlist = vectors[rows]
     similarity = shortlist @ shortlist.T
@@ -89,17 +118,26 @@ def choose_to_read(
     return rows[_cover(settles, np.exp((closest - 1) / _REACH) * worth, count)].tolist()
 
 
-def _doubt(candidate: Candidate, lead: float) -> float:
-    """Mostly the NLU's: texts that puzzle only the labeler help the NLU little."""
-    label = candidate.label
-    chances = [chance for _, chance in label.likeliest]
-    in_scope = sum(chances)
-    margin = (chances[0] - sum(chances[1:2])) / in_scope if in_scope else 0.0
-    doubt = 1 - lead + _LABELERS_DOUBT * (1 - margin)
-    if candidate.nlu and candidate.disputed:
-        # An NLU that is confidently wrong never shows up as unsure.
-        doubt = max(doubt, _DISPUTE * candidate.nlu.confidence * label.confidence)
-    return doubt * (1 - _OFF_TOPIC * (1 - in_scope)) * (1 + math.log(candidate.asked))
+def _labelers_doubt(candidates: Sequence[Candidate], leads: np.ndarray, answers: int) -> np.ndarray:
+    """Its own, and the second opinion's.
+
+    At first that finds errors of which the labeler is sure. Later it mostly finds its own.
+    """
+    share = _SECOND_OPINION / (1 + answers / _ANSWERS_THAT_HALVE_IT)
+    margins = np.array([_margin(candidate) for candidate in candidates])
+    # A serving model that is confidently wrong never shows up as unsure.
+    disputes = [-_DISPUTE * each.logged_lead * each.label.confidence for each in candidates]
+    return np.maximum(1 - share * leads - (1 - share) * margins, disputes)
+
+
+def _margin(candidate: Candidate) -> float:
+    chances = [chance for _, chance in candidate.label.likeliest]
+    return (chances[0] - sum(chances[1:2])) / sum(chances) if any(chances) else 0.0
+
+
+def _importance(candidate: Candidate) -> float:
+    in_scope = sum(chance for _, chance in candidate.label.likeliest)
+    return (1 - _OFF_TOPIC * (1 - in_scope)) * (1 + math.log(candidate.asked))
 
 
 def _cover(settles: np.ndarray, settled: np.ndarray, count: int) -> list[int]:

@@ -176,3 +176,15 @@ def test_two_maintainers_get_different_checks(make_bot):
     batches = [next_batch(bot.workspace, who, Sitting(10)) for who in ("UONE", "UTWO")]
     checks = [{item.text for item in batch.items if item.is_spot_check} for batch in batches]
     assert all(checks) and not checks[0] & checks[1]
+
+
+def test_checks_thin_out_once_there_are_enough_and_resume_after_a_retraining(make_bot, monkeypatch):
+    monkeypatch.setattr("bot.review.spot_checking._ENOUGH", 4)
+    bot = busy_bot(make_bot, [text for text, intent in TRUTH.items() if intent])
+
+    def checks_among(reads):
+        return sum(item.is_spot_check for item in review(bot, reads))
+
+    assert (checks_among(20), checks_among(30)) == (4, 1)
+    spot_checks.begin_retraining(bot.db)
+    assert checks_among(10) == 3  # two, and one that was owed

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.reviewer import Review
-from labeling.examples import Entity, Example, Prediction
-from labeling.intents import Label
+from labeling.examples import Example, Prediction, TrainingData
+from labeling.intents import Answer, Label, Labeler
 from labeling.intents.selection import Candidate, Guess, judge_sample, plan_review
-from labeling.intents.selection.groups import SAMPLE_SIZE
-from labeling.intents.selection.plan import READS_BETWEEN_SAMPLES
+from labeling.intents.selection.groups import SAMPLE_SIZE, SMALLEST_SAMPLE
+from labeling.intents.selection.plan import (
+    READS_BEFORE_A_LABELERS_NEXT_SAMPLE,
+    READS_BEFORE_A_SAMPLE,
+)
 from labeling.models.classifier import Classifier
 from tests.labeling.intents.week import EXAMPLES, TRAFFIC, remembering
 
@@ -62,13 +64,13 @@ class World:
             for n in range(40)
         ]
 
-    def plan(self, read_since_sample=READS_BETWEEN_SAMPLES, **options):
+    def plan(self, read_since_sample=READS_BEFORE_A_LABELERS_NEXT_SAMPLE, **options):
         return plan_review(
             self.candidates, self.examples, self.map, read_since_sample=read_since_sample, **options
         )
 
-    def grouped(self):
-        group = self.plan().group
+    def grouped(self, **options):
+        group = self.plan(**options).group
         return [self.candidates[row] for row in group.members + group.sample]
 
     def add(self, candidates):
@@ -116,7 +118,7 @@ def test_texts_like_a_dismissed_one_are_not_read_again(tidy):
     *others, dismissed = sorted(tidy.between("weather", "intent1", "intent2", count=10))
     text = tidy.candidates.pop(dismissed).text
     assert set(others).intersection(tidy.plan(0).to_read[:20])
-    assert not set(others).intersection(tidy.plan(0, dismissed=[text]).to_read[:100])
+    assert not set(others).intersection(tidy.plan(0, answers=[Answer(text)]).to_read[:100])
 
 
 def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
@@ -126,11 +128,63 @@ def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
 
 
 def test_a_group_waits_until_enough_was_read(world):
-    assert world.plan(READS_BETWEEN_SAMPLES - 1).group is None
-    plan = world.plan()
+    world.between("doubtful", "intent1", "intent2", count=SAMPLE_SIZE)
+    assert world.plan(READS_BEFORE_A_SAMPLE - 1).group is None
+    plan = world.plan(READS_BEFORE_A_SAMPLE)
     assert len(plan.group.sample) == SAMPLE_SIZE
     rows = plan.to_read + plan.group.members + plan.group.sample
     assert len(set(rows)) == len(rows)
+
+
+def test_a_second_group_comes_sooner_for_rasa_which_gains_more_from_it(world):
+    world.between("doubtful", "intent1", "intent2", count=SAMPLE_SIZE)
+    world.examples[0] = replace(world.examples[0], read=False)
+    assert world.plan(READS_BEFORE_A_SAMPLE, nlu_is_a_labeler=False).group
+    assert world.plan(READS_BEFORE_A_SAMPLE).group is None
+    assert world.plan(READS_BEFORE_A_LABELERS_NEXT_SAMPLE).group
+
+
+@pytest.mark.parametrize(("texts", "sample"), [(14, None), (15, 10), (25, 16), (40, 20)])
+def test_two_intents_get_a_group_once_little_is_doubtful(tidy, texts, sample):
+    tidy.examples = [
+        Example(tidy.map.near(f"example {intent} {n}", intent), intent)
+        for intent in INTENTS[:2]
+        for n in range(20)
+    ]
+    tidy.candidates = tidy.candidates[:texts] + tidy.candidates[40 : 40 + texts]
+    assert tidy.plan(SMALLEST_SAMPLE - 1).group is None
+    group = tidy.plan(SMALLEST_SAMPLE).group
+    assert (group and len(group.sample)) == sample
+
+
+def test_rasa_is_taught_what_its_logged_predictions_show_that_it_lacks(tidy):
+    def heard(row, intent, confidence):
+        said = Prediction(intent or tidy.candidates[row].label.intent, confidence, "rasa")
+        tidy.candidates[row] = replace(tidy.candidates[row], nlu=said)
+
+    for row in range(len(tidy.candidates)):
+        heard(row, None, 0.99)
+    unsure, wrong = range(0, 40, 4), range(41, 80, 4)
+    for row in unsure:
+        heard(row, None, 0.3)
+    for row in wrong:
+        heard(row, "intent7", 0.9)
+    first = tidy.plan(0, nlu_is_a_labeler=False).to_read
+    assert (set(first[:10]), set(first[10:20])) == (set(wrong), set(unsure))
+    group = tidy.plan(nlu_is_a_labeler=False).group
+    assert len({*unsure, *wrong} & {*group.members, *group.sample}) >= 16  # but the least typical
+
+
+def test_the_labelers_own_doubt_leads_once_much_is_answered(tidy):
+    (border,) = tidy.between("border", "intent1", "intent2")
+    tidy.candidates[border] = replace(tidy.candidates[border], label=guess("intent1"))
+    tidy.candidates[0] = replace(tidy.candidates[0], label=guess("intent0", 0.9))
+
+    def place(row, answers):
+        return (*tidy.plan(0, answers=[Answer("", "intent0")] * answers).to_read, row).index(row)
+
+    assert place(border, 0) < place(0, 0)
+    assert place(border, 1500) > place(0, 1500)
 
 
 def test_the_seed_decides_the_sample_and_not_the_group(world):
@@ -145,10 +199,21 @@ def test_the_seed_decides_the_sample_and_not_the_group(world):
     [
         lambda text, label: {"needs_reader": True},
         lambda text, label: {"text": f"{text} Zebulon", "asked": 3},
+        lambda text, label: {"text": f"{text} grace"},
+        lambda text, label: {"text": f"{text} 4821"},
+        lambda text, label: {"label": guess("intent5")},
         lambda text, label: {"label": replace(label, status="unsure")},
         lambda text, label: {"label": replace(label, confidence=0.91)},
     ],
-    ids=["masked or needs context", "a word in no other text", "unsure", "barely sure"],
+    ids=[
+        "masked or needs context",
+        "a word in no other text",
+        "a word that is a name too",
+        "a number in no other text",
+        "against the second opinion",
+        "unsure",
+        "barely sure",
+    ],
 )
 def test_a_risky_text_is_never_approved_unread(world, change):
     member = world.grouped()[0]
@@ -158,10 +223,12 @@ def test_a_risky_text_is_never_approved_unread(world, change):
     assert risky not in world.grouped()
 
 
-def test_an_intent_that_annotates_entities_takes_nothing_unread(world):
-    assert "intent0" in {each.label.intent for each in world.grouped()}
-    world.examples[0] = replace(world.examples[0], entities=(Entity(0, 7, "thing", "example"),))
-    assert "intent0" not in {each.label.intent for each in world.grouped()}
+def test_an_ordinary_word_in_no_other_text_is_no_risk(world):
+    member = world.grouped()[0]
+    longer = replace(member, text=f"{member.text} urgently")
+    world.map.places[longer.text] = world.map.places[member.text]
+    world.candidates[world.candidates.index(member)] = longer
+    assert longer in world.grouped()
 
 
 def test_unread_approvals_stop_before_they_swamp_other_intents(world):
@@ -258,9 +325,9 @@ def test_chosen_texts_help_more_than_as_many_random_ones(encoder):
         said = Classifier.fit(examples, encoder).predict([e.text for e in traffic], encoder, "")
         return sum(p.intent != each.intent for p, each in zip(said, traffic, strict=True))
 
-    review = Review(seed, encoder, seed=0)
-    review.log(traffic)
-    review.read(40)
+    texts = [each.text for each in traffic]
+    labels = Labeler.fit(TrainingData(tuple(seed)), texts, encoder).label(texts)
+    plan = plan_review([*map(Candidate, texts, labels)], seed, encoder, read_since_sample=0)
     draws = (np.random.default_rng(n).permutation(len(traffic))[:40] for n in range(5))
     by_chance = [errors(seed + [traffic[row] for row in rows]) for rows in draws]
-    assert errors(review.examples) < 0.9 * np.mean(by_chance)
+    assert errors(seed + [traffic[row] for row in plan.to_read[:40]]) < 0.9 * np.mean(by_chance)

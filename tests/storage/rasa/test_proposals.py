@@ -79,3 +79,26 @@ def test_the_nlu_adds_values_that_the_data_lacks(line):
 def test_unspaced_and_decomposed_text_is_annotated(city, text, expected):
     data = TrainingData((Example(city, "go", (Entity(0, len(city), "city", city),)),))
     assert annotated(Example(text, "go", EntityProposer(data).propose(text, "go"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "is_trusted"),
+    [
+        ("is Elm free", "book", True),
+        ("take R123", "book", True),
+        ("find a room", "book", True),
+        ("from Rome to Oslo", "fly", True),
+        ("Birch is cold", "complain", True),
+        ("is Birch free", "book", False),  # a value that the data lacks
+        ("take Elm Hall", "book", False),
+        ("is Oak Annex free", "book", False),  # or is it Oak?
+        ("take Elm Oak", "book", False),  # no example has two rooms
+        ("Rome to Oslo", "fly", False),  # in which role?
+    ],
+)
+def test_only_annotations_that_leave_no_doubt_are_trusted_unread(
+    tmp_path, text, intent, is_trusted
+):
+    proposer = EntityProposer(read_rasa(write(tmp_path, {"nlu.yml": NLU})), excluded={"number"})
+    example = Example(text, intent, proposer.propose(text, intent))
+    assert proposer.leaves_no_doubt(example) == is_trusted
