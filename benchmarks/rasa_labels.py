@@ -3,7 +3,8 @@
 import json
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import click
 import numpy as np
 
 from labeling.encoder import Encoder, load_encoder
-from labeling.examples import Example, TrainingData
+from labeling.examples import Example, Prediction, TrainingData
 from labeling.intents import Labeler
 from labeling.intents.study import Scores, score, split
 from labeling.progress import track
@@ -23,11 +24,37 @@ ARMS = ("none", "autolf", "random", "true")
 
 _HERE = Path(__file__).parent
 _WORKER = [_HERE.parent / ".venv-rasa/bin/python", _HERE / "rasa_labels_worker.py"]
+LIGHT = _HERE / "data/rasa-light.yml"
+
+Trainer = Callable[[Sequence[Example], Sequence[str]], list[Prediction]]
+"""Trains Rasa on the examples, and parses the texts."""
+
+
+@contextmanager
+def rasa_worker(config: str | Path) -> Iterator[Trainer]:
+    quiet = {
+        "RASA_TELEMETRY_ENABLED": "false",
+        "RASA_MAX_CACHE_SIZE": "0",
+        "PYTHONWARNINGS": "ignore",
+    }
+
+    def train_and_parse(examples: Sequence[Example], texts: Sequence[str]) -> list[Prediction]:
+        given = [{"text": example.text, "intent": example.intent} for example in examples]
+        job = {"config": str(config), "examples": given, "texts": list(texts)}
+        print(json.dumps(job), file=rasa.stdin, flush=True)
+        said = json.loads(rasa.stdout.readline())
+        return [Prediction(each["name"], each["confidence"], "rasa") for each in said]
+
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        _WORKER, stdin=pipe, stdout=pipe, text=True, env=os.environ | quiet
+    ) as rasa:
+        yield train_and_parse
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
-@click.option("--config", type=click.Path(exists=True), default=_HERE / "data/rasa-light.yml")
+@click.option("--config", type=click.Path(exists=True), default=LIGHT)
 @click.option("--set", "sets", multiple=True, default=SETS)
 @click.option("--arm", "arms", multiple=True, default=ARMS, type=click.Choice(ARMS))
 @click.option("--runs", default=10)
@@ -35,22 +62,14 @@ def main(data: Path, config: str, sets: Sequence[str], arms: Sequence[str], runs
     encoder = load_encoder()
     # The same splits as `autolf evaluate` makes.
     seeds = np.random.default_rng(0).integers(2**31, size=runs).tolist()
-    quiet = {
-        "RASA_TELEMETRY_ENABLED": "false",
-        "RASA_MAX_CACHE_SIZE": "0",
-        "PYTHONWARNINGS": "ignore",
-    }
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        _WORKER, stdin=pipe, stdout=pipe, text=True, env=os.environ | quiet
-    ) as rasa:
+    with rasa_worker(config) as rasa:
         print("set", "labels", "AUC", "F1", "deviation of F1", sep="\t")
         for name in sets:
             examples = read_examples(data / "intents" / name / "all.jsonl")
             for arm in arms:
                 scores = 100 * np.array(
                     [
-                        _run(rasa, config, examples, arm, encoder, seed)
+                        _run(rasa, examples, arm, encoder, seed)
                         for seed in track(seeds, f"{name}, {arm}")
                     ]
                 )
@@ -58,18 +77,10 @@ def main(data: Path, config: str, sets: Sequence[str], arms: Sequence[str], runs
                 print(name, arm, *(f"{figure:.1f}" for figure in figures), sep="\t", flush=True)
 
 
-def _run(
-    rasa: subprocess.Popen, config: str, data: TrainingData, arm: str, encoder: Encoder, seed: int
-) -> Scores:
+def _run(rasa: Trainer, data: TrainingData, arm: str, encoder: Encoder, seed: int) -> Scores:
     labelled, evaluation, unlabelled = split(data.examples, seed)
     added = _labelled_by(arm, replace(data, examples=tuple(labelled)), unlabelled, encoder, seed)
-    job = {
-        "config": str(config),
-        "examples": [{"text": e.text, "intent": e.intent} for e in labelled + added],
-        "texts": [example.text for example in evaluation],
-    }
-    print(json.dumps(job), file=rasa.stdin, flush=True)
-    guesses = json.loads(rasa.stdout.readline())
+    guesses = [said.intent for said in rasa(labelled + added, [e.text for e in evaluation])]
     number = {intent: n for n, intent in enumerate(data.intents)}
     truth = [example.intent for example in evaluation]
     return score(

@@ -16,12 +16,12 @@ from rasa.model_training import train_nlu
 from rasa.utils.log_utils import configure_structlog
 
 
-def intents_after_training(config: str, examples: list[dict], texts: list[str]) -> list[str]:
+def intents_after_training(config: str, examples: list[dict], texts: list[str]) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "nlu.json")
         data.write_text(json.dumps({"rasa_nlu_data": {"common_examples": examples}}))
         agent = Agent.load(train_nlu(config, str(data), folder))
-        return [asyncio.run(agent.parse_message(text))["intent"]["name"] for text in texts]
+        return [asyncio.run(agent.parse_message(text))["intent"] for text in texts]
 
 
 if __name__ == "__main__":

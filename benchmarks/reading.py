@@ -1,138 +1,166 @@
-"""How much better the NLU gets for each message that a maintainer reads."""
+"""How much better the serving model gets for each message that a maintainer reads."""
 
 import argparse
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks import competitor
-from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
-from benchmarks.reviewer import Review
+from benchmarks.labeler_tasks import rows, split
+from benchmarks.reviewer import Review, reviewing
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
 from labeling.intents.selection import Candidate, plan_review
 from labeling.text import normalize
+from storage.rasa.datasets import read_examples
 
-SETS = ("banking77", "clinc150")
-HEADLINE, STEP, LAST, LAST_OF_INBOX, INBOX_BATCH = 500, 100, 1000, 1500, 50
+TRAFFIC = {"banking77": "train", "clinc150": "train", "vira": "traffic", "atis": "traffic"}
+HINT3 = ("hint3-curekart", "hint3-sofmattress")
+READS = (40, 100, 200, 500, 1000, 1500)
+HEADLINE = 500
+"""Past this, both sides refit only after every 100 answers, to save time."""
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "reading.png"
 
 Curve = dict[int, float]
 
 
-@dataclass
-class Judge:
-    """The competitor's classifier, scored on the test rows that have an intent."""
-
+@dataclass(frozen=True)
+class Bot:
+    examples: Sequence[Example]
+    traffic: Sequence[Example]
     test: Sequence[Example]
-    _vectors: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def embed(self, examples: Sequence[Example]) -> np.ndarray:
-        if new := sorted({each.text for each in examples} - self._vectors.keys()):
-            self._vectors.update(zip(new, competitor.embed(new), strict=True))
-        return np.array([self._vectors[each.text] for each in examples])
+    @property
+    def unseen(self) -> list[Example]:
+        """The test rows that have an intent, and are neither examples nor traffic."""
+        seen = {normalize(row.text) for row in (*self.examples, *self.traffic)}
+        intents = {example.intent for example in self.examples}
+        return [r for r in self.test if r.intent in intents and normalize(r.text) not in seen]
 
-    def accuracy(self, examples: Sequence[Example]) -> float:
-        test = [each for each in self.test if each.intent != OUT_OF_SCOPE]
-        model = competitor.fit(self.embed(examples), [each.intent for each in examples])
-        return 100 * model.score(self.embed(test), [each.intent for each in test])
-
-
-def shuffled(examples: Sequence[Example], seed: int) -> list[Example]:
-    return [examples[row] for row in np.random.default_rng(seed).permutation(len(examples))]
+    def accuracy(self, guesses: Sequence[str | None]) -> float:
+        pairs = zip(guesses, self.unseen, strict=True)
+        return 100 * float(np.mean([guess == row.intent for guess, row in pairs]))
 
 
-def inbox(seed: Sequence[Example], traffic: Sequence[Example], judge: Judge) -> Curve:
+def bots(data: Path, name: str) -> list[Bot]:
+    test = rows(data, f"{name}/test")
+    if name in TRAFFIC:
+        return [Bot(rows(data, f"{name}/train_5"), rows(data, f"{name}/{TRAFFIC[name]}"), test)]
+    # HINT3's only traffic is its test file, so each half tests a bot that logged the other.
+    Random(0).shuffle(test)
+    return [Bot(rows(data, f"{name}/train"), test[half::2], test[1 - half :: 2]) for half in (0, 1)]
+
+
+def inbox(bot: Bot, encoder: Encoder) -> Curve:
     """The competitor's review: lowest confidence first, retrained after each batch."""
-    examples, known = list(seed), {normalize(each.text) for each in seed}
-    pool = [each for each in traffic if normalize(each.text) not in known]
-    vectors, curve = judge.embed(pool), {0: judge.accuracy(seed)}
-    waiting = np.arange(len(pool))
-    for reads in range(INBOX_BATCH, LAST_OF_INBOX + 1, INBOX_BATCH):
-        model = competitor.fit(judge.embed(examples), [each.intent for each in examples])
-        waiting = waiting[np.argsort(model.predict_proba(vectors[waiting]).max(axis=1))]
-        read, waiting = waiting[:INBOX_BATCH], waiting[INBOX_BATCH:]
-        examples += [pool[row] for row in read if pool[row].intent != OUT_OF_SCOPE]
-        if reads % STEP == 0:
-            curve[reads] = judge.accuracy(examples)
+
+    def vectors(some: Sequence[Example]) -> np.ndarray:
+        return encoder.encode([each.text for each in some])
+
+    examples, intents = list(bot.examples), {example.intent for example in bot.examples}
+    known = {normalize(example.text) for example in examples}
+    distinct = {normalize(row.text): row for row in reversed(bot.traffic)}
+    waiting = [row for key, row in distinct.items() if key not in known]
+    stops = sorted({*READS, *range(0, HEADLINE, 50), *range(HEADLINE, READS[-1], 100)})
+    curve = {}
+    for reads, then in zip(stops, [*stops[1:], stops[-1]], strict=True):
+        model = competitor.fit(vectors(examples), [example.intent for example in examples])
+        if reads in READS:
+            curve[reads] = bot.accuracy(model.predict(vectors(bot.unseen)))
+        if waiting:
+            order = np.argsort(model.predict_proba(vectors(waiting)).max(axis=1))
+            read, waiting = ([waiting[n] for n in part] for part in np.split(order, [then - reads]))
+            examples += [row for row in read if row.intent in intents]
     return curve
 
 
-def summary(review: Review) -> str:
-    right = review.unread_right()
-    unread = f"{len(right)} unread" + (f", {100 * np.mean(right):.1f}% right" if right else "")
-    dismissed = sum(answer.fits_no_intent for answer in review.answers)
-    return f"{len(review.answers)} read ({dismissed} fit no intent), {unread}, {review.verdicts}"
+def next_models_accuracy(review: Review, bot: Bot) -> float:
+    trial = review.workspace.nlu.trial(review.trainable(), [row.text for row in bot.unseen])
+    return bot.accuracy([prediction.intent for prediction in trial.predictions])
 
 
-def curves(data: Path, encoder: Encoder, runs: int) -> None:
-    """The first run goes on to `LAST` reads and is plotted; the others stop at the headline."""
-    plotted = {}
-    for name in SETS:
-        seed, traffic = rows(data, f"{name}/train_5"), rows(data, f"{name}/train")
-        judge = Judge(rows(data, f"{name}/test"))
-        theirs = inbox(seed, traffic, judge)
-        print(name, "inbox", {reads: round(accuracy, 1) for reads, accuracy in theirs.items()})
-        for run in range(runs):
-            review, ours = Review(seed, encoder, run), {0: theirs[0]}
-            review.log(shuffled(traffic, run))
-            for reads in range(STEP, LAST + 1, STEP) if run == 0 else [HEADLINE]:
-                review.read(reads - len(review.answers))
-                ours[reads] = judge.accuracy(review.examples)
-                print(f"{name} run {run}: {ours[reads]:.1f}% after {summary(review)}")
-            plotted.setdefault(name, (ours, theirs))
-    plot(plotted)
+def autolf(bot: Bot, encoder: Encoder) -> Curve:
+    curve: Curve = {}
+    with reviewing(TrainingData(tuple(bot.examples)), encoder) as review:
+        review.log(bot.traffic)
+        for reads in READS:
+            before = review.reads
+            review.read(min(reads, HEADLINE) - review.reads)
+            for stop in range(max(review.reads, HEADLINE) + 100, reads + 1, 100):
+                review.read(stop - review.reads, refitting=False)
+            is_same = curve and review.reads == before
+            curve[reads] = curve[max(curve)] if is_same else next_models_accuracy(review, bot)
+            print(f"  {curve[reads]:.1f}% after {review.summary()}", flush=True)
+    return curve
 
 
-def plot(plotted: dict[str, tuple[Curve, Curve]]) -> None:
-    figure = Figure(figsize=(10, 3.8), layout="constrained")
-    panels = figure.subplots(1, len(plotted))
-    styles = (("autolf", "tab:blue"), ("Inbox sorted by lowest confidence", "0.5"))
-    for panel, (name, both) in zip(panels, plotted.items(), strict=True):
-        for curve, (label, colour), shift in zip(both, styles, ((-26, 6), (4, -13)), strict=True):
+def curves(data: Path, encoder: Encoder) -> None:
+    found = {}
+    for name in (*TRAFFIC, *HINT3):
+        print(name)
+        found[name] = [_mean([side(bot, encoder) for bot in bots(data, name)]) for side in SIDES]
+        for side, curve in zip(SIDES, found[name], strict=True):
+            print(name, side.__name__, *(f"{reads}: {each:.1f}" for reads, each in curve.items()))
+    plot(found)
+
+
+SIDES = {autolf: ("autolf", "tab:blue"), inbox: ("Inbox sorted by lowest confidence", "0.5")}
+
+
+def _mean(some: Sequence[Curve]) -> Curve:
+    return {reads: float(np.mean([curve[reads] for curve in some])) for reads in READS}
+
+
+def plot(found: dict[str, list[Curve]]) -> None:
+    figure = Figure(figsize=(10, 5.6), layout="constrained")
+    panels = figure.subplots(2, 3, sharex=True).ravel()
+    for panel, (name, both) in zip(panels, found.items(), strict=True):
+        for curve, (label, colour) in zip(both, SIDES.values(), strict=True):
             panel.plot(list(curve), list(curve.values()), ".-", color=colour, label=label)
-            point = HEADLINE, curve[HEADLINE]
-            panel.annotate(f"{point[1]:.1f}", point, shift, textcoords="offset points", c=colour)
-        panel.axvline(HEADLINE, color="0.7", linewidth=0.8, linestyle=":")
-        panel.set(title=name, xlabel="Messages read", ylabel="NLU accuracy (%)")
+        panel.set(title=name, xticks=[0, 500, 1000, 1500])
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(axis="y", alpha=0.3)
-    panels[0].legend(frameon=False, loc="lower right")
-    PLOT.parent.mkdir(exist_ok=True)
+    figure.supxlabel("Messages read")
+    figure.supylabel("Accuracy on unseen texts (%)")
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
+    )
     figure.savefig(PLOT, dpi=130)
 
 
-def foreign(data: Path, encoder: Encoder) -> None:
-    """Traffic of which much fits no intent."""
-    clinc = rows(data, "clinc150/valid") + rows(data, "clinc150/test")
-    strays = [each for each in clinc if each.intent == OUT_OF_SCOPE]
-    fitting = shuffled([each for each in clinc if each.intent != OUT_OF_SCOPE], 0)
-    banking = rows(data, "banking77/train_5")
-    gone = np.random.default_rng(2).permutation(TrainingData(tuple(banking)).intents)[:20]
-    cases = {
-        name: (rows(data, f"{name}/train"), rows(data, f"{name}/test"))
-        for name in ("hint3-curekart", "hint3-sofmattress")
-    } | {
-        "clinc150, a third foreign": (
-            rows(data, "clinc150/train_5"),
-            strays + fitting[: 2 * len(strays)],
-        ),
-        "banking77, 20 intents unknown": (
-            [each for each in banking if each.intent not in gone],
-            rows(data, "banking77/test"),
-        ),
+def small_bots(data: Path) -> Iterator[tuple[str, TrainingData, Sequence[Example]]]:
+    for name in HINT3:
+        yield name, TrainingData(tuple(rows(data, f"{name}/train"))), rows(data, f"{name}/test")
+    for name, count in product(("banking77", "clinc150"), (2, 3, 5)):
+        every = rows(data, f"{name}/train")
+        kept = Random(count).sample(TrainingData(tuple(every)).intents, count)
+        task = split([row for row in every if row.intent in kept], lambda _: 5, 0)
+        yield f"{name}, {count} intents", task.seed, task.pool
+    annotated = {
+        "askgit": rows(data, "askgit/all"),
+        "chatbot": rows(data, "chatbot/train") + rows(data, "chatbot/test"),
+        "stackoverflow": rows(data, "stackoverflow-paper/all"),
+        "financial-demo": read_examples(data / "rasa-projects/financial-demo/data").examples,
     }
-    for name, (seed, traffic) in cases.items():
-        review = Review(seed, encoder, 0)
-        review.log(traffic)
-        review.read(HEADLINE)
-        print(f"{name}: {summary(review)}")
+    for name, examples in annotated.items():
+        task = split(examples, lambda size: max(1, round(0.3 * size)), 1)
+        yield name, task.seed, task.pool
+
+
+def groups(data: Path, encoder: Encoder) -> None:
+    """Up to 200 reads on bots that have little traffic, few intents, or entities."""
+    for name, examples, traffic in small_bots(data):
+        with reviewing(examples, encoder) as review:
+            review.log(traffic)
+            review.read(200)
+            print(f"{name}: {len(traffic)} logged, {review.summary()}", flush=True)
 
 
 def outage() -> list[Example]:
@@ -149,18 +177,18 @@ def outage() -> list[Example]:
 
 def weeks(data: Path, encoder: Encoder) -> None:
     """Half a year of 50 reads a week, one answer in twenty wrong, and no gate to catch a loss."""
-    traffic, judge = shuffled(rows(data, "banking77/train"), 0), Judge(rows(data, "banking77/test"))
-    review = Review(rows(data, "banking77/train_5"), encoder, 0, slips=0.05)
-    flood = {each.text for each in outage()}
-    print(f"week 0: {judge.accuracy(review.examples):.1f}%")
-    for week in range(1, 27):
-        review.log(traffic[week - 1 :: 26] + (outage() if week == 16 else []))
-        review.read(0 if week in (10, 11, 12) else 50)
-        taken = [each.read for each in review.examples if each.text in flood]
-        print(
-            f"week {week}: {judge.accuracy(review.examples):.1f}% after {summary(review)}; "
-            f"of the outage, {sum(taken)} read and {len(taken) - sum(taken)} unread"
-        )
+    (bot,) = bots(data, "banking77")
+    traffic, flood = Random(0).sample(bot.traffic, len(bot.traffic)), {e.text for e in outage()}
+    with reviewing(TrainingData(tuple(bot.examples)), encoder, slips=0.05) as review:
+        for week in range(1, 27):
+            review.log(traffic[week - 1 :: 26] + (outage() if week == 16 else []))
+            review.read(0 if week in (10, 11, 12) else 50, refitting=False)
+            if week % 4 == 2:
+                taken = [each.read for each in review.trainable() if each.text in flood]
+                print(
+                    f"week {week}: {next_models_accuracy(review, bot):.1f}% after {review.summary()}; "
+                    f"of the outage, {sum(taken)} read and {len(taken) - sum(taken)} unread"
+                )
 
 
 def speed(data: Path, encoder: Encoder) -> None:
@@ -171,21 +199,17 @@ def speed(data: Path, encoder: Encoder) -> None:
     candidates = [Candidate(*pair) for pair in zip(texts, labels, strict=True)]
     for size in (2_000, 20_000, 100_000):
         start = time.process_time()
-        plan_review((candidates * 5)[:size], seed, encoder, read_since_sample=LAST)
+        plan_review((candidates * 5)[:size], seed, encoder, read_since_sample=HEADLINE)
         print(f"{size} texts: {time.process_time() - start:.2f} CPU-seconds")
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (curves, groups, weeks, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["curves", "foreign", "weeks", "speed"])
+    parser.add_argument("part", choices=parts)
     parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
-    parser.add_argument("--runs", type=int, default=1)
     given = parser.parse_args()
-    encoder = MemoEncoder(load_encoder())
-    if given.part == "curves":
-        curves(given.data, encoder, given.runs)
-    else:
-        {"foreign": foreign, "weeks": weeks, "speed": speed}[given.part](given.data, encoder)
+    parts[given.part](given.data, MemoEncoder(load_encoder(), 100_000))
 
 
 if __name__ == "__main__":
