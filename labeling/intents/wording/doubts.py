@@ -7,14 +7,11 @@ import numpy as np
 
 from labeling.encoder.languages import is_unreadable
 from labeling.intents.labels import Assessment
-from labeling.intents.wording.requests import stray_parts
+from labeling.intents.wording.requests import Part, stray_parts
 from labeling.intents.wording.usage import Usage
 
 MOST_CONFIDENCE = 0.65
 """For a doubtful text. It is then `unsure`, and comes up for review."""
-_CLEAR_PART = 0.3
-_FAINT = 0.02
-"""A part asks for something else if it may fit some intent, and hardly the whole text's."""
 _CHARACTERS_READ = 2000
 """The encoders read less."""
 
@@ -44,10 +41,10 @@ class Doubts:
             dtype=bool,
         )
         if stray := stray_parts(texts, intents, self.usage):
-            rows = np.array([row for row, _ in stray])
+            rows = np.array([part.row for part in stray])
             if assess:
-                found = assess([part for _, part in stray])
+                found = assess([part.text for part in stray])
                 own = found.probabilities[np.arange(len(rows)), intents[rows]]
-                rows = rows[(found.in_scope >= _CLEAR_PART) & (own < _FAINT)]
+                rows = rows[list(map(Part.asks_for_another, stray, own, found.in_scope))]
             doubted[rows] = True
         return doubted
