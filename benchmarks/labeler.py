@@ -23,7 +23,7 @@ from labeling.intents import DEFAULT, PAPER, Answer, Feedback, Label, Labeler, R
 Rows = Iterator[Sequence[object]]
 """A header, then the rows. A float is a share, shown in percent."""
 
-_RULE_KINDS = ("words", "entities", "entity-words", "patterns")
+_READABLE_KINDS = ("words", "entities", "entity-words", "patterns", "pair-words", "against-words")
 
 
 @cache
@@ -171,8 +171,8 @@ def ablation(data: Path) -> Rows:
 
     recipes = {
         "Default": DEFAULT,
-        "Without `telling-words`": without("telling-words"),
-        "Without the rules too": without("telling-words", *_RULE_KINDS),
+        "Without the readable ones": without(*_READABLE_KINDS),
+        "Without any LF on words": without(*_READABLE_KINDS, "telling-words", "spelling"),
     }
     yield "Set, after 300 reads", *recipes
     for name, task in tasks.validation(data).items():

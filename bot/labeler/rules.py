@@ -12,6 +12,7 @@ from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import TrainingData
 from labeling.intents import Labeler, Report, Rules
+from labeling.intents.lfs.embedding.contrasts import without_words
 from labeling.intents.lfs.kinds import rule_from_json, rule_to_json
 from labeling.intents.lfs.regex import RegexRule
 from labeling.intents.lfs.rules import holds_words
@@ -146,6 +147,8 @@ def _choice_about(db: Database, function_id: str) -> list[str | bool]:
 
 
 def _choose(db: Database, function: Function, maintainer: str) -> None:
+    if function.rule is None:  # the choice outlasts the messages whose words it may list
+        function = replace(function, description=without_words(function.description))
     with db.transaction():
         functions.choose(db, replace(function, maintainer=maintainer))
         jobs.Generate().request(db, _REGENERATE_WITHIN_SECONDS)

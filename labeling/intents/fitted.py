@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.intents.lfs.embedding.calibration import Calibrated
+from labeling.intents.lfs.embedding.contrasts import Contrasts
 from labeling.intents.lfs.embedding.model import EmbeddingModel, EmbeddingScores, KernelRidge
 from labeling.intents.lfs.embedding.reach import Reach
 from labeling.intents.lfs.embedding.scope import Scope
@@ -85,6 +86,7 @@ class Fitted:
     sure_from: float = 1.0
     boilerplate: Boilerplate = field(default_factory=Boilerplate)
     doubts: Doubts | None = None
+    contrasts: Contrasts | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ STORED = (
     Stored("KernelRidge", KernelRidge),
     Stored("Scope", Scope),
     Stored("Reach", Reach),
+    Stored("Contrasts", Contrasts),
     Stored("Boilerplate", Boilerplate),
     Stored("Doubts", Doubts),
     Stored("Usage", Usage),

@@ -13,6 +13,7 @@ from labeling.intents.fitted import Confirmed, EmbeddingLfs, Fitted
 from labeling.intents.labels import Assessment
 from labeling.intents.lfs import known_texts
 from labeling.intents.lfs.embedding.calibration import calibrate
+from labeling.intents.lfs.embedding.contrasts import Contrasts
 from labeling.intents.lfs.embedding.model import EmbeddingScores
 from labeling.intents.lfs.embedding.self_training import SelfTrainer, spoken_names
 from labeling.intents.lfs.embedding.space import Space
@@ -31,7 +32,7 @@ from labeling.intents.wording.usage import Usage
 from labeling.text.queries import Queries
 from labeling.votes import Voter
 
-_SCOPE_CAUTION = 5
+_SCOPE_CAUTION, _ANSWERS_FOR_HALF_CAUTION = 6, 30
 _CONFIDENT = 0.6
 
 
@@ -93,7 +94,10 @@ def fit(
         names = space.place(Queries(spoken), encoder.encode(spoken))
         trainer = SelfTrainer(training, points, names, trusted, recipe)
         embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
-        fitted = replace(fitted, embedding_lfs=embedding_lfs)
+        spelt = spelling.spelt(cut.take(np.flatnonzero(training.read)))
+        scores = embedding_lfs.calibrated.scores(scored)
+        contrasts = Contrasts.fit(training, points.terms, spelt, scores, recipe.kinds, rules.off)
+        fitted = replace(fitted, embedding_lfs=embedding_lfs, contrasts=contrasts)
     cast = label_model.stack_votes(fitted, queries, of_lf_set, scored)
     if recipe.combiner == "label-model":
         fitted = replace(fitted, label_model=fit_label_model(cast.matrix, len(intents), seed))
@@ -101,7 +105,8 @@ def fit(
         return replace(fitted, sure_from=recipe.sure)
     found = label_model.combine(fitted, queries, cast, vectors)
     pooled = training.labels == UNLABELLED
-    sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe)
+    n_answers = int((training.read & ~training.starting).sum())
+    sure_from = _sure_from(found.confidence[pooled], found.in_scope[pooled], recipe, n_answers)
     return replace(fitted, sure_from=sure_from, doubts=_doubts(training, cut, found, encoder))
 
 
@@ -120,13 +125,17 @@ def _doubts(training: TrainingSet, cut: Queries, found: Assessment, encoder: Enc
     return Doubts(usage, readable_scripts(encoder, examples))
 
 
-def _sure_from(confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe) -> float:
+def _sure_from(
+    confidences: np.ndarray, in_scope: np.ndarray, recipe: Recipe, n_answers: int = 0
+) -> float:
     """The lowest confidence from which the pool's labels are, on average, accurate enough."""
     # These stand in for a pool that is small or missing.
     usual = 1 - np.linspace(0, 0.7, 50) ** 2
-    # Where much traffic fits no intent, some of it looks familiar: doubt about scope counts more.
+    # Where much traffic fits no intent, some of it looks familiar: doubt about scope counts more,
+    # until answers have measured the scope.
+    caution = _SCOPE_CAUTION / (1 + n_answers / _ANSWERS_FOR_HALF_CAUTION)
     outside = (1 - in_scope).sum() / max(len(in_scope), 1)
-    cautious = np.append(confidences * in_scope ** (_SCOPE_CAUTION * outside), usual)
+    cautious = np.append(confidences * in_scope ** (caution * outside), usual)
     confidences = np.append(confidences, usual)
     falling = np.argsort(-confidences)
     means = np.cumsum(cautious[falling]) / np.arange(1, len(falling) + 1)

@@ -80,6 +80,7 @@ class FrozenLabeler:
             confirmed=Confirmed((), np.zeros(0, np.int64), np.zeros((0, 1), np.float32)),
             rules=_NO_RULES,
             lf_set=replace(fitted.lf_set, reports=reports, idle=()),
+            contrasts=fitted.contrasts and fitted.contrasts.unworded(),
         )
         others = [*unread, *map(Example, spoken_names(fitted.intents), fitted.intents)]
         return cls(stripped, _fit_likeness(fitted, others, labeler.encoder), corrections)

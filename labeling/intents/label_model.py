@@ -11,11 +11,13 @@ from labeling.encoder import Encoder
 from labeling.intents.fitted import Fitted
 from labeling.intents.labels import Assessment
 from labeling.intents.lfs.embedding.calibration import probabilities
+from labeling.intents.lfs.embedding.contrasts import AGAINST_WEIGHT, PAIR_WEIGHT
 from labeling.intents.lfs.embedding.model import EmbeddingScores
 from labeling.intents.lfs.embedding.scope import sigmoid
 from labeling.intents.lfs.known_texts import apply_trusted_votes, fingerprint
 from labeling.intents.lfs.snorkel import one_hot
 from labeling.intents.wording.doubts import MOST_CONFIDENCE
+from labeling.models.linear import softmax
 from labeling.text.queries import Queries
 from labeling.text.vectors import shares
 
@@ -23,9 +25,13 @@ from labeling.text.vectors import shares
 @dataclass(frozen=True)
 class Votes:
     matrix: sparse.csr_array
-    """The columns of the LF set, then those of the embedding LFs."""
+    """The columns of the LF set, then those of the embedding LFs and of the contrasts."""
     of_lf_set: sparse.csr_array
     scored: EmbeddingScores | None
+    scores: np.ndarray | None = None
+    """(texts, intents) the log odds from the embedding LFs and the pairs' words."""
+    against: np.ndarray | None = None
+    """(texts, intents) flags for the votes against."""
 
 
 def assess(fitted: Fitted, queries: Queries, encoder: Encoder) -> tuple[Votes, Assessment]:
@@ -59,11 +65,18 @@ def _vote_and_combine(
 def stack_votes(
     fitted: Fitted, queries: Queries, of_lf_set: sparse.csr_array, scored: EmbeddingScores | None
 ) -> Votes:
-    of_embedding = [fitted.embedding_lfs.votes(scored)] if fitted.embedding_lfs and scored else []
-    every = sparse.hstack([of_lf_set, *of_embedding], format="csr")
+    blocks, scores, against = [of_lf_set], None, None
+    if fitted.embedding_lfs and scored:
+        blocks.append(fitted.embedding_lfs.votes(scored))
+        scores = fitted.embedding_lfs.calibrated.scores(scored)
+        if fitted.contrasts and fitted.contrasts.reports:
+            of_pairs, against = fitted.contrasts.vote(scored.terms, scores)
+            scores += PAIR_WEIGHT * votes.tally(of_pairs, len(fitted.intents))
+            blocks.append(of_pairs)
+    every = sparse.hstack(blocks, format="csr")
     every.data *= np.repeat(_has_text(queries), np.diff(every.indptr))
     every.eliminate_zeros()
-    return Votes(every, of_lf_set, scored)
+    return Votes(every, of_lf_set, scored, scores, against)
 
 
 def combine(fitted: Fitted, queries: Queries, cast: Votes, vectors: np.ndarray) -> Assessment:
@@ -91,9 +104,16 @@ def _has_text(queries: Queries) -> np.ndarray:
 def _weigh(fitted: Fitted, cast: Votes, in_scope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     scores, trusted = fitted.lf_set.evidence(cast.of_lf_set, len(fitted.intents))
     if fitted.embedding_lfs and (scored := cast.scored):
-        calibrated = fitted.embedding_lfs.calibrated
-        scores += calibrated.scores(scored)
-        log_odds = calibrated.scope.log_odds(scored.familiarity, scored.strangeness, scored.lack)
+        scores += cast.scores
+        scope = fitted.embedding_lfs.calibrated.scope
+        log_odds = scope.log_odds(scored.familiarity, scored.strangeness, scored.lack)
+        if cast.against is not None and cast.against.any():
+            # What an intent loses goes to the others and to "fits no intent" alike.
+            penalties = AGAINST_WEIGHT * cast.against
+            log_odds += np.log(
+                (softmax(scores.astype(np.float64)) * np.exp(-penalties)).sum(axis=1)
+            )
+            scores -= penalties
         # A trusted vote says that the text fits, however unfamiliar it looks.
         vouched = trusted.max(axis=1)
         in_scope = sigmoid(np.where(vouched > 0, np.maximum(log_odds, -1) + vouched, log_odds))

@@ -104,7 +104,8 @@ class Labeler:
     def functions(self) -> list[Report]:
         """The LFs that vote, in the order of the columns of `votes`."""
         voting = [report for report in self._embedding_reports if report.state != "off"]
-        return [*self._fitted.lf_set.reports, *voting]
+        contrasts = self._fitted.contrasts
+        return [*self._fitted.lf_set.reports, *voting, *(contrasts.reports if contrasts else ())]
 
     @property
     def idle_functions(self) -> list[Report]:
@@ -112,7 +113,8 @@ class Labeler:
         off = [
             report for report in self._embedding_reports if report.name in self._fitted.rules.off
         ]
-        return [*off, *self._fitted.lf_set.idle]
+        contrasts = self._fitted.contrasts
+        return [*off, *self._fitted.lf_set.idle, *(contrasts.idle if contrasts else ())]
 
     def snorkel_functions(self) -> list[Any]:
         """`functions` as Snorkel `LabelingFunction`s, which vote for positions in `intents`."""

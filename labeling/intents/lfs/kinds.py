@@ -84,11 +84,12 @@ EMBEDDING_KINDS = (
     ),
 )
 
-KINDS = (*(kind.name for kind in GENERATED_KINDS), *(kind.name for kind in EMBEDDING_KINDS))
-DEFAULT_KINDS = (
-    *(kind.name for kind in GENERATED_KINDS if kind.by_default),
-    *(kind.name for kind in EMBEDDING_KINDS),
-)
+PAIR_WORDS, AGAINST_WORDS = "pair-words", "against-words"
+"""These two mend the embedding LFs' mistakes, and so need some of those."""
+
+_ALWAYS_BY_DEFAULT = (*(kind.name for kind in EMBEDDING_KINDS), PAIR_WORDS, AGAINST_WORDS)
+KINDS = (*(kind.name for kind in GENERATED_KINDS), *_ALWAYS_BY_DEFAULT)
+DEFAULT_KINDS = (*(kind.name for kind in GENERATED_KINDS if kind.by_default), *_ALWAYS_BY_DEFAULT)
 
 RULE_CLASSES: dict[str, type[Rule]] = {
     "ContainsWordLabeller": words.WordRule,

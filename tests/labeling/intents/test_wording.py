@@ -106,3 +106,10 @@ JARGON = ["kubectl apiserver timeout in the cluster", "nginx 502", "vpn", "print
 )
 def test_the_encoder_is_chosen_from_the_texts(data, traffic, chosen):
     assert choose_encoder(data, traffic) == chosen
+
+
+@pytest.mark.parametrize("second", ["also the toner", "by the way, what time is lunch"])
+def test_an_announced_second_request_counts_even_if_it_is_short_or_fits_no_intent(second):
+    first = "I forgot my password and need to reset my account password"
+    assert label(fitted(), first).status == "sure"
+    assert label(fitted(), f"{first}. {second}").status != "sure"

@@ -77,12 +77,14 @@ def fit_spelling(features: sparse.csr_array, targets: np.ndarray) -> sparse.csr_
     """(features, intents) ridge regression, without its many faint weights."""
 
     def kernel(rows: np.ndarray) -> np.ndarray:
-        return (features[rows] @ features[rows].T).toarray()
+        part = features[rows]
+        return (part @ part.T).toarray()
 
-    weights = features.T @ _coefficients(
-        kernel, targets, _SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE
-    )
-    return sparse.csr_array(weights * (np.abs(weights) >= _LEAST_SPELLING_WEIGHT))
+    coefficients = _coefficients(kernel, targets, _SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE)
+    weights = (features.T @ coefficients).ravel()
+    kept = np.flatnonzero(np.abs(weights) >= _LEAST_SPELLING_WEIGHT)
+    shape = features.shape[1], targets.shape[1]
+    return sparse.csr_array((weights[kept], np.divmod(kept, shape[1])), shape)
 
 
 def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.ndarray) -> Linear:
@@ -122,6 +124,8 @@ class EmbeddingScores:
     """(texts,) near 1 for a text like those that were answered with "fits no intent"."""
     lack: np.ndarray
     """(texts,) how far it lies in a topic that has no examples; see `Reach`."""
+    terms: sparse.csr_array
+    """(texts, terms) the words and word pairs."""
 
 
 @dataclass(frozen=True)
@@ -182,4 +186,4 @@ class EmbeddingModel:
         }
         familiarity = np.sum([_FAMILIARITY[sign] * signs[sign] for sign in signs], axis=0)
         lack = self.reach.lack(graph, best) if self.reach else np.zeros(len(best))
-        return EmbeddingScores(scores, familiarity, likeness[:, -1], lack)
+        return EmbeddingScores(scores, familiarity, likeness[:, -1], lack, points.terms)

@@ -17,6 +17,8 @@ _USUAL_FAMILIARITY, _FAMILIARITY_OF_ONE_EXAMPLE = 6.2, 4.8
 _USUAL_MARGIN = 4.0
 """The log odds of a typical text that fits, when there is no pool to go by."""
 _SLOPE, _SLOPE_SPREAD = 1.3, 0.25
+_LEAST_SLOPE = 0.85
+"""Answers are mostly about the hard texts. A flatter line would put the clear ones in doubt."""
 _STRANGENESS, _STRANGENESS_SPREAD = -3.0, 2.0
 _OFFSET_SPREAD = 1.5
 _LACK, _LEAST_LACK, _CLEAR_EXCESS = 3.3, 0.05, 0.15
@@ -146,5 +148,6 @@ def refine(scope: Scope, answered: Answered) -> Scope:
         likelihood = inside * answered.if_inside + (1 - inside) * answered.if_outside
         return float(0.5 * steps @ steps - np.log(likelihood + 1e-3).sum())
 
-    bounds = [(-10, 10), (-3, 3), (-3, -scope.strangeness / _STRANGENESS_SPREAD)]
+    flattest = (_LEAST_SLOPE - scope.slope) / _SLOPE_SPREAD
+    bounds = [(-10, 10), (flattest, 3), (-3, -scope.strangeness / _STRANGENESS_SPREAD)]
     return moved(minimize(loss, np.zeros(3), method="L-BFGS-B", bounds=bounds).x)

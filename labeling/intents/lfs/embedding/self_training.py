@@ -47,7 +47,7 @@ _TEXTS_FOR_HALF_TRUST = 1.5
 _MAX_SHIFT = 6.0
 _SPARE_TEXTS = 3
 """Added to each count, so that an intent which nobody asks about is not pushed to fill its own."""
-_BREADTH, _BREADTH_SHARE, _ORDINARY_EXCESS = 10, 3, 0.4
+_BREADTH, _BREADTH_SHARE, _ORDINARY_EXCESS = 17, 3, 0.4
 """An intent that dominates the traffic is broader than its few examples show.
 
 One that is merely popular gets no favour: the pool's texts already give it the better discriminant.
@@ -116,7 +116,6 @@ class SelfTrainer:
         confirmed = targets[:, :-1] * exemplary[:, None]
         # A hidden text must not teach its own words, since a new text could not.
         guessed = memberships * (belonging * ~exemplary * ~hidden)[:, None]
-        wrong = training.corrected & ~hidden[:, None]
         familiarity = (likeness[:, :-1] * memberships).sum(axis=1) * ~dismissed
         model = EmbeddingModel(
             examples=examples,
@@ -130,7 +129,7 @@ class SelfTrainer:
             weights=weights,
             bias=balancing_bias(scores, traffic, sizes, uneven, shown),
             n_neighbours=self.recipe.neighbours,
-            telling_words=fit_telling_words(points.terms, confirmed, guessed, wrong),
+            telling_words=fit_telling_words(points.terms, confirmed, guessed),
             reach=Reach.fit(self._walk, labelled, memberships),
         )
         return model, model.score_known(points, self._closeness, likeness)

@@ -35,7 +35,9 @@ def test_switching_off_every_source_leaves_the_rules():
     labeler = fit(rules=Rules(off=tuple(embedding_lfs)))
     assert label(labeler, "printer on fire").intent == "printer_help"
     assert label(labeler, "play some jazz").status == "unknown"
-    assert {each.name for each in labeler.idle_functions} == set(embedding_lfs)
+    # A pair's words only mend the embedding LFs' votes, and go with them.
+    pairs = {name for name in embedding_lfs if name.startswith("between:")}
+    assert {each.name for each in labeler.idle_functions} == set(embedding_lfs) - pairs
 
 
 def test_a_pinned_function_outlasts_the_pruner():
