@@ -1,6 +1,7 @@
 """Fitting a labeler on a training set: its LFs, their weights and where `sure` starts."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -94,7 +95,7 @@ def fit(
         names = space.place(Queries(spoken), encoder.encode(spoken))
         trainer = SelfTrainer(training, points, names, trusted, recipe)
         embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
-        spelt = spelling.spelt(cut.take(np.flatnonzero(training.read)))
+        spelt = spelling.spelt(compress(cut.tokens, training.read))
         scores = embedding_lfs.calibrated.scores(scored)
         contrasts = Contrasts.fit(training, points.terms, spelt, scores, recipe.kinds, rules.off)
         fitted = replace(fitted, embedding_lfs=embedding_lfs, contrasts=contrasts)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -31,8 +32,8 @@ class Usage:
     def fit(
         cls, texts: Sequence[str], labels: np.ndarray, is_example: np.ndarray, n_intents: int
     ) -> "Usage":
-        found = [buckets(terms(text.lower()), 2**32) for text in texts]
-        every = np.array([each for row in found for each in row], dtype=np.int64)
+        found = [terms(text.lower()) for text in texts]
+        every = np.array(buckets(chain.from_iterable(found), 2**32), dtype=np.int64)
         hashes, columns = np.unique(np.append(every, 2**32), return_inverse=True)
         held = count_columns(columns[:-1], map(len, found), len(hashes))
         of_intent = count_columns(labels, [1] * len(labels), n_intents)

@@ -3,7 +3,6 @@
 Its classifiers are fitted in closed form, so that a refit takes seconds.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +16,7 @@ from labeling.text.vectors import similarities
 _KERNEL_SHARPNESS = 1.6
 _KERNEL_PENALTY = 0.04
 _ROWS_IN_ONE_SOLVE = 5000
-_SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE, _LEAST_SPELLING_WEIGHT = 0.45, 1000, 0.01
+_SPELLING_PENALTY, _MOST_SPELLING_ROWS, _LEAST_SPELLING_WEIGHT = 0.45, 1500, 0.01
 _SHRINKAGE = 0.45
 _LEAST_SCATTER = 0.25
 
@@ -31,25 +30,20 @@ def _kernel(similarity: np.ndarray) -> np.ndarray:
     return similarity
 
 
+def as_sparse(dense: np.ndarray) -> sparse.csr_array:
+    """Several times as fast as SciPy's own conversion."""
+    cells = np.flatnonzero(dense != 0)
+    rows, columns = np.divmod(cells, dense.shape[1])
+    starts = np.searchsorted(rows, np.arange(len(dense) + 1))
+    parts = dense[rows, columns], columns.astype(np.int32), starts.astype(np.int32)
+    return sparse.csr_array(parts, dense.shape)
+
+
 def _solve(matrix: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarray:
     from scipy.linalg import cho_factor, cho_solve
 
     matrix[np.diag_indices_from(matrix)] += penalty
     return cho_solve(cho_factor(matrix, check_finite=False), targets, check_finite=False)
-
-
-def _coefficients(
-    kernel: Callable[[np.ndarray], np.ndarray], targets: np.ndarray, penalty: float, at_once: int
-) -> np.ndarray:
-    """Of kernel ridge regression: the mean of fits on interleaved parts, in linear time."""
-    n_parts = -(-len(targets) // at_once)
-    order = np.argsort(targets.argmax(axis=1), kind="stable")
-    coefficients = np.empty_like(targets)
-    for rows in (order[part::n_parts] for part in range(n_parts)):
-        coefficients[rows] = _solve(kernel(rows), penalty, targets[rows])
-    # An intent with very few examples is missing from some parts.
-    parts_with_it = np.clip((targets > 0.5).sum(axis=0), 1, n_parts)
-    return coefficients / parts_with_it.astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -61,10 +55,16 @@ class KernelRidge:
 
     @classmethod
     def fit(cls, vectors: np.ndarray, targets: np.ndarray) -> "KernelRidge":
-        def kernel(rows: np.ndarray) -> np.ndarray:
-            return _kernel(vectors[rows] @ vectors[rows].T)
-
-        return cls(vectors, _coefficients(kernel, targets, _KERNEL_PENALTY, _ROWS_IN_ONE_SOLVE))
+        # The mean of fits on interleaved parts, so that time grows linearly.
+        n_parts = -(-len(vectors) // _ROWS_IN_ONE_SOLVE)
+        order = np.argsort(targets.argmax(axis=1), kind="stable")
+        coefficients = np.empty_like(targets)
+        for rows in (order[part::n_parts] for part in range(n_parts)):
+            kernel = _kernel(vectors[rows] @ vectors[rows].T)
+            coefficients[rows] = _solve(kernel, _KERNEL_PENALTY, targets[rows])
+        # An intent with very few examples is missing from some parts.
+        parts_with_it = np.clip((targets > 0.5).sum(axis=0), 1, n_parts)
+        return cls(vectors, coefficients / parts_with_it.astype(np.float32))
 
     def scores(self, vectors: np.ndarray) -> np.ndarray:
         scores = np.empty((len(vectors), self.coefficients.shape[1]), dtype=np.float32)
@@ -73,18 +73,33 @@ class KernelRidge:
         return scores
 
 
-def fit_spelling(features: sparse.csr_array, targets: np.ndarray) -> sparse.csr_array:
-    """(features, intents) ridge regression, without its many faint weights."""
+@dataclass(frozen=True)
+class SpellingRidge:
+    """Ridge regression on exact features. It holds what is the same whichever are held out."""
 
-    def kernel(rows: np.ndarray) -> np.ndarray:
+    rows: np.ndarray
+    features: sparse.csr_array
+    products: np.ndarray
+
+    @classmethod
+    def of(
+        cls, features: sparse.csr_array, labels: np.ndarray, rows: np.ndarray
+    ) -> "SpellingRidge":
+        """Of too many `rows`, the largest intents lose their oldest."""
+        rows = rows[::-1][np.argsort(labels[rows[::-1]], kind="stable")]
+        ranks = np.arange(len(rows)) - np.searchsorted(labels[rows], labels[rows])
+        rows = rows[np.argsort(ranks, kind="stable")[:_MOST_SPELLING_ROWS]]
         part = features[rows]
-        return (part @ part.T).toarray()
+        return cls(rows, part, (part @ part.T).toarray())
 
-    coefficients = _coefficients(kernel, targets, _SPELLING_PENALTY, _ROWS_IN_ONE_SPELLING_SOLVE)
-    weights = (features.T @ coefficients).ravel()
-    kept = np.flatnonzero(np.abs(weights) >= _LEAST_SPELLING_WEIGHT)
-    shape = features.shape[1], targets.shape[1]
-    return sparse.csr_array((weights[kept], np.divmod(kept, shape[1])), shape)
+    def fit(self, targets: np.ndarray, shown: np.ndarray) -> np.ndarray:
+        """(features, intents) from the texts flagged as `shown`. The many faint weights are 0."""
+        used = np.flatnonzero(shown[self.rows])
+        products = self.products[used][:, used]
+        coefficients = _solve(products, _SPELLING_PENALTY, targets[self.rows[used]])
+        weights = self.features[used].T @ coefficients
+        weights *= np.abs(weights) >= _LEAST_SPELLING_WEIGHT
+        return weights
 
 
 def fit_discriminant(vectors: np.ndarray, memberships: np.ndarray, moment: np.ndarray) -> Linear:
@@ -154,19 +169,25 @@ class EmbeddingModel:
 
     def score(self, points: Points) -> EmbeddingScores:
         closeness = neighbours(points.joint, self.members, self.n_neighbours)
-        return self.score_known(points, closeness, self.examples.scores(points.joint))
+        if isinstance(self.spelling, Linear):
+            by_spelling = self.spelling.scores(points.spelling)
+        else:
+            by_spelling = (points.features @ self.spelling).toarray()
+        return self.score_known(points, closeness, self.examples.scores(points.joint), by_spelling)
 
     def score_known(
-        self, points: Points, closeness: sparse.csr_array, likeness: np.ndarray
+        self,
+        points: Points,
+        closeness: sparse.csr_array,
+        likeness: np.ndarray,
+        by_spelling: np.ndarray,
     ) -> EmbeddingScores:
-        """For texts whose neighbours and `examples` scores are at hand."""
+        """For texts whose neighbours and whose `examples` and `spelling` scores are at hand."""
         by_name = self.names.scores(points.meaning)
         graph = links(closeness)
         each = [
             likeness[:, :-1],
-            self.spelling.scores(points.spelling)
-            if isinstance(self.spelling, Linear)
-            else (points.features @ self.spelling).toarray(),
+            by_spelling,
             by_name,
             self.discriminant.scores(points.joint),
             neighbour_scores(graph, self.memberships),

@@ -17,8 +17,9 @@ from labeling.intents.lfs.embedding.model import (
     EmbeddingModel,
     EmbeddingScores,
     KernelRidge,
+    SpellingRidge,
+    as_sparse,
     fit_discriminant,
-    fit_spelling,
     neighbour_scores,
 )
 from labeling.intents.lfs.embedding.reach import Reach, mutual
@@ -89,9 +90,10 @@ class SelfTrainer:
         exemplary = (training.exemplary & ~hidden) | dismissed
 
         examples = self._fit_examples(targets, exemplary, allowed, with_names=weights[2] > 0)
-        spelling = fit_spelling(points.features[exemplary], targets[exemplary, :-1])
+        spelling = self._spelling.fit(targets[:, :-1], exemplary)
         likeness = examples.scores(points.joint)
-        direct = weights[0] * likeness[:, :-1] + weights[1] * (points.features @ spelling).toarray()
+        by_spelling = points.features @ spelling
+        direct = weights[0] * likeness[:, :-1] + weights[1] * by_spelling
         direct += weights[2] * self._by_name.scores(points.meaning)
 
         scores = _FIRST_ROUND_SCALE * direct
@@ -119,7 +121,7 @@ class SelfTrainer:
         familiarity = (likeness[:, :-1] * memberships).sum(axis=1) * ~dismissed
         model = EmbeddingModel(
             examples=examples,
-            spelling=spelling,
+            spelling=as_sparse(spelling),
             names=self._by_name,
             discriminant=discriminant,
             members=points.joint,
@@ -132,7 +134,7 @@ class SelfTrainer:
             telling_words=fit_telling_words(points.terms, confirmed, guessed),
             reach=Reach.fit(self._walk, labelled, memberships),
         )
-        return model, model.score_known(points, self._closeness, likeness)
+        return model, model.score_known(points, self._closeness, likeness, by_spelling)
 
     def _belonging(self, centres: np.ndarray, likeness: np.ndarray) -> np.ndarray:
         """(texts,) near 0 for a text so far from its likeliest intent that it should not count."""
@@ -171,6 +173,12 @@ class SelfTrainer:
             spread += own
             spread[labelled] = given
         return shares((spread * allowed + 1e-6) ** _SHARPENING)
+
+    @cached_property
+    def _spelling(self) -> SpellingRidge:
+        labels = self.training.labels
+        rows = np.flatnonzero(self.training.exemplary | (labels == NO_INTENT))
+        return SpellingRidge.of(self.points.features, labels, rows)
 
     @cached_property
     def _by_name(self) -> Linear:

@@ -3,7 +3,7 @@
 Terms are kept as hashes, so that a saved labeler holds no word of the pool.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from zlib import crc32
@@ -93,14 +93,14 @@ class Spelling:
         axes = randomized_svd(weights, dimensions, n_iter=2, random_state=seed)[2]
         return cls(vocabularies, np.ascontiguousarray(axes.T, dtype=np.float32))
 
-    def spelt(self, queries: Queries) -> dict[int, str]:
+    def spelt(self, tokens: Iterable[list[str]]) -> dict[int, str]:
         """The words and word pairs of these texts that say something, by their columns."""
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         def says_something(word: str) -> bool:
             return word not in ENGLISH_STOP_WORDS and (len(word) > 2 or not word.isascii())
 
-        terms = {term for words in queries.tokens for term in words + pairs(words)}
+        terms = {term for words in tokens for term in words + pairs(words)}
         by_hash = {crc32(t.encode()): t for t in terms if any(map(says_something, t.split()))}
         hashes = self.vocabularies[0].hashes.tolist()
         return {column: by_hash[each] for column, each in enumerate(hashes) if each in by_hash}

@@ -7,6 +7,8 @@ no example has.
 import numpy as np
 from scipy import sparse
 
+from labeling.intents.lfs.embedding.model import as_sparse
+
 _EXAMPLE_WEIGHT = 2
 _DISCOUNT = 0.075
 """Taken off every count from the pool, so that a lone guess hardly vouches for itself."""
@@ -19,10 +21,10 @@ def fit_telling_words(
 
     The arrays are (texts, intents): what people confirmed, and the guesses.
     """
-    counts = np.maximum(terms.T @ guessed - _DISCOUNT, 0)
-    counts += _EXAMPLE_WEIGHT * (terms.T @ sparse.csr_array(read)).toarray()
+    counts = terms.T @ guessed
+    counts -= _DISCOUNT
+    of_examples = (terms.T @ as_sparse(read)).tocsr()
+    weights = as_sparse(np.maximum(counts, 0, out=counts)) + _EXAMPLE_WEIGHT * of_examples
     sizes = guessed.sum(axis=0) + 7 * read.sum(axis=0) + 1
-    # Few of the counts are above zero.
-    weights = sparse.csr_array(counts, dtype=np.float32)
     weights.data = np.log1p(weights.data * (sizes.sum() / sizes)[weights.indices], dtype=np.float32)
     return weights
