@@ -21,7 +21,7 @@ from storage.rasa.saving import Rewrite, editing, save
 from storage.rasa.source import Source, with_literal_backslashes
 from storage.rasa.yaml_tree import parse_yaml
 
-__all__ = ["Outcome", "change", "move", "render_nlu", "sync"]
+__all__ = ["Outcome", "change", "render_nlu", "sync"]
 _LOG = logging.getLogger(__name__)
 
 
@@ -64,10 +64,6 @@ def change(
     """
     with editing(project):
         return _change(project, read_nlu_files(project), list(add), remove, domain, dry_run)
-
-
-def move(project: Path, example: Example, intent: str) -> Outcome:
-    return change(project, [Example(example.text, intent)], [example])
 
 
 def sync(

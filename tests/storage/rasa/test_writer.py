@@ -14,7 +14,7 @@ from labeling.errors import InputError
 from labeling.examples import Entity, Example, TrainingData
 from storage.rasa.markup import as_written
 from storage.rasa.reader import read_rasa
-from storage.rasa.writer import change, move, render_nlu, sync
+from storage.rasa.writer import change, render_nlu, sync
 from tests.storage.rasa.forms import (
     BLOCKS,
     EMPTY_FORMS,
@@ -59,6 +59,10 @@ def added_lines(path, *examples):
     gone, came = line_changes(before, path.read_bytes())
     assert gone == []
     return came
+
+
+def move(project, example, intent):
+    return change(project, [Example(example.text, intent)], [example])
 
 
 def test_the_diff_is_one_added_line(tmp_path):
@@ -314,7 +318,7 @@ def test_writers_at_once_lose_nothing(project):
 KILLED_MOVE = """
 import os, pathlib, signal, sys
 from labeling.examples import Example
-from storage.rasa.writer import move
+from storage.rasa.writer import change
 
 calls, real = [], getattr(os, sys.argv[2])
 def dying(*arguments):
@@ -323,7 +327,7 @@ def dying(*arguments):
         os.kill(os.getpid(), signal.SIGKILL)
     return real(*arguments)
 setattr(os, sys.argv[2], dying)
-move(pathlib.Path(sys.argv[1]), Example("one", "book"), "faq/hours")
+change(pathlib.Path(sys.argv[1]), [Example("one", "faq/hours")], [Example("one", "book")])
 """
 
 
