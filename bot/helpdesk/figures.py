@@ -11,6 +11,7 @@ from bot.workspace import Workspace
 from storage.db import answers, handovers, outcomes, training_data
 
 _UNANSWERED_SHOWN = 5
+_UNANSWERED_LOOKED_AT = 2_000
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,14 @@ def figures(workspace: Workspace, days: int = 7) -> Figures:
     waits = [row["waited"] for row in rows if row["waited"] is not None]
     topics: defaultdict[int, Counter[str]] = defaultdict(Counter)
     known = answers.by_intent(db)
-    for row in (row for row in rows if not row["given"]):
-        confirmed = training_data.confirmed(db, row["key"])
-        if not (confirmed and confirmed.intent in known):
-            topics[row["topic"]][row["text"]] += 1
+    unanswered = [row for row in rows if not row["given"]]
+    still_without = {
+        key
+        for key, _ in Counter(row["key"] for row in unanswered).most_common(_UNANSWERED_LOOKED_AT)
+        if not ((confirmed := training_data.confirmed(db, key)) and confirmed.intent in known)
+    }
+    for row in (row for row in unanswered if row["key"] in still_without):
+        topics[row["topic"]][row["text"]] += 1
     largest = sorted(topics.values(), key=lambda texts: -texts.total())[:_UNANSWERED_SHOWN]
     return Figures(
         days,

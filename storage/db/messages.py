@@ -68,7 +68,7 @@ def is_logged(db: Database, origin: str) -> bool:
 
 
 def count(db: Database) -> int:
-    return db.value("SELECT count(*) FROM messages WHERE text IS NOT NULL")
+    return db.value("SELECT coalesce(sum(asked), 0) FROM texts")
 
 
 def sent_in_minute(db: Database, user: str, until: float) -> int:

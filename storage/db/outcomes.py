@@ -97,11 +97,12 @@ def asked_since(
         """SELECT m.text, t.key, outcome, given, helped, h.id IS NOT NULL AS is_handed_over,
             f.at - coalesce(min(h.at, f.at), m.sent_at) AS waited,
             coalesce((SELECT -1 - topic_id FROM topic_texts WHERE text_id = t.id), t.id) AS topic
-        FROM messages m INDEXED BY messages_kept CROSS JOIN texts t ON t.id = m.text_id
+        FROM messages m INDEXED BY messages_from_members CROSS JOIN texts t ON t.id = m.text_id
         LEFT JOIN replies r ON r.message_id = m.id
         LEFT JOIN handovers h ON h.message_id = m.id
         LEFT JOIN first_replies f ON f.message_id = m.id
-        WHERE m.text IS NOT NULL AND m.logged_at >= :since AND m.sent_at >= :since AND (
+        WHERE m.text IS NOT NULL AND kind IN ('dm', 'mention', 'channel')
+        AND m.sent_at >= :since AND (
             outcome IS NOT NULL
             OR r.message_id IS NULL AND kind = 'channel' AND coalesce(m.thread_ts, ts) = ts
                 AND m.channel IN (SELECT value FROM json_each(:channels))

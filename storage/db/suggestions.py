@@ -23,7 +23,8 @@ class OpenText(LoggedText):
 
 
 _OPEN_TEXTS = f"""SELECT t.id, t.text, t.asked, {predictions.COLUMNS},
-    EXISTS (SELECT 1 FROM messages WHERE text_id = t.id AND context IS NOT NULL) AS needs_context,
+    EXISTS (SELECT 1 FROM messages INDEXED BY messages_with_context
+        WHERE text_id = t.id AND context IS NOT NULL) AS needs_context,
     EXISTS (SELECT 1 FROM replies WHERE text_id = t.id AND NOT helped) AS is_disputed,
     EXISTS (SELECT 1 FROM skips WHERE text_id = t.id AND at > :skipped_after) AS skipped
 FROM open_texts t JOIN {predictions.LATEST}"""
