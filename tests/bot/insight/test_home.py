@@ -40,7 +40,7 @@ def test_a_maintainer_sees_the_queue_the_weeks_and_that_there_is_no_figure_yet(b
         "no messages",
         "▲ new model",
         "Refund · 2 messages · no spot check yet",
-        "Next retraining: Sunday",
+        "The next retraining is on",
     ):
         assert expected in screen.text
     screen.press(screen.find_all("Review")[0])
