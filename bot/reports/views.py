@@ -23,7 +23,6 @@ ALL_DRAFTS = kit.button("All drafts", "bugs")
 
 _LINKS_SHOWN = 4
 _PEOPLE_SHOWN = 10
-_PATTERNS_SHOWN = 2
 _ISSUE = re.compile(r"/(\d+)(#.+)?$")
 
 
@@ -60,7 +59,7 @@ def _waiting_for(reading: Reading) -> str:
     messages = kit.count(reading.unread, "message")
     if reading.has_failed:
         return f"autolf failed to read {messages}, and will try again. Its log says why."
-    if reading.minutes_left <= 0:
+    if reading.minutes_left <= 0 or reading.quiet_minutes < 1:
         return f"autolf is about to read {messages}."
     rest = f"{reading.quiet_minutes:g} minute{'s' * (reading.quiet_minutes != 1)}"
     left = kit.count(math.ceil(reading.minutes_left), "minute")
@@ -89,7 +88,7 @@ def draft_view(
         kit.note(facts, *_links(told, quoted_from, identity)),
     ]
     if told:
-        blocks += [_who(draft, told[0], people), _why(draft, told[0])]
+        blocks += [_who(draft, told[0], people), *_why(draft, told[0])]
     if content.outdated and not draft.action:
         text = "An author has taken words out of a message since this draft was edited."
         blocks.append(
@@ -171,17 +170,18 @@ def _who(draft: StoredDraft, first: Report, people: Sequence[str]) -> Block:
     return kit.markup_note(f"{opener} <@{first.user}>.{rest}")
 
 
-def _why(draft: StoredDraft, first: Report) -> Block:
+def _why(draft: StoredDraft, first: Report) -> list[Block]:
     reason, evidence = draft.content.reasons.get(first.id), first.evidence
     if evidence.picked:
         text = "A maintainer picked the message."
     elif reason and reason.part == REASON:
-        text = f"Drafted because of {quoted(reason.text, 300)}"
+        text = f"Drafted because of this sentence: {quoted(reason.text, 300)}"
     else:
         text = "Drafted from the conversation as a whole."
-    if patterns := [quoted(pattern) for pattern in evidence.patterns[:_PATTERNS_SHOWN]]:
-        text += f" It matches the pattern{'s' * (len(patterns) > 1)} {' and '.join(patterns)}."
-    return kit.note(text + " It seems to mix a fault with a wish." * evidence.confused)
+    notes = [text + " It seems to mix a fault with a wish." * evidence.confused]
+    if pattern := min(evidence.patterns, key=len, default=None):
+        notes.append(f"Its wording fits this pattern, in which | means “or”: {pattern}")
+    return [kit.note(note) for note in notes]
 
 
 def _likeness(draft: StoredDraft, similar: StoredDraft, has_tracker: bool) -> list[Block]:

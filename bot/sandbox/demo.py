@@ -35,7 +35,6 @@ _GUIDE = f"""*The help desk in two minutes.* Change who you are at the top left.
 After that, `/autolf review` as *maintainer* shows what a week of questions can teach the bot.
 For a bug report, tell of a fault in #portal, and then type `/autolf bugs`."""
 _TRAFFIC = ("queries.jsonl", "talk.jsonl")
-_QUIET_SECONDS = 1.5
 _WEEK = 7 * 24 * 3600
 
 
@@ -54,7 +53,7 @@ def demo(port: int) -> Iterator[Sandbox]:
             SAMPLE / "nlu.yml",
             tracker=tracker,
             helpdesk={"channel": team.id},
-            reports={"quiet_minutes": _QUIET_SECONDS / 60},
+            reports={"quiet_minutes": 0},
         )
         train_first_model(workspace, read_training(workspace).data.examples)
         with hosted(workspace, slack):
