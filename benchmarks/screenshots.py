@@ -73,15 +73,42 @@ def tour(camera: Camera) -> None:
     camera.see("Untick")
     camera.take("new-intent")
 
+
+def drafts_tour(camera: Camera) -> None:
+    def open_draft(title: str) -> None:
+        camera.say("/autolf bugs")
+        camera.press("Open", camera.modal.locator(".section", has_text=title))
+        camera.see("All drafts")
+
+    def say_and_see(text: str, in_the_list: str) -> None:
+        camera.say(text)
+        camera.say("/autolf bugs")
+        camera.see("Open")
+        if "Read now" in camera.modal.inner_text():
+            camera.press("Read now")
+        camera.see(in_the_list)
+
+    camera.go_to("portal")
     camera.say("/autolf bugs")
-    camera.press("Open", camera.modal.locator(".section", has_text="room booking"))
-    camera.see("All drafts")
+    camera.see("people asked")
+    camera.take("drafts")
+    open_draft("expense export")
     camera.take("draft")
+
+    say_and_see("The calendar in the portal shows all my meetings one hour early", "calendar")
+    open_draft("calendar")
+    camera.press("Edit")
+    camera.modal.get_by_role("textbox").first.fill("The calendar shows meetings one hour early")
+    camera.press("Save")
+    camera.see("Saved.")
+    say_and_see("I expected the calendar to show my meetings in local time", "more was said")
+    open_draft("calendar")
+    camera.take("draft-offer")
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="docs/images")
-@click.option("--only", type=click.Choice(["review", "help-desk"]))
+@click.option("--only", type=click.Choice(["review", "drafts", "help-desk"]))
 def main(folder: Path, only: str | None) -> None:
     folder.mkdir(exist_ok=True)
     expect.set_options(timeout=60_000)
@@ -90,10 +117,12 @@ def main(folder: Path, only: str | None) -> None:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         camera = Camera(browser.new_page(viewport=_WIDE, locale="en-US"), folder)
         camera.page.goto(slack.url)
-        if only != "help-desk":
+        if only in (None, "review"):
             tour(camera)
-        if only != "review":
-            camera.page.set_viewport_size(_NARROW)
+        camera.page.set_viewport_size(_NARROW)
+        if only in (None, "drafts"):
+            drafts_tour(camera)
+        if only in (None, "help-desk"):
             walk(camera, "newcomer", camera.take_step)
 
 

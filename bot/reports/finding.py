@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.reports import grouping
+from bot.reports.further_bugs import further_bugs
 from bot.reports.learning import Judge
 from bot.reports.quoting import Candidate, Talk, quoted
 from bot.training.masking import masker_of
@@ -38,7 +39,7 @@ class Drafter:
         new: list[Candidate] = []
         for talk, found in zip(talks, self._detector.find([t.dialog for t in talks]), strict=True):
             stored += (own := list(self._stored(talk)))
-            new += _unreported(talk, found, self._reports_in(talk), own)
+            new += self._unreported(talk, found, own)
         return self._keep(talks, stored, self._judge.worth_reading(new), is_read=True)
 
     def rewrite(self, dialogs: Sequence[Sequence[ChatMessage]]) -> None:
@@ -65,6 +66,20 @@ class Drafter:
         self._keep([talk], stored, [self._judge.with_evidence(one, picked=True)])
         told = self._reports_in(talk)
         return next((r.draft_id for r in reversed(told) if r.chat_id == one.message.id), None)
+
+    def _unreported(
+        self, talk: Talk, found: Findings, stored: Sequence[Candidate]
+    ) -> list[Candidate]:
+        known = self._reports_in(talk)
+        bugs = [one.finding for one in stored if one.kind == BUG]
+        has_bug = bool(bugs) or any(report.kind == BUG for report in known)
+        new = [found.bug] if not has_bug and found.bug.probability >= UNASKED else []
+        if has_bug or new:
+            new += further_bugs(talk, bugs + new, self._detector, self._encoder)
+        candidates = [Candidate(talk, BUG, finding) for finding in new]
+        candidates += [Candidate(talk, REQUEST, finding) for finding in found.requests]
+        taken = {report.chat_id for report in known}
+        return [one for one in candidates if one.finding.sentence and one.message.id not in taken]
 
     def _reports_in(self, talk: Talk) -> list[Report]:
         return reports.in_dialogs(self._db, [talk.messages[0].dialog])
@@ -118,17 +133,6 @@ class Drafter:
             if is_read:
                 chat.mark_judged(db, (message for talk in steady for message in talk.messages))
             return grouping.add(db, [place for place in placed if place.candidate.talk in steady])
-
-
-def _unreported(
-    talk: Talk, found: Findings, known: Sequence[Report], stored: Sequence[Candidate]
-) -> list[Candidate]:
-    """Unasked, a dialog gives one bug at most, and a message is a report once."""
-    taken = {report.chat_id for report in known}
-    has_bug = BUG in {report.kind for report in known} | {one.kind for one in stored}
-    bugs = [] if has_bug else [Candidate(talk, BUG, found.bug)]
-    asks = [Candidate(talk, REQUEST, finding) for finding in found.requests]
-    return [one for one in bugs + asks if one.finding.sentence and one.message.id not in taken]
 
 
 def _likelier_kind(new: Sequence[Candidate]) -> list[Candidate]:

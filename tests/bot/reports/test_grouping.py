@@ -40,6 +40,20 @@ def test_those_who_tell_of_one_thing_share_a_draft_and_the_most_met_comes_first(
     assert sum("now filed" in call.arguments.get("text", "") for call in slack.calls) == 3
 
 
+def test_another_fault_in_the_same_conversation_gets_its_own_draft(bot, slack, second):
+    root = second.say(slack.general, "Release 4.3 is out")
+    slack.member.say(slack.general, BUG, root.ts)
+    bot.work()
+    press(bot, open_first(bot), "Dismiss")
+    slack.member.say(slack.general, "It also crashes when I export a single row.", root.ts)
+    other = slack.add_user("other")
+    other.say(slack.general, "calendar is showing all my meetings one hour early", root.ts)
+    bot.work()
+    [draft] = open_drafts(bot)
+    assert draft.content.body == "calendar is showing all my meetings one hour early"
+    assert f"Reported by <@{other.id}>" in open_first(bot).text
+
+
 def test_a_split_takes_a_merge_back_with_what_was_typed(bot, slack, second):
     report(bot)
     report(bot, OTHER_BUG, second)
