@@ -155,11 +155,11 @@ def test_the_reporter_is_whoever_wrote_the_picked_message(make_bot, slack):
     sent = slack.member.say(slack.general, BUG, root.ts)
     screen = pick(bot, sent, "zephyrine")
     assert f"Reported by <@{slack.member.id}>" in screen.text and "4.3" not in screen.text
+    other = slack.add_user("other").say(slack.general, OTHER_BUG, root.ts)
     press(bot, screen, "Ask the reporter")
     finish(bot, "has asked")
     slack.member.wait_message(f"<@{slack.member.id}> To make this a bug report", slack.general)
 
-    other = slack.add_user("other").say(slack.general, OTHER_BUG, root.ts)
     press(bot, pick(bot, other, "has this draft already"), "Draft it separately")
     assert "zephyrine" not in finish(bot, "password reset").text
     slack.member.say(slack.general, "I expected it to download a quuxish file.", root.ts)
@@ -179,7 +179,7 @@ def test_a_draft_shows_why_it_is_one_who_met_it_and_the_screenshot(bot, slack):
     bot.work()
     text = open_first(bot).text
     assert f"/p{ts.replace('.', '')}|Screenshot>" in text
-    assert "Drafted because of “" in text and "1 person met it" in text
+    assert "Drafted because of this sentence: “" in text and "1 person met it" in text
 
 
 def test_an_issue_that_exists_is_shown_whatever_is_deleted_after_it(bot, slack, hub):
