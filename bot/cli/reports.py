@@ -56,6 +56,7 @@ def command(
     from labeling.dialogs.draft import Draft, draft_reports
     from labeling.dialogs.findings import Findings
     from labeling.dialogs.parts import Sorter
+    from labeling.dialogs.titles import request_title
     from labeling.encoder.english import english_encoder
     from labeling.encoder.layers import MemoLayers
     from labeling.patterns.grouping import group_by_meaning
@@ -86,7 +87,9 @@ def command(
             "id": name,
             "is_bug": each.bug.probability >= BUG,
             "confidence": round(each.bug.probability, 4),
-            "title": draft.title,
+            "title": request_title(each.request.sentence)
+            if each.requests and each.bug.probability < BUG
+            else draft.title,
             **draft.parts,
             "is_request": bool(each.requests),
             "group": next(groups) if each.requests else None,
