@@ -94,3 +94,9 @@ def test_the_shipped_models_run_without_torch_or_scikit_learn(tmp_path):
     )
     ran = subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=True)
     assert json.loads(ran.stdout.splitlines()[-1]) == []
+
+
+def test_a_request_is_titled_by_what_it_wants(tmp_path):
+    wish = dialog(0, "Hi all! It would be great if we could export the board as a PDF.")
+    [row] = rows_from("reports", write_jsonl(tmp_path / "d.jsonl", [wish]))
+    assert row["title"] == "Export the board as a PDF"
