@@ -185,8 +185,9 @@ def weeks(data: Path, encoder: Encoder) -> None:
             review.read(0 if week in (10, 11, 12) else 50, refitting=False)
             if week % 4 == 2:
                 taken = [each.read for each in review.trainable() if each.text in flood]
+                accuracy = next_models_accuracy(review, bot)
                 print(
-                    f"week {week}: {next_models_accuracy(review, bot):.1f}% after {review.summary()}; "
+                    f"week {week}: {accuracy:.1f}% after {review.summary()}; "
                     f"of the outage, {sum(taken)} read and {len(taken) - sum(taken)} unread"
                 )
 
