@@ -35,7 +35,7 @@ from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import Database, messages, suggestions
+from storage.db import Database, messages, review_queue, suggestions
 from storage.db.messages import Message
 from storage.rasa.datasets import read_examples
 
@@ -64,18 +64,22 @@ def simulation(bench: Bench) -> Iterator[Measure]:
 
 
 def refit(bench: Bench) -> Iterator[Measure]:
-    """From the press that completes twenty answers until the next plan is stored."""
     with Sandbox() as slack:
         workspace = _workspace(bench, slack, "refit", "train_5", 100_000)
         with served(workspace, slack) as process:
             wait_for_jobs(workspace)
             slack.maintainer.command("/autolf review 500")
-            screen, times = slack.maintainer.wait_modal(), []
+            screen, first, whole = slack.maintainer.wait_modal(), [], []
             for _ in range(5):
                 screen = save(slack.maintainer, save(slack.maintainer, screen))
-                times.append(seconds(partial(wait_for_jobs, workspace, ["label"])))
-            work = "Refit after 20 answers: 150 intents, 100,000 queries logged"
-            yield Measure(work, statistics.median(times), 2)
+                start = time.perf_counter()
+                _wait_for_new_suggestions(workspace.db)
+                first.append(time.perf_counter() - start)
+                wait_for_jobs(workspace, ["label"])
+                whole.append(time.perf_counter() - start)
+            work = "From 20 saved answers to the next screen's new suggestions, 100,000 logged"
+            yield Measure(work, statistics.median(first), 2)
+            yield Measure("The same, until all is planned anew", statistics.median(whole))
 
             slack.member.say(slack.member.dm, "hello")
             wait_for_jobs(workspace)
@@ -87,6 +91,13 @@ def refit(bench: Bench) -> Iterator[Measure]:
             yield Measure(
                 "`autolf serve`, idle, with its worker", megabytes(process), 500, unit="MB"
             )
+
+
+def _wait_for_new_suggestions(db: Database) -> None:
+    upcoming = review_queue.planned(db, 10)
+    before = review_queue.suggestions(db, upcoming)
+    while review_queue.suggestions(db, upcoming) == before and jobs.Label.is_requested(db):
+        time.sleep(0.02)
 
 
 def large_workspace(bench: Bench) -> Iterator[Measure]:

@@ -35,6 +35,8 @@ from storage.db.suggestions import OpenText
 Labelled = list[tuple[OpenText, Label]]
 
 _CHUNK = 2_000
+# The next few screens get their new suggestions before all others.
+_UPCOMING = 50
 # A few more answers hardly move a sure label, so those take turns to be looked at again.
 _REFITS_BETWEEN_LOOKS = 3
 
@@ -73,7 +75,10 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
 
     labels = {t.text_id: (t, memory.labels[t.text_id][1]) for t in pool if still_holds(t)}
     outdated = [text for text in pool if text.text_id not in labels]
-    for chunk in track(list(batched(outdated, _CHUNK)), "Labelling"):
+    upcoming = set(review_queue.planned(workspace.db, _UPCOMING))
+    outdated.sort(key=lambda text: text.text_id not in upcoming)
+    chunks = [outdated[:_UPCOMING], *batched(outdated[_UPCOMING:], _CHUNK)]
+    for chunk in track(list(filter(None, chunks)), "Labelling"):
         labels |= {pair[0].text_id: pair for pair in _label(workspace, labeler, chunk)}
     _memories[workspace] = _Memory(state, refits, labels)
     return [labels[text.text_id] for text in pool if text.text_id in labels]
