@@ -4,11 +4,14 @@ from bot import jobs
 from bot.jobs import LANES
 from bot.labeler import fitting, rules
 from bot.privacy import backups, lines, unlearning
+from bot.slack.notices import Notice
 from bot.training.data import latest_readable
 from bot.training.masking import remember_vocabulary
 from bot.workspace import Workspace
 from labeling.progress import track
 from storage.db import chat, erased_approvals, outbox, suggestions, sweeping
+
+_OPEN_AGAIN = "A message was erased while this screen was on its way. Please open it again."
 
 
 def forget(workspace: Workspace, job: jobs.Forget) -> str:
@@ -20,7 +23,7 @@ def forget(workspace: Workspace, job: jobs.Forget) -> str:
         with workspace.lock(jobs.Generate.lane):
             fitting.shed_erased_text(workspace, regardless=job.at_any_cost)
         _outwait_running_jobs(workspace)
-        outbox.drop_screens(db)
+        outbox.replace_screens(db, Notice(_OPEN_AGAIN).as_modal())
         # A failed training's log may quote its examples.
         (workspace.state / "rasa" / "train.log").unlink(missing_ok=True)
         lines.take_out(workspace)

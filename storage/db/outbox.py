@@ -79,9 +79,15 @@ def strike_out(db: Database, texts: Iterable[str]) -> None:
     )
 
 
-def drop_screens(db: Database) -> None:
-    """Screens quote logged texts, and can be opened again."""
-    db.write("DELETE FROM outbox WHERE method IN ('views_update', 'views_publish')")
+def replace_screens(db: Database, instead: dict[str, Any]) -> None:
+    """Screens quote logged texts. Whoever waits for one gets this other view."""
+    with db.transaction():
+        db.write("DELETE FROM outbox WHERE method = 'views_publish'")
+        db.write(
+            """UPDATE outbox SET arguments = json_set(arguments, '$.view', json(?))
+            WHERE method = 'views_update'""",
+            [json.dumps(instead)],
+        )
 
 
 def count(db: Database) -> int:

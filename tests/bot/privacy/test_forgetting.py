@@ -249,3 +249,14 @@ def test_no_copy_is_left_where_sqlite_moved_rows_between_pages(tmp_path):
         erasing.purge_user(db, sender)
         sweeping.wipe(db, at_any_cost=True)
         assert f"secret of {sender}".encode() not in db.path.read_bytes()
+
+
+def test_whoever_waits_for_a_screen_while_text_is_erased_is_told_to_open_it_again(make_bot):
+    bot = make_bot()
+    bot.open("/autolf why refund my order")
+    bot.slack.wait_for(lambda: jobs.Why.is_requested(bot.db))
+    runner.run_requested(bot.workspace, "screens")
+    runner.run_now(bot.workspace, jobs.Forget())
+    bot.work()
+    shown = bot.maintainer.modal.text
+    assert "Please open it again" in shown and "refund" not in shown
