@@ -8,8 +8,10 @@ from labeling.dialogs.draft import Draft, draft_reports
 from labeling.dialogs.findings import Finding
 from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import Sorter
+from labeling.dialogs.pleasantries import without_pleasantries
 from labeling.dialogs.titles import request_title
 from labeling.masking import Masker
+from labeling.text.sentences import split_sentences
 from storage.db.chat import ChatMessage
 from storage.db.draft_content import BUG, PARTS_OF, REASON, REQUEST, TITLE, Line
 from storage.db.reports import Evidence, Report
@@ -103,8 +105,10 @@ def _lines(one: Candidate, draft: Draft) -> Iterator[Line]:
     if one.kind == REQUEST:
         title, source = request_title(reason) if reason else "", one.message.id
         # What else its author says in a busy dialog is seldom about the wish.
-        is_whole = one.report is not None and one.report.kind == BUG
-        said = [replace(x, part="requests") for x in said if is_whole or x.message == source]
+        if one.report is None or one.report.kind == REQUEST:
+            asked = map(without_pleasantries, split_sentences(one.talk.dialog[start].text))
+            said = [Line("requests", text, message=source) for text in asked if text]
+        said = [replace(line, part="requests") for line in said]
     # A maintainer may pick words that pass for small talk.
     said = said or [Line(PARTS_OF[one.kind][0], one.talk.dialog[start].text, None, one.message.id)]
     if title:

@@ -62,7 +62,9 @@ def demo(port: int) -> Iterator[Sandbox]:
                 role: slack.add_user(role) for role in sorted({r["user"] for r in queries + talk})
             }
             _send_queries(slack, people, queries)
-            _send_talk(workspace, slack, people, talk)
+            # So that each conversation is read whole, as after a quiet spell.
+            with workspace.lock(jobs.Reports.lane):
+                _send_talk(workspace, slack, people, talk)
             wait_for_jobs(workspace, ["parse", "label", "reports"])
             for job in (jobs.Discover(), jobs.Audit()):
                 job.request(workspace.db)

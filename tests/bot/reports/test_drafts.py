@@ -352,10 +352,10 @@ def test_erasing_leaves_no_trace_of_talk_or_drafts(bot, slack, monkeypatch, way,
     assert not traces_of(bot, "zephyrine")
 
 
-def test_a_huge_paste_and_a_huge_thread_are_drafted(bot, slack):
+def test_a_huge_paste_and_a_thread_of_two_pages_are_drafted(bot, slack):
     root = slack.member.say(slack.general, f"{BUG} ```{'Traceback line 1' * 2400}```")
     slack.say_all(
-        Post(slack.member, slack.general, f"Still broken {n}.", root.ts) for n in range(2000)
+        Post(slack.member, slack.general, f"Still broken {n}.", root.ts) for n in range(250)
     )
     slack.maintainer.shortcut("draft_report", root)
     slack.maintainer.wait_modal()

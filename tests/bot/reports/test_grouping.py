@@ -15,6 +15,7 @@ from tests.bot.reports.steps import (
     pick,
     press,
     report,
+    say_apart,
     submit,
 )
 
@@ -82,6 +83,13 @@ def test_a_split_takes_a_merge_back_with_what_was_typed(bot, slack, second):
     ]
 
 
+def test_a_request_keeps_its_question_and_its_reason(bot):
+    asked = ["Could the portal get a dark mode?", "The white background hurts my eyes."]
+    report(bot, f"Hi all! {' '.join(asked)}")
+    [draft] = [draft for draft in open_drafts(bot) if draft.kind == "request"]
+    assert draft.content.body.splitlines() == asked
+
+
 def test_the_shortcut_on_a_request_gives_a_request_whose_kind_can_change(bot, slack, hub):
     screen = pick(bot, slack.member.say(slack.add_channel("unwatched"), REQUESTS[0]), "dark mode")
     assert screen.title == "Request" and "Missing" not in screen.text
@@ -127,3 +135,27 @@ def test_a_draft_is_added_to_any_issue_by_its_number_after_a_look_at_it(bot, sla
         answer = finish(bot, shown)
         screen = press(bot, answer, "Back")
     assert "private channel" in answer.text and hub.issues[0].comments == []
+
+
+def test_after_twenty_decisions_drafts_like_the_dismissed_ones_stay_away(bot, slack):
+    """This team files wishes for its product, and dismisses those for its office."""
+    office = "Please add {} to the office kitchen."
+    product = "Please add {} to the invoice page."
+    snacks = "oat milk,a toaster,green tea,more mugs,a kettle,fruit,a fridge,spoons,cocoa,nuts"
+    features = "search,a filter,sorting,PDF export,totals,tags,notes,paging,a preview,printing"
+
+    def drafted(*texts):
+        for text in texts:
+            say_apart(bot, text)
+        bot.work()
+        return open_drafts(bot)
+
+    for wording, things, action in ((product, features, "file"), (office, snacks, "dismiss")):
+        said = [wording.format(thing) for thing in things.split(",")]
+        found = drafted(*said)
+        assert sum(len(draft.content.reasons) for draft in found) >= 8
+        for _ in found:
+            press(bot, open_first(bot), FILE_IT if action == "file" else "Dismiss")
+            finish(bot)
+    new = [office.format("a microwave"), office.format("biscuits"), product.format("a due date")]
+    assert [draft.content.body for draft in drafted(*new)] == new[2:]
