@@ -138,24 +138,24 @@ def test_a_draft_is_added_to_any_issue_by_its_number_after_a_look_at_it(bot, sla
 
 
 def test_after_twenty_decisions_drafts_like_the_dismissed_ones_stay_away(bot, slack):
-    """This team files wishes for its product, and dismisses those for its office."""
-    office = "Please add {} to the office kitchen."
-    product = "Please add {} to the invoice page."
-    snacks = "oat milk,a toaster,green tea,more mugs,a kettle,fruit,a fridge,spoons,cocoa,nuts"
-    features = "search,a filter,sorting,PDF export,totals,tags,notes,paging,a preview,printing"
+    """This team files wishes for its invoices, and dismisses those for its chat widget."""
+    invoices, widget = "Please add {} to the invoice page.", "Please add {} to the chat widget."
+    useful = "search,a filter,sorting,PDF export,totals,tags,notes,paging,a preview,printing"
+    playful = "stickers,GIFs,sounds,avatars,polls,badges,themes,confetti,games,reactions"
+    later = [widget.format("wallpapers"), widget.format("emoji"), invoices.format("a due date")]
 
-    def drafted(*texts):
-        for text in texts:
-            say_apart(bot, text)
+    def drafted(texts):
+        sent = [say_apart(bot, text) for text in texts]
         bot.work()
-        return open_drafts(bot)
+        return sent, {row for draft in open_drafts(bot) for row in draft.content.body.splitlines()}
 
-    for wording, things, action in ((product, features, "file"), (office, snacks, "dismiss")):
-        said = [wording.format(thing) for thing in things.split(",")]
-        found = drafted(*said)
-        assert sum(len(draft.content.reasons) for draft in found) >= 8
-        for _ in found:
-            press(bot, open_first(bot), FILE_IT if action == "file" else "Dismiss")
+    sent, before = drafted(later)
+    assert before == set(later)
+    for message in sent:
+        slack.member.delete(message)
+    for wording, things, button in ((invoices, useful, FILE_IT), (widget, playful, "Dismiss")):
+        drafted([wording.format(thing) for thing in things.split(",")])
+        for _ in open_drafts(bot):
+            press(bot, open_first(bot), button)
             finish(bot)
-    new = [office.format("a microwave"), office.format("biscuits"), product.format("a due date")]
-    assert [draft.content.body for draft in drafted(*new)] == new[2:]
+    assert drafted(later)[1] == {later[2]}
