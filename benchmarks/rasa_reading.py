@@ -1,5 +1,6 @@
 """What 300 reads do for a real Rasa: autolf's review beside an inbox sorted by confidence."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from unittest.mock import patch
 
 import click
 
-from benchmarks.labeler_tasks import rows
+from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
 from benchmarks.rasa_labels import LIGHT, rasa_worker
 from benchmarks.reading import Bot
 from benchmarks.reviewer import reviewing
@@ -15,7 +16,7 @@ from labeling.encoder import MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.text import normalize
 
-READS, TRAFFIC, TESTED = 300, 3_000, 1_500
+READS, INTENTS, TRAFFIC, TESTED = 300, 60, 2_000, 1_000
 
 
 @click.command()
@@ -26,7 +27,13 @@ def main(data: Path) -> None:
         [replace(row, intent=row.intent.replace("/", " ")) for row in rows(data, f"vira/{part}")]
         for part in ("train_5", "traffic", "test")
     )
-    bot, intents = Bot(start, traffic[:TRAFFIC], test[:TESTED]), {row.intent for row in start}
+    # Rasa takes minutes to train on all of them.
+    asked = Counter(row.intent for row in traffic if row.intent != OUT_OF_SCOPE)
+    intents = dict(asked.most_common(INTENTS))
+    start, traffic, test = (
+        [r for r in part if r.intent in intents] for part in (start, traffic, test)
+    )
+    bot = Bot(start, traffic[:TRAFFIC], test[:TESTED])
     known = {normalize(example.text) for example in start}
     distinct = {normalize(row.text): row for row in reversed(bot.traffic)}
     waiting = [row for key, row in distinct.items() if key not in known]
@@ -48,7 +55,7 @@ def main(data: Path) -> None:
         for reads in (READS // 2, READS):
             waiting.sort(key=lambda row, said=latest: said[normalize(row.text)].confidence)
             read, waiting = waiting[: READS // 2], waiting[READS // 2 :]
-            examples += [row for row in read if row.intent in intents]
+            examples += read
             latest = train(f"Inbox, {reads} reads", examples, waiting * (reads < READS))
 
         # The workspace logs Rasa's predictions, as it would from the tracker store.

@@ -24,8 +24,9 @@ from storage.rasa.datasets import read_examples
 TRAFFIC = {"banking77": "train", "clinc150": "train", "vira": "traffic", "atis": "traffic"}
 HINT3 = ("hint3-curekart", "hint3-sofmattress")
 READS = (40, 100, 200, 500, 1000, 1500)
-HEADLINE = 500
-"""Past this, both sides refit only after every 100 answers, to save time."""
+REFITS = (*range(250, 501, 50), *range(625, 1501, 125))
+"""To save time, both sides refit only at these reads once they are past `_IN_FULL`."""
+_IN_FULL = 200
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "reading.png"
 
 Curve = dict[int, float]
@@ -68,7 +69,7 @@ def inbox(bot: Bot, encoder: Encoder) -> Curve:
     known = {normalize(example.text) for example in examples}
     distinct = {normalize(row.text): row for row in reversed(bot.traffic)}
     waiting = [row for key, row in distinct.items() if key not in known]
-    stops = sorted({*READS, *range(0, HEADLINE, 50), *range(HEADLINE, READS[-1], 100)})
+    stops = sorted({*READS, *range(0, _IN_FULL, 50), *REFITS})
     curve = {}
     for reads, then in zip(stops, [*stops[1:], stops[-1]], strict=True):
         model = competitor.fit(vectors(examples), [example.intent for example in examples])
@@ -92,8 +93,8 @@ def autolf(bot: Bot, encoder: Encoder) -> Curve:
         review.log(bot.traffic)
         for reads in READS:
             before = review.reads
-            review.read(min(reads, HEADLINE) - review.reads)
-            for stop in range(max(review.reads, HEADLINE) + 100, reads + 1, 100):
+            review.read(min(reads, _IN_FULL) - review.reads)
+            for stop in (stop for stop in REFITS if stop <= reads):
                 review.read(stop - review.reads, refitting=False)
             is_same = curve and review.reads == before
             curve[reads] = curve[max(curve)] if is_same else next_models_accuracy(review, bot)
@@ -200,7 +201,7 @@ def speed(data: Path, encoder: Encoder) -> None:
     candidates = [Candidate(*pair) for pair in zip(texts, labels, strict=True)]
     for size in (2_000, 20_000, 100_000):
         start = time.process_time()
-        plan_review((candidates * 5)[:size], seed, encoder, read_since_sample=HEADLINE)
+        plan_review((candidates * 5)[:size], seed, encoder, read_since_sample=READS[-1])
         print(f"{size} texts: {time.process_time() - start:.2f} CPU-seconds")
 
 

@@ -15,9 +15,11 @@ from labeling.text import words
 
 SAMPLE_SIZE, SMALLEST_SAMPLE = 20, 10
 _TEXTS_A_SAMPLE_READ = 3  # fewer, and a sample saves too little reading
+_MOST_MISSES = 1
 _CONFIDENCE = 0.95  # of the least sure member, so that a group averages well above it
 _SURER_SHARE, _SURE_ENOUGH = 2 / 3, 0.985
 _ATYPICAL_SHARE = 0.05
+_RARE_SHARE = 0.04  # of the most popular intent's texts, whose strays could outnumber these
 _AMPLE = 100  # a group of this size can afford to be choosy
 _LEARNT = 0.9  # with this lead the NLU has little to learn from a text
 _REPEAT = 0.95  # the similarity at which a text adds nothing to another
@@ -65,7 +67,7 @@ def judge_sample(
     """Decide on a group. `answers` are the intents given to the sample, None where none was.
 
     A miss cuts off every member that is no surer than it, and the two intents it confused. The
-    rest is approved if `SMALLEST_SAMPLE` of the sample stand for it.
+    rest is approved if `SMALLEST_SAMPLE` of the sample stand for it. Two misses approve none.
     """
     misses = [
         (guess, answer)
@@ -79,7 +81,7 @@ def judge_sample(
         return guess.confidence > cut and guess.intent not in confused
 
     approved = tuple(row for row, guess in enumerate(members) if stands(guess))
-    if not approved or sum(map(stands, sample)) < SMALLEST_SAMPLE:
+    if not approved or len(misses) > _MOST_MISSES or sum(map(stands, sample)) < SMALLEST_SAMPLE:
         return SampleResult("sent back", ())
     return SampleResult("split" if misses else "approved", approved)
 
@@ -91,12 +93,15 @@ def safe_unread(
     texts = [each.text for each in candidates] + [each.text for each in examples]
     vocabularies = [set(words(text)) for text in texts]
     texts_with = Counter(word for vocabulary in vocabularies for word in vocabulary)
+    sizes = Counter(each.label.intent for each in candidates if each.label.status != "unknown")
+    rare = _RARE_SHARE * max(sizes.values(), default=0)
     rows = [
         row
         for row, candidate in enumerate(candidates)
         if candidate.label.status == "sure"
         and candidate.label.confidence >= _CONFIDENCE
         and leads[row] > 0
+        and sizes[candidate.label.intent] > rare
         and not candidate.needs_reader
         and all(texts_with[word] > 1 or is_ordinary_word(word) for word in vocabularies[row])
     ]

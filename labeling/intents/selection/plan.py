@@ -22,14 +22,14 @@ from labeling.intents.selection.groups import (
 
 MOST_TO_READ = 200
 READS_BEFORE_A_SAMPLE = 100
-READS_BEFORE_A_LABELERS_NEXT_SAMPLE = 400
-"""A labeler learns from the pool anyway, so unread approvals teach it little."""
+READS_BEFORE_A_LABELERS_SAMPLE = 60, 300
+"""The least and the most. It learns from the pool anyway, so unread approvals teach it little."""
+_TEXTS_A_READ = 8
 _SHORTLIST = 2000
 _DECIDED_COMPARED = 5000
 _REACH = 0.14  # an answer settles 1/e of the doubt about a text this far away, in cosine distance
 _NEAR_DUPLICATE = 0.9
 _SECOND_OPINION, _ANSWERS_THAT_HALVE_IT = 0.5, 200
-_DISPUTE = 0.8
 _OFF_TOPIC = 0.8  # what a text that fits no intent loses of its worth
 
 
@@ -65,8 +65,8 @@ def plan_review(
     example_vectors = decided[: len(examples)]
     lead = leads(candidates, vectors, examples, example_vectors)
     if nlu_is_a_labeler:
-        # Its doubt is up to date. What is left of it beside an example marks a border, which
-        # is just what needs answers.
+        # The next model will be much like today's labeler, so the serving one's errors are past.
+        # Doubt that is left beside an example marks a border, which is just what needs answers.
         known, settling = lead, decided[len(examples) :]
         doubt = _labelers_doubt(candidates, lead, len(answers))
     else:
@@ -75,7 +75,7 @@ def plan_review(
     doubt = (doubt * [*map(_importance, candidates)]).astype(np.float32)
 
     group = None
-    if _is_sample_due(candidates, examples, read_since_sample, nlu_is_a_labeler):
+    if _is_sample_due(candidates, read_since_sample, nlu_is_a_labeler):
         safe = safe_unread(candidates, lead, examples)
         rows = worth_adding(safe, candidates, vectors, known, examples, example_vectors)
         group = draw_sample(rows, np.random.default_rng([seed, len(candidates), len(examples)]))
@@ -86,17 +86,15 @@ def plan_review(
 
 
 def _is_sample_due(
-    candidates: Sequence[Candidate],
-    examples: Sequence[Example],
-    read_since_sample: int,
-    nlu_is_a_labeler: bool,
+    candidates: Sequence[Candidate], read_since_sample: int, nlu_is_a_labeler: bool
 ) -> bool:
     # A small bot runs out of doubtful texts after a few screens.
     if sum(candidate.label.status != "sure" for candidate in candidates) < SAMPLE_SIZE:
         return read_since_sample >= SMALLEST_SAMPLE
-    if nlu_is_a_labeler and not all(example.read for example in examples):
-        return read_since_sample >= READS_BEFORE_A_LABELERS_NEXT_SAMPLE
-    return read_since_sample >= READS_BEFORE_A_SAMPLE
+    if not nlu_is_a_labeler:
+        return read_since_sample >= READS_BEFORE_A_SAMPLE
+    least, most = READS_BEFORE_A_LABELERS_SAMPLE
+    return read_since_sample >= min(max(len(candidates) // _TEXTS_A_READ, least), most)
 
 
 def choose_to_read(
@@ -125,9 +123,7 @@ def _labelers_doubt(candidates: Sequence[Candidate], leads: np.ndarray, answers:
     """
     share = _SECOND_OPINION / (1 + answers / _ANSWERS_THAT_HALVE_IT)
     margins = np.array([_margin(candidate) for candidate in candidates])
-    # A serving model that is confidently wrong never shows up as unsure.
-    disputes = [-_DISPUTE * each.logged_lead * each.label.confidence for each in candidates]
-    return np.maximum(1 - share * leads - (1 - share) * margins, disputes)
+    return 1 - share * leads - (1 - share) * margins
 
 
 def _margin(candidate: Candidate) -> float:

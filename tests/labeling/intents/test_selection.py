@@ -11,12 +11,13 @@ from labeling.intents import Answer, Label, Labeler
 from labeling.intents.selection import Candidate, Guess, judge_sample, plan_review
 from labeling.intents.selection.groups import SAMPLE_SIZE, SMALLEST_SAMPLE
 from labeling.intents.selection.plan import (
-    READS_BEFORE_A_LABELERS_NEXT_SAMPLE,
+    READS_BEFORE_A_LABELERS_SAMPLE,
     READS_BEFORE_A_SAMPLE,
 )
 from labeling.models.classifier import Classifier
 from tests.labeling.intents.week import EXAMPLES, TRAFFIC, remembering
 
+LEAST_READS, MOST_READS = READS_BEFORE_A_LABELERS_SAMPLE
 INTENTS = [f"intent{number}" for number in range(12)]
 
 
@@ -64,7 +65,7 @@ class World:
             for n in range(40)
         ]
 
-    def plan(self, read_since_sample=READS_BEFORE_A_LABELERS_NEXT_SAMPLE, **options):
+    def plan(self, read_since_sample=MOST_READS, **options):
         return plan_review(
             self.candidates, self.examples, self.map, read_since_sample=read_since_sample, **options
         )
@@ -121,27 +122,33 @@ def test_texts_like_a_dismissed_one_are_not_read_again(tidy):
     assert not set(others).intersection(tidy.plan(0, answers=[Answer(text)]).to_read[:100])
 
 
-def test_a_confident_nlu_that_the_labeler_contradicts_is_read(tidy):
-    row = min(set(range(len(tidy.candidates))) - set(tidy.plan(0).to_read))
-    tidy.candidates[row] = replace(tidy.candidates[row], nlu=Prediction("intent7", 0.99, "rasa"))
-    assert row in tidy.plan(0).to_read[:50]
+def test_no_read_is_spent_on_an_error_of_the_serving_labeler_that_the_next_will_not_make(tidy):
+    before = tidy.plan(0).to_read
+    row = min(set(range(len(tidy.candidates))) - set(before))
+    tidy.candidates[row] = replace(tidy.candidates[row], nlu=Prediction("intent7", 0.99, "old"))
+    assert tidy.plan(0).to_read == before
 
 
 def test_a_group_waits_until_enough_was_read(world):
     world.between("doubtful", "intent1", "intent2", count=SAMPLE_SIZE)
-    assert world.plan(READS_BEFORE_A_SAMPLE - 1).group is None
+    assert world.plan(LEAST_READS - 1).group is None
     plan = world.plan(READS_BEFORE_A_SAMPLE)
     assert len(plan.group.sample) == SAMPLE_SIZE
     rows = plan.to_read + plan.group.members + plan.group.sample
     assert len(set(rows)) == len(rows)
 
 
-def test_a_second_group_comes_sooner_for_rasa_which_gains_more_from_it(world):
-    world.between("doubtful", "intent1", "intent2", count=SAMPLE_SIZE)
-    world.examples[0] = replace(world.examples[0], read=False)
+def test_in_a_large_pool_a_group_comes_sooner_for_rasa_which_gains_more_from_it(world):
+    world.between("doubtful", "intent1", "intent2", count=400)
+    assert world.plan(READS_BEFORE_A_SAMPLE - 1, nlu_is_a_labeler=False).group is None
     assert world.plan(READS_BEFORE_A_SAMPLE, nlu_is_a_labeler=False).group
     assert world.plan(READS_BEFORE_A_SAMPLE).group is None
-    assert world.plan(READS_BEFORE_A_LABELERS_NEXT_SAMPLE).group
+    assert world.plan().group
+
+
+def test_an_intent_that_a_popular_one_dwarfs_takes_nothing_unread(world):
+    world.between("popular", "intent1", count=1000)
+    assert world.plan().group is None
 
 
 @pytest.mark.parametrize(("texts", "sample"), [(14, None), (15, 10), (25, 16), (40, 20)])
@@ -244,6 +251,7 @@ def test_unread_approvals_stop_before_they_swamp_other_intents(world):
 def test_a_text_that_the_nlu_has_learnt_is_added_only_if_the_real_one_fell_back(world):
     world.candidates = [each for each in world.candidates if each.label.intent != "intent3"]
     easy = Candidate(world.map.near("query intent3", "intent3", spread=0), guess("intent3"))
+    world.between("unsure", "intent3", count=5)
     world.add([easy])
     assert easy not in world.grouped()
     world.candidates[-1] = replace(easy, nlu=Prediction("intent3", 0.2, "rasa", fallback=True))
@@ -299,6 +307,11 @@ def test_a_miss_cuts_off_the_less_sure_members_and_both_confused_intents():
     assert {MEMBERS[row] for row in result.approved} == {
         Guess(intent, 0.999) for intent in INTENTS if intent not in ("intent2", "intent5")
     }
+
+
+def test_two_misses_send_the_group_back_however_unsure_they_were():
+    result = judge_sample(MEMBERS, SAMPLE, answers({0: "intent5", 1: "intent5"}))
+    assert (result.outcome, result.approved) == ("sent back", ())
 
 
 @pytest.mark.parametrize("answer", ["intent0", None])
