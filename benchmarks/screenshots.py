@@ -3,16 +3,31 @@
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
 import click
 from playwright.sync_api import Locator, ViewportSize, expect, sync_playwright
 
-from bot.sandbox.demo import demo
+from bot import jobs
+from bot.insight.documents import as_html
+from bot.insight.report import read_report
+from bot.review import spot_checking
+from bot.sandbox import Post, Sandbox, escape
+from bot.sandbox.demo import SAMPLE, demo
+from bot.sandbox.hosting import hosted, sandbox_workspace, wait_for_jobs
+from bot.sandbox.simulation import Reviewer, answer_screen, is_review
+from bot.training.data import read_training
+from bot.training.retrain import train_first_model
+from storage.db.values import key_of
+from storage.formats.rows import Row, read_rows
 from tests.browser import FLAGS
 from tests.help_desk_tour import walk
 from tests.visitor import Visitor
 
+_FIRST_WEEK = 220
 _WIDE = ViewportSize(width=1100, height=760)
+_PAGE = ViewportSize(width=860, height=1075)
 _NARROW = ViewportSize(width=900, height=1100)
 
 
@@ -31,17 +46,22 @@ class Camera(Visitor):
             self.modal.evaluate("sheet => sheet.style.boxShadow = 'inset 0 0 0 1px #bbb'")
             self.modal.screenshot(path=path)
 
-    def take_step(self, name: str, part: Locator) -> None:
-        """Of a conversation, only the last two messages."""
+    def take_messages(self, name: str, count: int) -> None:
+        """The last few of the conversation."""
+        self.page.mouse.move(0, 0)
+        boxes = [box for row in self.messages.all()[-count:] if (box := row.bounding_box())]
+        height = boxes[-1]["y"] + boxes[-1]["height"] - boxes[0]["y"]
+        self.page.screenshot(path=self.folder / f"{name}.png", clip={**boxes[0], "height": height})
+
+    def take_step(self, name: str, _: Locator) -> None:
         if self.modal.count():
             self.take(f"desk-{name}")
-            return
-        self.page.mouse.move(0, 0)
-        boxes = [box for row in part.locator("article").all()[-2:] if (box := row.bounding_box())]
-        height = boxes[-1]["y"] + boxes[-1]["height"] - boxes[0]["y"]
-        self.page.screenshot(
-            path=self.folder / f"desk-{name}.png", clip={**boxes[0], "height": height}
-        )
+        else:
+            self.take_messages(f"desk-{name}", 2)
+
+    @property
+    def messages(self) -> Locator:
+        return self.page.get_by_role("log").locator("article")
 
 
 def tour(camera: Camera) -> None:
@@ -106,24 +126,72 @@ def drafts_tour(camera: Camera) -> None:
     camera.take("draft-offer")
 
 
+def two_retrainings(camera: Camera, folder: Path) -> None:
+    """After a careful review and then a sloppy one, in a bot of its own."""
+    rows = list(read_rows(SAMPLE / "queries.jsonl"))
+    truth = {key_of(row["text"]): row["intent"] for row in rows}
+    with Sandbox(time_limit=60) as slack:
+        limits = {"messages_per_minute": len(rows)}
+        workspace = sandbox_workspace(folder, slack, SAMPLE / "nlu.yml", slack=limits)
+        db, data = workspace.db, read_training(workspace).data
+        train_first_model(workspace, data.examples)
+        spot_checking.SEED.put(db, 0)
+
+        def week(traffic: list[Row], reviewer: Reviewer) -> None:
+            answers = reviewer.answers(truth, data.intents, Random(0))
+            slack.say_all(Post(slack.member, slack.member.dm, escape(r["text"])) for r in traffic)
+            wait_for_jobs(workspace, ["parse", "label"])
+            slack.maintainer.command(f"/autolf review {len(traffic)}")
+            screen = slack.maintainer.wait_modal(timeout=60)
+            while is_review(screen):
+                _, screen = answer_screen(db, slack.maintainer, screen, answers)
+            screen.close()
+            jobs.Retrain().request(db)
+            wait_for_jobs(workspace, ["retrain", "parse", "label", "measure"])
+            camera.page.goto(slack.url)
+            camera.go_to("autolf")
+
+        with hosted(workspace, slack):
+            week(rows[:_FIRST_WEEK], Reviewer())
+            camera.see("drawn at random", camera.messages.last)
+            camera.take_messages("retraining-report", 1)
+            page = as_html(read_report(workspace), with_text=False)
+
+            week(rows[_FIRST_WEEK:], Reviewer(slips=0.5))
+            camera.see("trained but not deployed", camera.messages.last)
+            camera.press("Check", camera.messages.last)
+            camera.see("disagree")
+            camera.take("retraining-questions")
+    camera.page.goto("about:blank")
+    camera.page.set_viewport_size(_PAGE)
+    camera.page.set_content(page)
+    camera.take("report", whole_page=True)
+
+
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="docs/images")
-@click.option("--only", type=click.Choice(["review", "drafts", "help-desk"]))
+@click.option("--only", type=click.Choice(["review", "drafts", "help-desk", "retraining"]))
 def main(folder: Path, only: str | None) -> None:
     folder.mkdir(exist_ok=True)
     expect.set_options(timeout=60_000)
-    with demo(0) as slack, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         camera = Camera(browser.new_page(viewport=_WIDE, locale="en-US"), folder)
-        camera.page.goto(slack.url)
-        if only in (None, "review"):
-            tour(camera)
-        camera.page.set_viewport_size(_NARROW)
-        if only in (None, "drafts"):
-            drafts_tour(camera)
-        if only in (None, "help-desk"):
-            walk(camera, "newcomer", camera.take_step)
+        if only != "retraining":
+            with demo(0) as slack:
+                camera.page.goto(slack.url)
+                if only in (None, "review"):
+                    tour(camera)
+                camera.page.set_viewport_size(_NARROW)
+                if only in (None, "drafts"):
+                    drafts_tour(camera)
+                if only in (None, "help-desk"):
+                    walk(camera, "newcomer", camera.take_step)
+        if only in (None, "retraining"):
+            camera.page.set_viewport_size(_WIDE)
+            with TemporaryDirectory() as scratch:
+                two_retrainings(camera, Path(scratch))
 
 
 if __name__ == "__main__":

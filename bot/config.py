@@ -275,7 +275,9 @@ def load_config(path: Path) -> Config:
     try:
         return parse_config(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
     except FileNotFoundError:
-        raise InputError(f"{path}: not found; run `autolf init` to make it") from None
+        raise InputError(
+            f"{path}: not found; go to the bot's folder, or run `autolf init` to make one"
+        ) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: {error}") from None
 

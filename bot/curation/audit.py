@@ -26,6 +26,11 @@ def audit_examples(workspace: Workspace, _: jobs.Audit) -> str:
         for pair in result.overlaps
     ]
     suspects.replace(db, found, overlaps, found_after)
-    wrong = count(len(suspects.still_open(db)), "example")
+    wrong = len(suspects.still_open(db))
+    said = (
+        f"{count(wrong, 'example')} may have the wrong intent."
+        if wrong
+        else "No example looks wrong."
+    )
     pairs = count(len(overlaps), "pair of intents is", "pairs of intents are")
-    return f"{wrong} may have the wrong intent, and {pairs} hard to tell apart."
+    return f"{said} {pairs} hard to tell apart." if overlaps else said

@@ -23,6 +23,11 @@ td + td { white-space: nowrap; }
 small { display: block; color: #616061; }
 table + small { margin-top: .5rem; }
 .bar { height: 5px; background: #1264a3; print-color-adjust: exact; }
+@media (max-width: 36rem) {
+  tr { display: block; padding: .35rem 0; border-top: 1px solid #e8e8e8; }
+  td { display: inline-block; padding: 0 .8rem 0 0; border: 0; }
+  td:first-child { display: block; }
+}
 """
 
 

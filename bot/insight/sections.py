@@ -98,7 +98,7 @@ def _evidence_wanted(report: Report) -> str:
     how = f"Reviewing {reads:,} messages brings that many."
     if waiting < reads:
         now = f"Only {count(waiting, 'message waits', 'messages wait')}" if waiting else "None wait"
-        how += f" {now} now, so people must first ask more."
+        how += f" {now} now, so the rest must come from new messages."
     return f"About {count(more, 'more spot check')} would {aim}. {how}"
 
 
@@ -123,10 +123,12 @@ def by_week(report: Report) -> Section:
         Row(day(week.monday), [count(week.messages, "message"), _figure(week), _changes(week)])
         for week in report.weeks
     ]
-    note = (
-        "Each line is the week that begins on that day. It shows how often the bot was right, "
-        "and in brackets the range in which the true figure lies."
-    )
+    has_figures = any(week.accuracy.estimate for week in report.weeks)
+    note = "Each line is the week that begins on that day."
+    if has_figures:
+        note += (
+            " It shows how often the bot was right, and in brackets the range of the true figure."
+        )
     if any(week.deployments and week.accuracy.estimate for week in report.weeks):
         note += " A week with a new model counts the answers of both models."
     return Section(
@@ -134,7 +136,7 @@ def by_week(report: Report) -> Section:
         rows=rows,
         note=note,
         sketch="\n".join(line for week in report.weeks for line in _sketch(week)),
-        has_chart=any(week.accuracy.estimate for week in report.weeks),
+        has_chart=has_figures,
     )
 
 

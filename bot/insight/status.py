@@ -82,9 +82,10 @@ def describe(workspace: Workspace) -> str:
 
 def _counts(status: dict[str, Any]) -> list[str]:
     waiting = count(status["waiting"], "message waits", "messages wait")
+    approved = f"{status['approved']:,}" if status["approved"] else "none yet"
     lines = [
         f"autolf has logged {count(status['queries'], 'message')}.",
-        f"{waiting} for review, and maintainers have approved {status['approved']:,}.",
+        f"{waiting} for review. Maintainers have approved {approved}.",
     ]
     if held := status["held_back"]:
         lines.append(f"A rollback holds back {count(held, 'decision')}. See /autolf history.")
@@ -108,18 +109,20 @@ def _models(workspace: Workspace, status: dict[str, Any]) -> list[str]:
 
 
 def _is_news(name: str, job: dict[str, Any]) -> bool:
-    return bool(job["last_run"] and (job["failures"] or name in ACTIVITIES))
+    """A job that found nothing to do has an empty outcome."""
+    has_worked = job["outcome"] != "" or job["under_way"] or job["cut_short"]
+    return bool(job["last_run"] and (job["failures"] or (name in ACTIVITIES and has_worked)))
 
 
 def _last_run(name: str, job: dict[str, Any]) -> str:
     doing = activity(name)
-    subject = doing[0].upper() + doing[1:]
-    at = datetime.fromisoformat(job["last_run"])
+    is_done = not (job["under_way"] or job["cut_short"] or job["failures"])
+    at = datetime.fromisoformat(job["last_success" if is_done else "last_run"])
     when = f"{day(at)} at {at:%H:%M}"
     if job["under_way"]:
         return f"Under way since {when}: {doing}."
     if job["cut_short"]:
-        return f"{subject} began on {when}, and stopped before it finished."
+        return f"autolf began {doing} on {when}, and stopped before it finished."
     if job["failures"]:
-        return f"⚠ {subject} failed on {when}: {job['outcome'].splitlines()[0]}"
-    return f"{subject} was last done on {when}."
+        return f"⚠ autolf failed at {doing} on {when}: {job['outcome'].splitlines()[0]}"
+    return f"autolf last finished {doing} on {when}."

@@ -63,7 +63,7 @@ def _section(section: Section, most: int) -> list[Block]:
 def _row(row: Row) -> list[Block]:
     press = row.button
     button = kit.button(press.label, press.action, press.value) if press else None
-    line = kit.section(" · ".join(filter(None, [row.name, *row.facts])), button)
+    line = kit.section(f"{row.name}\n{' · '.join(filter(None, row.facts))}", button)
     return [line, *([kit.note("\n".join(map(quoted, row.quotes)))] if row.quotes else [])]
 
 

@@ -160,10 +160,10 @@ def _accuracy(shown: IntentPage) -> list[Block]:
 
 
 def _rules(shown: IntentPage) -> list[Block]:
+    if not shown.rule_count:
+        return [kit.markup("*Rules*"), kit.note("It has no rule of its own.")]
     everything = kit.button("All its rules", "rules", [shown.name[:100], 0])
-    heading = kit.markup(
-        f"*{count(shown.rule_count, 'rule')}*", everything if shown.rules else None
-    )
+    heading = kit.markup(f"*{count(shown.rule_count, 'rule')}*", everything)
     lines = [rule.description + " (switched off)" * rule.off for rule in shown.rules]
     return [heading, *(kit.note(line) for line in lines)]
 

@@ -20,7 +20,7 @@ def headline(overview: Overview) -> str:
     waiting = f"{count(overview.total, 'message waits', 'messages wait')} for review."
     if overview.total <= SITTING:
         return f"{waiting} That takes {duration(overview.total)}."
-    return f"{waiting} The {SITTING} that teach the bot most take {duration(SITTING)}."
+    return f"{waiting} Reading the {SITTING} that teach the bot most takes {duration(SITTING)}."
 
 
 def duration(messages: int) -> str:
@@ -136,7 +136,7 @@ def _minutes(seconds: float) -> str:
 def _intent_row(overview: Overview, intent: str | None) -> Block:
     review = kit.button("Review", "review_start", kit.token(intent or WITHOUT_INTENT))
     title = overview.titles.of(intent) if intent else "Seem to fit no intent"
-    return kit.section(f"{title} · {count(overview.by_intent[intent], 'message')}", review)
+    return kit.section(f"{title}\n{count(overview.by_intent[intent], 'message')}", review)
 
 
 def who_asked(size: Size, what: str = "this") -> str:

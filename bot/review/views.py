@@ -312,7 +312,7 @@ def _why(item: Item, reasons: Reasons | None, titles: Titles) -> list[str | Bloc
     if suggestion.context:
         lines.append(_in_reply_to(suggestion.context))
     if reasons.nearest:
-        lines.append(f"It is like the example “{kit.clip(reasons.nearest, 120)}”")
+        lines.append(f"It is like the example “{kit.clip(reasons.nearest, 120)}”.")
     lines.append(" ".join(_facts(item, suggestion, titles)))
     thread = [kit.link(reasons.thread_url, "Thread")] if reasons.thread_url else []
     return ["\n".join(lines), *thread]

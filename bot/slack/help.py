@@ -18,8 +18,11 @@ def register(routes: Routes) -> None:
                 f"your member id, {interaction.user}, added to autolf.toml."
             )
             return " ".join([*remarks, about])
-        lines = [f"`/autolf {route.usage}`  {route.help}" for route in routes.commands]
-        blocks = [*map(kit.section, remarks), kit.markup("\n".join(lines))]
+        lines = [f"`/autolf {route.usage}`\n{route.help}." for route in routes.commands]
+        blocks = [
+            *map(kit.section, [*remarks, "You can type these commands:"]),
+            *map(kit.markup, lines),
+        ]
         return Notice(" ".join([*remarks, "autolf's commands"]), blocks)
 
     routes.command("help", show_help, "Show this list", public=True)

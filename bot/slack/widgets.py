@@ -121,7 +121,7 @@ def intent_links(intents: Iterable[str | None]) -> list[Block]:
 
 
 def new_intent_fields(unique: object, name: str = "") -> list[Block]:
-    hint = "Letters, digits, _ and -, such as reset_password."
+    hint = "Use letters, digits, _ and -, as in reset_password."
     return [kit.field("Name", f"name#{unique}", kit.text_box(name, max_length=100), hint)]
 
 

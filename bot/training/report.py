@@ -110,6 +110,8 @@ def _lessons(proposal: Proposal, evidence: Evidence) -> Iterator[str]:
     changed = f", {len(added & removed):,} changed" if added & removed else ""
     only_added = count(len(added - removed), "example")
     yield f"{only_added} added, {len(removed - added):,} removed{changed}."
+    if before == after:
+        yield "It differs because the logged messages, the rules or the project have changed."
     approvals = [a for a in decisions.approvals(db) if a.text_key in added and not a.undone]
     if approvals:
         yield f"Approved by {_people(db, {approval.maintainer for approval in approvals})}."

@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from bot.insight.documents import as_html
+from bot.insight.report import read_report
 from bot.sandbox.demo import SAMPLE
 from storage.db import models, review_batches
 from storage.db.values import key_of
@@ -13,6 +15,7 @@ from storage.formats.rows import read_rows
 from storage.rasa.datasets import read_examples
 from tests.bot.spot_checking import log
 from tests.bot.test_week_in_a_browser import look, me  # noqa: F401
+from tests.browser import PHONE
 
 pytestmark = pytest.mark.browser
 
@@ -102,3 +105,8 @@ def test_the_report_agrees_with_the_truth_after_either_week(make_bot, me, look):
     me.go_to("autolf")
     me.page.get_by_role("tab", name="Home").click()
     look(figure, me.page.locator("#home"))
+
+    me.page.goto("about:blank")
+    me.page.set_viewport_size(PHONE)
+    me.page.set_content(as_html(read_report(bot.workspace), with_text=True))
+    assert me.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

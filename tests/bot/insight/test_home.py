@@ -39,7 +39,7 @@ def test_a_maintainer_sees_the_queue_the_weeks_and_that_there_is_no_figure_yet(b
         "too few spot checks",
         "no messages",
         "▲ new model",
-        "Refund · 2 messages · no spot check yet",
+        "Refund\n2 messages · no spot check yet",
         "The next retraining is on",
     ):
         assert expected in screen.text

@@ -39,7 +39,7 @@ def test_without_checks_there_is_no_figure_and_it_says_how_many_would_do(make_bo
     assert found["accuracy"] is found["accuracy_low"] is found["accuracy_high"] is None
     text = report()
     assert f"About {found['checks_needed']} more spot checks" in text
-    assert "None wait now, so people must first ask more" in text
+    assert "None wait now, so the rest must come from new messages" in text
     assert "such a range" not in text and "No spot check has found" not in text
     report("-o", "report.html")
     assert "too early to say" in Path("report.html").read_text()

@@ -28,7 +28,7 @@ runner.run_now(Workspace(Path(sys.argv[1])), Audit())
 
 
 def audit_line(text):
-    return next(line for line in text.splitlines() if "hecking the examples" in line)
+    return next(line for line in text.splitlines() if "checking the examples" in line)
 
 
 def test_a_job_is_under_way_while_it_runs_and_not_once_it_is_killed(bot):
@@ -39,7 +39,7 @@ def test_a_job_is_under_way_while_it_runs_and_not_once_it_is_killed(bot):
         bot.maintainer.command("/autolf status")
         running = audit_line(bot.maintainer.wait_message("The live model").text)
         job.kill()
-    assert "Under way" in running and "last done" not in running
+    assert "Under way" in running and "last finished" not in running
 
     killed = audit_line(describe(bot.workspace))
     assert killed.endswith("stopped before it finished.") and "Under way" not in killed
@@ -48,15 +48,15 @@ def test_a_job_is_under_way_while_it_runs_and_not_once_it_is_killed(bot):
         assert audit_line(describe(bot.workspace)) == killed
 
     bot.run("audit")
-    assert "was last done on" in audit_line(describe(bot.workspace))
+    assert "last finished" in audit_line(describe(bot.workspace))
 
 
 def test_the_status_names_no_job_and_no_model_id_but_the_cause_of_a_failure(bot):
     bot.ask("please refund me")
-    assert "Reading new messages was last done on" in describe(bot.workspace)
+    assert "last finished reading new messages on" in describe(bot.workspace)
     runner.note_failure(bot.workspace, "parse", "the disk is full")
     text = describe(bot.workspace)
-    assert re.search(r"Reading new messages failed on .*: the disk is full", text)
+    assert re.search(r"failed at reading new messages on .*: the disk is full", text)
     assert "parse" not in text and bot.workspace.nlu.serving() not in text
     assert read_status(bot.workspace)["model"] == bot.workspace.nlu.serving()
     assert ACTIVITIES.keys() <= jobs.BY_NAME.keys()

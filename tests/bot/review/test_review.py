@@ -212,7 +212,7 @@ def test_the_summary_has_a_review_button_and_is_not_sent_for_nothing(bot):
 def test_an_intent_is_shown_and_found_by_its_title_and_picked_by_its_name(bot):
     answers.set_title(bot.db, "refund", "Money & returns")
     bot.ask("give me a refund now")
-    assert "Money & returns · 1 message" in bot.open("/autolf review").text
+    assert "Money & returns\n1 message" in bot.open("/autolf review").text
     screen = bot.open("/autolf review money &amp; returns")
     assert "autolf suggests “Money & returns”" in screen.text and screen.find("✓ refund")
     [found] = screen.search("Other…", "money")
