@@ -100,7 +100,7 @@ def approve_a_batch(bot, me, look):
     me.say("/autolf review order_status")
     look("✓ ORDER_STATUS")
     for choices in me.modal.locator(".actions:has(button:text('Fits no intent'))").all():
-        if "✓" not in choices.inner_text():
+        if "✓ ORDER_STATUS" not in choices.inner_text():  # a choice may be left from the Undo
             choices.get_by_role("button", name="ORDER_STATUS", exact=True).click()
             me.see("✓ ORDER_STATUS", choices)
     me.press("Save and go on")

@@ -111,7 +111,14 @@ def test_every_screen_fits_and_pings_nobody(text, name, size, page):
         without_answer=size,
     )
     views = [
-        answers.listing(intents, dict.fromkeys(intents, saved), intents, page, text),
+        answers.listing(
+            intents,
+            dict.fromkeys(intents, name),
+            dict.fromkeys(intents, saved),
+            intents,
+            page,
+            text,
+        ),
         answers.form(name, name, saved, text, page, saved),
         answers.adoption(markup.as_typed(text)),
         home.report_view(report),

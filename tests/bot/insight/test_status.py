@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from bot.jobs.wording import ACTIVITIES
 
 from bot import jobs
 from bot.insight.status import describe, read_status
 from bot.jobs import runner
+from bot.jobs.wording import ACTIVITIES
 
 STUCK_AUDIT = """
 import sys
