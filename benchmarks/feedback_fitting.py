@@ -18,7 +18,8 @@ from labeling.progress import track
 _C = {"request": 3, "defect": 3, "retraction": 3}
 _FOLDS = 3
 _MOST_DIALOGS = 1100
-_WEIGHT_IN_BLEND = {"conversations": 1, "reports": 1, "reviews": 0.6, "projects": 1}
+_WEIGHTS_IN_BLEND = {"reviews": (0.6, 0.6), "projects": (1.4, 0.7)}
+"""Of other dialogs, and of bugs. A live help channel has fewer bugs than BugListener's sample."""
 
 
 class Fitting:
@@ -66,7 +67,8 @@ class Fitting:
             for source in fold:
                 inputs.append(Blend.inputs(blocks[source.name], *probes))
                 labels += [each.is_bug for each in source.dialogs]
-                weights += [_WEIGHT_IN_BLEND[source.kind]] * len(source.dialogs)
+                own = _WEIGHTS_IN_BLEND.get(source.kind, (1, 1))
+                weights += [own[each.is_bug] for each in source.dialogs]
         linear = fit_logistic(
             np.vstack(inputs), np.array(labels), 2, c=1, sample_weight=np.array(weights)
         )
@@ -87,7 +89,7 @@ def _probes(sources: Sequence[Source], blocks: dict[str, dict[str, Block]]) -> l
 
     return [
         of_bugs([source for source in sources if source.kind == "projects"]),
-        fit(sources, ["reporter"], [s.kind == "projects" for s in sources for _ in s.dialogs]),
+        fit(sources, Blend.SPEECH, [s.kind == "projects" for s in sources for _ in s.dialogs]),
         of_bugs([source for source in sources if source.kind != "projects"]),
     ]
 

@@ -132,7 +132,7 @@ def projects(chat: Path) -> Iterator[Source]:
         said = Sentences(texts)
         wishful = said.highest(said.fired["request"].any(axis=1))
         examples = [Example(t, False) for t, wish in zip(texts, wishful, strict=True) if not wish]
-        yield Source(name, "projects", 0.5, examples, dialogs)
+        yield Source(name, "projects", 1, examples, dialogs)
 
 
 def sentences(data: Path) -> Iterator[Source]:

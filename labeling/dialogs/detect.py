@@ -36,19 +36,24 @@ _KIND, _VERSION = "bug detector", 3
 @dataclass(frozen=True)
 class Blend:
     technical: Probe
-    """Whether the reporter talks like someone in a developers' help channel."""
+    """Whether people talk as in a developers' help channel."""
     everyday: Probe
     """Judges a dialog as a whole, as colleagues and reviewers mean it."""
     linear: Linear
 
-    @staticmethod
+    SPEECH: ClassVar[tuple[str, ...]] = ("reporter", "answers")
+
+    @classmethod
     def inputs(
-        blocks: dict[str, Block], talk: Probe, technical: Probe, everyday: Probe
+        cls, blocks: dict[str, Block], talk: Probe, technical: Probe, everyday: Probe
     ) -> np.ndarray:
-        """Each piece of evidence twice, weighed by how everyday and how technical the talk is."""
+        """Each piece of evidence twice, weighed by how everyday and how technical the talk is.
+
+        The last piece is a constant, so the last column is how technical it is.
+        """
         scores = [np.diff(probe.scores(list(blocks.values()))) for probe in (talk, everyday)]
         pieces = np.hstack([blocks["faults"][0], *scores, np.ones_like(scores[0])])
-        shares = technical.probabilities([blocks["reporter"]])
+        shares = technical.probabilities([blocks[name] for name in cls.SPEECH])
         return np.hstack([pieces * shares[:, :1], pieces * shares[:, 1:]])
 
 
@@ -80,10 +85,12 @@ class Detector:
         if self.blend:
             inputs = Blend.inputs(blocks, self.talk, self.blend.technical, self.blend.everyday)
             chances = self.blend.linear.probabilities(inputs)[:, 1]
+            technical = inputs[:, -1]
         else:
             chances = self.talk.probabilities(list(blocks.values()))[:, 1]
+            technical = np.zeros(len(evidence))
         chances = chances * [any(each.prose) for each in evidence]
-        return list(map(_findings, evidence, chances.tolist()))
+        return list(map(_findings, evidence, chances.tolist(), technical))
 
     def reading_through(self, encoder: LayerEncoder) -> "Detector":
         return replace(self, feedback=replace(self.feedback, encoder=encoder))
@@ -109,8 +116,11 @@ def _read(dialogs: Sequence[Dialog], feedback: FeedbackModel) -> Iterator[list[E
     return (gather(batch, feedback) for batch in batched(track(dialogs, "Detecting"), _BATCH))
 
 
-def _findings(evidence: Evidence, chance: float) -> Findings:
-    asks = special.expit(evidence.of_messages("request"))
+def _findings(evidence: Evidence, chance: float, technical: float) -> Findings:
+    # Developers muse and advise in the words of a wish, the more so the longer they have talked.
+    unworded = ~evidence.matches("request")
+    doubt = 1 + 4 * unworded + 0.4 * np.log1p(np.arange(len(unworded)))
+    asks = special.expit(evidence.of_messages("request") - technical * doubt)
     likeliest = int(asks.argmax())
     return Findings(
         evidence.finding("defect", evidence.report, chance),

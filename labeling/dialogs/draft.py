@@ -18,7 +18,6 @@ from labeling.text.sentences import CODE_BLOCK, FILE_NOTE, INLINE_CODE, URL
 NEEDED = ("observed", "expected", "steps")
 """The parts without which a report is incomplete."""
 
-_UNASKED = 0.55
 _BATCH = 200
 _SURELY_ASIDE = 0.7
 """Below this, what the reporter said stays: a line is quicker to delete than to find."""
@@ -72,15 +71,6 @@ def draft_reports(
         said = [statements_of(dialog, start) for dialog, start in batch]
         drafts += map(_draft, said, sorter.probabilities(said), (start for _, start in batch))
     return drafts
-
-
-def worth_reading(chance: float, draft: Draft) -> bool:
-    """Whether to show a maintainer a draft that nobody asked for.
-
-    A help channel is mostly questions and holds talk about old bugs too. So the bar is higher than
-    `detect.BUG`, and the reporter must have seen something go wrong.
-    """
-    return chance >= _UNASKED and "observed" not in draft.missing
 
 
 def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:

@@ -38,8 +38,15 @@ class Evidence:
 
     def of_messages(self, sign: str) -> np.ndarray:
         """The log-odds of each message."""
-        starts = np.flatnonzero(np.diff(self.positions, prepend=-1))
-        return np.logaddexp.reduceat(self.scores[sign], starts)
+        return np.logaddexp.reduceat(self.scores[sign], self._starts)
+
+    def matches(self, kind: str) -> np.ndarray:
+        """Whether a shipped pattern occurs in each message."""
+        return np.logical_or.reduceat(self.fired[kind].any(axis=1), self._starts)
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.flatnonzero(np.diff(self.positions, prepend=-1))
 
     def finding(self, kind: str, position: int, probability: float) -> Finding:
         """With the message's most telling sentence."""

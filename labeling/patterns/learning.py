@@ -7,11 +7,12 @@ import numpy as np
 from labeling.encoder import Encoder
 from labeling.text.cleanup import clean
 
-_FILED, _DISMISSED = 1.0, -1.6
-_DOUBT = 3.0
-"""One dismissal does not hide a plain repeat, which may show that more people care."""
-_MOST_ODDS_GAINED = 10
-_LEAST_SHARE_KEPT = 0.05
+_FILED, _DISMISSED = 0.4, -2.8
+_DOUBT = 1.0
+_MOST_ODDS_GAINED = 5
+_RELATED = 0.25
+_KEPT_A_DISMISSAL = 0.6
+"""At least. So one dismissal does not hide a plain repeat, which shows that more people care."""
 
 
 def reweighed(
@@ -33,8 +34,10 @@ def reweighed(
     )
     targets = np.repeat([_FILED, _DISMISSED], [len(filed), len(dismissed)])
     weights = np.linalg.solve((decided @ decided.T) ** 2 + _DOUBT * np.eye(len(decided)), targets)
-    lean = (new @ decided.T) ** 2 @ weights
+    likeness = new @ decided.T
+    lean = likeness**2 @ weights
     # However plainly a fault is told, the team may not want it. So a dismissal takes a share of
     # the probability, while a filed draft only raises the odds.
-    raised = probabilities * _MOST_ODDS_GAINED ** lean.clip(0, 1)
-    return raised / (raised + 1 - probabilities) * (1 + lean).clip(_LEAST_SHARE_KEPT, 1)
+    raised = probabilities * _MOST_ODDS_GAINED ** (lean / _FILED).clip(0, 1)
+    least = _KEPT_A_DISMISSAL ** (likeness[:, len(filed) :] >= _RELATED).sum(axis=1)
+    return raised / (raised + 1 - probabilities) * (1 + lean).clip(least, 1)

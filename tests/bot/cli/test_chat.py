@@ -100,3 +100,10 @@ def test_a_request_is_titled_by_what_it_wants(tmp_path):
     wish = dialog(0, "Hi all! It would be great if we could export the board as a PDF.")
     [row] = rows_from("reports", write_jsonl(tmp_path / "d.jsonl", [wish]))
     assert row["title"] == "Export the board as a PDF"
+
+
+def test_reports_groups_the_requests_and_nothing_else(tmp_path):
+    texts = ["Please add a dark mode", "Lunch?", "Please add CSV export", "I'd love a night theme"]
+    rows = rows_from("reports", write_jsonl(tmp_path / "d.jsonl", [dialog(0, t) for t in texts]))
+    assert [row["is_request"] for row in rows] == [True, False, True, True]
+    assert [row["group"] for row in rows] == [0, None, 1, 0]

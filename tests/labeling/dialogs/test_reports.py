@@ -1,14 +1,9 @@
 import pytest
 
 from labeling.dialogs import HIGH_CONFIDENCE, WEIGHTS
-from labeling.dialogs.detect import BUG, Detector
-from labeling.dialogs.draft import (
-    draft_reports,
-    worth_reading,
-)
+from labeling.dialogs.detect import Detector
 from labeling.dialogs.evidence import describe, gather
 from labeling.dialogs.messages import Message
-from labeling.dialogs.parts import Sorter
 from labeling.text.cleanup import clean
 
 TRACE = "```\nTypeError: cannot read 'rows' of undefined\n  at export.js:12. Thanks\n```"
@@ -28,11 +23,6 @@ QUESTION = [
 @pytest.fixture(scope="module")
 def detector():
     return Detector.load()
-
-
-@pytest.fixture(scope="module")
-def sorter():
-    return Sorter.load()
 
 
 def test_a_report_is_told_from_a_question(detector):
@@ -56,14 +46,6 @@ def test_talk_between_discussants_is_no_answer_to_the_reporter(detector):
     answers, _ = describe(gather([REPORT, aside, answer], detector.feedback))["answers"]
     assert answers[1] == pytest.approx(answers[0], abs=1e-5)
     assert answers[2] != pytest.approx(answers[0], abs=1e-5)
-
-
-def test_talk_about_a_bug_that_nobody_describes_is_not_shown(sorter):
-    talk = [Message("ana", "Does anyone know when that bug fix will be released?")]
-    about, report = draft_reports([talk, REPORT], sorter)
-    assert not worth_reading(0.9, about)
-    assert not worth_reading(BUG, report)
-    assert worth_reading(0.9, report)
 
 
 @pytest.mark.parametrize("paste", ["x", "`", "a.", "\n", "@a ", "hi ", "1.", "<http://", "so, "])

@@ -1,6 +1,6 @@
 import pytest
 
-from labeling.patterns.grouping import group_requests
+from labeling.patterns.grouping import group_by_meaning, group_requests
 from labeling.patterns.requests import RequestDetector
 from storage.formats.rows import read_rows
 from storage.formats.slack_markup import plain_text
@@ -76,3 +76,15 @@ def test_requests_are_grouped_by_what_they_ask_for_and_not_by_how(encoder):
     assert group_requests(sentences, encoder) == [0, 1, 0]
     assert group_requests(sentences, encoder, [["We need PDF invoices"], []]) == [2, 0, 2]
     assert group_requests([], encoder, [["We need PDF invoices"]]) == []
+
+
+@pytest.mark.parametrize(
+    ("frame", "things", "groups"),
+    [
+        ("Could we get a {}?", ["dark mode", "night theme", "darker colour scheme"], [0, 0, 0]),
+        ("Please let us {} tasks by due date", ["sort", "filter", "hide", "sort"], [0, 1, 2, 0]),
+        ("The dashboard {}", ["is very slow", "shows wrong totals", "takes ages"], [0, 1, 0]),
+    ],
+)
+def test_meaning_joins_and_shared_words_do_not(encoder, frame, things, groups):
+    assert group_by_meaning([frame.format(thing) for thing in things], encoder) == groups
