@@ -10,7 +10,7 @@ from bot.reports.replying import tell_of_issue
 from bot.reports.writing import markdown
 from bot.slack import later
 from bot.slack.kit import Block
-from bot.trackers import Link, Tracker, connect
+from bot.trackers import Link, Tracker, connect, inert
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import Database, decisions, drafts, reports
@@ -77,7 +77,7 @@ def _send(workspace: Workspace, job: jobs.File) -> _Sent | Block:
     key = drafts.claim_filing_key(db, draft.id, f"{first.kind}:{first.channel}:{first.ts}")
     labels = settings.bug_labels if draft.kind == BUG else settings.request_labels
     if issue:
-        link, labels = tracker.comment(issue, body, key), ()
+        link, labels = tracker.comment(issue, f"## {inert(draft.content.title)}\n\n{body}", key), ()
     else:
         since = datetime.fromtimestamp(min(float(first.ts), draft.created_at), UTC)
         link = tracker.create_issue(draft.content.title, body, key, labels, since)

@@ -180,7 +180,7 @@ def _why(draft: StoredDraft, first: Report) -> list[Block]:
         text = "Drafted from the conversation as a whole."
     notes = [text + " It seems to mix a fault with a wish." * evidence.confused]
     if pattern := min(evidence.patterns, key=len, default=None):
-        notes.append(f"Its wording fits this pattern, in which | means “or”: {pattern}")
+        notes.append(f"It fits this pattern, where | means “or” and * “anything”: {pattern}")
     return [kit.note(note) for note in notes]
 
 

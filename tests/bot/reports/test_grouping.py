@@ -108,6 +108,7 @@ def test_a_duplicate_is_added_to_its_issue_once(bot, slack, hub, second):
     press(bot, open_first(bot), FILE_IT)
     finish(bot, "Filed: ")
     sent = report(bot, SAME_BUG, second)
+    title = open_drafts(bot)[0].content.title
     press(bot, open_first(bot), "Add to issue 1 as a comment")
     question = finish(bot, "as a comment to issue 1")
     assert hub.issues[0].comments == []
@@ -117,7 +118,7 @@ def test_a_duplicate_is_added_to_its_issue_once(bot, slack, hub, second):
     finish(bot, "Added as a comment: ")
     [issue] = hub.issues
     assert len(issue.comments) == 1 and "nothing is downloaded" in issue.comments[0]
-    assert open_drafts(bot) == []
+    assert f"## {title}\n" in issue.comments[0] and open_drafts(bot) == []
     second.wait_message("/issues/1#", sent.channel)
 
 

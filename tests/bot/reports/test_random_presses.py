@@ -65,9 +65,12 @@ class World:
         self.count += 1
         return f"{start}{self.count}x"
 
-    def talk(self):
+    def talk(self, about=()):
+        """A message with a word from `about` is edited or deleted, if there is one."""
         rng, word = self.rng, self.word("q")
         roll, old = rng.random(), rng.choice([*self.said]) if self.said else None
+        if standing := [each for each in about if each in self.said]:
+            roll, old = rng.uniform(0.7, 1), standing[-1]
         if old is None or roll < 0.4:
             user, wording = rng.choice(self.people), rng.choice(OPENERS)
             # Hours apart, so that it opens a dialog.
@@ -179,8 +182,12 @@ class Maintainer:
         world, db = self.world, self.bot.db
         word, count = world.word("z"), drafts.count_open(db)
         if form.title == "Edit the draft":
-            box = self.rng.choice([each for each in form.elements[1:] if each.type != "button"])
-            form.fill(box, f"{form.value(box) or ''}\n{word}".strip())
+            boxes = [each for each in form.elements[1:] if each.type != "button"]
+            box = self.rng.choice([boxes[0], self.rng.choice(boxes)])
+            form.fill(box, f"{form.value(box) or ''} Truly.\n{word}".strip())
+            if self.rng.random() < 0.4:
+                world.talk(about=MARK.findall(form.value(box)))
+                count = drafts.count_open(db)
         elif form.title == "Merge drafts" and (found := form.search(field(form, "other"), "")):
             form.choose(field(form, "other"), self.rng.choice(found)["value"])
         elif form.title == "Split the draft":
