@@ -68,7 +68,9 @@ def follow_edit(db: Database, chat_id: int, before: str, after: str) -> None:
         others = drafts.source_texts(db, draft.id) | {chat_id: after}
         content = without_words(own, taken_out, others.values())
         if content != draft.content:
-            content = replace(content, outdated=draft.edited)
+            content = replace(content, outdated=bool(draft.edited))
+        if taken_out:
+            # Even if the draft no longer has the words, a form that is open may.
             drafts.mark(db, draft.id, erasures=draft.erasures + 1)
         lines = (replace(x, outdated=True) if x.message == chat_id else x for x in content.lines)
         drafts.write(db, draft.id, content.with_lines(lines))

@@ -10,6 +10,7 @@ from tests.bot.privacy.test_forgetting import traces_of
 from tests.bot.reports.steps import (
     BUG,
     FILE_IT,
+    REQUESTS,
     field,
     finish,
     open_drafts,
@@ -119,6 +120,19 @@ def test_erased_words_leave_what_was_typed_and_no_open_form_brings_them_back(bot
     bot.run("forget", at_any_cost=True)
     assert open_drafts(bot) == []
     assert not traces_of(bot, "zephyrine") and not traces_of(bot, "ledgers")
+
+
+def test_an_open_form_keeps_no_edited_out_word_of_a_report_that_was_split_off(bot, slack, second):
+    report(bot, REQUESTS[0])
+    sent = report(bot, "Please add a dark mode to the zorblat portal.")
+    form = edit(bot)
+    form.fill(field(form, "requests"), form.value(field(form, "requests")) + " We all want it.")
+    split = press(bot, open_first(bot, second), "Split…", second)
+    split.tick(field(split, "reports0"), [field(split, "reports0").options[1]["value"]])
+    submit(bot, split, second)
+    slack.member.edit(sent, REQUESTS[0])
+    assert "We all want it." in submit(bot, form).text
+    assert "zorblat" not in str(open_drafts(bot))
 
 
 def test_a_draft_follows_its_authors_edits(bot, slack):
