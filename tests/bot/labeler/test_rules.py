@@ -3,10 +3,13 @@ import pytest
 from bot import jobs
 from bot.jobs import runner
 from bot.labeler import fitting
+from bot.review.saving import decide
 from bot.sandbox.simulation import after
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from storage.db import erasing, functions, job_queue
+from storage.db.decisions import APPROVE, Decision
+from storage.db.values import key_of
 from tests.bot.curating import approve, everything_stored, log, pick, press, submit
 
 CARD = "word:card->freeze_card"
@@ -98,6 +101,25 @@ def test_rules_made_from_erased_text_go_with_it_even_when_pinned(bot):
     assert [function.name for function in functions.chosen(bot.db)] == [CARD]
     assert functions.count(bot.db, ["zanzibar"]) == 0
     bot.run("forget")  # every erasure asks for it, and it clears the search index
+    assert "zanzibar" not in everything_stored(bot)
+
+
+def test_a_pairs_words_are_listed_and_go_with_erased_text_even_when_switched_off(bot):
+    texts = [f"zanzibar refund of my card {word}" for word in ("now", "please", "today", "again")]
+    log(bot, texts)
+    corrections = [
+        Decision("query", key_of(text), APPROVE, text, "refund", suggested="freeze_card")
+        for text in texts
+    ]
+    decide(bot.db, corrections, "UMAINTAINER")
+    bot.run("generate")
+    listing = bot.open("/autolf rules between zanzibar")
+    assert "Tells freeze_card from refund" in listing.text and "“zanzibar”" in listing.text
+    press(bot, listing, "Switch off")
+    erasing.purge_user(bot.db, "U1")
+    bot.run("generate")
+    bot.run("forget")
+    assert [f.name for f in functions.chosen(bot.db)] == ["between:freeze_card|refund"]
     assert "zanzibar" not in everything_stored(bot)
 
 

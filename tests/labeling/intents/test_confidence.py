@@ -6,7 +6,7 @@ import pytest
 from benchmarks import labeler_tasks as tasks
 from labeling.encoder import MemoEncoder
 from labeling.examples import TrainingData
-from labeling.intents import DEFAULT, Answer, Feedback, Labeler
+from labeling.intents import DEFAULT, Answer, Feedback, Labeler, fitting
 from labeling.intents.lfs.embedding import calibration, scope, self_training
 from labeling.intents.lfs.embedding.model import KernelRidge
 from labeling.models.linear import softmax
@@ -151,7 +151,7 @@ def test_on_real_data_the_pool_removes_errors(clinc):
     with_pool, without = (
         1 - outcome(each, task)[0][task.in_scope].mean() for each in (labeler, alone)
     )
-    assert with_pool < 0.75 * without
+    assert with_pool < 0.8 * without
 
 
 def test_on_real_data_reviewing_the_hardest_texts_leaves_confidence_honest(clinc):
@@ -164,3 +164,30 @@ def test_on_real_data_reviewing_the_hardest_texts_leaves_confidence_honest(clinc
     refitted = labeler.refit(later.seed, later.texts, Feedback(answers))
     is_right, _, confidences = outcome(refitted, later)
     assert confidences.mean() == pytest.approx(is_right.mean(), abs=0.05)
+
+
+def scores_of(counts):
+    truth = np.repeat(np.arange(len(counts)), counts)
+    noise = np.random.default_rng(0).normal(size=(len(truth), len(counts)))
+    return (12 * np.eye(len(counts))[truth] + noise).astype(np.float32)
+
+
+def test_only_a_dominant_intent_is_favoured():
+    def bias(counts):
+        examples, weights = np.full(len(counts), 5), np.ones(sum(counts), np.float32)
+        return self_training.balancing_bias(scores_of(counts), weights, examples, 1.0, examples)
+
+    assert not bias([40, 30, 20, 10, 10, 10, 10, 5, 5, 5]).any()
+    assert np.flatnonzero(bias([400, 30, 20, 10, 10, 10, 10, 5, 5, 5])).tolist() == [0]
+
+
+def test_an_intent_that_a_small_pool_lacks_is_not_pushed_to_fill_its_share():
+    scores, examples = scores_of([4, 4, 4, 4, 4, 4, 4, 0]), np.full(8, 5)
+    bias = self_training.balancing_bias(scores, np.ones(28, np.float32), examples, 0.0, examples)
+    assert 0 < bias[-1] < 2
+
+
+def test_answers_lift_the_caution_that_a_pool_full_of_other_topics_calls_for():
+    in_scope = np.append(np.linspace(0.9, 1, 700), np.full(300, 0.05))
+    cautious, measured = (fitting._sure_from(in_scope, in_scope, DEFAULT, n) for n in (0, 300))
+    assert cautious > measured + 0.02

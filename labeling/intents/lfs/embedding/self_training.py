@@ -46,7 +46,7 @@ _ERROR_VARIANCE = 0.2
 """How far errors alone scatter the counts, relative to their size."""
 _TEXTS_FOR_HALF_TRUST = 1.5
 _MAX_SHIFT = 6.0
-_SPARE_TEXTS = 3
+_SPARE_TEXTS = 1
 """Added to each count, so that an intent which nobody asks about is not pushed to fill its own."""
 _BREADTH, _BREADTH_SHARE, _ORDINARY_EXCESS = 17, 3, 0.4
 """An intent that dominates the traffic is broader than its few examples show.
@@ -246,7 +246,7 @@ def balancing_bias(
     factors = np.ones_like(expected)
     for _ in range(_STEPS):  # Sinkhorn's scaling
         drawn = (weights / (probabilities @ factors)) @ probabilities
-        factors = np.clip((expected + _SPARE_TEXTS) / (drawn + _SPARE_TEXTS / factors), 1e-4, 1e4)
+        factors = np.clip((expected + _SPARE_TEXTS) / (drawn + _SPARE_TEXTS), 1e-4, 1e4)
     shift = np.clip(np.log(factors / np.median(factors)), -_MAX_SHIFT, _MAX_SHIFT)
     trust = counts.mean() / (counts.mean() + _TEXTS_FOR_HALF_TRUST)
     of_traffic, of_examples = np.log1p(_BREADTH_SHARE * shares(np.stack([counts, shown])))
