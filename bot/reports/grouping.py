@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from bot.reports.editing import rewritten, with_offers
 from bot.reports.learning import REMEMBERED
 from bot.reports.quoting import Candidate
+from labeling.dialogs import HIGH_CONFIDENCE
 from labeling.encoder import Encoder
 from labeling.patterns.grouping import group_by_meaning
 from storage.db import Database, drafts, reports
 from storage.db.draft_content import PARTS_OF
 from storage.db.drafts import DISMISS, FILE, StoredDraft
 from storage.db.reports import Report
+
+_CLEARLY = 0.6
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def placed(db: Database, new: Sequence[Candidate], encoder: Encoder) -> list[Pla
             _groups(sentences, [draft for draft in latest if draft.action == action], encoder)
             for action in (None, FILE, DISMISS)
         )
+        waiting = _apart_from_doubtful(own, sentences, waiting, latest, encoder)
         places += [
             Place(one, (kind, waiting[at][0]), waiting[at][1], filed[at][1] or dismissed[at][1])
             for at, one in enumerate(own)
@@ -51,6 +55,31 @@ def _groups(
     members = [[line.text for line in draft.content.reasons.values()] for draft in known]
     groups = group_by_meaning(sentences, encoder, members)
     return [(group, known[group].id if group < len(known) else None) for group in groups]
+
+
+def _apart_from_doubtful(
+    own: Sequence[Candidate],
+    sentences: Sequence[str],
+    groups: Sequence[tuple[int, int | None]],
+    known: Sequence[StoredDraft],
+    encoder: Encoder,
+) -> list[tuple[int, int | None]]:
+    """A doubtful draft takes in only what is clearly the same, or its title would hide the rest."""
+    by_id = {draft.id: draft for draft in known}
+    founders: dict[int, int] = {}
+    checked = list(groups)
+    for at, (group, draft_id) in enumerate(groups):
+        if draft_id is not None:
+            draft = by_id[draft_id]
+            is_sure = draft.handled or draft.confidence >= HIGH_CONFIDENCE
+            members = [line.text for line in draft.content.reasons.values()]
+        else:
+            first = founders.setdefault(group, at)
+            is_sure = first == at or own[first].finding.probability >= HIGH_CONFIDENCE
+            members = [sentences[first]]
+        if not is_sure and group_by_meaning([sentences[at]], encoder, [members], _CLEARLY) != [0]:
+            checked[at] = (-1 - at, None)
+    return checked
 
 
 def add(db: Database, places: Sequence[Place]) -> Counter[str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.sandbox.tracker import Item
+from storage.db.reports import Evidence
 from tests.bot.reports.steps import (
     BUG,
     FILE_IT,
@@ -16,6 +17,7 @@ from tests.bot.reports.steps import (
     press,
     report,
     say_apart,
+    stored_draft,
     submit,
 )
 
@@ -39,6 +41,12 @@ def test_those_who_tell_of_one_thing_share_a_draft_and_the_most_met_comes_first(
     finish(bot, "Filed: ")
     assert "3 people met this" in hub.issues[0].body
     assert sum("now filed" in call.arguments.get("text", "") for call in slack.calls) == 3
+
+
+def test_a_doubtful_draft_does_not_hide_a_bug_that_is_loosely_like_it(bot):
+    doubtful = stored_draft(bot, "moved to the 25th, the invite goes out today", Evidence())
+    report(bot, "The calendar in the portal shows all my meetings one hour early")
+    assert [draft.id == doubtful.id for draft in open_drafts(bot)] == [False, True]
 
 
 def test_another_fault_in_the_same_conversation_gets_its_own_draft(bot, slack, second):
