@@ -82,6 +82,12 @@ def test_a_pages_commands_options_and_links_exist(page):
         assert not anchor or anchor in anchors_of(target), (target.name, anchor)
 
 
+def test_the_list_of_commands_cuts_no_summary_short():
+    listed = autolf("--help").stdout.partition("Commands:")[2].strip().splitlines()
+    assert len(listed) == len(main.list_commands(CONTEXT))
+    assert [line for line in listed if line.endswith("...")] == []
+
+
 def test_every_page_is_in_a_table_of_contents():
     contents = (ROOT / "README.md", ROOT / "docs/benchmarks/README.md")
     listed = {target for page in contents for target, _ in links_in(page)}

@@ -41,7 +41,7 @@ _BATCH = 200
 def command(
     dialogs: Path, train: Path | None, sentences: Path | None, output: Path | None, seed: int
 ) -> None:
-    """Find the bug reports and requests in a file of dialogs, and draft the reports.
+    """Find bug reports and requests in dialogs, and draft them.
 
     Each row of DIALOGS has id and messages. Whoever tells of the fault counts as the reporter.
     You get a row for each, with is_bug, confidence, a title, its sentences sorted into the parts
