@@ -331,16 +331,21 @@ def test_another_miss_never_approves_more(missed, another):
 
 def test_chosen_texts_help_more_than_as_many_random_ones(encoder):
     encoder = remembering(encoder)
-    seed = list({example.intent: example for example in EXAMPLES}.values())
-    traffic = [each for each in TRAFFIC if each.intent in {example.intent for example in seed}]
+    traffic = [each for each in TRAFFIC if each.intent in {example.intent for example in EXAMPLES}]
+    texts = [each.text for each in traffic]
 
-    def errors(examples):
-        said = Classifier.fit(examples, encoder).predict([e.text for e in traffic], encoder, "")
+    def errors(seed, rows):
+        model = Classifier.fit(seed + [traffic[row] for row in rows[:40]], encoder)
+        said = model.predict(texts, encoder, "")
         return sum(p.intent != each.intent for p, each in zip(said, traffic, strict=True))
 
-    texts = [each.text for each in traffic]
-    labels = Labeler.fit(TrainingData(tuple(seed)), texts, encoder).label(texts)
-    plan = plan_review([*map(Candidate, texts, labels)], seed, encoder, read_since_sample=0)
-    draws = (np.random.default_rng(n).permutation(len(traffic))[:40] for n in range(5))
-    by_chance = [errors(seed + [traffic[row] for row in rows]) for rows in draws]
-    assert errors(seed + [traffic[row] for row in plan.to_read[:40]]) < 0.9 * np.mean(by_chance)
+    chosen, by_chance = [], []
+    for run in range(5):  # with one example an intent, a single run is mostly luck
+        random = np.random.default_rng(run)
+        shuffled = (EXAMPLES[row] for row in random.permutation(len(EXAMPLES)))
+        seed = list({example.intent: example for example in shuffled}.values())
+        labels = Labeler.fit(TrainingData(tuple(seed)), texts, encoder).label(texts)
+        plan = plan_review([*map(Candidate, texts, labels)], seed, encoder, read_since_sample=0)
+        chosen.append(errors(seed, plan.to_read))
+        by_chance.append(errors(seed, random.permutation(len(traffic))))
+    assert np.mean(chosen) < 0.9 * np.mean(by_chance)
