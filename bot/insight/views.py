@@ -28,7 +28,7 @@ def for_maintainers(report: Report) -> list[Block]:
     blocks += still_reading(overview)
     if report.without_answer:
         text = sections.without_answer(report)
-        blocks.append(kit.section(text, kit.button("Write answers", "answers")))
+        blocks += [kit.DIVIDER, kit.section(text, kit.button("Write answers", "answers"))]
     if report.has_offer:
         blocks.append(kit.section(sections.OFFER_WAITS))
     for section in sections_of(report, but=sections.next_steps):

@@ -23,8 +23,8 @@ from storage.rasa.markup import annotated, example_as_written
 _ACTION_LABELS = {NO_INTENT: "Fits no intent", REJECT: "Rejected", SKIP: "Skipped"}
 _INTENTS_AS_BUTTONS = 8
 _GUIDE = (
-    "Choose what each message asks for. Save keeps each choice marked ✓. To skip, reject or edit "
-    "a message, or to name a new intent, press ⋯ beside it."
+    "Choose what each message asks for. Save keeps each ✓. "
+    "To skip, reject, edit or name a new intent, press ⋯"
 )
 _ABOUT_SPOT_CHECKS = (
     "These messages were drawn at random to measure the bot, so no suggestion is shown. If you "

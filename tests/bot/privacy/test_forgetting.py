@@ -259,4 +259,4 @@ def test_whoever_waits_for_a_screen_while_text_is_erased_is_told_to_open_it_agai
     runner.run_now(bot.workspace, jobs.Forget())
     bot.work()
     shown = bot.maintainer.modal.text
-    assert "Please open it again" in shown and "refund" not in shown
+    assert "Please open it again" in shown and "refund" not in shown.lower()

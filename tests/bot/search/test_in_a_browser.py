@@ -20,7 +20,7 @@ def test_a_maintainer_searches_labels_and_asks_for_help(make_bot, slack, me, loo
     me.press("Select this page")
     me.see("3 selected")
     me.pick(me.modal.get_by_label("Label the selected as…"), "New intent: delivery", "delivery")
-    look("Labelled 3 messages as delivery.")
+    look("Labelled 3 messages as “Delivery”.")
     assert intents_by_text(bot)["the package never arrived"] == "delivery"
     me.pick(me.modal.get_by_label("Any channel"), "general")
     finish(bot, "search")
