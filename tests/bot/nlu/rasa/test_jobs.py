@@ -10,6 +10,7 @@ from bot.nlu.rasa.server import RasaServer
 from bot.nlu.rasa.settings import TOKEN_VARIABLE, RasaSettings
 from bot.review.saving import decide
 from bot.training.data import read_training
+from labeling.examples import Example
 from storage.db import decisions, examples, models, predictions
 from storage.db.decisions import APPROVE, MOVE, REMOVE, Decision
 from storage.db.values import key_of
@@ -328,7 +329,7 @@ def test_a_withdrawn_line_that_people_moved_by_hand_stays(start, project):
     [room] = approve(bot, ROOM)
     bot.run("retrain")
     decisions.undo(bot.db, [room.id], "U1")
-    writer.move(project, ROOM, "greet")
+    writer.change(project, [Example(ROOM.text, "greet")], [ROOM])
     commit(project)
     bot.run("retrain")
     assert intents_of(bot, ROOM.text) == ["greet"]
