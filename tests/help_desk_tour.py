@@ -75,5 +75,5 @@ def walk(me: Visitor, next_member: str, look: Callable[[str, Locator], None]) ->
 
     become("maintainer", TEAM_CHANNEL)
     me.say("/autolf faq")
-    me.see("Handed over: 1")
+    me.see("Askers handed 1 (")
     look("figures", me.modal)

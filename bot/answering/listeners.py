@@ -9,7 +9,7 @@ from bot.slack.dispatch import STALE
 from bot.slack.interaction import Errors, Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
-from bot.slack.widgets import search_intents, short
+from bot.slack.widgets import Titles, search_intents
 from labeling.text import one_line
 from storage.db import answers, examples, outbox, outcomes, replaced, replies, suggestions
 from storage.formats.slack_markup import plain_text
@@ -20,7 +20,7 @@ _VOTE_WITHIN_SECONDS = 60
 
 
 def register(routes: Routes) -> None:
-    routes.command("why TEXT", explain, "See what the bot and the labeler make of a text")
+    routes.command("why TEXT", explain, "See what the bot would reply to a message, and why")
     routes.command("answers", _listing, "Write what the bot says to each intent")
     routes.action("answers", lambda interaction: _listing(interaction, interaction.value or 0))
     routes.options("answers_find", search_intents)
@@ -42,7 +42,12 @@ def remove(interaction: Interaction) -> Reply:
         if intent is None or kit.token(known[intent]) != version:
             return _listing(interaction, page, STALE)
         button = _replace(interaction, intent, known[intent], "", page)
-    return _listing(interaction, page, f"Removed the answer to {short(intent)}.", button)
+    return _listing(
+        interaction,
+        page,
+        f"Removed the answer to {Titles.read(interaction.db).quoted(intent)}.",
+        button,
+    )
 
 
 def undo(interaction: Interaction) -> Reply:
@@ -53,7 +58,11 @@ def undo(interaction: Interaction) -> Reply:
         if intent not in examples.intents(db) or answers.by_intent(db).get(intent, "") != after:
             return _listing(interaction, page, STALE)
         _put(interaction, intent, before)
-    return _listing(interaction, page, f"Undone: the answer to {short(intent)} is as it was.")
+    return _listing(
+        interaction,
+        page,
+        f"Undone: the answer to {Titles.read(interaction.db).quoted(intent)} is as it was.",
+    )
 
 
 def offer_adoption(interaction: Interaction) -> Reply:
@@ -130,7 +139,12 @@ def _save(interaction: Interaction, token: str, version: str, page: int) -> Repl
         if kit.token(saved) != version and saved != text:
             return _form(interaction, token, page, text)
         button = _replace(interaction, intent, saved, text, page) if saved != text else None
-    return _listing(interaction, page, f"Saved the answer to {short(intent)}.", button)
+    return _listing(
+        interaction,
+        page,
+        f"Saved the answer to {Titles.read(interaction.db).quoted(intent)}.",
+        button,
+    )
 
 
 def _replace(interaction: Interaction, intent: str, before: str, after: str, page: int) -> Block:
@@ -160,7 +174,7 @@ def _intent(interaction: Interaction, token: str | None) -> str | None:
 def explain(interaction: Interaction) -> Reply:
     text = plain_text(interaction.argument, bot_user_id=interaction.identity.user_id)
     if not text.strip():
-        return "Add the text to explain, as in /autolf why I lost my card"
+        return "Add the message to explain, as in /autolf why I lost my card"
     return later.placeholder(
         why_views.TITLE, lambda view_id: jobs.Why(view_id, text=text).request(interaction.db)
     )

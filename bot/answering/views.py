@@ -36,9 +36,13 @@ def listing(
 ) -> Block:
     """`unlearnt` are intents that the serving model cannot tell from others."""
     blocks = widgets.remark(remark, undo) if remark else []
-    blocks.append(kit.section(f"{len(answers):,} of {count(len(intents), 'intent')} answered."))
+    blocks.append(
+        kit.section(
+            f"The bot has an answer for {len(answers):,} of {count(len(intents), 'intent')}."
+        )
+    )
     if not answers:
-        blocks.append(kit.note("The bot stays silent until you write the first."))
+        blocks.append(kit.note("The bot stays silent until you write the first answer."))
     if len(intents) > PAGE:
         blocks.append(kit.actions(kit.search("answers_find", "Find an intent")))
     shown = Page(page, PAGE, len(intents))
@@ -59,9 +63,9 @@ def form(
     proposed: str | None = None,
 ) -> Block:
     """`proposed` is what the maintainer submitted without having seen the saved answer."""
-    blocks = [kit.header(intent)]
+    blocks = [kit.header(title or intent)]
     if example:
-        blocks.append(kit.note(f"Asked like {widgets.quoted(example)}"))
+        blocks.append(kit.note(f"People ask for it like this: {widgets.quoted(example)}"))
     if proposed is not None:
         blocks += _not_saved_yet(saved)
     version = kit.token(saved or "")

@@ -17,7 +17,7 @@ Spans = tuple[Entity, ...] | None
 
 def explain(workspace: Workspace, job: jobs.Why) -> str:
     later.fill(workspace.db, job.view_id, lambda: why_view(_explain(workspace, job.text)))
-    return "one text explained"
+    return "Explained the reply to a message."
 
 
 def _explain(workspace: Workspace, text: str) -> Explanation:

@@ -14,7 +14,7 @@ TITLE = "Why"
 
 _RULES_SHOWN = 8
 _WORTH_NAMING = 0.05
-_ASKS_BACK = "So it asks back, since a wrong answer costs more than a press."
+_ASKS_BACK = "So it asks back with “Did you mean…”, and does not risk a wrong answer."
 _DOUBTS = {
     "unlike": "But it says something that the entry's questions and answer do not.",
     "particulars": "But that entry's questions name another day, month or number.",
@@ -70,11 +70,16 @@ def why_view(found: Explanation) -> Block:
     blocks.append(kit.header("What the review would suggest"))
     if suggested := found.suggestion:
         blocks += _suggested(suggested)
-        blocks.append(kit.note("The review learns from each save. Replies follow at a retraining."))
+        blocks.append(
+            kit.note(
+                "The suggestions change after each saved review, "
+                "and the replies after a retraining."
+            )
+        )
         blocks += intent_links(intent for intent, _ in suggested.label.likeliest)
     else:
         blocks.append(kit.section("It is still learning, or has no examples to learn from yet."))
-    return kit.modal(TITLE, [*blocks, kit.DIVIDER, kit.note("This text was not logged.")])
+    return kit.modal(TITLE, [*blocks, kit.DIVIDER, kit.note("This message was not logged.")])
 
 
 def _reply(told: Told) -> list[Block]:
@@ -102,7 +107,7 @@ def _reasons(told: Told) -> str:
         if reply.ground in _DOUBTS:
             lines += [_DOUBTS[reply.ground], _ASKS_BACK]
     elif reply.ground == "no_intent":
-        lines = ["A maintainer said that this very text fits no intent."]
+        lines = ["A maintainer said that this very message fits no intent."]
     else:
         lines = _reasons_of_the_model(told)
     meant = reply.example_of or (None if reply.said.fallback else reply.said.intent)

@@ -25,7 +25,7 @@ _THREADS_BETWEEN_UPDATES = 10
 
 
 def register(routes: Routes) -> None:
-    routes.command("faq", show_desk, "Load a sheet, learn from people's replies, see the figures")
+    routes.command("faq", show_desk, "Load an FAQ sheet, and see how the help desk is doing")
     routes.action("faq", show_desk)
     routes.action("sheet_upload", offer_upload)
     routes.submit("sheet_preview", preview_upload)
@@ -129,7 +129,10 @@ def read_history(interaction: Interaction) -> Reply:
             cause = error_name(error)
             remedy = CHANNEL_REMEDIES.get(cause, "try again later")
             raise InputError(f"Slack did not give the history ({cause}): {remedy}.") from None
-        text = f"Found {count(found, 'question')} with a reply. Repeats are being gathered."
+        text = (
+            f"Found {count(found, 'question')} with a reply. "
+            "autolf is now grouping those that ask the same."
+        )
         look = kit.actions(kit.button("Read replies", "proposals", None, "primary"))
         return kit.modal(views.PROPOSALS_TITLE, [kit.section(text), look])
 

@@ -32,7 +32,11 @@ def desk(
 
     blocks = [
         row(f"The FAQ has {count(entries, 'answer')}.", "Edit answers", "answers"),
-        row("A sheet of questions and answers adds to it.", "Load a sheet", "sheet_upload"),
+        row(
+            "You can add more from a sheet of questions and answers.",
+            "Load a sheet",
+            "sheet_upload",
+        ),
     ]
     if waiting := figures.still_open:
         text = f"{count(waiting, 'question waits', 'questions wait')} for a person."
@@ -44,7 +48,7 @@ def desk(
         blocks.append(row(f"{count(due, 'answer')} may need rewriting.", "Look", "rewrites"))
     blocks += [
         row(
-            f"Propose answers from past threads in <#{channel}>.",
+            f"autolf can propose answers from past threads in <#{channel}>.",
             "Read its history",
             "faq_past",
             channel,
@@ -53,7 +57,10 @@ def desk(
     ]
     blocks += [kit.DIVIDER, _figures(figures)]
     if figures.most_asked_unanswered:
-        lines = [f"{u.asked:,} × {quoted(u.text)}" for u in figures.most_asked_unanswered]
+        lines = [
+            f"{quoted(u.text)} was asked {count(u.asked, 'time')}."
+            for u in figures.most_asked_unanswered
+        ]
         blocks += [kit.markup("*Most asked with no answer*"), kit.section("\n".join(lines))]
     return kit.modal("Help desk", blocks)
 
@@ -67,14 +74,16 @@ def summary_blocks(figures: Figures) -> list[Block]:
 
 
 def _figures(figures: Figures) -> Block:
-    lines = [f"{name}: {value}" for name, value in in_words(figures)]
     heading = f"*The help desk in the last {count(figures.days, 'day')}*"
-    return kit.markup("\n".join([heading, *lines]))
+    return kit.markup("\n".join([heading, *in_words(figures)]))
 
 
 def upload_form() -> Block:
     picker = {"type": "file_input", "filetypes": list(uploading.TYPES), "max_files": 1}
-    hint = "Columns named question and answer. You see what would change before anything does."
+    hint = (
+        "The sheet needs columns named question and answer. "
+        "You see what would change before anything does."
+    )
     blocks = [kit.field("A CSV or Excel file", "sheet", picker, hint)]
     return kit.modal(UPLOAD_TITLE, blocks, submit=("Preview", "sheet_preview"))
 
@@ -136,7 +145,8 @@ def reading_history(done: int, total: int) -> Block:
 
 def proposals(shown: Sequence[Proposal], page: Page, above: Sequence[Block] = ()) -> Block:
     lead = (
-        "Each could become an answer, the most asked first. Nobody gets one until you publish it."
+        "Each of these replies could become an answer. The most asked come first. "
+        "Members see none until you publish it."
     )
     blocks = [*above, kit.section(lead if shown else "No reply from a person waits.")]
     for proposal in shown:
@@ -161,7 +171,7 @@ def proposal_form(proposal: Proposal, titles: Mapping[str, str], known: Mapping[
     blocks.append(kit.field("The same as an existing answer", f"same{unique}", same, hint, True))
 
     title = kit.text_box(max_length=75)
-    hint = "Members see it in any channel, so use your own words. Such as: Bike parking"
+    hint = "Members see it in any channel, so use your own words, such as “Bike parking”."
     blocks.append(kit.field("Or a new entry, titled", f"title{unique}", title, hint, True))
     hint = "Whoever asks will see this, in any channel. Take out names, and anything private."
     if proposal.stand_ins:
@@ -180,15 +190,14 @@ def _question_boxes(proposal: Proposal, titles: Mapping[str, str]) -> list[Block
     """What is approved is shown whole. A question that may need another answer starts unticked."""
     options, ticked, whole = [], [], []
     for member in proposal.questions:
-        option = kit.option(member.text, member.text_id)
+        doubt = ""
         if member.line:
-            now = titles.get(member.line.intent, member.line.intent)
-            option["description"] = kit.plain(f"Now under {quoted(now, 60)}", 75)
+            doubt = f"Now under {quoted(titles.get(member.line.intent, member.line.intent), 60)}"
         elif particulars.differ(member.text, [proposal.questions[0].text], proposal.draft):
-            option["description"] = kit.plain("It names another day, month or number", 75)
-        else:
+            doubt = "It names another day, month or number"
+        options.append(option := kit.option(member.text, member.text_id, doubt))
+        if not doubt:
             ticked.append(option)
-        options.append(option)
         if option["text"]["text"] != member.text:
             whole.append(kit.note(f"In full: {member.text}"))
     if not options:
@@ -201,13 +210,16 @@ def _question_boxes(proposal: Proposal, titles: Mapping[str, str]) -> list[Block
 def rewrites(
     due: Sequence[DueAnswer], titles: Mapping[str, str], known: Mapping[str, str], page: int
 ) -> Block:
-    lead = "These often do not help, or nobody has looked at them for long."
+    lead = "These answers often do not help, or nobody has checked them for a long time."
     blocks = [kit.section(lead if due else "No answer needs rewriting.")]
     shown = Page(page, PAGE, len(due))
     for answer in due[shown.rows]:
-        why = f"Last looked at {span(time.time() - answer.looked_at)} ago."
+        why = f"It was last checked {span(time.time() - answer.looked_at)} ago."
         if answer.is_failing:
-            why = f"It did not help {answer.failed:,} people, and helped {answer.helped:,}."
+            why = (
+                f"It did not help {count(answer.failed, 'person', 'people')}, "
+                f"and helped {answer.helped:,}."
+            )
         token = kit.token(answer.intent)
         buttons = kit.actions(
             kit.button("Rewrite", "answer_edit", [token, 0], "primary"),

@@ -70,21 +70,30 @@ def figures(workspace: Workspace, days: int = 7) -> Figures:
     )
 
 
-def in_words(found: Figures) -> list[tuple[str, str]]:
-    """Each figure's name and value. They hold no logged text."""
+def in_words(found: Figures) -> list[str]:
+    """The figures in sentences. They hold no logged text."""
 
     def share(number: int) -> str:
-        return f"{number:,} ({number / found.asked:.0%})" if found.asked else "0"
+        return f"{number:,} ({number / found.asked:.0%})" if number else "none"
 
-    wait = found.seconds_to_first_reply
-    return [
-        ("Asked", f"{found.asked:,}"),
-        ("Answered at once", share(found.answered_at_once)),
-        ("Helped after a press", share(found.helped_after_a_press)),
-        ("Handed over", f"{share(found.handed_over)}; open now: {found.still_open:,}"),
-        ("Typical wait for a person's first reply", "none yet" if wait is None else span(wait)),
-        ("Askers said", f"helped {found.said_helped:,}, did not help {found.said_did_not_help:,}"),
-    ]
+    lines = ["Nobody asked a question."]
+    if found.asked:
+        lines = [
+            f"Members asked {count(found.asked, 'question')}.",
+            f"The bot answered {share(found.answered_at_once)} at once, and "
+            f"{share(found.helped_after_a_press)} after asking “Did you mean…”.",
+            f"Askers handed {share(found.handed_over)} over to the team.",
+        ]
+    if found.still_open:
+        lines.append(f"{count(found.still_open, 'question is', 'questions are')} still open.")
+    if (wait := found.seconds_to_first_reply) is not None:
+        lines.append(f"A person's first reply typically took {span(wait)}.")
+    if found.said_helped or found.said_did_not_help:
+        lines.append(
+            f"Askers pressed “Helped” {count(found.said_helped, 'time')}, and “Did not help” "
+            f"{count(found.said_did_not_help, 'time')}."
+        )
+    return lines
 
 
 def span(seconds: float) -> str:

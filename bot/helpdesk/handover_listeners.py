@@ -25,7 +25,7 @@ def register(routes: Routes) -> None:
     routes.on_message.append(handing_over.follow_message)
     routes.action("helped", give_feedback, public=True)
     routes.action("hand_over", ask_the_team, public=True)
-    routes.command("questions", _listing, "The questions that wait for a person", public=True)
+    routes.command("questions", _listing, "See the questions that wait for a person", public=True)
     routes.action("questions", lambda it: _listing(it, it.value or 0), public=True)
     routes.action("handover_take", _on_handover(take), public=True)
     routes.action("handover_close", _on_handover(close), public=True)

@@ -41,9 +41,7 @@ def reply_form(identity: Identity, handover: Handover, is_from_list: bool) -> Bl
     hint = f"It goes to {where}, under your name. Maintainers may then make an answer of it."
     stays = {"type": "checkboxes", "options": [kit.option("Keep the question open", True)]}
     blocks = [
-        kit.markup_note(
-            _who_asked(identity, handover),
-        ),
+        kit.markup_note(_who_asked(identity, handover)),
         kit.section(handover.question.text),
         kit.field("Your reply", f"text#{handover.id}", kit.text_box(multiline=True), hint),
         kit.field("Afterwards", f"stays#{handover.id}", stays, optional=True),

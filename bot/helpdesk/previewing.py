@@ -16,7 +16,7 @@ def preview_sheet(workspace: Workspace, job: jobs.PreviewSheet) -> str:
         return preview(workspace, job.maintainer, job.file)
 
     later.fill(workspace.db, job.view_id, make)
-    return "one sheet previewed"
+    return "Showed what a sheet would change."
 
 
 def preview(workspace: Workspace, user: str, name: str, remark: str = "") -> Block:

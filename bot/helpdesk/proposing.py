@@ -24,7 +24,7 @@ _SAME_ANSWER = 0.7
 def propose(workspace: Workspace, _: jobs.Propose) -> str:
     db, encode = workspace.db, workspace.encoder.encode
     if not (replies := people_replies.unsettled(db, _MOST_REPLIES)):
-        return "no reply waits"
+        return "No reply from a person waits."
     questions, said = encode([r.question for r in replies]), encode([r.text for r in replies])
     groups = _same_questions(questions)
     best = [
@@ -38,7 +38,7 @@ def propose(workspace: Workspace, _: jobs.Propose) -> str:
         for rows, row, text_ids, intent in zip(groups, best, alike, like_intents, strict=True):
             others = [replies[other].id for other in rows if other != row]
             people_replies.group(db, replies[row].id, others, text_ids, intent)
-    return f"{count(len(groups), 'entry', 'entries')} proposed"
+    return f"Proposed {count(len(groups), 'entry', 'entries')} for the FAQ."
 
 
 def propose_one(workspace: Workspace, job: jobs.Adopt) -> str:
@@ -50,7 +50,7 @@ def propose_one(workspace: Workspace, job: jobs.Adopt) -> str:
         return faq_views.proposal_form(found, answers.titles(db), answers.by_intent(db))
 
     later.fill(workspace.db, job.view_id, form)
-    return "one entry proposed"
+    return "Proposed an entry for the FAQ."
 
 
 def _same_questions(vectors: np.ndarray) -> list[np.ndarray]:

@@ -243,7 +243,7 @@ def _tell_apart(confusion: Confusion, titles: Titles) -> Row:
 
 
 def help_desk(desk: Figures) -> Section:
-    lines = [f"{name}: {value}" for name, value in in_words(desk)]
+    lines = in_words(desk)
     rows = [
         Row("No answer yet", [f"asked {count(most.asked, 'time')}"], [most.text])
         for most in desk.most_asked_unanswered

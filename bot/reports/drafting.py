@@ -55,12 +55,13 @@ def _read(workspace: Workspace, quiet_before: float) -> str:
     new: Counter[str] = Counter()
     if quiet or drafted:
         drafter = Drafter(workspace)
-        for ids in track(list(batched(quiet, _DIALOGS_AT_ONCE)), "Reading dialogs"):
+        for ids in track(list(batched(quiet, _DIALOGS_AT_ONCE)), "Reading conversations"):
             new += drafter.read(chat.dialogs(db, ids))
         drafter.rewrite(chat.dialogs(db, drafted))
     return (
-        f"{count(untangled, 'message')} untangled, {count(len(quiet), 'dialog')} read: "
-        f"{count(new[BUG], 'new bug report')}, {count(new[REQUEST], 'new request')}"
+        f"Sorted {count(untangled, 'new message')} into conversations. "
+        f"Read {count(len(quiet), 'finished conversation')}, and drafted "
+        f"{count(new[BUG], 'new bug report')} and {count(new[REQUEST], 'new request')}."
     )
 
 

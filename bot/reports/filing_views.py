@@ -14,7 +14,7 @@ def markdown_form(draft: StoredDraft) -> Block:
     size, unique = kit.MAX_TEXT // 2, f"{draft.id}.{draft.version}"
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
     blocks = [
-        kit.section("No tracker is configured, so here is the Markdown to copy."),
+        kit.section("No issue tracker is set up, so copy this text into a new issue yourself."),
         *(
             kit.field(f"Part {n}" if pieces[1:] else "Markdown", f"copy{n}#{unique}", box, "", True)
             for n, box in enumerate((kit.text_box(piece, True) for piece in pieces), 1)

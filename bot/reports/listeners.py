@@ -20,7 +20,7 @@ _MOST_SEARCHED = 1_000
 
 
 def register(routes: Routes) -> None:
-    routes.command("bugs", show_list, "Bug reports and requests drafted from channel talk")
+    routes.command("bugs", show_list, "Read the bug reports and requests that autolf drafted")
     routes.action("bugs", lambda interaction: show_list(interaction, interaction.value or 0))
     routes.action("bugs_read", read_now)
     routes.action("bug_open", lambda interaction: show(interaction, interaction.value))

@@ -45,9 +45,9 @@ def list_view(
     if reading.unread:
         blocks += remark(_waiting_for(reading), kit.button("Read now", "bugs_read"))
     elif not page.total and reading.is_watching:
-        blocks.append(kit.section("No drafts wait. autolf has read all the talk so far."))
+        blocks.append(kit.section("No drafts wait. autolf has read every message so far."))
     elif not page.total:
-        hint = "Type /autolf watch in a channel to have its talk read."
+        hint = "Type /autolf watch in a channel, and autolf will look there for bugs and requests."
         blocks.append(kit.section(f"No drafts wait. {hint}"))
     for draft in shown:
         blocks.append(kit.section(draft.content.title, kit.button("Open", "bug_open", draft.id)))
@@ -81,7 +81,9 @@ def draft_view(
     above: Sequence[Block] = (),
 ) -> Block:
     content = draft.content
-    facts = _standing(draft) + " · reporter asked" * any(report.asked for report in told)
+    facts = _standing(draft) + " · the reporter was asked for more" * any(
+        report.asked for report in told
+    )
     blocks = [
         *above,
         kit.header(content.title),
@@ -99,7 +101,9 @@ def draft_view(
     for name, text in content.parts.items():
         if text or (told and name in missing_parts(content)):
             blocks.append(kit.markup(f"*{HEADINGS[name]}*"))
-            blocks.append(_with_code(text) if text else kit.note("Missing"))
+            blocks.append(
+                _with_code(text) if text else kit.note("Missing: nobody has said this yet.")
+            )
     blocks += [*_offers(draft), kit.DIVIDER, *_choices(draft, told, repository)]
     return kit.modal(draft.kind.capitalize(), blocks)
 
@@ -139,9 +143,11 @@ def _standing(draft: StoredDraft) -> str:
     if draft.people:
         did = "met it" if draft.kind == BUG else "asked"
         facts.append(f"{kit.count(draft.people, 'person', 'people')} {did}")
-        facts.append(f"{'high' if draft.confidence >= HIGH_CONFIDENCE else 'normal'} confidence")
+        facts.append(
+            f"autolf is {'very' if draft.confidence >= HIGH_CONFIDENCE else 'fairly'} sure"
+        )
     if draft.content.offered and not draft.action:
-        facts.append("more was said")
+        facts.append("more was said since")
     return " · ".join(facts)
 
 
@@ -178,7 +184,7 @@ def _why(draft: StoredDraft, first: Report) -> list[Block]:
         text = f"Drafted because of this sentence: {quoted(reason.text, 300)}"
     else:
         text = "Drafted from the conversation as a whole."
-    notes = [text + " It seems to mix a fault with a wish." * evidence.confused]
+    notes = [text + " It seems to mix a bug with a request." * evidence.confused]
     if pattern := min(evidence.patterns, key=len, default=None):
         notes.append(f"It fits this pattern, where | means “or” and * “anything”: {pattern}")
     return [kit.note(note) for note in notes]

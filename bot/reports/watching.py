@@ -31,8 +31,8 @@ _ANNOUNCEMENT = (
 
 def register(routes: Routes) -> None:
     routes.on_message.append(hear)
-    routes.command("watch", watch, "Read this channel for bug reports and requests")
-    routes.command("unwatch", unwatch, "Stop that")
+    routes.command("watch", watch, "Have autolf read this channel for bug reports and requests")
+    routes.command("unwatch", unwatch, "Stop reading this channel")
     routes.shortcut("draft_report", draft_thread)
 
 

@@ -70,7 +70,7 @@ def test_from_an_empty_init_to_the_first_answered_question(make_bot, slack):
     form = after(bot.maintainer, listing)
     form.fill("Answer", "Refunds take five days.")
     form.submit()
-    assert "Saved the answer to refund" in after(bot.maintainer, form).text
+    assert "Saved the answer to “Refund”" in after(bot.maintainer, form).text
 
     bot.ask("How do I get a refund")
     slack.member.wait_message("Refunds take five days.")

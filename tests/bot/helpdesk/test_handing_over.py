@@ -187,7 +187,7 @@ def test_answers_that_fail_or_age_come_up_for_rewriting(desk, slack):
     desk.db.write("UPDATE answers SET at = at - 200 * 86400 WHERE intent = 'freeze_card'")
     screen = follow(desk, desk.open("/autolf review"), "Look at answers")
     assert "It did not help 3 people, and helped 0." in screen.text
-    assert "Last looked at 200 days ago." in screen.text
+    assert "last checked 200 days ago." in screen.text
     screen = follow(desk, screen, screen.find_all("Still right")[1])
     form = follow(desk, screen, "Rewrite")
     form.fill("Answer", "Refunds take two days.")
@@ -206,7 +206,7 @@ def test_the_report_and_the_summary_have_the_figures(make_desk, slack, monkeypat
     runner.run_now(desk.workspace, jobs.Summary())
     deliver(desk)
     summary = desk.maintainer.wait_message("autolf this week", slack.general)
-    assert "Asked: 2\nAnswered at once: 1 (50%)" in summary.text
+    assert "asked 2 questions.\nThe bot answered 1 (50%) at once" in summary.text
     assert "bicycle" not in str(summary.data)
     summary.press("See the questions")
     desk.maintainer.wait_modal(UNKNOWN)
@@ -220,5 +220,5 @@ def test_the_report_and_the_summary_have_the_figures(make_desk, slack, monkeypat
     assert UNKNOWN in autolf("report").stdout
     autolf("report", "-o", "report.html")
     page = (desk.workspace.folder / "report.html").read_text()
-    assert "Handed over: 1 (50%)" in page
+    assert "handed 1 (50%) over" in page
     assert "bicycle" not in page

@@ -172,7 +172,7 @@ def test_reports_are_drafted_with_the_default_model_from_a_folder(offline):
     checked = run("doctor")
     assert checked.returncode == 0, checked.stdout
     done = run("run", "reports")
-    assert "1 new bug report, 1 new request" in done.stdout, done.stderr
+    assert "1 new bug report and 1 new request" in done.stdout, done.stderr
 
 
 def test_doctor_names_the_encoder_that_reports_lack(offline, model):

@@ -67,7 +67,9 @@ def test_the_list_says_what_it_waits_for_and_can_have_it_read_now(make_bot, slac
     bot = make_bot(None)
     chat.watch(bot.db, slack.general.id, slack.maintainer.id, since=0)
     sent = slack.member.say(slack.general, BUG)
-    assert "1 message untangled, 0 dialogs read" in run_now(bot.workspace, jobs.Reports())
+    assert "1 new message into conversations. Read 0 finished" in run_now(
+        bot.workspace, jobs.Reports()
+    )
     listing = bot.open("/autolf bugs")
     assert "quiet for 30 minutes, so the latest will be read in about 30 minutes" in listing.text
     assert "No drafts wait" not in listing.text
@@ -141,7 +143,7 @@ def test_where_the_bot_cannot_post_the_screens_say_so(bot, slack, hub):
     elsewhere = slack.add_channel("elsewhere", has_bot=False)
     press(bot, pick(bot, slack.member.say(elsewhere, BUG), "zephyrine"), "Ask the reporter")
     screen = finish(bot, "could not post in that channel, so nobody was asked")
-    assert "reporter asked" not in screen.text and screen.find_all("Ask the reporter")
+    assert "reporter was asked" not in screen.text and screen.find_all("Ask the reporter")
     press(bot, screen, FILE_IT)
     assert "could not post the link in the thread" in finish(bot, "Filed: ").text
     assert (len(hub.issues), outbox.count(bot.db)) == (1, 0)
