@@ -101,9 +101,7 @@ def draft_view(
     for name, text in content.parts.items():
         if text or (told and name in missing_parts(content)):
             blocks.append(kit.markup(f"*{HEADINGS[name]}*"))
-            blocks.append(
-                _with_code(text) if text else kit.note("Missing from the draft.")
-            )
+            blocks.append(_with_code(text) if text else kit.note("Missing from the draft."))
     blocks += [*_offers(draft), kit.DIVIDER, *_choices(draft, told, repository)]
     return kit.modal(draft.kind.capitalize(), blocks)
 
