@@ -28,7 +28,8 @@ _TOPICS_SHOWN = 12
 _CALL_FOR_A_PERSON = re.compile(
     r"(?:(?:hi|hello|please|(?:can|could|may) i|let me"
     r"|i (?:need|want|would like|d like)(?: to)?) )*"
-    r"(?:(?:talk|speak|chat) (?:to|with) (?:some(?:one|body)|the team)"
+    r"(?:(?:talk|speak|chat) (?:to|with) (?:some(?:one|body)|the team|(?:a member of )?staff)"
+    r"(?: (?:at|in|from|on) (?:the |your )?\w+)?"
     r"|(?:(?:talk|speak|chat) (?:to|with) )?(?:an? )?(?:(?:real|live) )?(?:human|person|agent))"
     r"(?: please)?"
 )

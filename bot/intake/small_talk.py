@@ -24,17 +24,22 @@ _THANKS = (
     rf"{_NAMES}"
 )
 _PRAISE = r"(?:ok|okay|great|perfect|cool|nice|awesome|got it|that (?:helped|worked))"
+_PARTING = (
+    r"(?:that helps(?: a lot)?|(?:good)?bye|see you|will do|never ?mind|nvm|no worries|all good"
+    r"|that(?: ?s| is) (?:all|it|great|perfect|helpful)|have a (?:good|nice|great) \w+"
+    r"|lol|(?:ha){2,})"
+)
 _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
     "greeting": re.compile(rf"{_HELLO}(?: how are you)?"),
     "thanks": re.compile(rf"(?:{_PRAISE} )*{_THANKS}(?: {_PRAISE})*"),
     "help": re.compile(
         rf"(?:{_HELLO} )?(?:please )?(?:(?:i need )?help|(?:can you )?help(?: me)?"
-        r"|what (?:can you (?:do|answer|help with)|do you (?:do|know))|who are you)(?: please)?"
+        r"|what (?:else )?(?:can you (?:do(?: for me)?|answer|help(?: me)? with)|do you (?:do|know)"
+        r"|can i ask(?: you)?)|who are you|how can you help(?: me)?|i have a question)(?: please)?"
     ),
-    "closing": re.compile(
-        rf"(?:(?:{_PRAISE}|{_THANKS}|that helps(?: a lot)?|(?:good)?bye|see you|will do)(?: |$))+"
-    ),
+    "closing": re.compile(rf"(?:(?:{_PRAISE}|{_THANKS}|{_PARTING})(?: |$))+"),
 }
+_GESTURES: dict[Courtesy, str] = {"greeting": "👋", "thanks": "🙏", "closing": "👍👌🙂😊😀😂"}
 
 _NEWS = re.compile(
     r"@(?:channel|here|everyone)\b|^\W*(?:fyi|psa|update|notice|announcement)\b"
@@ -66,7 +71,10 @@ _SETTLED = re.compile(
 
 def courtesy_in(text: str) -> Courtesy | None:
     """Only of a text that is nothing else."""
-    said = " ".join(words(text)) if len(text) <= _LONGEST else ""
+    if len(text) > _LONGEST:
+        return None
+    if not (said := " ".join(words(re.sub("['’]", " ", text)))):
+        return next((kind for kind, signs in _GESTURES.items() if {*signs} & {*text}), None)
     return next((kind for kind, pattern in _COURTESIES.items() if pattern.fullmatch(said)), None)
 
 

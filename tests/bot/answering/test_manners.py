@@ -3,6 +3,7 @@
 import pytest
 
 from bot.answering.deciding import decide
+from bot.answering.manners import calls_for_a_person
 from bot.intake.small_talk import courtesy_in, seeks_help
 from storage.db import answers, messages, suggestions
 from tests.bot.answering.test_answering import ANSWERS, CLEAR, VAGUE, answering, said
@@ -23,6 +24,16 @@ WITHOUT_GREETINGS = {intent: EXAMPLES[intent] for intent in ANSWERS}
         ("hi, where is the printer", None),
         ("help with my VPN", None),
         ("no thanks", None),
+        ("What can you help me with?", "help"),
+        ("hi, I have a question", "help"),
+        ("I have a question about my bill", None),
+        ("thanks, that’s all", "closing"),
+        ("never mind", "closing"),
+        ("that's not it", None),
+        ("👍🏽", "closing"),
+        ("👋", "greeting"),
+        ("👎", None),
+        ("printer 🙏", None),
     ],
 )
 def test_a_courtesy_is_a_text_that_is_nothing_else(text, courtesy):
@@ -127,3 +138,15 @@ def test_why_shows_the_reply_and_its_reasons(make_bot, text, shown):
     screen = filled(bot, "why", "What a member gets")
     assert [part for part in shown if part not in screen.text] == []
     assert not screen.find_all("Helped") + screen.find_all("None of these")
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [
+        ("I want to speak to someone at reception", True),
+        ("Can I talk to a member of staff?", True),
+        ("can I speak to someone about my bill", False),
+    ],
+)
+def test_a_call_for_a_person_may_say_where_they_work(text, calls):
+    assert calls_for_a_person(text) == calls
