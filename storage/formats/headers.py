@@ -46,7 +46,7 @@ def header_rank(record: Record, required: Sequence[str]) -> tuple[bool, int, int
 
 
 def no_header(head: Sequence[Record], path: Path, required: Sequence[str]) -> InputError:
-    line, cells = _likeliest_header(head) or (1, [])
+    line, cells = _partial_header(head, required) or _likeliest_header(head) or (1, [])
     lacking = [wanted for wanted in required if not columns_for(wanted, cells)]
     if not lacking:
         return line_error(path, line, "delete the rows above the header")
@@ -101,6 +101,13 @@ def _is_among_labels(names: Sequence[str], column: int, below: Sequence[list[str
 
 def _known_columns(cells: Sequence[str], required: Sequence[str]) -> int:
     return len({index for name in (*required, *ALIASES) for index in columns_for(name, cells)})
+
+
+def _partial_header(head: Sequence[Record], required: Sequence[str]) -> Record | None:
+    """The first row, if it names some of the columns."""
+    first = next((record for record in head if width(record[1])), (1, []))
+    found = sum(bool(columns_for(wanted, first[1])) for wanted in required)
+    return first if 0 < found < len(required) else None
 
 
 def _likeliest_header(head: Sequence[Record]) -> Record | None:

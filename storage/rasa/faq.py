@@ -39,7 +39,15 @@ _SHEET_COLUMNS = (
     ("questions", "answer"),
     ("q", "a"),
 )
+_GIVE_AN_ANSWER = (
+    "give it one, or delete the row. Questions that share an answer each need it in their own "
+    "row, so merged cells will not do"
+)
 _LIKE_ANSWERS = re.compile(r"(?i)(?:answers?|responses?|repl(?:y|ies))(?:.?text| ?\(.*)?")
+_MORE_QUESTIONS = re.compile(
+    r"question\d+|(?:alt|alternat(?:e|ive)|other|similar|more)(?:question|wording)s?\d*"
+)
+_YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)\W*")
 _INTENTS_JSON = re.compile(rb'"intents"\s*:\s*\[.*"(?:patterns|responses)"', re.DOTALL)
 _LIST_OF_TAGS = re.compile(rb'\W*\[\s*\{(?!.*"text")(?=.*"tag").*"patterns"\s*:\s*\[', re.DOTALL)
 
@@ -70,10 +78,20 @@ def read_faq(path: Path) -> Sheet:
     return sheet
 
 
+def intents_by_answer(answers: Mapping[str, str]) -> dict[str, str]:
+    """An answer tells its entry, except a mere yes or no, which any questions may share."""
+    return {text: intent for intent, text in answers.items() if not _YES_OR_NO.fullmatch(text)}
+
+
+def renamed_entries(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """From a sheet's answers in two versions, the new name of each entry that lost its name."""
+    new = intents_by_answer({name: text for name, text in after.items() if name not in before})
+    return {name: new[text] for name, text in before.items() if name not in after and text in new}
+
+
 def named_as_in(train: TrainingData, data: TrainingData) -> list[Example]:
     """Two sheets may name one entry by different first questions, so go by its answer."""
-    by_answer = {answer: intent for intent, answer in train.answers.items()}
-    known = set(train.intents)
+    by_answer, known = intents_by_answer(train.answers), set(train.intents)
     names = {name: by_answer.get(text, name) for name, text in data.answers.items()}
     return [
         e if e.intent in known else replace(e, intent=names.get(e.intent, e.intent))
@@ -149,37 +167,57 @@ def _intent_names(
 def _sheet_of(
     rows: Sequence[Row], question: str, names: Sequence[str], replies: Sequence[str]
 ) -> Sheet:
-    firsts: dict[str, str] = {}
+    named = {name: reply for name, reply in zip(names, replies, strict=True) if name and reply}
+    by_answer, unnamed = intents_by_answer(named), set()
     asked: dict[str, tuple[Row, str]] = {}
     answers: dict[str, tuple[Row, str]] = {}
     titles: dict[str, str] = {}
     faults: dict[str, str] = {}
     examples = []
     for row, name, reply in zip(rows, names, replies, strict=True):
+        # A row that names its intent may be an export's, where a cell is one member's message.
+        wordings = [row.text(question)] if name else _questions_in(row.text(question))
         if not name:
-            if not (text := one_line(row.text(question))):
+            if not (text := one_line(wordings[0])):
                 raise row.error("the question is empty")
             if not reply:
-                raise row.error(f"{excerpt(text)} has no answer; give it one, or delete the row")
+                raise row.error(f"{excerpt(text)} has no answer; {_GIVE_AN_ANSWER}")
             earlier, its_answer = asked.setdefault(normalize(text), (row, reply))
             if its_answer != reply:
                 raise row.error(f"{excerpt(text)} has another answer in line {earlier.line}")
-            name = firsts.setdefault(reply, intent_name(text))
-        examples.append(example_of(row, question, name))
+            if not (name := by_answer.get(reply, "")):
+                unnamed.add(name := intent_name(text))
+                by_answer |= intents_by_answer({name: reply})
+        first = example_of(row, question, name)
+        listed = [Example(text, name, read=first.read) for text in wordings]
+        examples += listed if len(listed) > 1 else [first]
+        examples += [Example(text, name, read=first.read) for text in _other_wordings(row)]
         if not reply:
             continue
         if title := one_line(row.text("title")):
             titles.setdefault(name, title)
         earlier, its_answer = answers.setdefault(name, (row, reply))
-        rival = f"{excerpt(name)} has another answer in line {earlier.line}; keep one"
+        rival = f"{excerpt(name)} has another answer in line {earlier.line}; make them the same"
         if cause := rival if its_answer != reply else _length_fault(reply):
             faults.setdefault(name, str(row.error(cause)))
     data = TrainingData(
         tuple(examples),
         answers={name: reply for name, (_, reply) in answers.items() if name not in faults},
-        titles={name: name for name in firsts.values()} | titles,
+        titles={name: name for name in answers if name in unnamed} | titles,
     )
-    return Sheet(data, frozenset(firsts.values()), list(faults.values()))
+    return Sheet(data, frozenset(unnamed), list(faults.values()))
+
+
+def _questions_in(cell: str) -> list[str]:
+    """People list wordings in one cell. Lines that are not all questions are one text."""
+    lines = [line.strip() for line in cell.splitlines() if line.strip()]
+    return lines if len(lines) > 1 and all(line[-1] in "?？؟" for line in lines) else [cell]
+
+
+def _other_wordings(row: Row) -> list[str]:
+    """From columns such as "Question 2" and "Alternative questions", one on each line."""
+    cells = (row.text(name) for name in row if _MORE_QUESTIONS.fullmatch(column_key(name)))
+    return [line.strip() for cell in cells for line in cell.splitlines() if line.strip()]
 
 
 def _clean(answer: str) -> str:

@@ -101,3 +101,39 @@ def test_traffic_that_is_labelled_by_its_answers_takes_the_sheets_names(tmp_path
     train = read_examples(write(tmp_path, f"question,answer\n{OPEN},Nine.\n"))
     traffic = read_examples(write(tmp_path, f"question,answer\n{SUNDAY},Nine.\n{PARK},Behind.\n"))
     assert [example.intent for example in named_as_in(train, traffic)] == [OPEN, PARK]
+
+
+def entries(tmp_path, content):
+    data = read_faq(write(tmp_path, content)).data
+    return {name: [e.text for e in data.examples if e.intent == name] for name in data.answers}
+
+
+@pytest.mark.parametrize("answer", ["Yes.", "no", "YES!"])
+def test_a_mere_yes_or_no_does_not_make_questions_one_entry(tmp_path, answer):
+    content = f"question,answer\n{SUNDAY},{answer}\nis there wifi,{answer}\n"
+    assert list(entries(tmp_path, content)) == [SUNDAY, "is there wifi"]
+
+
+@pytest.mark.parametrize("column", ["Question 2", "Alternative questions", "other_wordings"])
+def test_further_columns_of_questions_are_read(tmp_path, column):
+    content = (
+        f'Question,{column},Question ID,Answer\n{OPEN},"{SUNDAY}\nhours",7,9\n{PARK},,8,Here\n'
+    )
+    assert entries(tmp_path, content) == {OPEN: [OPEN, SUNDAY, "hours"], PARK: [PARK]}
+
+
+def test_a_cell_may_list_questions_unless_it_is_an_exported_message(tmp_path):
+    listed, wrapped = f"{SUNDAY}\n{OPEN}?", f"Hello,\n{PARK}?"
+    content = f'question,answer\n"{listed}",Nine.\n"{wrapped}",Behind.\n'
+    assert list(entries(tmp_path, content).values()) == [[SUNDAY, f"{OPEN}?"], [wrapped]]
+    assert entries(tmp_path, f'question,answer,intent\n"{listed}",9,hours\n') == {"hours": [listed]}
+
+
+def test_a_row_added_to_an_export_joins_the_entry_that_has_its_answer(tmp_path):
+    content = f"question,answer,intent\n{SUNDAY},Nine.,\n{OPEN},Nine.,hours\n{PARK},Behind.,\n"
+    assert entries(tmp_path, content) == {"hours": [SUNDAY, OPEN], PARK: [PARK]}
+
+
+def test_a_missing_column_is_named_at_the_header_whatever_the_cells_hold(tmp_path):
+    with pytest.raises(InputError, match="line 1: no column named 'question'; found 'Answer'"):
+        read_faq(write(tmp_path, "Answer\nNine.\nBehind; it is free.\n"))
