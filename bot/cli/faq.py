@@ -69,6 +69,8 @@ def command(
     faq = with_rewritten_rows(workspace, faq)
     changes = sheet.plan(workspace, faq)
     notes = [*map(sheet.note_on_replaced, changes), sheet.note_on_left_out(workspace.db, changes)]
+    if is_followed := sheet.is_training_file(workspace, file):
+        notes.append(f"{file} is the training file, so the bot has followed its changes already.")
     for note in filter(None, notes):
         click.echo(printable(note))
     if dry_run:
@@ -80,7 +82,9 @@ def command(
     has_model = not workspace.nlu.lacks_first_model()
     train_first_model(workspace, read_training(workspace).data.examples)
     click.echo(f"Loaded {file}: {sheet.summary(changes)}.")
-    if has_model and any(change.added or change.moved for change in changes):
+    if is_behind := is_followed and not sheet.is_learnt(workspace, faq):
+        sheet.request_learning(workspace)
+    if has_model and (is_behind or any(change.added or change.moved for change in changes)):
         click.echo(
             "These very questions are answered from now on. Other wordings follow the retraining "
             "that `autolf serve` now starts; `autolf run retrain` does it here."

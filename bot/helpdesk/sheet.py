@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from bot import jobs
 from bot.answering import markup
@@ -12,11 +13,11 @@ from bot.slack.kit import clip, count
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
-from storage.db import Database, answers, decisions, examples, history, training_data
+from storage.db import Database, answers, decisions, examples, history, models, training_data
 from storage.db.decisions import APPROVE, FROM_A_SHEET, MOVE, Decision
 from storage.db.facts import Fact
 from storage.db.values import key_of
-from storage.rasa.faq import Sheet
+from storage.rasa.faq import Sheet, intents_by_answer
 from storage.rasa.intent_column import intent_name
 
 WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
@@ -114,7 +115,7 @@ def _match(db: Database, sheet: Sheet, homes: Mapping[str, Counter[str]]) -> dic
     known, intents = answers.by_intent(db), set(examples.intents(db))
     names = examples.renamed_intents(db) | {intent: intent for intent in sorted(intents)}
     by_case = {name.casefold(): intent for name, intent in names.items()}
-    by_answer = {text: intent for intent, text in known.items()}
+    by_answer = intents_by_answer(known)
     same_as = {name: intent for name, intent in sheet.same_as.items() if intent in intents}
 
     def candidates(name: str) -> list[Sequence[str | None]]:
@@ -253,6 +254,21 @@ def request_learning(workspace: Workspace, delay: float = 0) -> None:
     saving.request_refit(workspace.db, at_once=True)
     if not workspace.nlu.lacks_first_model():
         jobs.Retrain().request(workspace.db, delay)
+
+
+def is_training_file(workspace: Workspace, path: Path) -> bool:
+    return bool(workspace.train and path.samefile(workspace.train))
+
+
+def is_learnt(workspace: Workspace, sheet: Sheet) -> bool:
+    """Whether the serving model has learnt each of its questions, for the entry that it has now."""
+    db = workspace.db
+    names, served = examples.renamed_intents(db), workspace.nlu.serving() or ""
+    learnt = {
+        (key_of(e.text), names.get(e.intent, e.intent)) for e in models.examples_of(db, served)
+    }
+    keys = (key_of(example.text) for example in sheet.data.examples)
+    return all((key, e.intent) in learnt for key in keys for e in training_data.with_key(db, key))
 
 
 def last_load(db: Database) -> list | None:

@@ -21,6 +21,7 @@ from storage.db.decisions import RecordedDecision
 from storage.db.facts import Fact
 from storage.db.training_data import Entry
 from storage.db.values import key_of
+from storage.rasa.faq import renamed_entries
 
 TRAINING_FILES = "training files"
 """Stands as the maintainer where the files could not take an approval."""
@@ -58,7 +59,8 @@ def read_training(workspace: Workspace) -> Training:
     with workspace.lock("training"):
         files, erased = _without_erased_lines(workspace, workspace.nlu.read_project())
         if examples.last_read(db) != list(files.examples):
-            examples.replace(db, files.examples)
+            heirs = renamed_entries(answers.last_read(db), files.answers)
+            examples.replace(db, files.examples, heirs)
         answers.follow_files(db, files, TRAINING_FILES)
         entries = training_data.entries(db)
     laid_over = tuple(example for entry in entries.values() for example in entry.examples)

@@ -97,10 +97,15 @@ def follow_files(db: Database, files: TrainingData, author: str) -> None:
         _IN_FILES.put(db, now)
 
 
+def last_read(db: Database) -> dict[str, str]:
+    """The training file's answers, under the names that it gives."""
+    return _IN_FILES.get(db)[0]
+
+
 def in_files(db: Database) -> set[str]:
     """The intents to which the training file gives an answer."""
     names = examples.renamed_intents(db)
-    return {names.get(name, name) for name in _IN_FILES.get(db)[0]}
+    return {names.get(name, name) for name in last_read(db)}
 
 
 def was_given_to(db: Database, intent: str, keys: Collection[str]) -> bool:

@@ -35,12 +35,17 @@ def keys_of(db: Database, intent: str) -> list[str]:
     return db.column("SELECT key FROM examples WHERE intent = ?", [intent])
 
 
-def replace(db: Database, examples: Sequence[Example]) -> None:
-    """A rename or merge that the files lack is stored as if people had made it there."""
+def replace(
+    db: Database, examples: Sequence[Example], heirs: Mapping[str, str] | None = None
+) -> None:
+    """A rename or merge that the files lack is stored as if people had made it there.
+
+    `heirs` are new names that are known otherwise, for intents that kept none of their texts.
+    """
     with db.transaction():
         pending = intent_changes.pending(intent_changes.history(db))
         rows = [_row(example, pending) for example in examples]
-        _follow_renames(db, ((key, intent) for key, _, intent, *_ in rows))
+        _follow_renames(db, ((key, intent) for key, _, intent, *_ in rows), heirs or {})
         db.write("DELETE FROM examples")
         db.write_many("INSERT INTO examples VALUES (?, ?, ?, ?, ?, ?)", rows)
         db.write(
@@ -147,7 +152,9 @@ class _Vanished:
     is_merged: bool = False
 
 
-def _follow_renames(db: Database, lines: Iterable[tuple[str, str]]) -> None:
+def _follow_renames(
+    db: Database, lines: Iterable[tuple[str, str]], known_heirs: Mapping[str, str]
+) -> None:
     """Call it with each line's (key, intent) before these replace the examples as last read.
 
     Nothing that names a renamed or merged intent is rewritten: the new name is laid over it for as
@@ -171,6 +178,9 @@ def _follow_renames(db: Database, lines: Iterable[tuple[str, str]]) -> None:
     for gone in orphans:
         had_others = gone.heir in earlier and not earlier[gone.heir or ""].keys & gone.keys
         gone.is_merged = heirs[gone.heir] > 1 or had_others
+    for name, gone in vanished.items():
+        if gone.heir is None and name in known_heirs:
+            gone.heir, gone.is_merged = known_heirs[name], False
     _store_renames(db, vanished, present)
 
 

@@ -1,9 +1,10 @@
 import pytest
 
+from bot.answering.deciding import decide
 from bot.intents import changing
 from bot.nlu import inputs
 from bot.training.data import read_training
-from storage.db import answers, decisions
+from storage.db import answers, decisions, job_queue
 from tests.support import autolf, parse_jsonl
 
 OPEN, PARK, GARAGE = "when do you open", "where can I park", "is there a garage"
@@ -165,3 +166,29 @@ def test_a_sheets_questions_are_not_taken_for_traffic(make_bot, load):
     bot = make_bot(None, connect=False)
     load(bot, SHEET)
     assert decisions.approvals(bot.db) and not inputs.feedback_now(bot.db).answers
+
+
+def test_rewording_an_entrys_only_question_in_the_training_file_keeps_the_entry(make_bot, tmp_path):
+    path, asked = write(tmp_path / "faq.csv", SHEET), "when do you open up"
+    bot = make_bot(path, connect=False)
+    answers.put(bot.db, OPEN, "At ten.", "U1")
+    for question in ("what time do you open", OPEN):
+        write(path, {question: SHEET[OPEN], PARK: SHEET[PARK], GARAGE: SHEET[GARAGE]})
+        read_training(bot.workspace)
+        [reply] = decide(bot.workspace, [(asked, *bot.workspace.nlu.parse([asked]))])
+        assert reply.said.intent == question
+        assert answers.by_intent(bot.db)[question] == "At ten."
+
+
+def test_loading_the_training_file_after_an_edit_starts_a_retraining(make_bot, tmp_path, load):
+    bot = make_bot(write(tmp_path / "sheet.csv", SHEET), connect=False)
+    assert "is the training file" in load(bot, SHEET)
+    assert not job_queue.is_requested(bot.db, ["retrain"])
+    assert "follow the retraining" in load(bot, SHEET | {"is there a lift": "By the stairs."})
+    assert job_queue.is_requested(bot.db, ["retrain"])
+
+
+def test_a_new_question_does_not_join_an_entry_for_a_shared_yes(make_bot, load):
+    bot = make_bot(None, connect=False)
+    load(bot, SHEET | {"is there wifi": "Yes."})
+    assert "1 new entry" in load(bot, {"may I bring my dog": "Yes."})
