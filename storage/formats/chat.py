@@ -19,6 +19,7 @@ from storage.formats.row import Header
 from storage.formats.rows import Row, read_rows
 
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_AUTHOR = ("author", "user", "speaker", "sender")
 _HALF_DAY = 12 * 3600
 _LATE_ARRIVAL = 600
 _PART_OF_LABEL = {"ob": "observed", "eb": "expected", "sr": "steps", "other": "description"}
@@ -84,7 +85,7 @@ def _messages(rows: Sequence[Row]) -> list[Message]:
     latest, wrapped = -math.inf, 0
     for position, row in enumerate(rows):
         message = Message(
-            author=row.text("author").strip() or None,
+            author=_author(row),
             text=row.text(max_length=None),
             reply_to=_known_links(row, position),
             system=row.flag("system", default=False),
@@ -101,6 +102,11 @@ def _messages(rows: Sequence[Row]) -> list[Message]:
             message = replace(message, time=moment(row, "time"))
         messages.append(message)
     return messages
+
+
+def _author(row: Row) -> str | None:
+    name = next((name for name in _AUTHOR if name in row), "author")
+    return row.text(name).strip() or None
 
 
 def moment(row: Row, name: str) -> float:

@@ -77,3 +77,9 @@ def test_a_label_in_another_case_is_the_same_label(tmp_path):
     rows = [{"title": "a", "label": label} for label in ("Bug", "idea", "BUG ")]
     _, labels, bugs = read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", rows))
     assert (labels, bugs) == (["Bug", "idea", "Bug"], {"Bug"})
+
+
+@pytest.mark.parametrize("name", ["author", "user", "Speaker"])
+def test_the_author_goes_by_its_common_names(tmp_path, name):
+    dialog = log_of(tmp_path, {name: "ana", "text": "hi"}, {"text": "yo"})
+    assert [message.author for message in dialog] == ["ana", None]
