@@ -8,6 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 from scipy import special
 
+from labeling.dialogs.announcements import without_news_of_fixes
 from labeling.dialogs.cues import cues
 from labeling.dialogs.findings import Finding
 from labeling.dialogs.messages import Dialog
@@ -116,6 +117,8 @@ class Evidence:
 def gather(dialogs: Sequence[Dialog], model: FeedbackModel) -> list[Evidence]:
     """An empty dialog is read as one empty message."""
     texts = [["" if m.system else m.text for m in dialog] or [""] for dialog in dialogs]
+    for own in texts:  # Later on, news of a fix confirms that there was a fault.
+        own[0] = without_news_of_fixes(own[0])
     said = Sentences([text for own in texts for text in own])
     vectors = middle_layers(said.prose, model.encoder)
     scores = model.scores(said, vectors)

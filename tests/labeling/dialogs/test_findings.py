@@ -73,3 +73,16 @@ def test_a_saved_detector_judges_alike(detector, tmp_path):
     dialogs = [talk("The export crashes."), talk("How do I write a macro?", "See the guide.")]
     detector.save(tmp_path / "bugs.safetensors")
     assert Detector.load(tmp_path / "bugs.safetensors").find(dialogs) == detector.find(dialogs)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_bug"),
+    [
+        ("The crash on start-up has been fixed", False),
+        ("A hotfix for the broken upload is now live. Thanks all!", False),
+        ("The upload error is fixed. The download crashes now.", True),
+        ("The crash on start-up was fixed last week but it crashes again", True),
+    ],
+)
+def test_news_of_a_fix_reports_no_bug(detector, text, is_bug):
+    assert (detector.find([talk(text)])[0].bug.probability >= BUG) == is_bug
