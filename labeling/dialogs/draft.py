@@ -8,6 +8,7 @@ import numpy as np
 
 from labeling.batches import batched
 from labeling.dialogs.environment import environment_in
+from labeling.dialogs.me_too import says_me_too, says_only_me_too
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import PARTS, ROLES, Sorter
 from labeling.dialogs.statements import Statement, statements_of
@@ -77,7 +78,7 @@ def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:
     roles = _roles(said, chances)
     affected: dict[str | None, int] = {s.author: start for s in said if s.by_reporter}
     for each, role in zip(said, roles, strict=True):
-        if role in ("observed", "me too") and not each.by_reporter:
+        if (role in ("observed", "me too") or says_me_too(each.text)) and not each.by_reporter:
             affected.setdefault(each.author, each.message)
     sentences: dict[str, Sentence] = {}
     for each, role in zip(said, roles, strict=True):
@@ -118,7 +119,9 @@ def _role(said: Statement, chances: np.ndarray) -> str:
     if not said.cleaned:  # a file, or words that were all struck out
         return "description" if said.since_start >= 0 else "aside"
     if not said.by_reporter or said.since_start < 0:
-        return ROLES[chances.argmax()]
+        role = ROLES[chances.argmax()]
+        is_me_too = says_only_me_too(said.text) or (role == "aside" and says_me_too(said.text))
+        return "me too" if is_me_too else role
     if _ATTACHMENT.fullmatch(said.text):
         return "observed" if said.text.startswith("```") else "description"
     aside = chances[ROLES.index("aside")]

@@ -16,6 +16,7 @@ _OPENING = re.compile(
     rf"|{_MENTION}(?:[:,]\s{{0,9}}|\s{{1,9}}|$)){{1,5}}",
     re.IGNORECASE,
 )
+_GREETING = re.compile(rf"(?:{_HELLO}|morning|afternoon|happy \w+day)\b", re.IGNORECASE)
 
 # A sentence made of these words alone says nothing about the fault.
 _SMALL_TALK = re.compile(
@@ -33,7 +34,12 @@ _THANKS = re.compile(
     r"(?:\w+[,!]? ){0,2}(?:thanks|thank you|thx)(?: \w+){0,3}? for(?: (?!but)[\w'’-]+){1,8}\W*",
     re.IGNORECASE,
 )
+_AWAY = re.compile(r"(?:brb|afk|gtg|be right back)(?:\W+\w+){0,4}\W*", re.IGNORECASE)
 _NOT_WORDS = re.compile(rf"{_MENTION}|:[a-z_+-]{{2,40}}\d?:")
+
+
+def is_greeting(text: str) -> bool:
+    return bool(_GREETING.match(text))
 
 
 def without_pleasantries(sentence: str) -> str:
@@ -41,7 +47,9 @@ def without_pleasantries(sentence: str) -> str:
     opening = _OPENING.match(sentence)
     rest = sentence[opening.end() :] if opening else sentence
     words = WORD.findall(_NOT_WORDS.sub(" ", rest.lower()))
-    is_small_talk = _THANKS.fullmatch(rest) or (
-        "`" not in rest and all(map(_SMALL_TALK.fullmatch, words))
+    is_small_talk = (
+        _THANKS.fullmatch(rest)
+        or _AWAY.fullmatch(rest)
+        or ("`" not in rest and all(map(_SMALL_TALK.fullmatch, words)))
     )
     return "" if is_small_talk else rest.strip()

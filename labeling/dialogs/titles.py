@@ -32,7 +32,7 @@ _LEAD_IN = re.compile(
         |yeah|in\ particular|sorry(?:\ to\ \w+(?:\ \w+){0,3}(?=,|\ but))?
         |u+gh+|argh+|oof|yikes|lol|yo|psa|heads[ -]up|by\ the\ way|just\ so\ you\ know
         |(?:morning|afternoon|evening)(?:\ (?:all|team|folks|everyone))?(?=[,!])
-        |(?:no|nope|thanks|nice|great|looks\ \w+|love\ \w+)(?=,?\ but)
+        |(?:no|nope|thanks|nice|great|good|fine|(?:looks|love|went|mostly)\ \w+)(?=,?\ but)
         |(?:team|unrelated|separately|second|first)(?=,|\ but)
         |(?:(?:an?|one|another|first|small|minor|quick|weird|odd|strange|possible|more)\ ){0,3}
          (?:thing|one|bug|issue|problem|question|bug\ report)(?:\ though)?

@@ -149,3 +149,21 @@ def test_every_drafted_sentence_is_verbatim(sorter, pieces):
 )
 def test_only_small_talk_is_dropped(sentence, rest):
     assert without_pleasantries(sentence) == rest
+
+
+@pytest.mark.parametrize(
+    ("reply", "people", "environment"),
+    [
+        ("+1, Galaxy S23, Android 14", 2, "Android 14"),
+        ("oh no. same at our Lyon office", 2, ""),
+        ("Confirmed.", 2, ""),
+        ("I can confirm that the fix works", 1, ""),
+    ],
+)
+def test_an_outright_me_too_counts_and_keeps_its_environment(sorter, reply, people, environment):
+    fault = "The alarm rings twice every morning"
+    dialog = [Message("ana", fault), Message("ben", reply), Message("ana", "afk, school run")]
+    (draft,) = draft_reports([dialog], sorter)
+    assert len(draft.affected) == people
+    assert environment in " ".join(draft.parts["environment"])
+    assert [s.text for s in draft.sentences if s.part != "environment"] == [fault]
