@@ -16,6 +16,8 @@ from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.dialogs.messages import Message
 from labeling.dialogs.untangle.model import CONTEXT, Untangler
+from labeling.dialogs.untangle.subjects import Subjects
+from labeling.encoder.english import english_encoder
 from labeling.errors import InputError
 from labeling.progress import track
 from storage.db import Database, chat, drafts, reports
@@ -44,7 +46,7 @@ def read_now(workspace: Workspace, job: jobs.ReadTalk) -> str:
 
 def _read(workspace: Workspace, quiet_before: float) -> str:
     db = workspace.db
-    untangled = untangle(db)
+    untangled = untangle(workspace)
     last_spoken = chat.unjudged_dialogs(db)
     quiet = [dialog for dialog, at in last_spoken.items() if at <= quiet_before]
     lively = {dialog: at for dialog, at in last_spoken.items() if at > quiet_before}
@@ -69,7 +71,7 @@ def draft_picked(workspace: Workspace, job: jobs.Draft) -> str:
     db = workspace.db
 
     def make() -> Block:
-        picked, messages = _dialog_around(db, job.channel, job.ts)
+        picked, messages = _dialog_around(workspace, job.channel, job.ts)
         drafter, known = Drafter(workspace), _report_near(db, picked)
         above: list[Block] = []
         if known and (known.chat_id == picked.id or not job.separately):
@@ -105,11 +107,14 @@ def redraft(workspace: Workspace, job: jobs.Redraft) -> str:
     return "redrafted"
 
 
-def _dialog_around(db: Database, channel: str, ts: str) -> tuple[ChatMessage, list[ChatMessage]]:
+def _dialog_around(
+    workspace: Workspace, channel: str, ts: str
+) -> tuple[ChatMessage, list[ChatMessage]]:
+    db = workspace.db
     if picked := chat.find(db, channel, ts):
         # A thread that is new to autolf is one dialog, whatever the talk before it.
         _link_thread(db, chat.thread(db, channel, picked.thread_ts or ts))
-        untangle(db)
+        untangle(workspace)
         picked = chat.find(db, channel, ts)
     if not (picked and picked.dialog and (found := chat.dialogs(db, [picked.dialog]))):
         raise InputError(
@@ -126,11 +131,11 @@ def _report_near(db: Database, picked: ChatMessage) -> Report | None:
     return next(iter(earlier[-1:] or told), None)
 
 
-def untangle(db: Database) -> int:
+def untangle(workspace: Workspace) -> int:
     """Returns how many messages were new."""
-    count = 0
+    db, count = workspace.db, 0
     for new in track(iter(lambda: chat.tangled(db, _BATCH), []), "Untangling"):
-        _link_stream(db, [message for message in new if message.thread_ts is None])
+        _link_stream(workspace, [message for message in new if message.thread_ts is None])
         roots = {(message.channel, message.thread_ts) for message in new if message.thread_ts}
         with db.transaction():
             for channel, root_ts in roots:
@@ -139,12 +144,15 @@ def untangle(db: Database) -> int:
     return count
 
 
-def _link_stream(db: Database, new: Sequence[ChatMessage]) -> None:
+def _link_stream(workspace: Workspace, new: Sequence[ChatMessage]) -> None:
     if not new:
         return
-    stream = [*chat.before(db, new[0], CONTEXT), *new]
+    db, subjects = workspace.db, Subjects.load(english_encoder(workspace.config.encoder))
+    earlier = chat.before(db, new[0], CONTEXT)
+    stream = [*earlier, *new]
     messages = [Message(message.user, message.text, message.sent_at) for message in stream]
-    parents = _untangler().parents(messages, start=len(stream) - len(new))
+    replies = _untangler().parents(messages)
+    parents = subjects.parents(messages, replies, [message.dialog for message in earlier])
     chat.link(db, ((m.id, stream[parent].id) for m, parent in zip(new, parents, strict=True)))
 
 

@@ -76,6 +76,7 @@ class Drafter:
         new = [found.bug] if not has_bug and found.bug.probability >= UNASKED else []
         if has_bug or new:
             new += further_bugs(talk, bugs + new, self._detector, self._encoder)
+        new = [bug for bug in new if not any(_explains(bug, w, talk) for w in found.requests)]
         candidates = [Candidate(talk, BUG, finding) for finding in new]
         candidates += [Candidate(talk, REQUEST, finding) for finding in found.requests]
         taken = {report.chat_id for report in known}
@@ -141,6 +142,17 @@ def _likelier_kind(new: Sequence[Candidate]) -> list[Candidate]:
     for one in sorted(new, key=lambda one: -one.finding.probability):
         best.setdefault((one.message.id, one.finding.sentence), one)
     return sorted(best.values(), key=lambda one: one.message.sent_at)
+
+
+def _explains(bug: Finding, wish: Finding, talk: Talk) -> bool:
+    """The trouble that follows a wish, and names no fault outright, is the reason for it."""
+    text = talk.dialog[bug.position].text
+    return (
+        wish.position == bug.position
+        and wish.probability > bug.probability
+        and not bug.patterns
+        and text.find(wish.sentence) < text.find(bug.sentence)
+    )
 
 
 def _is_expectation(one: Candidate, everything: Sequence[Candidate]) -> bool:

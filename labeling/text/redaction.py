@@ -18,14 +18,14 @@ _EVERYDAY = """
     was way we well were what when where which while who why will with without won work works would
     yes yet you your
 """
-_EVERYDAY_WORDS = frozenset(_EVERYDAY.split())
+EVERYDAY_WORDS = frozenset(_EVERYDAY.split())
 _GAP = "…"
 _GAPS = re.compile(f"{_GAP}(?:[ '’-]?{_GAP})+")
 
 
 def telling_words(texts: Iterable[str]) -> set[str]:
     """In lower case, and without those that anybody may write."""
-    return {word for text in texts for word in WORD.findall(text.casefold())} - _EVERYDAY_WORDS
+    return {word for text in texts for word in WORD.findall(text.casefold())} - EVERYDAY_WORDS
 
 
 def struck_out(text: str, words: set[str]) -> str:

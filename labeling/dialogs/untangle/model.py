@@ -34,32 +34,31 @@ class Untangler:
     rarity: np.ndarray
     networks: Sequence[Network]
 
-    def parents(self, messages: Sequence[Message], start: int = 0) -> list[int]:
-        """For each message from `start` on, the position it replies to; its own for an opener.
+    def parents(self, messages: Sequence[Message]) -> list[int]:
+        """For each message, the position it replies to; its own for an opener.
 
         A message with a known link keeps it, and is no candidate for others: a reply inside a
         thread is not seen in the channel.
         """
-        return [likely[0] for likely in self._likely_parents(messages, start)]
+        return [likely[0] for likely in self._likely_parents(messages)]
 
     def links(self, messages: Sequence[Message]) -> list[tuple[int, int]]:
         """(earlier, later). A message may answer two of its conversation's messages at once."""
-        likely = self._likely_parents(messages, 0)
+        likely = self._likely_parents(messages)
         return [(parent, at) for at, own in enumerate(likely) for parent in sorted(own)]
 
-    def _likely_parents(self, messages: Sequence[Message], start: int) -> list[list[int]]:
+    def _likely_parents(self, messages: Sequence[Message]) -> list[list[int]]:
         """The likeliest first."""
         likely = {at: sorted(set(m.reply_to))[::-1] for at, m in enumerate(messages) if m.reply_to}
         channel = [at for at in range(len(messages)) if at not in likely]
-        first_new = sum(at < start for at in channel)
-        for begin in track(range(first_new, len(channel), _STEP), "Untangling"):
+        for begin in track(range(0, len(channel), _STEP), "Untangling"):
             context = min(begin, CONTEXT)
             positions = channel[begin - context : begin + _STEP]
             stretch = describe([messages[at] for at in positions], self.rarity)
             chosen = _choose(stretch, self._chances(stretch))
             for position, rows in zip(positions[context:], chosen[context:], strict=True):
                 likely[position] = [positions[row] for row in rows]
-        return [likely[at] for at in range(start, len(messages))]
+        return [likely[at] for at in range(len(messages))]
 
     def _chances(self, stretch: Stretch) -> np.ndarray:
         batch = Batch(stretch.own, stretch.words, stretch.earlier, stretch.exists, stretch.pairs)

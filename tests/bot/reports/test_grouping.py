@@ -168,3 +168,24 @@ def test_after_twenty_decisions_drafts_like_the_dismissed_ones_stay_away(bot, sl
             press(bot, open_first(bot), button)
             finish(bot)
     assert drafted(later)[1] == {later[2]}
+
+
+def test_one_subject_after_another_in_a_channel_gives_each_its_own_lines(bot, slack, second):
+    first, then = (
+        "Every photo in the gallery is upside down",
+        "The checkout crashes when I pay with a voucher",
+    )
+    steps = "Add a book to the basket, enter the code and press Pay."
+    for user, text in (second, first), (slack.member, "same here"), (slack.member, then):
+        user.say(slack.general, text)
+    second.say(slack.general, steps)
+    bot.work()
+    assert {draft.content.title: steps in draft.content.body for draft in open_drafts(bot)} == {
+        first: False,
+        then: True,
+    }
+
+
+def test_the_reason_for_a_wish_is_no_bug(bot):
+    report(bot, "I would love a way to read tickets offline. Our warehouse has no signal")
+    assert [draft.kind for draft in open_drafts(bot)] == ["request"]

@@ -47,7 +47,7 @@ def test_a_thread_reply_keeps_its_link_and_changes_no_other(untangler):
 def test_a_recent_window_gives_the_links_of_the_whole_log(untangler):
     log = [replace(m, time=m.time + 600 * turn) for turn in range(100) for m in BUSY]
     start = len(log) - 12 - CONTEXT
-    window = untangler.parents(log[start:], CONTEXT)
+    window = untangler.parents(log[start:])[CONTEXT:]
     assert [start + parent for parent in window] == untangler.parents(log)[-12:]
 
 
