@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.reports.quoting import Talk
 from labeling.dialogs.detect import Detector
 from labeling.dialogs.findings import UNASKED, Finding
-from labeling.dialogs.follow_ups import has_own_subject
+from labeling.dialogs.follow_ups import asks, has_own_subject
 from labeling.dialogs.untangle.subjects import FEWEST_WORDS, UNRELATED
 from labeling.encoder import Encoder
 from labeling.text.cleanup import clean
@@ -19,20 +19,23 @@ def further_bugs(
 ) -> list[Finding]:
     """The unread messages that tell of a fault by themselves, and of nothing said so far."""
     messages, starts = talk.messages, [finding.position for finding in known]
-    reporters = {messages[at].user for at in starts}
-    follows_news = 0 not in starts
     latest = range(len(messages))[-_LATEST_READ:]
+
+    def goes_on(at: int) -> bool:
+        message, before = messages[at], messages[at - 1]
+        own = [messages[start] for start in starts if messages[start].user == message.user]
+        # A reporter who is asked, or writes in the thread of the report, says more of it.
+        is_asked = at > 0 and before.user != message.user and asks(before.text)
+        if any(is_asked or message.thread_ts == (told.thread_ts or told.ts) for told in own):
+            return True
+        # Under an announcement, each person's words may be a report of their own.
+        return not has_own_subject(message.text) and (bool(own) or 0 in starts)
+
     unread = [
         at
         for at in latest
-        if not (messages[at].judged or at in starts)
+        if not (messages[at].judged or at in starts or goes_on(at))
         and len(messages[at].text.split()) >= FEWEST_WORDS
-        and (
-            has_own_subject(messages[at].text)
-            or (follows_news and messages[at].user not in reporters)
-        )
-        # In a thread, a reporter is answering questions.
-        and not (messages[at].thread_ts and messages[at].user in reporters)
     ]
     if not unread:
         return []

@@ -34,7 +34,12 @@ _OF_ANY_FAULT = re.compile(
     (?:s|es|d|ed|ing)?""",
     re.VERBOSE,
 )
+_QUESTION = re.compile(r"\?\W*$|^(?:what|which|where|how) (?:\w+ ){0,2}you\b", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]{3,}")
+
+
+def asks(text: str) -> bool:
+    return bool(_QUESTION.search(text))
 
 
 def refers_back(text: str) -> bool:

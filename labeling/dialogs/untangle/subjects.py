@@ -13,14 +13,14 @@ import numpy as np
 from labeling.dialogs.detect import Detector
 from labeling.dialogs.environment import environment_in
 from labeling.dialogs.findings import UNASKED
-from labeling.dialogs.follow_ups import has_own_subject, refers_back
+from labeling.dialogs.follow_ups import asks, has_own_subject, refers_back
 from labeling.dialogs.messages import Message, conversations
 from labeling.dialogs.parts import ROLES, Sorter
 from labeling.dialogs.pleasantries import is_greeting
 from labeling.dialogs.statements import statements_of
 from labeling.encoder import Encoder
 from labeling.encoder.int8 import Int8Encoder
-from labeling.text.cleanup import clean
+from labeling.text.cleanup import MARKER, clean
 
 UNRELATED = 0.3
 """A follow-up often sounds like a bug by itself, but seldom has less in common with the rest."""
@@ -31,7 +31,6 @@ _NOTHING_IN_COMMON = 0.2
 _PAUSE = 5 * 60
 _REMEMBERED, _FRESH = 30, 3
 """Messages."""
-_QUESTION = re.compile(r"\?\W*$|^(?:what|which|where|how) (?:\w+ ){0,2}you\b", re.IGNORECASE)
 _RESPONDS = re.compile(
     r"^\W*(?:yes|yeah|yep|no|nope|ok(?:ay)?|oh|ah|ha|hm+|ugh|thanks|good|nice|and|but|so|try)\b"
     r"|^@|^(?:\w+ ){1,4}(?:you|your|it|that|this)\b[^.!?]{0,60}\?"
@@ -71,7 +70,8 @@ class Subjects:
         `replies` has the reply model's choice for every message. `known` has a number for each of
         the first messages, equal for those that share a dialog.
         """
-        vectors = self.encoder.encode([clean(message.text) for message in messages])
+        # Two messages are not alike because each has a version or a link.
+        vectors = self.encoder.encode([MARKER.sub(" ", clean(m.text)) for m in messages])
         wordings = dict(enumerate(self._wordings(messages[len(known) :]), len(known)))
         replies = [
             at - 1 if _goes_on(messages, at, reply, wordings.get(at)) else reply
@@ -142,9 +142,7 @@ def _opens(
     """`likeness` is that of the message to the most similar one of `talk`."""
     author, last = messages[at].author, messages[talk[-1]]
     is_answer = (
-        len(talk) > 1
-        and last.author != author == messages[talk[0]].author
-        and bool(_QUESTION.search(last.text))
+        len(talk) > 1 and last.author != author == messages[talk[0]].author and asks(last.text)
     )
     if is_answer or wording.refers_back:
         return False

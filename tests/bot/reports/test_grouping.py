@@ -189,3 +189,13 @@ def test_one_subject_after_another_in_a_channel_gives_each_its_own_lines(bot, sl
 def test_the_reason_for_a_wish_is_no_bug(bot):
     report(bot, "I would love a way to read tickets offline. Our warehouse has no signal")
     assert [draft.kind for draft in open_drafts(bot)] == ["request"]
+
+
+def test_a_reporters_answer_is_no_second_bug(bot, slack, second):
+    answer = "any postcode with a space in it gives zero results"
+    slack.member.say(slack.general, "The shop finder is broken")
+    second.say(slack.general, "what are you seeing")
+    slack.member.say(slack.general, answer)
+    bot.work()
+    [draft] = open_drafts(bot)
+    assert answer in draft.content.body
