@@ -7,13 +7,20 @@ import numpy as np
 
 from labeling.encoder.languages import is_unreadable
 from labeling.intents.labels import Assessment
-from labeling.intents.wording.requests import Part, stray_parts
+from labeling.intents.wording.negation import negations
+from labeling.intents.wording.requests import Part, parts_of, stray_parts
 from labeling.intents.wording.usage import Usage
 
 MOST_CONFIDENCE = 0.65
 """For a doubtful text. It is then `unsure`, and comes up for review."""
 _CHARACTERS_READ = 2000
 """The encoders read less."""
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is one clause that denies nothing."""
+    text = text[:_CHARACTERS_READ]
+    return len(parts_of(text)) == 1 and not negations(text.lower())
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 from labeling.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from labeling.encoder.languages import choose_encoder
 from labeling.examples import Example, TrainingData
-from labeling.intents import Labeler
+from labeling.intents import Answer, Feedback, Labeler
 from labeling.intents.bulk import BulkLabel, BulkLabeler, Shortcut
 from tests.labeling.intents.helpdesk import DATA, POOL, TEXTS, TRUTH, data_of, fit, fitted, label
 
@@ -113,3 +113,17 @@ def test_an_announced_second_request_counts_even_if_it_is_short_or_fits_no_inten
     first = "I forgot my password and need to reset my account password"
     assert label(fitted(), first).status == "sure"
     assert label(fitted(), f"{first}. {second}").status != "sure"
+
+
+def test_refusals_and_double_requests_that_fit_no_intent_leave_most_plain_texts_in_scope():
+    dismissed = [
+        "please do not book a meeting room",
+        "I don't want to reset my password",
+        "I never forgot my password",
+        "the printer isn't jammed",
+        "do not reset my password",
+        "book a meeting room, and also reset my password",
+        "the printer is jammed again. I forgot my password too",
+    ]
+    after = fit(feedback=Feedback(tuple(map(Answer, dismissed))))
+    assert after.assess(POOL).in_scope.mean() > fitted().assess(POOL).in_scope.mean() - 0.1

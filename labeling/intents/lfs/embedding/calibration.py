@@ -11,6 +11,7 @@ from labeling.intents.lfs.embedding.scope import Answered, Sample, Scope
 from labeling.intents.lfs.embedding.self_training import SelfTrainer
 from labeling.intents.lfs.kinds import EMBEDDING_KINDS
 from labeling.intents.training_set import NO_INTENT, UNLABELLED, TrainingSet
+from labeling.intents.wording.doubts import is_plain
 from labeling.models.folds import assign_folds
 from labeling.models.linear import softmax
 from labeling.progress import track
@@ -163,6 +164,8 @@ def _scope(
     first = scope.of_traffic(*samples(of_all), lack, checked.tolist())
 
     if_inside = (labels != NO_INTENT) * (1 - (guesses * training.ruled_out[rows]).sum(axis=1))
+    # "Do not close it" may fit no intent however familiar it looks, so it says nothing of others.
+    asked[asked] = [is_plain(training.queries.texts[row]) for row in rows[asked]]
     answers = Answered(familiarity[asked], strangeness[asked], if_inside[asked], labels[asked] < 0)
     return scope.refine(first, answers)
 
