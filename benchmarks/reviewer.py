@@ -10,7 +10,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from bot import jobs
-from bot.answering.parse import parse
+from bot.answering.parse import parse, parse_backlog
 from bot.review import spot_checking
 from bot.review.annotating import with_proposals
 from bot.review.batches import Sitting, next_batch
@@ -57,6 +57,7 @@ class Review:
         numbered = enumerate(shuffled, messages.count(db))
         messages.log_all(db, [Message(f"file:{n}", "file", row.text, now) for n, row in numbered])
         parse(self.workspace, jobs.Parse())
+        parse_backlog(self.workspace, jobs.Backlog())
         self._is_planned = False
 
     def read(self, count: int, *, refitting: bool = True) -> None:
