@@ -42,7 +42,7 @@ def rasa_worker(config: str | Path) -> Iterator[Trainer]:
         given = [{"text": example.text, "intent": example.intent} for example in examples]
         job = {"config": str(config), "examples": given, "texts": list(texts)}
         print(json.dumps(job), file=rasa.stdin, flush=True)
-        said = json.loads(rasa.stdout.readline())
+        said = [json.loads(rasa.stdout.readline()) for _ in texts]
         return [Prediction(each["name"], each["confidence"], "rasa") for each in said]
 
     pipe = subprocess.PIPE

@@ -29,4 +29,5 @@ if __name__ == "__main__":
     for line in sys.stdin:
         with redirect_stdout(sys.stderr):
             intents = intents_after_training(**json.loads(line))
-        print(json.dumps(intents), flush=True)
+        for intent in intents:  # one long line would not fit in the pipe
+            print(json.dumps(intent), flush=True)

@@ -16,7 +16,7 @@ from labeling.encoder import MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.text import normalize
 
-READS, INTENTS, TRAFFIC, TESTED = 300, 60, 2_000, 1_000
+READS, INTENTS, TRAFFIC, TESTED = 300, 60, 1_500, 700
 
 
 @click.command()

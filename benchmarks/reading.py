@@ -164,35 +164,6 @@ def groups(data: Path, encoder: Encoder) -> None:
             print(f"{name}: {len(traffic)} logged, {review.summary()}", flush=True)
 
 
-def outage() -> list[Example]:
-    """800 model-written near-duplicates."""
-    openings = ("", "hi, ", "hello ", "help! ", "hey ", "urgent: ", "um ", "excuse me, ")
-    subjects = ("my card payment", "my payment", "the card payment", "a card payment", "payment")
-    verbs = ("was declined", "got declined", "is declined", "keeps being declined")
-    endings = ("", " again", " today", ", why?", " just now")
-    return [
-        Example(f"{opening}{subject} {verb}{ending}", "declined_card_payment")
-        for opening, subject, verb, ending in product(openings, subjects, verbs, endings)
-    ]
-
-
-def weeks(data: Path, encoder: Encoder) -> None:
-    """Half a year of 50 reads a week, one answer in twenty wrong, and no gate to catch a loss."""
-    (bot,) = bots(data, "banking77")
-    traffic, flood = Random(0).sample(bot.traffic, len(bot.traffic)), {e.text for e in outage()}
-    with reviewing(TrainingData(tuple(bot.examples)), encoder, slips=0.05) as review:
-        for week in range(1, 27):
-            review.log(traffic[week - 1 :: 26] + (outage() if week == 16 else []))
-            review.read(0 if week in (10, 11, 12) else 50, refitting=False)
-            if week % 4 == 2:
-                taken = [each.read for each in review.trainable() if each.text in flood]
-                accuracy = next_models_accuracy(review, bot)
-                print(
-                    f"week {week}: {accuracy:.1f}% after {review.summary()}; "
-                    f"of the outage, {sum(taken)} read and {len(taken) - sum(taken)} unread"
-                )
-
-
 def speed(data: Path, encoder: Encoder) -> None:
     """One plan with a group, the vectors being at hand."""
     seed = rows(data, "clinc150/train_10")
@@ -206,7 +177,7 @@ def speed(data: Path, encoder: Encoder) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (curves, groups, weeks, speed)}
+    parts = {part.__name__: part for part in (curves, groups, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))

@@ -35,14 +35,13 @@ _MAINTAINER = "U0MAINTAINER"
 
 
 class Review:
-    def __init__(self, workspace: Workspace, seed: int = 0, slips: float = 0.0) -> None:
-        """`slips` is the share of answers that name a wrong intent."""
+    def __init__(self, workspace: Workspace, seed: int = 0) -> None:
         self.workspace = workspace
         self.reads = 0
         self.verdicts: list[str] = []
         self.truth: dict[str, Example] = {}
         self._answers: dict[str, str | None] = {}
-        self._reviewer, self._random = Reviewer(slips=slips), Random(seed)
+        self._random = Random(seed)
         self._is_planned = self._is_fresh = False
         train_first_model(workspace, read_training(workspace).data.examples)
         spot_checking.SEED.put(workspace.db, seed)
@@ -51,7 +50,7 @@ class Review:
         db = self.workspace.db
         new = {key_of(row.text): row for row in reversed(traffic)}
         intents = {key: row.intent for key, row in new.items()}
-        answers = self._reviewer.answers(intents, examples.intents(db), self._random) or {}
+        answers = Reviewer().answers(intents, examples.intents(db), self._random) or {}
         self.truth, self._answers = new | self.truth, answers | self._answers
         shuffled, now = self._random.sample(traffic, len(traffic)), time.time()
         numbered = enumerate(shuffled, messages.count(db))
@@ -113,13 +112,13 @@ class Review:
 
 
 @contextmanager
-def reviewing(data: TrainingData, encoder: Encoder, slips: float = 0.0) -> Iterator[Review]:
+def reviewing(data: TrainingData, encoder: Encoder) -> Iterator[Review]:
     with TemporaryDirectory() as scratch:
         train = Path(scratch, "examples.jsonl")
         train.write_text("".join(f"{json.dumps(asdict(example))}\n" for example in data.examples))
         workspace = create_workspace(Path(scratch), train, encoder=encoder.name)
         workspace.encoder = CachingEncoder(encoder, workspace.db)
-        yield Review(workspace, slips=slips)
+        yield Review(workspace)
 
 
 def _spans(example: Example) -> set[tuple[int, int, str, str | None]]:
