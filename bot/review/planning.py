@@ -62,6 +62,7 @@ def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelle
         answers=inputs.feedback.answers,
         read_since_sample=read_since_sample,
         nlu_is_a_labeler=workspace.nlu.is_a_labeler,
+        nothing_waits=not suggestions.count_waiting(db),
     )
     readings = [
         (text, label)

@@ -131,7 +131,7 @@ def worth_adding(
     read = Counter(example.intent for example in examples if example.read)
     if not read:
         return []
-    usual_ceiling = _GROWTH * np.median(list(read.values()))
+    usual_ceiling = max(_GROWTH * np.median(list(read.values())), _AMPLE / len(read))
     at_once = max(_MOST_AT_ONCE, 2 * _AMPLE // len(read))
     waiting, held = _by_intent(rows, candidates, leads), defaultdict(list)
     for row, example in enumerate(examples):

@@ -49,13 +49,14 @@ def plan_review(
     answers: Sequence[Answer] = (),
     read_since_sample: int,
     nlu_is_a_labeler: bool = True,
+    nothing_waits: bool = False,
     seed: int = 0,
 ) -> Plan:
     """Plan the review of distinct, undecided texts.
 
     `answers` are those of all reviews so far. `read_since_sample` counts the messages read since a
     group was last judged. Of an NLU that is no labeler, as Rasa, only the logged predictions tell
-    what it lacks.
+    what it lacks. If `nothing_waits` for review, a sample takes the place of no other reading.
     """
     if not candidates:
         return Plan()
@@ -75,7 +76,8 @@ def plan_review(
     doubt = (doubt * [*map(_importance, candidates)]).astype(np.float32)
 
     group = None
-    if _is_sample_due(candidates, read_since_sample, nlu_is_a_labeler):
+    is_idle = nothing_waits and read_since_sample > 0
+    if is_idle or _is_sample_due(candidates, read_since_sample, nlu_is_a_labeler):
         safe = safe_unread(candidates, lead, examples)
         rows = worth_adding(safe, candidates, vectors, known, examples, example_vectors)
         group = draw_sample(rows, np.random.default_rng([seed, len(candidates), len(examples)]))

@@ -164,6 +164,12 @@ def test_two_intents_get_a_group_once_little_is_doubtful(tidy, texts, sample):
     assert (group and len(group.sample)) == sample
 
 
+def test_a_bot_with_nothing_else_to_read_gets_a_sample_but_never_two_in_a_row(world):
+    assert world.plan(1).group is None
+    assert world.plan(1, nothing_waits=True).group
+    assert world.plan(0, nothing_waits=True).group is None
+
+
 def test_rasa_is_taught_what_its_logged_predictions_show_that_it_lacks(tidy):
     def heard(row, intent, confidence):
         said = Prediction(intent or tidy.candidates[row].label.intent, confidence, "rasa")
