@@ -23,6 +23,8 @@ ALL_DRAFTS = kit.button("All drafts", "bugs")
 
 _LINKS_SHOWN = 4
 _PEOPLE_SHOWN = 10
+# A long sentence is stored cut short, so its paste may have no end.
+_PASTE = re.compile(r"(?<=\S)\s*```.*?(?:```|$)", re.DOTALL)
 _ISSUE = re.compile(r"/(\d+)(#.+)?$")
 
 
@@ -179,7 +181,8 @@ def _why(draft: StoredDraft, first: Report) -> list[Block]:
     if evidence.picked:
         text = "A maintainer picked the message."
     elif reason and reason.part == REASON:
-        text = f"Drafted because of this sentence: {quoted(reason.text, 300)}"
+        words = _PASTE.sub(" … ", reason.text).strip()
+        text = f"Drafted because of this sentence: {quoted(words, 300)}"
     else:
         text = "Drafted from the conversation as a whole."
     notes = [text + " It seems to mix a bug with a request." * evidence.confused]

@@ -8,7 +8,7 @@ import numpy as np
 
 from labeling.batches import batched
 from labeling.dialogs.environment import environment_in
-from labeling.dialogs.me_too import says_me_too, says_only_me_too
+from labeling.dialogs.me_too import says_me_too, says_not_me, says_only_me_too
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.parts import PARTS, ROLES, Sorter
 from labeling.dialogs.statements import Statement, statements_of
@@ -119,7 +119,7 @@ def _role(said: Statement, chances: np.ndarray) -> str:
     if not said.cleaned:  # a file, or words that were all struck out
         return "description" if said.since_start >= 0 else "aside"
     if not said.by_reporter or said.since_start < 0:
-        role = ROLES[chances.argmax()]
+        role = "aside" if says_not_me(said.text) else ROLES[chances.argmax()]
         is_me_too = says_only_me_too(said.text) or (role == "aside" and says_me_too(said.text))
         return "me too" if is_me_too else role
     if _ATTACHMENT.fullmatch(said.text):

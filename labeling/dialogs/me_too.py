@@ -14,6 +14,11 @@ _ME_TOO = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NOT_ME = re.compile(
+    r"\W*(?:(?:no|nope|hm+)\W+)?(?:not (?:me|here|for me)|(?:(?:it )?works|(?:all )?fine|ok)"
+    r"(?: fine)? (?:for me|here)|(?:i )?(?:can['’]t|cannot) repro(?:duce)?(?: it| that)?)\W*",
+    re.IGNORECASE,
+)
 _NOTHING_MORE = re.compile(r"(?:\W+(?:it|this|that|too|here))*\W*", re.IGNORECASE)
 
 
@@ -24,3 +29,7 @@ def says_me_too(text: str) -> bool:
 def says_only_me_too(text: str) -> bool:
     said = _ME_TOO.match(text)
     return bool(said and _NOTHING_MORE.fullmatch(text, said.end()))
+
+
+def says_not_me(text: str) -> bool:
+    return bool(_NOT_ME.fullmatch(text))

@@ -85,7 +85,8 @@ _REASON = re.compile(
 )
 _NAMED_ERROR = re.compile(r"^.{0,80}\w(?:Error|Exception)(?::.*|$)", re.MULTILINE)
 _POINTS_AT_CODE = re.compile(
-    r"(?: that looks)?(?: (?:something )?like)?(?: (?:this|so|the following|as follows))?\s*:$"
+    r"(?: that looks)?(?: (?:something )?like| with)?"
+    r"(?: (?:this|so|the following|as follows))?\s*:$"
 )
 _ANNOUNCES_ERROR = re.compile(
     r"^(?:\S+ ){0,7}(?:error|exception|message)s?\W*$|following (?:error|exception)", re.IGNORECASE

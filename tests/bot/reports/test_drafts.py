@@ -393,3 +393,9 @@ def test_a_drafts_screens_fit_and_ping_nobody(title, sentence):
     for view in (shown, *forms, filing_views.markdown_form(draft)):
         validate_view(view)
         assert not any(PING in source for source in marked_up(view))
+
+
+def test_a_paste_is_shown_once_and_leaves_the_title_whole(bot):
+    report(bot, "The nightly backup crashes with this:\n```\nOSError: disk quota exceeded\n```")
+    assert open_first(bot).text.count("disk quota") == 1
+    assert open_drafts(bot)[0].content.title == "The nightly backup crashes"

@@ -157,6 +157,7 @@ def test_only_small_talk_is_dropped(sentence, rest):
         ("+1, Galaxy S23, Android 14", 2, "Android 14"),
         ("oh no. same at our Lyon office", 2, ""),
         ("Confirmed.", 2, ""),
+        ("nope, not me", 1, ""),
         ("I can confirm that the fix works", 1, ""),
     ],
 )
