@@ -22,7 +22,7 @@ from storage.rasa.assistant import read_assistant
 _NONE = "none"
 _USUAL_SERVER = "http://localhost:5005"
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/](.+?)(?:\.git)?/?")
-_WAYS = """What shall become of a model that passes the gate?
+_WAYS = """What shall become of a new model that does no harm?
   offer         keep it for you to deploy
   swap          load it on the server, which must be able to read the project's models folder
   publish       replace the file behind `models: url:`, which every replica pulls
