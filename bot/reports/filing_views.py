@@ -10,7 +10,7 @@ from storage.db.drafts import StoredDraft
 
 
 def markdown_form(draft: StoredDraft) -> Block:
-    text = f"# {inert(draft.content.title)}\n\n{markdown(draft.content)}"
+    text = f"# {inert(draft.content.title)}\n\n{markdown(draft.content, draft.people)}"
     size, unique = kit.MAX_TEXT // 2, f"{draft.id}.{draft.version}"
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
     blocks = [
