@@ -1,5 +1,6 @@
 """Rows of the speed table that need no running bot. All use CLINC150."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -86,14 +88,18 @@ def dask_workers(bench: Bench) -> Iterator[Measure]:
     label = ("label", _write_pool(bench, "dask", texts), "--model", _saved_labeler(bench))
 
     def on_cluster(workers: int) -> float:
-        with distributed.LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            local_directory=bench.scratch,
-        ) as cluster:
+        # Dask sets OMP_NUM_THREADS here, which would keep all later rows to one core.
+        with (
+            patch.dict(os.environ),
+            distributed.LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                local_directory=bench.scratch,
+            ) as cluster,
+        ):
             options = ("--dask", cluster.scheduler_address, "-o", bench.scratch / "labels.jsonl")
             return seconds(partial(run, "bot", *label, *options))
 
