@@ -6,9 +6,9 @@ import click
 
 from bot import jobs
 from bot.jobs.runner import is_busy, run_now
+from bot.jobs.wording import yet_to_read
 from bot.nlu.interface import NLUUnavailable
 from bot.slack.command_name import with_command
-from bot.slack.kit import count
 from bot.workspace import Workspace
 from storage.db import predictions
 from storage.formats.output import printable
@@ -37,4 +37,4 @@ def catch_up(workspace: Workspace) -> None:
     except NLUUnavailable as error:
         click.echo(f"The assistant did not answer: {error}", err=True)
     if left := predictions.count_unparsed(db):
-        click.echo(f"The bot has yet to read {count(left, 'message')}.", err=True)
+        click.echo(yet_to_read(left), err=True)

@@ -10,7 +10,7 @@ from bot import jobs
 from bot.insight.sections import OFFER_WAITS, next_retraining
 from bot.jobs import LANES
 from bot.jobs.schedule import next_run
-from bot.jobs.wording import ACTIVITIES, activity
+from bot.jobs.wording import ACTIVITIES, activity, yet_to_read
 from bot.slack.kit import count
 from bot.slack.widgets import day, moment
 from bot.workspace import Workspace
@@ -90,7 +90,7 @@ def _counts(status: dict[str, Any]) -> list[str]:
     if held := status["held_back"]:
         lines.append(f"A rollback holds back {count(held, 'decision')}. See /autolf history.")
     if unread := status["unparsed"]:
-        lines.append(f"The bot has yet to read {count(unread, 'message')}.")
+        lines.append(yet_to_read(unread))
     if broken := status["set_aside"]:
         lines.append(f"autolf set aside {count(broken, 'message')} that it could not process.")
     return lines

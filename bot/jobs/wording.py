@@ -1,5 +1,7 @@
 """What people call each job, in the status and in messages about a failure."""
 
+from bot.slack.kit import count
+
 ACTIVITIES = {
     "parse": "reading new messages",
     "backlog": "reading imported messages",
@@ -25,3 +27,7 @@ ACTIVITIES = {
 
 def activity(job: str) -> str:
     return ACTIVITIES.get(job, "answering a press in Slack")
+
+
+def yet_to_read(messages: int) -> str:
+    return f"The bot has yet to read {count(messages, 'message')}."

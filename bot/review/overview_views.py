@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from bot.jobs.wording import yet_to_read
 from bot.review.batches import WITHOUT_INTENT
 from bot.review.overview import SECONDS_A_MESSAGE, SITTING, Overview, Task
 from bot.slack import kit
@@ -54,7 +55,7 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
 def still_reading(overview: Overview) -> list[Block]:
     if overview.unparsed < _UNPARSED_WORTH_A_WORD:
         return []
-    left = f"The bot has yet to read {overview.unparsed:,} messages."
+    left = yet_to_read(overview.unparsed)
     return [kit.note(f"{left} It takes the newest and the most asked first.")]
 
 

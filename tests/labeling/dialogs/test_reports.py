@@ -5,15 +5,8 @@ from labeling.dialogs.detect import Detector
 from labeling.dialogs.evidence import describe, gather
 from labeling.dialogs.messages import Message
 from labeling.text.cleanup import clean
+from tests.labeling.dialogs.samples import REPORT
 
-TRACE = "```\nTypeError: cannot read 'rows' of undefined\n  at export.js:12. Thanks\n```"
-REPORT = [
-    Message("ana", "Hi all! I'm using version 2.4.1 on Ubuntu 22.04."),
-    Message("ana", "The app crashes whenever I export a report. I get this error:", reply_to=(0,)),
-    Message("ana", TRACE, reply_to=(1,)),
-    Message("ben", "I can reproduce that, looks like a bug. Can you open an issue?", reply_to=(2,)),
-    Message("ana", "@ben I expected a CSV file. Thanks!", reply_to=(3,)),
-]
 QUESTION = [
     Message("cyd", "What is the best way to learn about macros? Any good tutorials?"),
     Message("ben", "You can start with the guide.", reply_to=(0,)),
