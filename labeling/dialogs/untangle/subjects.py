@@ -20,6 +20,7 @@ from labeling.dialogs.pleasantries import is_greeting
 from labeling.dialogs.statements import statements_of
 from labeling.encoder import Encoder
 from labeling.encoder.int8 import Int8Encoder
+from labeling.encoder.layers import MemoLayers
 from labeling.text.cleanup import MARKER, clean
 
 UNRELATED = 0.3
@@ -60,7 +61,10 @@ class Subjects:
 
     @classmethod
     def load(cls, encoder: Int8Encoder) -> "Subjects":
-        return cls(Detector.load(encoder=encoder), Sorter.load(encoder), encoder)
+        """For one batch of messages, since it keeps the vectors of what it has read."""
+        layers = MemoLayers(encoder)
+        detector = Detector.load(encoder=encoder).reading_through(layers)
+        return cls(detector, Sorter.load(layers), encoder)
 
     def parents(
         self, messages: Sequence[Message], replies: Sequence[int], known: Sequence[int | None]
