@@ -20,7 +20,8 @@ from bot.sandbox.simulation import Reviewer, answer_screen, is_review
 from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from storage.db.values import key_of
-from storage.formats.rows import Row, read_rows
+from storage.formats.row import Row
+from storage.formats.rows import read_rows
 from tests.browser import FLAGS
 from tests.help_desk_tour import walk
 from tests.visitor import Visitor

@@ -23,8 +23,9 @@ _IS_APPROVED = """EXISTS (
     SELECT 1 FROM recorded_decisions v
     WHERE v.subject = texts.key AND v.action = 'approve' AND (NOT v.undone OR v.written)
 )"""
-
-
+# When only expired messages still hold a text, its raw wording has to go as well.
+_EXPIRED_ASKERS = f"""SELECT m.id FROM texts t JOIN messages m ON m.text_id = t.id
+    WHERE t.id {IN_LIST} AND t.asked = 0"""
 # An export may be of another Slack workspace, so its messages are not looked for in this one.
 _FROM_SLACK = """(SELECT channel, ts, thread_ts FROM messages
     WHERE text IS NOT NULL AND sent_at > :since AND kind != 'export'
@@ -229,11 +230,6 @@ def _erase(db: Database, ids: Sequence[int]) -> Erased:
     _drop_texts(db, keys)
     expire_messages(db, db.column(_EXPIRED_ASKERS, [text_ids]))
     return Erased(kept, [load_example(row) for row in approvals], len(held) - len(keys))
-
-
-# When only expired messages still hold a text, its raw wording has to go as well.
-_EXPIRED_ASKERS = f"""SELECT m.id FROM texts t JOIN messages m ON m.text_id = t.id
-    WHERE t.id {IN_LIST} AND t.asked = 0"""
 
 
 def _drop_texts(db: Database, keys: Sequence[str]) -> None:

@@ -13,6 +13,7 @@ from labeling.errors import InputError
 from storage.db import Database, chat, erased_approvals, erasing, messages, sweeping
 from storage.db.facts import Fact
 from storage.db.messages import Message, slack_origin
+from storage.db.values import IN_LIST, as_list
 
 TO_CATCH_UP_WITH = Fact[list[str]]("erasure_records", [])
 """Only in a backup: the places where the record of later erasures will be."""
@@ -62,9 +63,8 @@ def erase_from_copy(copy: Database, db: Database, logged_before: float) -> bool:
         copy.write("DELETE FROM requests WHERE arguments != '{}' AND job != 'forget'")
         copy.write("DELETE FROM outbox WHERE method != 'chat_delete'")
         copy.write(
-            """DELETE FROM function_choices
-            WHERE origin != 'written' AND id NOT IN (SELECT value FROM json_each(?))""",
-            [json.dumps(db.column("SELECT id FROM function_choices"))],
+            f"DELETE FROM function_choices WHERE origin != 'written' AND id NOT {IN_LIST}",
+            [as_list(db.column("SELECT id FROM function_choices"))],
         )
         erased_approvals.drop_copies_of_examples(copy)
     return True

@@ -196,6 +196,11 @@ def renamed_intents(db: Database) -> dict[str, str]:
     return {row["old"]: row["new"] for row in db.rows("SELECT * FROM renamed_intents")}
 
 
+def all_names(db: Database, intent: str) -> list[str]:
+    """Its own, and those of the intents that were renamed to it or merged into it."""
+    return [intent, *db.column("SELECT old FROM renamed_intents WHERE new = ?", [intent])]
+
+
 def _store_renames(db: Database, vanished: Mapping[str, _Vanished], present: set[str]) -> None:
     renamed = []
     for old in vanished:

@@ -64,9 +64,8 @@ def question_at(db: Database, origin: str) -> Question | None:
 
 
 def open_for(db: Database, message_id: int) -> Handover:
-    return _select(db, "h.id = ?", [db.insert("handovers", message_id=message_id, at=time.time())])[
-        0
-    ]
+    handover_id = db.insert("handovers", message_id=message_id, at=time.time())
+    return _select(db, "h.id = ?", [handover_id])[0]
 
 
 def get(db: Database, handover_id: int) -> Handover | None:

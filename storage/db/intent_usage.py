@@ -8,11 +8,10 @@ from storage.db.values import IN_LIST, as_list
 
 def by_week(db: Database, intent: str, since: date) -> dict[date, int]:
     """By Monday, the messages for which it was the best guess, under any name that it had."""
-    former = [old for old, new in examples.renamed_intents(db).items() if new == intent]
     rows = db.rows(
         f"""SELECT monday, sum(messages) FROM traffic
         WHERE monday >= ? AND intent {IN_LIST} GROUP BY 1""",
-        [since.isoformat(), as_list([intent, *former])],
+        [since.isoformat(), as_list(examples.all_names(db, intent))],
     )
     return {date.fromisoformat(monday): messages for monday, messages in rows}
 

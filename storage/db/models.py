@@ -19,7 +19,6 @@ class TrainedModel:
     """Relative to the workspace."""
     trained_at: float
     state: str
-    accuracy: float | None
     report: str
 
 
@@ -70,17 +69,20 @@ def serve(db: Database, model_id: str) -> None:
 
 
 def latest(db: Database, state: str) -> TrainedModel | None:
-    row = db.row("SELECT * FROM models WHERE state = ? ORDER BY number DESC LIMIT 1", [state])
-    return TrainedModel(*row) if row else None
+    return next(iter(_select(db, "WHERE state = ? ORDER BY number DESC LIMIT 1", state)), None)
 
 
 def find(db: Database, model_id: str | None) -> TrainedModel | None:
-    row = db.row("SELECT * FROM models WHERE id = ?", [model_id])
-    return TrainedModel(*row) if row else None
+    return next(iter(_select(db, "WHERE id = ?", model_id)), None)
 
 
 def history(db: Database) -> list[TrainedModel]:
-    return [TrainedModel(*row) for row in db.rows("SELECT * FROM models ORDER BY number")]
+    return _select(db, "ORDER BY number")
+
+
+def _select(db: Database, rest: str, *parameters: object) -> list[TrainedModel]:
+    sql = f"SELECT number, id, path, trained_at, state, report FROM models {rest}"
+    return [TrainedModel(*row) for row in db.rows(sql, parameters)]
 
 
 def examples_of(db: Database, model_id: str) -> list[Example]:

@@ -49,11 +49,10 @@ def shown(db: Database, message_id: int) -> Shown | None:
         WHERE message_id = ?""",
         [message_id],
     )
-    return (
-        Shown(row[0], row[1], None if row[2] is None else bool(row[2]), bool(row[3]))
-        if row
-        else None
-    )
+    if row is None:
+        return None
+    asker, given, helped, awaits_choice = row
+    return Shown(asker, given, None if helped is None else bool(helped), bool(awaits_choice))
 
 
 def judge(db: Database, message_id: int, helped: bool) -> None:

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from labeling.examples import Prediction
 from storage.db import Database, traffic
 from storage.db.facts import Fact
-from storage.db.values import IN_LIST, as_list, dump_entities, load_entities
+from storage.db.values import IN_LIST, as_list, dump_entities, load_entities, monday_of
 
 LATEST = """predictions p ON p.id = (SELECT max(id) FROM predictions WHERE text_id = t.id)"""
 """Joins each text `t` to its newest prediction `p`."""
 COLUMNS = "p.intent AS nlu_intent, p.confidence AS nlu_confidence, p.model, p.fallback, p.entities"
+UNPARSED_COLUMNS = "text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at"
 
 _BACKLOG_END = Fact[int]("backlog_end", 0)
 """Unparsed messages up to this id wait for a job of their own, so that they hold nothing up."""
@@ -85,7 +86,7 @@ def bring_forward_most_asked(db: Database, limit: int) -> list[Unparsed]:
 
 def _unparsed(db: Database, condition: str, parameter: object, limit: int) -> list[Unparsed]:
     rows = db.rows(
-        f"""SELECT text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at
+        f"""SELECT {UNPARSED_COLUMNS}
         FROM messages m INDEXED BY messages_unparsed JOIN texts t ON t.id = text_id
         WHERE model IS NULL AND m.text IS NOT NULL AND t.problem IS NULL AND {condition}
         ORDER BY m.id DESC LIMIT ?""",
@@ -96,8 +97,8 @@ def _unparsed(db: Database, condition: str, parameter: object, limit: int) -> li
 
 def unparsed_by_origin(db: Database, origin: str) -> Unparsed | None:
     row = db.row(
-        """SELECT text_id, text, id, kind, user, channel, ts, thread_ts, sent_at, edited_at
-        FROM messages WHERE origin = ? AND model IS NULL AND text IS NOT NULL""",
+        f"""SELECT {UNPARSED_COLUMNS}
+        FROM messages m WHERE origin = ? AND model IS NULL AND text IS NOT NULL""",
         [origin],
     )
     return Unparsed(*row) if row else None
@@ -144,7 +145,7 @@ def record(
         keep(db, fresh)
         traffic.count(db, ((m.sent_at, p) for m, p in fresh if not m.edited_at))
         db.write_many(
-            """INSERT INTO weeks VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), 1, ?)
+            f"""INSERT INTO weeks VALUES ({monday_of("?")}, 1, ?)
             ON CONFLICT DO UPDATE SET queries = queries + 1, unsure = unsure + excluded.unsure""",
             ((m.sent_at, p.is_unsure(threshold)) for m, p in fresh if not m.edited_at),
         )

@@ -1,13 +1,13 @@
 """Which messages the bot has replied to, and what their askers chose."""
 
 from storage.db import Database
-from storage.db.predictions import Unparsed
+from storage.db.predictions import UNPARSED_COLUMNS, Unparsed
 
 
 def asking(db: Database, sent_after: float, limit: int) -> list[Unparsed]:
     """Unparsed messages that somebody may be waiting on, oldest first."""
     rows = db.rows(
-        """SELECT text_id, m.text, m.id, kind, user, channel, ts, thread_ts, sent_at, edited_at
+        f"""SELECT {UNPARSED_COLUMNS}
         FROM messages m INDEXED BY messages_asking JOIN texts t ON t.id = text_id
         WHERE model IS NULL AND m.text IS NOT NULL AND kind IN ('dm', 'mention', 'channel')
             AND sent_at > ? AND t.problem IS NULL

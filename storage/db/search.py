@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from storage.db import Database, predictions
-from storage.db.values import IN_LIST, as_list
+from storage.db.values import IN_LIST, as_list, present_name
 
 _DECIDED = "FROM recorded_decisions WHERE subject = t.key AND kind = 'query' AND NOT undone"
-_GUESS = "coalesce((SELECT new FROM renamed_intents WHERE old = p.intent), p.intent)"
+_GUESS = present_name("p.intent")
 # The latest word on it: a move, a decision, a line in the files, or else the NLU's guess.
 _INTENT = f"""CASE WHEN NOT EXISTS (SELECT 1 FROM decisions WHERE subject = t.key)
     THEN coalesce((SELECT intent FROM examples WHERE key = t.key), {_GUESS})

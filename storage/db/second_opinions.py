@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storage.db import Database
-from storage.db.values import IN_LIST, as_list
+from storage.db.values import IN_LIST, as_list, present_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +49,8 @@ def about(db: Database, text_ids: Sequence[int]) -> list[Opinion]:
 
 def _select(db: Database, condition: str, parameter: object) -> list[Opinion]:
     rows = db.rows(
-        f"""SELECT id, text_id, asker, adviser, text, note, action,
-            coalesce((SELECT new FROM renamed_intents WHERE old = intent), intent), comment,
-            answered_at
+        f"""SELECT id, text_id, asker, adviser, text, note, action, {present_name("intent")},
+            comment, answered_at
         FROM second_opinions WHERE {condition} ORDER BY id""",
         [parameter],
     )

@@ -11,7 +11,7 @@ from labeling.examples import Example
 from storage.db import Database, intent_changes, models, traffic
 from storage.db.decisions import Decision
 from storage.db.predictions import LoggedText
-from storage.db.values import IN_LIST, as_list, key_of
+from storage.db.values import IN_LIST, as_list, key_of, monday_of, present_name
 
 CHECK = "check"
 """The kind and the action of an answer about a text that is labelled already. It trains nothing."""
@@ -62,7 +62,7 @@ class Check(LoggedText):
 def draw(db: Database, wanted: int, random: Random) -> None:
     """Draw messages until that many new texts are to be asked."""
     with db.transaction():
-        known = set(db.column(_ANSWERED_TEXTS[1:-1]))
+        known = set(db.column(f"SELECT text_id FROM {_ANSWERED_TEXTS}"))
         waiting = {drawn.text_id for drawn in unanswered(db)}
         met: list[tuple[int, int]] = []
         for message_id, text_id in _random_messages(db, random) if wanted > 0 else []:
@@ -133,15 +133,12 @@ def note_answer(db: Database, text_id: int, decision_id: int) -> None:
 
 
 def answering_decisions(db: Database) -> set[int]:
-    return {row["decision_id"] for row in db.rows("SELECT decision_id FROM spot_answers")}
+    return set(db.column("SELECT decision_id FROM spot_answers"))
 
 
 def pass_over(db: Database, text_id: int) -> None:
     """A check that was left unanswered is no evidence, and is not asked again."""
-    db.write(
-        "DELETE FROM spot_draws WHERE :it IN (text_id, asked_text_id)",
-        {"it": text_id},
-    )
+    db.write("DELETE FROM spot_draws WHERE ? IN (text_id, asked_text_id)", [text_id])
 
 
 def checks(db: Database, model: str | None) -> list[Check]:
@@ -155,9 +152,7 @@ def checks(db: Database, model: str | None) -> list[Check]:
         f"""SELECT t.id, t.text,
             coalesce((SELECT intent FROM recorded_decisions WHERE subject = v.text_key
                 AND action = 'move' AND id > v.id AND NOT undone ORDER BY id DESC), v.intent),
-            date(m.sent_at, 'unixepoch', 'weekday 0', '-6 days'), m.model,
-            coalesce((SELECT new FROM renamed_intents WHERE old = p.intent), p.intent),
-            p.confidence,
+            {monday_of("m.sent_at")}, m.model, {present_name("p.intent")}, p.confidence,
             m.model IS :model OR (
                 coalesce(d.released_at > (SELECT trained_at FROM models WHERE id = :model), 1)
                 AND NOT EXISTS (
@@ -165,9 +160,7 @@ def checks(db: Database, model: str | None) -> list[Check]:
                     CROSS JOIN model_examples e INDEXED BY model_examples_by_key
                         ON e.key = a.text_key AND e.model = :model
                     WHERE a.subject = t.key AND a.action = 'approve' AND a.at >= m.logged_at)),
-            q.id IS NOT NULL,
-            coalesce((SELECT new FROM renamed_intents WHERE old = q.intent), q.intent),
-            d.released_at IS NOT NULL
+            q.id IS NOT NULL, {present_name("q.intent")}, d.released_at IS NOT NULL
         FROM {_ANSWERS} CROSS JOIN spot_draws d ON d.text_id = a.text_id
         CROSS JOIN texts t ON t.id = d.text_id CROSS JOIN messages m ON m.id = d.message_id
         CROSS JOIN predictions p ON p.text_id = t.id AND p.model = m.model

@@ -7,6 +7,7 @@ from datetime import date
 
 from labeling.examples import Prediction
 from storage.db import Database
+from storage.db.values import monday_of
 
 _BANDS = 20
 
@@ -22,7 +23,7 @@ class Deployment:
 def count(db: Database, parsed: Iterable[tuple[float, Prediction]]) -> None:
     """Each message comes with the time at which it was sent."""
     db.write_many(
-        """INSERT INTO traffic VALUES (date(?, 'unixepoch', 'weekday 0', '-6 days'), ?, ?, ?, 1)
+        f"""INSERT INTO traffic VALUES ({monday_of("?")}, ?, ?, ?, 1)
         ON CONFLICT DO UPDATE SET messages = messages + 1""",
         (
             (sent_at, p.model, _band(p.confidence), "" if p.fallback else p.intent or "")

@@ -80,7 +80,7 @@ def with_key(db: Database, key: str) -> list[Example]:
 
 def of_intent(db: Database, intent: str) -> dict[str, Example]:
     """Its examples by key, in the order of `entries`, without working out those of the others."""
-    names = as_list([intent, *(a for a, b in examples.renamed_intents(db).items() if b == intent)])
+    names = as_list(examples.all_names(db, intent))
     keys = db.column(
         f"""SELECT key FROM examples WHERE intent = ? UNION ALL SELECT text_key FROM decisions
         WHERE {_CHANGES} AND (intent {IN_LIST} OR action != 'approve' AND suggested {IN_LIST})

@@ -13,6 +13,16 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes `as_list(values)`; a mark for each value would run into SQLite's limit."""
 
 
+def monday_of(seconds: str) -> str:
+    """SQL for the Monday, in UTC, of the week that holds this time."""
+    return f"date({seconds}, 'unixepoch', 'weekday 0', '-6 days')"
+
+
+def present_name(intent: str) -> str:
+    """SQL for what this intent is called after any rename or merge."""
+    return f"coalesce((SELECT new FROM renamed_intents WHERE old = {intent}), {intent})"
+
+
 def as_list(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 

@@ -15,8 +15,8 @@ from labeling.dialogs.parts import PARTS
 from labeling.dialogs.triage import Issue, Reporter
 from labeling.errors import InputError
 from labeling.text import normalize
-from storage.formats.row import Header
-from storage.formats.rows import Row, read_rows
+from storage.formats.row import Header, Row
+from storage.formats.rows import read_rows
 
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 _AUTHOR = ("author", "user", "speaker", "sender")

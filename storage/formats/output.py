@@ -135,7 +135,7 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def print_table(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+def print_table(rows: Rows, columns: Sequence[str]) -> None:
     console = Console(highlight=False)
     for batch in batched(rows, _ROWS_A_TABLE):
         headers = (Column(Text(printable(name)), overflow="fold") for name in columns)

@@ -66,5 +66,6 @@ def _table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> pa.Tabl
         try:
             arrays[name] = pa.array([row.get(name) for row in rows])
         except pa.ArrowException:
-            raise InputError(f"{name!r} mixes types, which Parquet cannot; write .jsonl") from None
+            cause = f"The column {name!r} has values of several types, which Parquet cannot hold"
+            raise InputError(f"{cause}. Write a .jsonl file instead.") from None
     return pa.table(arrays)

@@ -1,7 +1,5 @@
 """Reading rows from any table or JSON file."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import chain
@@ -15,13 +13,10 @@ from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
 from storage.formats.tables import delimited_rows, has_columns
-from storage.formats.text_file import format_of, line_error, not_utf8, parse_json, read_lines
-
-__all__ = ["Row", "read_rows", "stream_rows"]
+from storage.formats.text_file import format_of, line_error, list_items, not_utf8, parse_json, read_lines
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
 def read_rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
@@ -73,9 +68,9 @@ def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Ite
         return delimited_rows(lines, path, required)
     is_document = kind == ".json" and not first.rstrip().endswith("}")
     if is_document or (kind in _JSON and first.lstrip().startswith("[")):
-        return json_list_rows(lines, path, required)
+        return _json_list_rows(lines, path, required)
     if kind in _JSON or first.lstrip().startswith('{"'):
-        return json_lines_rows(lines, path, required)
+        return _json_lines_rows(lines, path, required)
     if list(required) != ["text"] or has_columns([first], path, required):
         return delimited_rows(lines, path, required)
     return _plain_rows(lines, path)
@@ -88,12 +83,12 @@ def _plain_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
             yield Row(header, [line.rstrip("\r\n")], number)
 
 
-def json_lines_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
+def _json_lines_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     return _object_rows(((n, parse_json(line, path, n)) for n, line in numbered), path, required)
 
 
-def json_list_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
+def _json_list_rows(lines: Iterable[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
     buffer = StringIO()
     for line in lines:
         buffer.write(line)
@@ -104,18 +99,16 @@ def json_list_rows(lines: Iterable[str], path: Path, required: Sequence[str]) ->
         found = f"an object with {excerpt(list(items))}" if isinstance(items, dict) else "one value"
         expected = 'a list of objects such as {"text": "..."}, or one such object a line'
         raise InputError(f"{path}: expected {expected}; found {found}")
-    return _object_rows(zip(_item_lines(document), items, strict=False), path, required)
+    return _object_rows(_items_by_line(document), path, required)
 
 
-def _item_lines(document: str) -> Iterator[int]:
-    """The line on which each item of a valid JSON list starts."""
-    decoder = json.JSONDecoder()
-    line, counted, end = 1, 0, document.index("[") + 1
-    while (gap := _BETWEEN_ITEMS.match(document, end)) and document[gap.end()] != "]":
-        line += document.count("\n", counted, gap.end())
-        counted = gap.end()
-        yield line
-        _, end = decoder.raw_decode(document, counted)
+def _items_by_line(document: str) -> Iterator[tuple[int, Any]]:
+    """Each item of a valid JSON list, after the line on which it starts."""
+    line, counted = 1, 0
+    for item, start, _ in list_items(document, document.index("[") + 1):
+        line += document.count("\n", counted, start)
+        counted = start
+        yield line, item
 
 
 def _object_rows(

@@ -13,6 +13,7 @@ from labeling.errors import InputError
 from storage.formats.limits import MAX_LINE_LENGTH, check_size
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
 def line_error(path: Path | str, line: int, cause: str) -> InputError:
@@ -24,12 +25,12 @@ def format_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def first_bytes(path: Path) -> bytes:
+def first_bytes(path: Path, size: int = 65_536) -> bytes:
     """Enough to tell what a file is. Nothing of a pipe, which can be read only once."""
     if not path.is_file():
         return b""
     with path.open("rb") as file:
-        return file.read(65_536)
+        return file.read(size)
 
 
 def read_lines(path: Path, max_size: int | None) -> Iterator[str]:
@@ -73,3 +74,17 @@ def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
     except ValueError:
         raise line_error(path, first_line, "holds a number with too many digits") from None
     return value
+
+
+def list_items(document: str, start: int) -> Iterator[tuple[Any, int, int]]:
+    """Each item of a valid JSON list with its span. `start` is just past the opening bracket."""
+    decoder, end = json.JSONDecoder(), start
+    while document[start := next_item(document, end)] != "]":
+        item, end = decoder.raw_decode(document, start)
+        yield item, start, end
+
+
+def next_item(document: str, position: int) -> int:
+    """Where a JSON list's next item starts, or the list closes."""
+    gap = _BETWEEN_ITEMS.match(document, position)
+    return gap.end() if gap else position

@@ -63,7 +63,9 @@ def write_xlsx(file: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
     with closing(workbook.create_sheet("autolf")) as sheet:
         for line, values in enumerate(rows, 1):
             if line > _SHEET_ROWS:
-                raise InputError(f"a sheet holds {_SHEET_ROWS:,} rows; write .csv or .parquet")
+                raise InputError(
+                    f"A sheet holds at most {_SHEET_ROWS:,} rows. Write a .csv file instead."
+                )
             sheet.append([_text_cell(sheet, v, line) if isinstance(v, str) else v for v in values])
     workbook.save(file)
 
@@ -71,7 +73,10 @@ def write_xlsx(file: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
 def _text_cell(sheet: Any, text: str, line: int) -> Any:
     escaped = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     if len(escaped) > _CELL_LENGTH:
-        raise InputError(f"row {line}: a cell holds {_CELL_LENGTH:,} characters; write .csv")
+        raise InputError(
+            f"Row {line} has a text of over {_CELL_LENGTH:,} characters, which is more than a "
+            "sheet's cell holds. Write a .csv file instead."
+        )
     cell = WriteOnlyCell(sheet, escaped)
     cell.data_type = "s"  # never a formula
     return cell

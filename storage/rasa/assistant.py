@@ -1,6 +1,6 @@
 """What a project's domain, rules, stories and config say about its intents and entities."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,13 +12,9 @@ from storage.rasa.source import Source
 from storage.rasa.yaml_tree import Node, YamlFile, parse_yaml
 
 _DIALOGUE_KEYS = ("rules", "stories", "responses")
-# What each finds when the config names no `dimensions`.
-PRETRAINED_EXTRACTORS = {
-    "DucklingEntityExtractor": "amount-of-money credit-card-number distance duration email number "
-    "ordinal phone-number quantity temperature time url volume",
-    "SpacyEntityExtractor": "CARDINAL DATE EVENT FAC GPE LANGUAGE LAW LOC MISC MONEY NORP ORDINAL "
-    "ORG PER PERCENT PERSON PRODUCT QUANTITY TIME WORK_OF_ART",
-}
+# What Duckling finds when the config names no `dimensions`.
+_ALL_DIMENSIONS = """amount-of-money credit-card-number distance duration email number ordinal
+phone-number quantity temperature time url volume"""
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,8 @@ class Assistant:
     """Those that a rule or story names; of `faq/ask_hours`, `faq`."""
     responses: frozenset[str] = frozenset()
     declared_entities: frozenset[str] = frozenset()
-    declared_actions: frozenset[str] = frozenset()
-    pretrained_entities: frozenset[str] = frozenset()
-    """The types that Duckling or spaCy finds without annotations."""
     duckling_entities: frozenset[str] = frozenset()
+    """The types that Duckling finds without annotations."""
     free_text_slots: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For each form, the slots that it fills with whatever the user types next."""
     follows_rules: bool = True
@@ -73,8 +67,7 @@ def read_assistant(path: Path, domain: Path | None = None) -> Assistant:
     used = frozenset(intent for d in dialogues for intent in _intents_in(d.get("steps")))
     domain = find_domain(project, domain, used if dialogues else None)
     domains = [file.root for file in domain_files(domain)]
-    config = _config_of(project)
-    policies = [policy.get("name").text for policy in config.get("policies").each()]
+    policies = [policy.get("name").text for policy in _config_of(project).get("policies").each()]
     return Assistant(
         domain=domain,
         has_dialogue=bool(dialogues),
@@ -82,8 +75,6 @@ def read_assistant(path: Path, domain: Path | None = None) -> Assistant:
         dialogue_intents=used,
         responses=_names(domains + data, "responses"),
         declared_entities=_names(domains, "entities"),
-        declared_actions=_names(domains, "actions"),
-        pretrained_entities=frozenset(_found_by(config, PRETRAINED_EXTRACTORS)),
         duckling_entities=duckling_entities(project),
         free_text_slots=_free_text_slots(domains),
         follows_rules=not policies or any(name.endswith("RulePolicy") for name in policies),
@@ -91,7 +82,12 @@ def read_assistant(path: Path, domain: Path | None = None) -> Assistant:
 
 
 def duckling_entities(project: Path) -> frozenset[str]:
-    return frozenset(_found_by(_config_of(project), ["DucklingEntityExtractor"]))
+    return frozenset(
+        dimension
+        for component in _config_of(project).get("pipeline").each()
+        if component.get("name").text.rpartition(".")[2] == "DucklingEntityExtractor"
+        for dimension in component.get("dimensions").names() or _ALL_DIMENSIONS.split()
+    )
 
 
 def dialogue_files(data: Path) -> list[YamlFile]:
@@ -108,8 +104,8 @@ def refuse_flows(data: Path) -> None:
         if parse_yaml(source).get("flows").items:
             raise InputError(
                 f"{source.path}: this assistant uses CALM flows, which autolf does not support. "
-                "It works with intents, rules and stories, and would take users' answers to a "
-                "flow's questions for queries."
+                "It works with intents, rules and stories, and would log what people reply to a "
+                "flow's questions as new questions."
             )
 
 
@@ -141,13 +137,6 @@ def _intents_in(steps: Node) -> Iterator[str]:
         if intent := step.get("intent").text.strip():
             yield intent.partition("/")[0]
         yield from _intents_in(step.get("or"))
-
-
-def _found_by(config: Node, extractors: Collection[str]) -> Iterator[str]:
-    for component in config.get("pipeline").each():
-        name = component.get("name").text.rpartition(".")[2]
-        if name in extractors:
-            yield from component.get("dimensions").names() or PRETRAINED_EXTRACTORS[name].split()
 
 
 def _free_text_slots(domains: Sequence[Node]) -> dict[str, frozenset[str]]:

@@ -7,15 +7,14 @@ from labeling.errors import InputError
 from labeling.examples import TrainingData
 from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
-from storage.formats.text_file import format_of
+from storage.formats.text_file import first_bytes, format_of
 from storage.rasa.faq import read_sheet
 
 
 def is_rasa_source(path: Path) -> bool:
     """A folder, YAML, or JSON in Rasa's layout."""
     if format_of(path) == ".json" and path.is_file():
-        with path.open("rb") as file:
-            return b'"rasa_nlu_data"' in file.read(4096)
+        return b'"rasa_nlu_data"' in first_bytes(path, 4096)
     return path.is_dir() or format_of(path) in (".yml", ".yaml")
 
 

@@ -4,7 +4,7 @@ from reprlib import repr as excerpt
 from typing import Any
 
 from labeling.examples import Entity, Example
-from storage.formats.rows import Row
+from storage.formats.row import Row
 from storage.rasa.intent_column import intent_of
 
 

@@ -13,9 +13,9 @@ from labeling.examples import Example, TrainingData
 from labeling.text import MAX_TEXT_LENGTH, normalize, one_line
 from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_JSON_SIZE
-from storage.formats.row import column_key, columns_for
-from storage.formats.rows import Row, read_rows
-from storage.formats.text_file import format_of, parse_json, read_lines
+from storage.formats.row import Row, column_key, columns_for
+from storage.formats.rows import read_rows
+from storage.formats.text_file import first_bytes, format_of, parse_json, read_lines
 from storage.rasa.example_rows import example_of, is_filled
 from storage.rasa.intent_column import (
     intent_name,
@@ -231,10 +231,7 @@ def _length_fault(answer: str) -> str:
 
 
 def _is_intents_json(path: Path) -> bool:
-    if format_of(path) != ".json" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(4096)
+    start = first_bytes(path, 4096) if format_of(path) == ".json" else b""
     return bool(_INTENTS_JSON.search(start) or _LIST_OF_TAGS.match(start))
 
 

@@ -5,16 +5,14 @@ from textwrap import indent
 
 from storage.rasa.mentions import Mention
 from storage.rasa.source import Source, Splice
-from storage.rasa.yaml_tree import Node, is_plain_text
+from storage.rasa.yaml_tree import Node, is_plain_text, past_anchor
 
 _DASH_ABOVE = re.compile(r"-\s*\Z")
 
 
 def renamed(mention: Mention, old: str, new: str) -> Splice:
     source, node = mention.source, mention.name
-    # Past an anchor, which may have the intent's name too.
-    anchor = re.compile(r"&\S+\s+").match(source.text, node.start)
-    start = anchor.end() if anchor else node.start
+    start = past_anchor(source, node)  # which may have the intent's name too
     start = source.text.index(old, start + len("utter_") * node.text.startswith(f"utter_{old}"))
     needs_quotes = node.text == old and not node.style and not is_plain_text(new)
     return Splice(start, start + len(old), f"'{new}'" if needs_quotes else new)

@@ -7,12 +7,12 @@ from dataclasses import asdict
 from typing import Any
 
 from labeling.examples import Entity, Example
+from storage.formats.text_file import list_items, next_item
 from storage.rasa.markup import entity_from_json
 from storage.rasa.nlu_file import Entry, NluFile
 from storage.rasa.source import Source, Splice
 
 _EXAMPLES_START = re.compile(r'"common_examples"\s*:\s*\[')
-_GAP = re.compile(r"[\s,]*")
 
 
 def read_json_file(source: Source) -> NluFile:
@@ -60,7 +60,7 @@ def edited_json(file: NluFile, added: Sequence[Example], removed: Set[Example]) 
     source = file.source
     opening = _EXAMPLES_START.search(source.text)
     assert opening
-    first = _after_gap(source, opening.end())
+    first = next_item(source.text, opening.end())
     last_of_intent = {entry.example.intent: entry.start for entry in file.entries}
     splices = []
     for example in added:
@@ -75,7 +75,7 @@ def _without(source: Source, removed: Set[Example]) -> Source:
     items = [(_example(item) in removed, start, end) for item, start, end in _items(source)]
     kept_end = max((end for gone, _, end in items if not gone), default=items[0][1])
     splices = [
-        Splice(start, _after_gap(source, end))
+        Splice(start, next_item(source.text, end))
         for gone, start, end in items
         if gone and start < kept_end
     ]
@@ -101,17 +101,7 @@ def _item_text(source: Source, example: Example, before: int) -> str:
 def _items(source: Source) -> Iterator[tuple[Any, int, int]]:
     """Each of "common_examples" with its span, in a file that is known to be JSON."""
     opening = _EXAMPLES_START.search(source.text)
-    if not opening:
-        return
-    decoder, end = json.JSONDecoder(), opening.end()
-    while source.text[start := _after_gap(source, end)] != "]":
-        item, end = decoder.raw_decode(source.text, start)
-        yield item, start, end
-
-
-def _after_gap(source: Source, position: int) -> int:
-    gap = _GAP.match(source.text, position)
-    return gap.end() if gap else position
+    return list_items(source.text, opening.end()) if opening else iter(())
 
 
 def _example(item: Any) -> Example:

@@ -10,7 +10,7 @@ from labeling.examples import Example
 from storage.rasa.markup import annotated, parse_annotated
 from storage.rasa.nlu_file import Block, Entry, NluFile
 from storage.rasa.source import MAX_LINES, Source, Splice
-from storage.rasa.yaml_tree import Node, append, can_append, parse_yaml, scalar
+from storage.rasa.yaml_tree import Node, append, can_append, parse_yaml, past_anchor, scalar
 
 _LOG = logging.getLogger(__name__)
 _NEWEST_FORMAT = (3, 1, 0)
@@ -218,8 +218,7 @@ def _removals(source: Source, block: Block, removed: Set[Example]) -> Iterator[S
 
 
 def _rewritten(source: Source, node: Node, value: str) -> Splice:
-    anchor = re.compile(r"&\S+\s+").match(source.text, node.start)
-    return Splice(anchor.end() if anchor else node.start, node.end, value)
+    return Splice(past_anchor(source, node), node.end, value)
 
 
 def _keep_indentation(source: Source, block: Block, gone: Set[int]) -> Iterator[Splice]:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from labeling.examples import Entity, Prediction
-from storage.rasa.assistant import PRETRAINED_EXTRACTORS
 
 FALLBACK_INTENT = "nlu_fallback"
 
+_PRETRAINED_EXTRACTORS = ("DucklingEntityExtractor", "SpacyEntityExtractor")
 _PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?( ?\{.*\})?|/\w+\([^=()]+=.*\)", re.DOTALL)
 
 
@@ -52,7 +52,7 @@ def _entities(reply: Mapping[str, Any]) -> tuple[Entity, ...]:
     found = (
         Entity(e["start"], e["end"], e["entity"], str(e["value"]), e.get("role"), e.get("group"))
         for e in reply.get("entities") or ()
-        if e.get("extractor") not in PRETRAINED_EXTRACTORS and e.get("start") is not None
+        if e.get("extractor") not in _PRETRAINED_EXTRACTORS and e.get("start") is not None
     )
     # Two extractors may find the same one.
     return tuple(dict.fromkeys(found))

@@ -17,7 +17,7 @@ from storage.rasa.nlu_yaml import read_yaml_file
 from storage.rasa.source import Source
 from storage.rasa.yaml_tree import parse_yaml
 
-__all__ = ["is_rasa_project", "project_language", "read_nlu_file", "read_nlu_files", "read_rasa"]
+__all__ = ["is_rasa_project", "read_nlu_file", "read_nlu_files", "read_rasa"]
 
 _LOG = logging.getLogger(__name__)
 
@@ -40,11 +40,11 @@ def read_rasa(path: Path) -> TrainingData:
         regexes=_merged(file.regexes for file in files),
         lookups=_merged(file.lookups for file in files),
         synonyms=_merged([*(file.synonyms for file in files), *inline_synonyms]),
-        language=project_language(path),
+        language=_project_language(path),
     )
 
 
-def project_language(path: Path) -> str | None:
+def _project_language(path: Path) -> str | None:
     """The `language` in the config of the project that this path belongs to."""
     project = layout.project_of(path)
     config = layout.config_path(project) if project else None

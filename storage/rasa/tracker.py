@@ -96,7 +96,7 @@ class TrackerStore:
         try:
             parts = sa.make_url(url)
         except (ArgumentError, ValueError):
-            raise InputError("The tracker store's URL cannot be read as one") from None
+            raise InputError("The tracker store's address is not a valid URL.") from None
         if parts.get_backend_name() == "sqlite":
             path = (base / (parts.database or "")).resolve()
             self.name = f"sqlite:///{path}"
@@ -239,11 +239,8 @@ def _turn(connection: sa.Connection, row: sa.Row, free_text_slots: Collection[st
     is_bot, read = row.type_name == "bot", Batch(Cursor(), more=False)
     with suppress(*_DAMAGE):
         if is_bot:
-            return Turn(
-                True,
-                float(row.timestamp),
-                well_formed(tracker_events.as_said(json.loads(row.data))),
-            )
+            said = tracker_events.as_said(json.loads(row.data))
+            return Turn(True, float(row.timestamp), well_formed(said))
         _add_utterance(connection, row, free_text_slots, read)
     if read.queries:
         return Turn(False, row.timestamp, read.queries[0].text, read.queries[0])

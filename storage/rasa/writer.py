@@ -21,7 +21,6 @@ from storage.rasa.saving import Rewrite, editing, save
 from storage.rasa.source import Source, with_literal_backslashes
 from storage.rasa.yaml_tree import parse_yaml
 
-__all__ = ["Outcome", "change", "render_nlu", "sync"]
 _LOG = logging.getLogger(__name__)
 
 
@@ -29,21 +28,11 @@ _LOG = logging.getLogger(__name__)
 class Outcome:
     admissions: list[AdmissionResult]
     """One for each example that was to be added, in their order."""
-    removed: list[Example]
     rewrites: list[Rewrite]
-
-    @property
-    def added(self) -> list[Example]:
-        """As Rasa will read them."""
-        return [example for example, reason in self.admissions if reason is None]
 
     @property
     def skipped(self) -> list[tuple[Example, str]]:
         return [(example, reason) for example, reason in self.admissions if reason]
-
-    @property
-    def files(self) -> list[Path]:
-        return [rewrite.new.path for rewrite in self.rewrites]
 
 
 def change(
@@ -66,9 +55,7 @@ def change(
         return _change(project, read_nlu_files(project), list(add), remove, domain, dry_run)
 
 
-def sync(
-    project: Path, examples: Iterable[Example], *, domain: Path | None = None, dry_run: bool = False
-) -> Outcome:
+def sync(project: Path, examples: Iterable[Example], *, domain: Path | None = None) -> Outcome:
     """Make the project hold these examples and no others, apart from those it skips.
 
     A line that differs from its example only in case, spacing or annotations stays as it is.
@@ -80,7 +67,7 @@ def sync(
         present = {key for key, _ in held}
         add = [example for key, example in wanted.items() if key not in present]
         remove = (example for key, example in held if key not in wanted)
-        return _change(project, files, add, remove, domain, dry_run)
+        return _change(project, files, add, remove, domain, dry_run=False)
 
 
 def _change(
@@ -113,7 +100,7 @@ def _change(
     rewrites = [_rewrite(file, added[file], gone) for file in touched]
     if not dry_run:
         save(path, rewrites)
-    return Outcome(admissions, removed, rewrites)
+    return Outcome(admissions, rewrites)
 
 
 def _examples(files: Iterable[NluFile]) -> list[Example]:

@@ -27,6 +27,7 @@ _NOT_TEXT = re.compile(
     r"|[-+]?([0-9][0-9_]*(\.[0-9_]*)?|\.[0-9_]+)([eE][-+]?[0-9]+)?"
     r"|\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?([Tt]| +)\d\d?:\d\d:\d\d(\.\d*)? *(Z|[-+]\d\d?(:\d\d)?)?"
 )
+_ANCHOR = re.compile(r"&\S+\s+")
 _DASH = re.compile(r"(?<![^\r\n])( *)-\s")
 _NEEDS_NO_QUOTES = re.compile(r"[^\W_][\w/+.,'?! -]*(?<! )")
 
@@ -145,7 +146,8 @@ class _Builder:
         elif isinstance(event, yaml.DocumentStartEvent):
             self._documents += 1
             if self._documents > 1:
-                raise self._source.error(start, "a second YAML document; Rasa reads one a file")
+                cause = "a second YAML document starts here, and Rasa reads only one in each file"
+                raise self._source.error(start, cause)
 
     def _scalar(self, event: Any, start: int, end: int) -> Node:
         kind: Kind = "text"
@@ -197,7 +199,7 @@ class _Builder:
         seen = set()
         for key in mapping.items[::2]:
             if key.text in seen:
-                raise self._source.error(key.start, f"`{key.text}` stands twice; merge the two")
+                raise self._source.error(key.start, f"`{key.text}` is here twice; merge the two")
             seen.add(key.text)
 
 
@@ -206,6 +208,12 @@ def _share(node: Node) -> None:
         node.shared = True
         for item in node.items:
             _share(item)
+
+
+def past_anchor(source: Source, node: Node) -> int:
+    """Where the value itself starts, after any `&name`."""
+    anchor = _ANCHOR.match(source.text, node.start)
+    return anchor.end() if anchor else node.start
 
 
 def scalar(text: str) -> str:
@@ -235,13 +243,13 @@ def append(
         # `[]` or `null` has to give way.
         return [Splice(colon + 1, value.end), source.insert_lines(lines, indent, [value.end])]
     if value.kind == "list":
-        indent, ends = dash_column(source, value), value.ends
+        indent, ends = _dash_column(source, value), value.ends
     else:
         indent, ends = source.column(value.items[0].start), value.ends[1::2]
     after = [key.end, *(end for end in ends if below is None or end <= below)]
     return [source.insert_lines(lines, indent, after)]
 
 
-def dash_column(source: Source, items: Node) -> int:
+def _dash_column(source: Source, items: Node) -> int:
     dash = _DASH.search(source.text, source.line_start(items.start))
     return len(dash.group(1)) if dash else 0

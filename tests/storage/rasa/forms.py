@@ -114,7 +114,7 @@ EMPTY_FORMS = {
 # The content, the line that the message names, and a part of its cause.
 REFUSED = {
     "plain list": (book("\n  - one"), 4, "expected `- text:"),
-    "two nlu keys": ("nlu:\n" + GREET + "nlu:\n", 5, "`nlu` stands twice"),
+    "two nlu keys": ("nlu:\n" + GREET + "nlu:\n", 5, "`nlu` is here twice"),
     "two documents": ("nlu:\n" + GREET + "---\nnlu:\n", 5, "second YAML document"),
     "unquoted version": ("version: 3.1\nnlu:\n", 1, "`version: 3.1` must be put in quotes"),
     "number as intent": ("nlu:\n- intent: 404\n", 2, "`intent: 404` must be put in quotes"),
@@ -153,6 +153,14 @@ def write(folder, files):
 
 def held(path):
     return {(example.text, example.intent) for example in read_rasa(path).examples}
+
+
+def added(outcome):
+    return [example for example, reason in outcome.admissions if reason is None]
+
+
+def touched(outcome):
+    return [rewrite.new.path for rewrite in outcome.rewrites]
 
 
 def snapshot(folder):

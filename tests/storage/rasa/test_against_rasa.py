@@ -12,7 +12,7 @@ from storage.rasa.new_intent import add_intent
 from storage.rasa.parse_reply import is_payload
 from storage.rasa.reader import read_rasa
 from storage.rasa.writer import change, render_nlu, sync
-from tests.storage.rasa.forms import EMPTY_FORMS, FORMS, GREET, REFUSED, book, held, write
+from tests.storage.rasa.forms import EMPTY_FORMS, FORMS, GREET, REFUSED, added, book, held, write
 
 pytestmark = [pytest.mark.rasa, pytest.mark.xdist_group("rasa_loader")]
 
@@ -127,7 +127,7 @@ def test_rasa_reads_back_any_text_as_the_review_showed_it(tmp_path_factory, by_r
 
         outcome = change(path, [Example(text, "book") for text in texts])
         assert set(by_rasa(path)) == set(expected.values())
-        change(path, remove=outcome.added)
+        change(path, remove=added(outcome))
         assert len(held(path)) == 3
 
     check()
@@ -150,8 +150,8 @@ def test_rasa_reads_back_entities_anywhere_in_any_text(tmp_path, by_rasa):
         examples.append(Example(before + words + after, "book", (entity,)))
     outcome = change(write(tmp_path, {"nlu.yml": "nlu:\n"}), examples)
 
-    assert by_rasa(tmp_path) == outcome.added
-    assert len(outcome.added) > 300
+    assert by_rasa(tmp_path) == added(outcome)
+    assert len(added(outcome)) > 300
     for given_example, (example, reason) in zip(examples, outcome.admissions, strict=True):
         (old,), (new,) = given_example.entities, example.entities
         if reason is None:

@@ -5,7 +5,7 @@ from labeling.examples import Example
 from storage.rasa.assistant import read_assistant
 from storage.rasa.new_intent import add_intent
 from storage.rasa.writer import change
-from tests.storage.rasa.forms import BLOCKS, line_changes, snapshot, write
+from tests.storage.rasa.forms import BLOCKS, added, line_changes, snapshot, write
 
 RULES = "rules:\n- rule: greet\n  steps:\n  - intent: greet\n  - action: utter_greet\n"
 RESPONSES = "responses:\n  utter_greet:\n  - text: Hello\n"
@@ -41,16 +41,15 @@ def test_a_project_that_only_classifies_takes_any_intent_and_gains_no_rule(tmp_p
     assert snapshot(tmp_path) == before
 
 
-def test_pretrained_entities_and_free_text_slots_of_public_projects(shared):
+def test_duckling_entities_and_free_text_slots_of_public_projects(shared):
     helpdesk = read_assistant(shared / "data/rasa-projects/helpdesk-assistant")
-    assert helpdesk.pretrained_entities == helpdesk.duckling_entities == {"email"}
+    assert helpdesk.duckling_entities == {"email"}
     assert helpdesk.free_text_slots == {
         "open_incident_form": {"incident_title", "problem_description"},
         "incident_status_form": set(),
     }
     financial = read_assistant(shared / "data/rasa-projects/financial-demo")
     assert financial.duckling_entities == {"amount-of-money", "time", "number"}
-    assert financial.pretrained_entities - financial.duckling_entities == {"PERSON"}
 
 
 def test_what_a_config_or_mapping_leaves_unsaid_means_everything(tmp_path):
@@ -80,7 +79,7 @@ def test_what_a_config_or_mapping_leaves_unsaid_means_everything(tmp_path):
 def test_a_new_intent_only_adds_lines_and_then_takes_examples(tmp_path, files):
     before = snapshot(project(tmp_path, **files))
     example = Example("I lost my badge", "lost_badge")
-    assert change(tmp_path, [example]).added == []
+    assert added(change(tmp_path, [example])) == []
 
     add_intent(tmp_path, "lost_badge", "Ask at reception.")
 
@@ -93,7 +92,7 @@ def test_a_new_intent_only_adds_lines_and_then_takes_examples(tmp_path, files):
         "- intent: lost_badge",
         "- action: utter_lost_badge",
     }
-    assert change(tmp_path, [example]).added == [example]
+    assert added(change(tmp_path, [example])) == [example]
     assert add_intent(tmp_path, "lost_badge", "Another answer") == []
 
 

@@ -23,10 +23,12 @@ from tests.storage.rasa.forms import (
     HELD,
     LINE_FORMS,
     LISTED,
+    added,
     book,
     held,
     line_changes,
     snapshot,
+    touched,
     write,
 )
 from tests.support import ROOT
@@ -96,8 +98,8 @@ def test_adding_only_adds_lines_with_the_files_line_ends(tmp_path, name):
 def test_undoing_restores_every_byte(tmp_path, name):
     path = write(tmp_path, {name: FORMS[name]})
     examples = [NEW, Example("hé [a](b)", "greet")]
-    assert len(change(path, examples).added) == 2
-    assert len(change(path, remove=examples).removed) == 2
+    assert len(added(change(path, examples))) == 2
+    change(path, remove=examples)
     assert path.read_bytes() == FORMS[name].encode()
 
 
@@ -128,7 +130,7 @@ def test_an_empty_file_takes_its_first_intent(tmp_path, content):
 
 def test_a_folder_without_a_usable_file_gets_a_new_one(tmp_path):
     write(tmp_path, {"nlu.yml": 'version: "4.0"\nnlu:\n'})
-    assert change(tmp_path, [NEW, Example("hi", "greet")]).files == [tmp_path / "nlu_2.yml"]
+    assert touched(change(tmp_path, [NEW, Example("hi", "greet")])) == [tmp_path / "nlu_2.yml"]
     assert len(held(tmp_path)) == 2
 
 
@@ -208,22 +210,22 @@ def test_a_skipped_example_has_a_reason_and_changes_nothing(project, example, re
 
 def test_a_text_given_twice_is_written_once(project):
     outcome = change(project, [NEW, NEW, Example(NEW.text, "greet")])
-    assert (outcome.added, len(outcome.skipped)) == ([NEW], 2)
+    assert (added(outcome), len(outcome.skipped)) == ([NEW], 2)
 
 
 def test_an_answered_new_intent_goes_beside_its_kin(project):
-    assert change(project, [Example("park", "faq/parking")]).files == [project / "data/faq.yml"]
-    assert change(project, [Example("thanks", "thank")]).files == [project / "data/nlu.yml"]
+    assert touched(change(project, [Example("park", "faq/parking")])) == [project / "data/faq.yml"]
+    assert touched(change(project, [Example("thanks", "thank")])) == [project / "data/nlu.yml"]
 
 
 def test_writing_to_one_file_still_minds_the_whole_project(project):
     examples = [Example("when open", "book"), Example("again", "restart")]
-    assert change(project / "data/nlu.yml", examples).added == []
+    assert added(change(project / "data/nlu.yml", examples)) == []
 
 
 def test_a_backup_beside_the_file_is_not_the_one_written(project):
     write(project, {"data/nlu.bak.yml": BLOCKS})
-    assert change(project, [NEW]).files == [project / "data/nlu.yml"]
+    assert touched(change(project, [NEW])) == [project / "data/nlu.yml"]
 
 
 def test_a_move_keeps_the_annotations(project):
@@ -234,14 +236,14 @@ def test_a_move_keeps_the_annotations(project):
 
 def test_an_example_that_cannot_move_stays(project):
     outcome = move(project, Example("one", "book"), "restart")
-    assert (outcome.removed, len(outcome.skipped)) == ([], 1)
+    assert (outcome.rewrites, len(outcome.skipped)) == ([], 1)
     assert ("one", "book") in held(project)
 
 
 def test_sync_leaves_lines_that_differ_only_in_case_or_annotations(project):
     before = snapshot(project)
     same = [Example(text.upper(), intent) for text, intent in held(project)]
-    assert sync(project, same).files == []
+    assert touched(sync(project, same)) == []
     assert snapshot(project) == before
 
 
