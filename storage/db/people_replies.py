@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from labeling.text.edits import words_taken_out
 from storage.db import Database, erasing
+from storage.db.sweeping import note_erasure
 from storage.db.values import IN_LIST, as_list
 
 
@@ -50,16 +52,17 @@ def keep(
         is_deleted = db.row("SELECT 1 FROM messages WHERE origin = ? AND text IS NULL", [origin])
         if is_deleted or erasing.is_forgotten(db, user, sent_at):
             return False
-        return bool(
-            db.write(
-                """INSERT INTO people_replies
-                (message_id, origin, user, text, edited_at, is_thanked)
-                SELECT id, ?, ?, ?, ?, ? FROM messages WHERE id = ? AND text IS NOT NULL
-                ON CONFLICT DO UPDATE SET text = excluded.text, edited_at = excluded.edited_at
-                WHERE excluded.edited_at > edited_at""",
-                [origin, user, text, edited_at, is_thanked, message_id],
-            )
+        before = db.value("SELECT text FROM people_replies WHERE origin = ?", [origin])
+        is_new = db.write(
+            """INSERT INTO people_replies (message_id, origin, user, text, edited_at, is_thanked)
+            SELECT id, ?, ?, ?, ?, ? FROM messages WHERE id = ? AND text IS NOT NULL
+            ON CONFLICT DO UPDATE SET text = excluded.text, edited_at = excluded.edited_at
+            WHERE excluded.edited_at > edited_at""",
+            [origin, user, text, edited_at, is_thanked, message_id],
         )
+        if is_new and before and words_taken_out(before, text):
+            note_erasure(db)
+        return bool(is_new)
 
 
 def unsettled(db: Database, limit: int) -> list[PersonsReply]:

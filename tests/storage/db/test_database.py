@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from labeling.errors import InputError
-from storage.db import Database, decisions, messages
+from storage.db import Database, decisions, messages, people_replies, sweeping
 from storage.db.decisions import APPROVE, Decision
 from storage.db.messages import Message
 
@@ -54,3 +54,13 @@ def test_a_query_seen_in_slack_and_in_the_tracker_store_counts_once(db, order):
     ][::order]
     assert messages.log_all(db, seen * 2) == 1
     assert messages.log(db, Message("tracker:8", "tracker", "book a room", 130, "U1"))
+
+
+def test_words_edited_out_of_a_reply_have_the_file_swept(db):
+    messages.log(db, Message("slack:C1:1.0", "mention", "what is the wifi", 1, "U1", "C1", "1.0"))
+    wordings = ["it is hunter2, plese ask", "it is hunter2, please ask", "please ask"]
+    erasures = []
+    for edited_at, text in enumerate(wordings):
+        assert people_replies.keep(db, 1, "U2", text, 2, "slack:C1:2.0", edited_at)
+        erasures.append(sweeping.count_of_erased_rows(db))
+    assert erasures == [0, 0, 1]
