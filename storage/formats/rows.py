@@ -12,8 +12,8 @@ from labeling.extras import require
 from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
-from storage.formats.tables import delimited_rows, has_columns
-from storage.formats.text_file import format_of, line_error, list_items, not_utf8, parse_json, read_lines
+from storage.formats.tables import delimited_rows, is_header
+from storage.formats.text_file import format_of, is_fence, line_error, list_items, not_utf8, parse_json, read_lines
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")
@@ -58,7 +58,8 @@ def _rows(
 def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
     """The suffix names the format. Without a telling one, as with a pipe, the first line does."""
     kind = format_of(path)
-    blank, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
+    filled = ((n, line) for n, line in enumerate(lines) if line.strip() and not is_fence(line))
+    blank, first = next(filled, (0, ""))
     if not first:
         return iter(())
     if "\0" in first[:2]:  # UTF-16 with no mark
@@ -66,14 +67,16 @@ def _text_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Ite
     lines = chain(("\n" for _ in range(blank)), [first], lines)
     if kind in _DELIMITED:
         return delimited_rows(lines, path, required)
+    # A table looks for its own fences, since a cell of several lines may hold one.
+    unfenced = ("\n" if is_fence(line) else line for line in lines)
     is_document = kind == ".json" and not first.rstrip().endswith("}")
     if is_document or (kind in _JSON and first.lstrip().startswith("[")):
-        return _json_list_rows(lines, path, required)
+        return _json_list_rows(unfenced, path, required)
     if kind in _JSON or first.lstrip().startswith('{"'):
-        return _json_lines_rows(lines, path, required)
-    if list(required) != ["text"] or has_columns([first], path, required):
+        return _json_lines_rows(unfenced, path, required)
+    if list(required) != ["text"] or is_header(first, path, required):
         return delimited_rows(lines, path, required)
-    return _plain_rows(lines, path)
+    return _plain_rows(unfenced, path)
 
 
 def _plain_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:

@@ -21,13 +21,15 @@ from storage.formats.headers import (
 )
 from storage.formats.limits import MAX_LINE_LENGTH
 from storage.formats.row import Header, Row
-from storage.formats.text_file import line_error
+from storage.formats.text_file import is_fence, line_error
 
 _SEPARATORS = ",;\t|"
 _HEADER_LENGTH = 100_000
 _ONE_COLUMN = "\x1f"
 """Stands in as the separator of a lone column, whose commas belong to its texts."""
 
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
+_BAR = re.compile(r"(?<!\\)\|")
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 
 
@@ -58,10 +60,11 @@ def _unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def has_columns(head: Sequence[str], path: Path, required: Sequence[str]) -> bool:
-    """Whether the first line is a header of several columns."""
-    header = find_header(_head_records(head[:1], path, "\t"), required)
-    return header is not None and width(header[1]) > 1
+def is_header(line: str, path: Path, required: Sequence[str]) -> bool:
+    """Whether it is that of a Markdown table, or of several tab-separated columns."""
+    is_markdown = line.startswith("|")
+    header = find_header(_head_records([line], path, "|" if is_markdown else "\t"), required)
+    return header is not None and (is_markdown or width(header[1]) > 1)
 
 
 def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) -> Iterator[Row]:
@@ -87,7 +90,11 @@ def delimited_rows(lines: Iterator[str], path: Path, required: Sequence[str]) ->
     # A space after each separator is layout only when the header has it too.
     is_spaced = any(name.startswith(" ") for name in header[1][1:])
     dialect = {"strict": True, "skipinitialspace": is_spaced}
-    records = _records(chain(head, lines), path, separator, len(header[1]), **dialect)
+    below = "".join(head[header[0] : header[0] + 1])
+    if separator == "|" and _MARKDOWN_RULE.fullmatch(below.strip()):
+        records = _markdown_records(chain(head, lines), path, header)
+    else:
+        records = _records(chain(head, lines), path, separator, header, **dialect)
     names = [name.strip().strip('"') for name in header[1]]
     return table_rows(records, (header[0], names), path, required)
 
@@ -99,10 +106,29 @@ def _head_records(head: Sequence[str], path: Path, separator: str) -> list[Recor
     return records
 
 
+def _markdown_records(lines: Iterator[str], path: Path, header: Record) -> Iterator[Record]:
+    """Such a table pads its cells and quotes none. It ends at the first line with no bar."""
+    below_the_rule = islice(enumerate(lines, 1), header[0] + 1, None)
+    for number, line in below_the_rule:
+        if "|" not in line:
+            _refuse_more(chain([line], lines), path, number)
+            return
+        yield number, [cell.strip().replace("\\|", "|") for cell in _BAR.split(line)]
+
+
+def _refuse_more(lines: Iterable[str], path: Path, first: int) -> None:
+    """A chat's answer often goes on below its table, and that must not be taken for rows."""
+    for number, line in enumerate(lines, first):
+        if line.strip() and not is_fence(line):
+            cause = "this stands below the end of a table copied from Markdown; keep only the table"
+            raise line_error(path, number, cause)
+
+
 def _records(
-    lines: Iterator[str], path: Path, separator: str, columns: int = 0, **dialect: Any
+    lines: Iterator[str], path: Path, separator: str, header: Record | None = None, **dialect: Any
 ) -> Iterator[Record]:
-    """The number of `columns`, where it is known, shows which quotes are just characters."""
+    """The `header`, where it is known, shows which quotes are just characters."""
+    columns = len(header[1]) if header else 0
     csv.field_size_limit(MAX_LINE_LENGTH)
     taken: list[str] = []
     put_back: deque[str] = deque()
@@ -127,6 +153,10 @@ def _records(
             reader = csv.reader(iter(take, ""), delimiter=separator, **dialect)
         elif fault:
             raise line_error(path, line, fault)
+        if is_fence(taken[0]):
+            cells = []
+            if header and line > header[0]:
+                _refuse_more(chain(put_back, lines), path, line + 1)
         yield line, [_unguard(cell) for cell in cells]
         line += len(taken)
 

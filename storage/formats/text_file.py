@@ -13,6 +13,7 @@ from labeling.errors import InputError
 from storage.formats.limits import MAX_LINE_LENGTH, check_size
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_FENCE = re.compile(r"\s*`{3,} ?\w*\s*")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
@@ -55,6 +56,16 @@ def read_lines(path: Path, max_size: int | None) -> Iterator[str]:
         raise InputError(f"{path}: not a gzip file, or a damaged one ({error})") from None
 
 
+def is_fence(line: str) -> bool:
+    """Whether it opens or closes a Markdown code block, as in what is copied from a chat."""
+    return "```" in line and _FENCE.fullmatch(line) is not None
+
+
+def fence_hint(text: str) -> str:
+    """For a message about a document that cannot be parsed."""
+    return " (delete the lines with ```)" if any(map(is_fence, text.splitlines())) else ""
+
+
 def not_utf8(path: Path, line: int) -> InputError:
     return line_error(path, line, 'not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")')
 
@@ -66,7 +77,7 @@ def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         cause = f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-        raise line_error(path, first_line + error.lineno - 1, cause) from None
+        raise line_error(path, first_line + error.lineno - 1, cause + fence_hint(text)) from None
     except UnicodeEncodeError:
         raise line_error(path, first_line, "holds half of a \\u surrogate pair") from None
     except RecursionError:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from labeling.examples import Entity, Example
-from storage.formats.text_file import list_items, next_item
+from storage.formats.text_file import fence_hint, list_items, next_item
 from storage.rasa.markup import entity_from_json
 from storage.rasa.nlu_file import Entry, NluFile
 from storage.rasa.source import Source, Splice
@@ -19,7 +19,8 @@ def read_json_file(source: Source) -> NluFile:
     try:
         document = json.loads(source.text)
     except json.JSONDecodeError as error:
-        raise source.error(error.pos, f"not valid JSON: {error.msg}") from None
+        cause = f"not valid JSON: {error.msg}{fence_hint(source.text)}"
+        raise source.error(error.pos, cause) from None
     except (RecursionError, ValueError):
         raise source.error(0, "the JSON is nested too deeply, or a number is too long") from None
     data = document.get("rasa_nlu_data") if isinstance(document, dict) else None

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
+from storage.formats.text_file import fence_hint
 from storage.rasa.source import Source, Splice
 
 MAX_DEPTH = 64
@@ -115,7 +116,7 @@ def _hint(source: Source, position: int) -> str:
         return " (a comment at the start of a line ends an `examples` block; indent it)"
     if "\t" in source.text[start : position + 1]:
         return " (indent with spaces, not tabs)"
-    return ""
+    return fence_hint(source.text[start : source.next_line(position)])
 
 
 class _Builder:

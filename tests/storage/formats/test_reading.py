@@ -20,6 +20,7 @@ CLEAN = 'text,intent\n"café, please",order\n"say ""hi""; now",greet\n1234,pin\n
 SEMICOLONS = 'text;intent\r\ncafé, please;order\r\n"say ""hi""; now";greet\r\n1234;pin\r\n'
 TABS = 'text\tintent\ncafé, please\torder\nsay "hi"; now\tgreet\n1234\tpin\n'
 OBJECTS = [json.dumps({"text": text, "intent": intent}) for text, intent in PAIRS]
+MARKDOWN = "| text | intent |\n|:--|--:|\n" + "".join(f"| {t}  | {i} |\n" for t, i in PAIRS)
 
 AS_PEOPLE_SAVE_IT = {
     "clean.csv": CLEAN,
@@ -41,6 +42,15 @@ AS_PEOPLE_SAVE_IT = {
     "lines.json": "\n".join(OBJECTS),
     "lines.log": "\n".join(OBJECTS).replace('"text"', '"Query"'),
     "list.json": "[\n" + ",\n".join(OBJECTS).replace('"1234"', "1234") + "]",
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
+    "closing-fence.tsv": f"{TABS}```",
+    "chat-answer.csv": f"Sure, here it is:\n\n```\n{CLEAN}```\n\n",
+    "fenced.jsonl": "\r\n".join(["```json", *OBJECTS, "```"]),
+    "fenced.json": "```json\n[" + ",\n".join(OBJECTS) + "]\n```\n",
+    "fenced.txt": f"```\n{TABS}```\n",
+    "markdown.md": MARKDOWN,
+    "markdown.csv": f"Our examples\n\n{MARKDOWN}\n",
+    "no-outer-bars.csv": "text | intent\n--- | ---\n" + "\n".join(map(" | ".join, PAIRS)),
 }
 
 
@@ -115,6 +125,10 @@ def test_a_rasa_file_gives_examples_and_a_pool(tmp_path):
         ("empty-text.jsonl", '{"text": ""}\n{"text": null}\n{"text": NaN}', ["", "", ""]),
         ("exact-name-wins.csv", "message,text\na,b\n", ["b"]),
         ("odd-labels.jsonl", '{"text": "a", "intent": [1], "entities": 3}', ["a"]),
+        ("fenced.txt", "```\nhello\nrun ```ls```\n```", ["hello", "run ```ls```"]),
+        ("fenced.csv", "Here:\n```csv\ntext\nhello\n```\n", ["hello"]),
+        ("code.csv", 'text\n"see\n```\nls\n```\n"\n"```"\n', ["see\n```\nls\n```\n", "```"]),
+        ("table.txt", '| Question |\n| --- |\n| "a" \\| b |\n', ['"a" | b']),
         ("nothing.csv", "", []),
         ("nothing.json", "[]", []),
         ("only-a-header.csv", "text,intent\n", []),
@@ -156,6 +170,10 @@ def test_data_is_not_taken_for_a_header(tmp_path):
         ("a.csv", "text,intent\na,b\nc,\n", "line 3: 'c' has no intent"),
         ("a.csv", "text,intent\n ,b\n", "line 2: the text is empty"),
         ("a.csv", "text,intent,read\na,b,maybe\n", "line 2: 'read' must be true or false"),
+        ("a.csv", f"```\n{CLEAN}```\n\nSure, ask again\n", "line 8: this stands below the end"),
+        ("a.md", f"{MARKDOWN}\nAnything else?\n", "line 7: this stands below the end"),
+        ("a.yml", "```yaml\nnlu:\n```\n", "line 1: not valid YAML.*delete the lines with ```"),
+        ("a.json", '```\n{"rasa_nlu_data": {}}\n```', "line 1: not valid JSON.*delete the lines"),
         ("a.csv", CLEAN.encode("cp1252"), "line 2: not UTF-8"),
         ("a.csv", CLEAN.encode("utf-16"), "line 1: not UTF-8"),
         ("a.csv", "text,intent\n".encode("utf-16-le"), "line 1: not UTF-8"),
