@@ -1,9 +1,5 @@
-"""What the bot replies to questions that it has not seen, through `simulate --keep` and `ask`.
+"""What the bot replies to questions that it has not seen, through `simulate --keep` and `ask`."""
 
-python -m benchmarks.answering [DATA] [--only NAME]
-"""
-
-import argparse
 import json
 import subprocess
 import sys
@@ -11,12 +7,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
+import click
 import yaml
 
-from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
+from benchmarks.command_line import data_argument, print_table
+from benchmarks.labeler_tasks import HINT3, OUT_OF_SCOPE, rows, traffic_halves
+from benchmarks.timing import write_examples
 from labeling.examples import Example
 from labeling.text import normalize
 from storage.formats.output import write_rows
@@ -35,10 +33,8 @@ class Run:
 
 
 def _halves(data: Path, name: str, reads: int) -> list[Run]:
-    """Each half of the real traffic is put to a bot that logged the other half."""
-    train, test = rows(data, f"{name}/train"), rows(data, f"{name}/test")
-    Random(0).shuffle(test)
-    return [Run(train, test[half::2], reads, test[1 - half :: 2]) for half in (0, 1)]
+    train = rows(data, f"{name}/train")
+    return [Run(train, logged, reads, asked) for logged, asked in traffic_halves(data, name)]
 
 
 def _vira(data: Path) -> list[Run]:
@@ -77,8 +73,7 @@ def _outcomes(run: Run) -> Iterator[str]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, examples in {"train": run.train, "traffic": run.traffic, "asked": asked}.items():
-            lines = ({"text": example.text, "intent": example.intent} for example in examples)
-            write_rows(lines, folder / f"{name}.jsonl", ["text", "intent"])
+            write_examples(examples, folder / f"{name}.jsonl")
         if run.traffic:
             options = f"--train train.jsonl --reads {run.reads} --keep bot -o approved.jsonl"
             print(_autolf(folder, "simulate", "traffic.jsonl", *options.split()), file=sys.stderr)
@@ -106,31 +101,32 @@ def _percent(part: int, whole: int) -> str:
     return f"{100 * part / whole:.1f}" if whole else ""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the bot's replies.")
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", default="", help="run the bots with this in their name")
-    arguments = parser.parse_args()
+def table(data: Path, only: str) -> Iterator[Sequence[str]]:
     bots = {
-        "hint3-curekart": _halves(arguments.data, "hint3-curekart", reads=100),
-        "hint3-sofmattress": _halves(arguments.data, "hint3-sofmattress", reads=100),
-        "vira": _vira(arguments.data),
+        **{name: _halves(data, name, reads=100) for name in HINT3},
+        "vira": _vira(data),
         "faqs": _faqs(held_aside=False),
         "faqs held aside": _faqs(held_aside=True),
     }
-    print("| Bot | Questions | Answered | Or offered | Wrong | Foreign answered | Asked back |")
-    print("| --- " * 7 + "|")
-    for name in (name for name in bots if arguments.only in name):
+    yield "Bot", "Questions", "Answered", "Or offered", "Wrong", "Foreign answered", "Asked back"
+    for name in (name for name in bots if only in name):
         n = Counter(outcome for run in bots[name] for outcome in _outcomes(run))
-        cells = [
+        yield (
+            name,
             f"{n['own']:,} + {n['foreign']:,}",
             _percent(n["right"], n["own"]),
             _percent(n["right"] + n["offered"], n["own"]),
             _percent(n["wrong"], n["right"] + n["wrong"]),
             _percent(n["foreign answered"], n["foreign"]),
             _percent(n["foreign asked back"], n["foreign"]),
-        ]
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        )
+
+
+@click.command(help=__doc__)
+@data_argument
+@click.option("--only", default="", help="Run the bots with this in their name.")
+def main(data: Path, only: str) -> None:
+    print_table(table(data, only))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
 """Whether examples that were moved to another intent are found."""
 
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks import competitor
+from benchmarks.command_line import data_argument
 from benchmarks.labeler_tasks import rows
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example
@@ -46,10 +47,10 @@ def measure(examples: Sequence[Example], encoder: Encoder, similar: bool, draw: 
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
-    data, encoder = parser.parse_args().data, MemoEncoder(load_encoder())
+@click.command(help=__doc__)
+@data_argument
+def main(data: Path) -> None:
+    encoder = MemoEncoder(load_encoder())
     print("Set | Moved to | AP | AP of self-confidence | Precision | Recall | Right suggestion")
     for name in ("banking77", "clinc150"):
         examples = rows(data, f"{name}/train_10")

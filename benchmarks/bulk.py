@@ -1,15 +1,13 @@
-"""What speed costs in accuracy: int8 beside float, and the shortcut beside `--exact`.
+"""What speed costs in accuracy: int8 beside float, and the shortcut beside `--exact`."""
 
-python -m benchmarks.bulk [DATA]
-"""
-
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import click
 import numpy as np
 
 from benchmarks import competitor
+from benchmarks.command_line import data_argument, print_table
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
 from labeling.intents import Labeler
@@ -80,20 +78,22 @@ def _intents(verdicts: Sequence[BulkLabel]) -> np.ndarray:
     return np.array([verdict.intent for verdict in verdicts])
 
 
+@click.command(help=__doc__)
+@data_argument
 def main(data: Path) -> None:
     encoder = MemoEncoder(load_encoder())
-    encoders = [["Set", "int8", "Float", "Mean cosine", "Least cosine"], ["---"] * 5]
+    encoders = [["Set", "int8", "Float", "Mean cosine", "Least cosine"]]
     shortcuts = [
-        ["Set", "Settled", "Changed", "Right", "With `--exact`", "Confidence", "Settled right"],
-        ["---"] * 7,
+        ["Set", "Settled", "Changed", "Right", "With `--exact`", "Confidence", "Settled right"]
     ]
     for name, seed, pool, held_out in splits(data):
         encoders.append([name, *int8_beside_float(seed, held_out, encoder)])
         for title, known in ((name, seed), (f"{name}, half of its intents", half_of(seed))):
             shortcuts.append([title, *shortcut_beside_exact(known, pool, held_out, encoder)])
     for table in (encoders, shortcuts):
-        print(*(f"| {' | '.join(row)} |" for row in table), "", sep="\n")
+        print_table(table)
+        print()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
+    main()

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
 from benchmarks.link_scores import conversation_of, conversation_scores, link_f1
 from labeling.dialogs.messages import Message
 from labeling.dialogs.untangle.model import SHIPPED, Untangler
@@ -62,7 +63,7 @@ def on_slack(path: Path, untangler: Untangler) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--rebuild", is_flag=True, help="First train on irc/train, and replace the weights.")
 def main(data: Path, rebuild: bool) -> None:
     if rebuild:

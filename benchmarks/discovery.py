@@ -1,14 +1,15 @@
 """Whether intents that were taken out of the examples come back as clusters."""
 
-import argparse
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
 import numpy as np
 from sklearn.cluster import HDBSCAN
 
-from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
+from benchmarks.command_line import data_argument
+from benchmarks.labeler_tasks import HINT3, OUT_OF_SCOPE, rows
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example
 from labeling.intents.discovery import discover
@@ -48,10 +49,10 @@ def scores(clusters: Clusters, truth: np.ndarray, removed: Sequence[str]) -> lis
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
-    data, encoder = parser.parse_args().data, MemoEncoder(load_encoder())
+@click.command(help=__doc__)
+@data_argument
+def main(data: Path) -> None:
+    encoder = MemoEncoder(load_encoder())
     print("Set | Method | Found | with 10 texts | % of their texts | Clusters | of known intents")
     for name in ("banking77", "clinc150"):
         seed, pool = rows(data, f"{name}/train_10"), rows(data, f"{name}/test")
@@ -65,7 +66,7 @@ def main() -> None:
                 draws.append(scores(method(texts, kept, encoder), truth, removed))
             means = " | ".join(f"{mean:.1f}" for mean in np.mean(draws, axis=0))
             print(f"{name} | {method.__name__} | {means} | found: {[each[0] for each in draws]}")
-    for name in ("hint3-curekart", "hint3-sofmattress"):
+    for name in HINT3:
         pool = rows(data, f"{name}/test")
         clusters = autolf([each.text for each in pool], rows(data, f"{name}/train"), encoder)
         foreign = [pool[row].intent == OUT_OF_SCOPE for members in clusters for row in members]

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
 from benchmarks.feedback_fitting import Fitting
 from benchmarks.feedback_sources import (
     HELD_OUT,
@@ -45,7 +46,7 @@ def show(source: Source, detector: Detector) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--rebuild", is_flag=True, help="Fit on all sources, replace the weights, stop.")
 @click.option("--leave-out", is_flag=True, help="Also refit with each source left out.")
 def main(data: Path, rebuild: bool, leave_out: bool) -> None:

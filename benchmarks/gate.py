@@ -1,17 +1,18 @@
 """How often the gate lets a good week go live, and how often a harmful model."""
 
-import argparse
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import SGDClassifier
 from sklearn.pipeline import make_pipeline
 
+from benchmarks.command_line import data_argument
 from benchmarks.gate_weeks import FILES, GOOD, KINDS, Bot, load, make_bot, make_week, predictor
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.evaluation.disputes import candidate_wins, choose_questions
@@ -173,15 +174,14 @@ def report(played: Iterator[Played]) -> None:
             print(f"| {name} | {' | '.join([*(str(int(counts[c])) for c in columns), *held])} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
-    parser.add_argument("--cache", type=Path, required=True, help="A folder for the weeks.")
-    parser.add_argument("--bots", type=int, nargs="+", default=range(100), help="Their numbers.")
-    parser.add_argument("--seed", type=int, default=0, help="The rules were tuned on 1000.")
-    given = parser.parse_args()
+@click.command(help=__doc__)
+@data_argument
+@click.option("--cache", type=Path, required=True, help="A folder for the weeks.")
+@click.option("--bot", "bots", type=int, multiple=True, help="Only this one of the 100, from 0.")
+@click.option("--seed", default=0, help="The rules were tuned on 1000.")
+def main(data: Path, cache: Path, bots: Sequence[int], seed: int) -> None:
     encoder = MemoEncoder(load_encoder(), capacity=100_000)
-    report(weeks(given.data, encoder, given.seed, given.bots, given.cache))
+    report(weeks(data, encoder, seed, bots or range(100), cache))
 
 
 if __name__ == "__main__":

@@ -8,12 +8,12 @@ import numpy as np
 from benchmarks.feedback_sources import HELD_OUT, groups
 from benchmarks.reports import f1
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
-from labeling.patterns.grouping import SAME, group_by_meaning
+from labeling.patterns.grouping import group_by_meaning
 
 _ORDERS = 5
 
 
-def pair_scores(name: str, requests: bool, encoder: Encoder, least: float = SAME) -> np.ndarray:
+def pair_scores(name: str, requests: bool, encoder: Encoder) -> np.ndarray:
     """Precision, recall and F1 of the pairs that share a group, over orders of arrival."""
     things = [same for asks, same in groups(name) if asks == requests]
     told = [(thing, sentence) for thing, same in enumerate(things) for sentence in same]
@@ -22,7 +22,7 @@ def pair_scores(name: str, requests: bool, encoder: Encoder, least: float = SAME
     for seed in range(_ORDERS):
         Random(seed).shuffle(told)
         right = np.array([thing for thing, _ in told])
-        found = np.array(group_by_meaning([s for _, s in told], encoder, least_similarity=least))
+        found = np.array(group_by_meaning([s for _, s in told], encoder))
         scores.append(f1(right[first] == right[second], found[first] == found[second]))
     return np.mean(scores, axis=0).round(1)
 

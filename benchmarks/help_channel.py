@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
 from benchmarks.feedback_sources import WRITTEN, lines_of
 from labeling.dialogs.decisions import Decisions
 from labeling.dialogs.detect import Detector
@@ -78,7 +79,7 @@ def reviews(path: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--show", is_flag=True, help="Print each of the channel's drafts.")
 def main(data: Path, show: bool) -> None:
     channel(untangled(data / "chat/slack_replay/racket-general.jsonl"), show)

@@ -1,19 +1,17 @@
-"""The labeler's accuracy and confidence, beside logistic regression on the same model's vectors.
+"""The labeler's accuracy and confidence, beside logistic regression on the same model's vectors."""
 
-python -m benchmarks.labeler [DATA] [--only WORD]
-"""
-
-import argparse
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import cycle
 from pathlib import Path
 
+import click
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
 from benchmarks import competitor
 from benchmarks import labeler_tasks as tasks
+from benchmarks.command_line import data_argument, print_table
 from benchmarks.labeler_tasks import Task
 from labeling.encoder import DEFAULT_ENCODER, MemoEncoder, load_encoder
 from labeling.encoder.languages import choose_encoder
@@ -190,18 +188,16 @@ def ablation(data: Path) -> Rows:
 TABLES = (unseen_texts, near_topics, wording, one_example, paper_sets, ablation)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the labeler's accuracy and confidence.")
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", default="", help="print the tables with this in their name")
-    arguments = parser.parse_args()
-    for table in (table for table in TABLES if arguments.only in table.__name__):
+@click.command(help=__doc__)
+@data_argument
+@click.option("--only", default="", help="Print the tables with this in their name.")
+def main(data: Path, only: str) -> None:
+    for table in (table for table in TABLES if only in table.__name__):
         print(f"\n{table.__name__}\n")
-        for number, row in enumerate(table(arguments.data)):
-            cells = [f"{100 * cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row]
-            print(f"| {' | '.join(cells)} |", flush=True)
-            if number == 0:
-                print("| --- " * len(cells) + "|")
+        print_table(
+            [f"{100 * cell:.1f}" if isinstance(cell, float) else cell for cell in row]
+            for row in table(data)
+        )
 
 
 if __name__ == "__main__":

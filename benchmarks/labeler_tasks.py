@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from labeling.text import normalize
 from storage.rasa.datasets import read_examples
 
 OUT_OF_SCOPE = "out_of_scope"
+HINT3 = ("hint3-curekart", "hint3-sofmattress")
 PAPER_SETS = ("askgit", "msa", "askubuntu-paper", "stackoverflow-paper")
 _POOLS = {
     **dict.fromkeys(("banking77", "clinc150"), "train"),
@@ -40,6 +42,13 @@ class Task:
 
 def rows(data: Path, name: str) -> list[Example]:
     return list(read_examples(data / "intents" / f"{name}.jsonl").examples)
+
+
+def traffic_halves(data: Path, name: str) -> list[tuple[list[Example], list[Example]]]:
+    """HINT3's only traffic is its test file, so each half tests a bot that logged the other."""
+    test = rows(data, f"{name}/test")
+    Random(0).shuffle(test)
+    return [(test[half::2], test[1 - half :: 2]) for half in (0, 1)]
 
 
 def fixed(data: Path, name: str, seed: str, pool: str = "test") -> Task:
@@ -80,7 +89,7 @@ def unseen(data: Path) -> dict[str, list[tuple[list[str], Task]]]:
         known = {normalize(example.text) for example in task.seed.examples}
         task = Task(task.seed, [row for row in task.pool if normalize(row.text) not in known])
         found[name] = [apart(task, [row.text for row in rows(data, f"{name}/{pool}")])]
-    for name in ("hint3-curekart", "hint3-sofmattress"):
+    for name in HINT3:
         # Their only traffic is the test file, so each half is the other's pool.
         whole = sampled(fixed(data, name, "train"), 10**6)
         known = {normalize(example.text) for example in whole.seed.examples}

@@ -30,9 +30,8 @@ class Talk:
         """Of the labelled sentence that holds the text, or else of the last one that it holds."""
         own = self.labelled[message]
         holding = [role for sentence, role in own if text in sentence]
-        return (holding or [role for sentence, role in own[::-1] if sentence in text] or ["aside"])[
-            0
-        ]
+        held = [role for sentence, role in own[::-1] if sentence in text]
+        return (holding or held or ["aside"])[0]
 
     def statements(self) -> list[tuple[Statement, str]]:
         said = statements_of(self.dialog, self.start)

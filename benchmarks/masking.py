@@ -13,6 +13,7 @@ import click
 import numpy as np
 import yaml
 
+from benchmarks.command_line import data_argument
 from labeling.examples import Example
 from labeling.masking import Masker, mask
 from labeling.masking.known import Known
@@ -155,8 +156,8 @@ def _presidio(python: Path, texts: Sequence[str]) -> list[str]:
     return json.loads(output)
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.command(help=__doc__)
+@data_argument
 @click.option("--develop", is_flag=True, help="Use the half that is not set aside; list faults.")
 @click.option("--accuracy", is_flag=True, help="Also train on masked examples.")
 @click.option("--presidio", type=Path, help="Measure Presidio, in this Python, in our place.")

@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.svm import LinearSVC
 
+from benchmarks.command_line import data_argument
 from labeling import votes
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import TrainingData
@@ -146,7 +147,7 @@ def _intent_run(data: TrainingData, test: list, encoder: Encoder, kinds: tuple) 
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--part", type=click.Choice(["reviews", "intents"]), help="Run only this.")
 @click.option("--seeds", default=5, show_default=True)
 @click.option("--set", "sets", multiple=True, default=INTENT_SETS, help="A file of intents/.")

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import click
 
+from benchmarks.command_line import data_argument
+from benchmarks.rasa_labels import QUIET, RASA_PYTHON
 from labeling.examples import Example, TrainingData
 from storage.rasa.assistant import read_assistant
 from storage.rasa.datasets import read_examples
@@ -23,11 +25,10 @@ ANNOTATED = (
     "rasa-projects/helpdesk-assistant",
 )
 FOLDS = 5
-RASA_PYTHON = Path(__file__).parent.parent / ".venv-rasa/bin/python"
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@click.command(help=__doc__)
+@data_argument
 def main(data: Path) -> None:
     _files(read_examples(data / "intents/clinc150/train.jsonl"))
     for name in ANNOTATED:
@@ -59,8 +60,7 @@ def _rasas_loader(path: Path) -> None:
         "start = time.process_time(); load_data(sys.argv[1]);"
         "print(f'the same by Rasa: {time.process_time() - start:.2f} CPU s')"
     )
-    environment = os.environ | {"RASA_TELEMETRY_ENABLED": "false", "PYTHONWARNINGS": "ignore"}
-    subprocess.run([RASA_PYTHON, "-c", script, path], env=environment, check=True)
+    subprocess.run([RASA_PYTHON, "-c", script, path], env=os.environ | QUIET, check=True)
 
 
 def _proposals(path: Path) -> None:

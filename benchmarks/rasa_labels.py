@@ -11,6 +11,8 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
+from benchmarks.labeler_tasks import PAPER_SETS
 from labeling.encoder import Encoder, load_encoder
 from labeling.examples import Example, Prediction, TrainingData
 from labeling.intents import Labeler
@@ -18,12 +20,13 @@ from labeling.intents.study import Scores, score, split
 from labeling.progress import track
 from storage.rasa.datasets import read_examples
 
-SETS = ("askgit", "msa", "askubuntu-paper", "stackoverflow-paper")
 ARMS = ("none", "autolf", "random", "true")
 """Which labels the unlabelled half gets. The true ones are the most that any labeler could give."""
 
 _HERE = Path(__file__).parent
-_WORKER = [_HERE.parent / ".venv-rasa/bin/python", _HERE / "rasa_labels_worker.py"]
+RASA_PYTHON = _HERE.parent / ".venv-rasa/bin/python"
+QUIET = {"RASA_TELEMETRY_ENABLED": "false", "RASA_MAX_CACHE_SIZE": "0", "PYTHONWARNINGS": "ignore"}
+_WORKER = [RASA_PYTHON, _HERE / "rasa_labels_worker.py"]
 LIGHT = _HERE / "data/rasa-light.yml"
 
 Trainer = Callable[[Sequence[Example], Sequence[str]], list[Prediction]]
@@ -32,12 +35,6 @@ Trainer = Callable[[Sequence[Example], Sequence[str]], list[Prediction]]
 
 @contextmanager
 def rasa_worker(config: str | Path) -> Iterator[Trainer]:
-    quiet = {
-        "RASA_TELEMETRY_ENABLED": "false",
-        "RASA_MAX_CACHE_SIZE": "0",
-        "PYTHONWARNINGS": "ignore",
-    }
-
     def train_and_parse(examples: Sequence[Example], texts: Sequence[str]) -> list[Prediction]:
         given = [{"text": example.text, "intent": example.intent} for example in examples]
         job = {"config": str(config), "examples": given, "texts": list(texts)}
@@ -47,15 +44,15 @@ def rasa_worker(config: str | Path) -> Iterator[Trainer]:
 
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        _WORKER, stdin=pipe, stdout=pipe, text=True, env=os.environ | quiet
+        _WORKER, stdin=pipe, stdout=pipe, text=True, env=os.environ | QUIET
     ) as rasa:
         yield train_and_parse
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@click.command(help=__doc__)
+@data_argument
 @click.option("--config", type=click.Path(exists=True), default=LIGHT)
-@click.option("--set", "sets", multiple=True, default=SETS)
+@click.option("--set", "sets", multiple=True, default=PAPER_SETS)
 @click.option("--arm", "arms", multiple=True, default=ARMS, type=click.Choice(ARMS))
 @click.option("--runs", default=10)
 def main(data: Path, config: str, sets: Sequence[str], arms: Sequence[str], runs: int) -> None:

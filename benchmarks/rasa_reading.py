@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import click
 
+from benchmarks.command_line import data_argument
 from benchmarks.labeler_tasks import OUT_OF_SCOPE, rows
 from benchmarks.rasa_labels import LIGHT, rasa_worker
 from benchmarks.reading import Bot
@@ -19,8 +20,8 @@ from labeling.text import normalize
 READS, INTENTS, TRAFFIC, TESTED = 300, 60, 1_500, 700
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@click.command(help=__doc__)
+@data_argument
 def main(data: Path) -> None:
     # The set's intents are whole questions, and Rasa reads a slash in a name as a retrieval intent.
     start, traffic, test = (
@@ -34,9 +35,7 @@ def main(data: Path) -> None:
         [r for r in part if r.intent in intents] for part in (start, traffic, test)
     )
     bot = Bot(start, traffic[:TRAFFIC], test[:TESTED])
-    known = {normalize(example.text) for example in start}
-    distinct = {normalize(row.text): row for row in reversed(bot.traffic)}
-    waiting = [row for key, row in distinct.items() if key not in known]
+    waiting = bot.waiting
 
     with rasa_worker(LIGHT) as rasa:
 

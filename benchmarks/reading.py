@@ -1,6 +1,5 @@
 """How much better the serving model gets for each message that a maintainer reads."""
 
-import argparse
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +7,13 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+import click
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks import competitor
-from benchmarks.labeler_tasks import rows, split
+from benchmarks.command_line import data_argument
+from benchmarks.labeler_tasks import HINT3, rows, split, traffic_halves
 from benchmarks.reviewer import Review, reviewing
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.examples import Example, TrainingData
@@ -22,7 +23,6 @@ from labeling.text import normalize
 from storage.rasa.datasets import read_examples
 
 TRAFFIC = {"banking77": "train", "clinc150": "train", "vira": "traffic", "atis": "traffic"}
-HINT3 = ("hint3-curekart", "hint3-sofmattress")
 READS = (40, 100, 200, 500, 1000, 1500)
 REFITS = (*range(250, 501, 50), *range(625, 1501, 125))
 """To save time, both sides refit only at these reads once they are past `_IN_FULL`."""
@@ -45,18 +45,22 @@ class Bot:
         intents = {example.intent for example in self.examples}
         return [r for r in self.test if r.intent in intents and normalize(r.text) not in seen]
 
+    @property
+    def waiting(self) -> list[Example]:
+        """The traffic's distinct texts that are not examples."""
+        known = {normalize(example.text) for example in self.examples}
+        distinct = {normalize(row.text): row for row in reversed(self.traffic)}
+        return [row for key, row in distinct.items() if key not in known]
+
     def accuracy(self, guesses: Sequence[str | None]) -> float:
         pairs = zip(guesses, self.unseen, strict=True)
         return 100 * float(np.mean([guess == row.intent for guess, row in pairs]))
 
 
 def bots(data: Path, name: str) -> list[Bot]:
-    test = rows(data, f"{name}/test")
-    if name in TRAFFIC:
-        return [Bot(rows(data, f"{name}/train_5"), rows(data, f"{name}/{TRAFFIC[name]}"), test)]
-    # HINT3's only traffic is its test file, so each half tests a bot that logged the other.
-    Random(0).shuffle(test)
-    return [Bot(rows(data, f"{name}/train"), test[half::2], test[1 - half :: 2]) for half in (0, 1)]
+    if name in HINT3:
+        return [Bot(rows(data, f"{name}/train"), *halves) for halves in traffic_halves(data, name)]
+    return [Bot(*(rows(data, f"{name}/{part}") for part in ("train_5", TRAFFIC[name], "test")))]
 
 
 def inbox(bot: Bot, encoder: Encoder) -> Curve:
@@ -66,9 +70,7 @@ def inbox(bot: Bot, encoder: Encoder) -> Curve:
         return encoder.encode([each.text for each in some])
 
     examples, intents = list(bot.examples), {example.intent for example in bot.examples}
-    known = {normalize(example.text) for example in examples}
-    distinct = {normalize(row.text): row for row in reversed(bot.traffic)}
-    waiting = [row for key, row in distinct.items() if key not in known]
+    waiting = bot.waiting
     stops = sorted({*READS, *range(0, _IN_FULL, 50), *REFITS})
     curve = {}
     for reads, then in zip(stops, [*stops[1:], stops[-1]], strict=True):
@@ -176,13 +178,14 @@ def speed(data: Path, encoder: Encoder) -> None:
         print(f"{size} texts: {time.process_time() - start:.2f} CPU-seconds")
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (curves, groups, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
-    given = parser.parse_args()
-    parts[given.part](given.data, MemoEncoder(load_encoder(), 100_000))
+PARTS = {part.__name__: part for part in (curves, groups, speed)}
+
+
+@click.command(help=__doc__)
+@click.argument("part", type=click.Choice(PARTS))
+@data_argument
+def main(part: str, data: Path) -> None:
+    PARTS[part](data, MemoEncoder(load_encoder(), 100_000))
 
 
 if __name__ == "__main__":

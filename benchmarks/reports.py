@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
 from labeling.dialogs import detect
 from labeling.dialogs.evidence import describe, gather
 from labeling.dialogs.messages import Dialog
@@ -120,7 +121,7 @@ def detection(path: Path, with_network: bool) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--network", is_flag=True, help="Also train the paper's graph network.")
 def main(data: Path, network: bool) -> None:
     detection(data / "chat/buglistener/dialogs.jsonl", network)

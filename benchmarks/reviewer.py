@@ -35,16 +35,16 @@ _MAINTAINER = "U0MAINTAINER"
 
 
 class Review:
-    def __init__(self, workspace: Workspace, seed: int = 0) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.reads = 0
         self.verdicts: list[str] = []
         self.truth: dict[str, Example] = {}
         self._answers: dict[str, str | None] = {}
-        self._random = Random(seed)
+        self._random = Random(0)
         self._is_planned = self._is_fresh = False
         train_first_model(workspace, read_training(workspace).data.examples)
-        spot_checking.SEED.put(workspace.db, seed)
+        spot_checking.SEED.put(workspace.db, 0)
 
     def log(self, traffic: Sequence[Example]) -> None:
         db = self.workspace.db

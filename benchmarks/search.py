@@ -92,7 +92,7 @@ def works(workspace: Workspace) -> Iterator[tuple[str, Callable[[], object], int
         yield f"With meaning: {name}", partial(job, search), 3
 
 
-@click.command()
+@click.command(help=__doc__)
 @click.option("--count", default=1_000_000, show_default=True, help="Distinct texts.")
 def main(count: int) -> None:
     with TemporaryDirectory() as folder, Sandbox() as slack:

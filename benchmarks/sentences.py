@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.command_line import data_argument
 from benchmarks.labelled_talk import Talk, read_talks, talk_of
 from benchmarks.sorter_fitting import fit_sorter
 from labeling.dialogs.detect import Detector
@@ -146,7 +147,7 @@ def buglistener(path: Path, helped: Sequence[Dialog]) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--rebuild", is_flag=True, help="Fit on the training data, save the weights, stop.")
 @click.option("--only", type=click.Choice(["everyday", "buglistener"]))
 @click.option("--show", "shown", default=0, help="Print this many of the test's drafts.")

@@ -1,17 +1,15 @@
-"""How often the report's range holds the true accuracy, and how wide it is.
+"""How often the report's range holds the true accuracy, and how wide it is."""
 
-python -m benchmarks.spot_checks [DATA]
-"""
-
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import click
 import numpy as np
 
-from benchmarks.labeler_tasks import Task, fixed, rows, sampled
+from benchmarks.command_line import data_argument, print_table
+from benchmarks.labeler_tasks import HINT3, Task, fixed, rows, sampled
 from labeling.encoder import Encoder, MemoEncoder, load_encoder
 from labeling.evaluation.accuracy import Graded, estimate_accuracy, estimate_share
 from labeling.examples import Example, TrainingData
@@ -35,7 +33,7 @@ def tasks(data: Path) -> Iterator[tuple[str, Task, Sequence[Example]]]:
     for name, pool in (("banking77", "train"), ("clinc150", "train"), ("vira", "traffic")):
         unseen = sampled(fixed(data, name, "train_5"), _UNSEEN).pool
         yield name, sampled(fixed(data, name, "train_5", pool), _POOL), unseen
-    for name in ("hint3-curekart", "hint3-sofmattress"):
+    for name in HINT3:
         # Only its test split is real traffic.
         real = sampled(fixed(data, name, "train"), len(rows(data, f"{name}/test")))
         third = len(real.pool) // 3
@@ -98,14 +96,19 @@ def score(population: Population) -> list[str]:
     ]
 
 
-def main(data: Path) -> None:
+def table(data: Path) -> Iterator[Sequence[str]]:
     encoder = MemoEncoder(load_encoder())
-    heads = ["Has an intent", "Accuracy", "Held", "Width", "At most 25", "Checks alone"]
-    print(f"| Set | Model | {' | '.join(heads)} |\n{'| --- ' * (len(heads) + 2)}|")
+    yield "Set", "Model", "Has an intent", "Accuracy", "Held", "Width", "At most 25", "Checks alone"
     for name, task, unseen in tasks(data):
         for model, population in populations(task, unseen, encoder).items():
-            print(f"| {name} | {model} | {' | '.join(score(population))} |", flush=True)
+            yield name, model, *score(population)
+
+
+@click.command(help=__doc__)
+@data_argument
+def main(data: Path) -> None:
+    print_table(table(data))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
+    main()

@@ -8,6 +8,7 @@ import click
 import numpy as np
 from sklearn.metrics import accuracy_score, f1_score, log_loss
 
+from benchmarks.command_line import data_argument
 from labeling.dialogs.detect import BUG
 from labeling.dialogs.triage import Reporter, Triage
 from labeling.dialogs.triage.features import Texts, read
@@ -117,7 +118,7 @@ def noise(chat: Path, step: int) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path), default="../shared/data")
+@data_argument
 @click.option("--only", type=click.Choice(["herzig", "nlbse24", "reporters", "noise"]))
 @click.option("--step", default=5, help="Percent between the points of the wrong-label curve.")
 def main(data: Path, only: str | None, step: int) -> None:

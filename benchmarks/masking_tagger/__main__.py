@@ -10,6 +10,7 @@ from safetensors.numpy import load_file, save_file
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
+from benchmarks.command_line import data_argument
 from benchmarks.masking_tagger import lexicon
 from benchmarks.masking_tagger.texts import UNKNOWN, Pieces, Writer
 from labeling.batches import batched
@@ -96,8 +97,8 @@ def _train(writer: Writer, known: Lexicon, count: int, epochs: int) -> Network:
     return network
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.command(help=__doc__)
+@data_argument
 @click.option("--dictionary", type=Path, help="SCOWL's word list: also rebuild the lexicon.")
 @click.option("--texts", default=320_000)
 @click.option("--epochs", default=2)

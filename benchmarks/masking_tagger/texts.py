@@ -16,38 +16,9 @@ Pieces = list[tuple[str, int]]
 
 _UNSPACED = ("zh", "ja", "ko")
 _OWN_SCRIPT = (*_UNSPACED, "ru", "uk", "el", "he", "ar", "hi")
-_STREETS = [
-    "de_DE",
-    "de_AT",
-    "es_ES",
-    "es_MX",
-    "pt_BR",
-    "pt_PT",
-    "fr_FR",
-    "fr_CA",
-    "it_IT",
-    "nl_NL",
-    "pl_PL",
-    "cs_CZ",
-    "da_DK",
-    "fi_FI",
-    "hu_HU",
-    "no_NO",
-    "sv_SE",
-    "sl_SI",
-    "hr_HR",
-    "ro_RO",
-    "el_GR",
-    "en_GB",
-    "en_US",
-    "en_AU",
-    "en_IN",
-    "en_NZ",
-    "id_ID",
-    "ru_RU",
-    "zh_CN",
-    "ko_KR",
-]
+_STREETS = """de_DE de_AT es_ES es_MX pt_BR pt_PT fr_FR fr_CA it_IT nl_NL pl_PL cs_CZ da_DK fi_FI
+hu_HU no_NO sv_SE sl_SI hr_HR ro_RO el_GR en_GB en_US en_AU en_IN en_NZ id_ID ru_RU zh_CN
+ko_KR""".split()  # noqa: SIM905
 _MORE_STREETS = "de es pt fr it nl pl cs da et fi hu is no sv tr el en-gb en-au".split()  # noqa: SIM905
 _OTHER_LANGUAGES = [
     name[:2] for name in f"{sources.LANGUAGES} de de de es es fr zh zh ja ko".split()

@@ -13,7 +13,15 @@ from storage.formats.foreign import refuse_foreign
 from storage.formats.limits import MAX_FILE_SIZE, MAX_JSON_SIZE, MAX_ROWS, check_size
 from storage.formats.row import Header, Row
 from storage.formats.tables import delimited_rows, is_header
-from storage.formats.text_file import format_of, is_fence, line_error, list_items, not_utf8, parse_json, read_lines
+from storage.formats.text_file import (
+    format_of,
+    is_fence,
+    line_error,
+    list_items,
+    not_utf8,
+    parse_json,
+    read_lines,
+)
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")
