@@ -35,7 +35,7 @@ class FakeGitHub(FakeTracker):
     def _admit(self, request: web.Request) -> None:
         if not self._authorized(request):
             raise Rejection(401, {"message": "Bad credentials"})
-        if wait := self._wait_before("request", self.requests_allowed, 3600):
+        if wait := self._rates.admit("request", self.requests_allowed, 3600):
             reset = str(int(time.time()) + wait)
             headers = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": reset}
             raise Rejection(403, {"message": "API rate limit exceeded"}, headers)
@@ -46,7 +46,7 @@ class FakeGitHub(FakeTracker):
         if request.method != "GET" and self.archived:
             raise Rejection(403, {"message": "Repository was archived so is read-only."})
         if request.method == "POST" and (
-            wait := self._wait_before("creation", self.creations_allowed, 60)
+            wait := self._rates.admit("creation", self.creations_allowed, 60)
         ):
             message = "You have exceeded a secondary rate limit."
             raise Rejection(403, {"message": message}, {"retry-after": str(wait)})

@@ -40,7 +40,7 @@ class FakeGitLab(FakeTracker):
     def _admit(self, request: web.Request) -> None:
         if not self._authorized(request):
             raise Rejection(401, {"message": "401 Unauthorized"})
-        if wait := self._wait_before("request", self.requests_allowed, 60):
+        if wait := self._rates.admit("request", self.requests_allowed, 60):
             raise Rejection(429, {"message": "Retry later"}, {"Retry-After": str(wait)})
         if request.path == f"{self.api_path}/user":
             return
@@ -114,7 +114,7 @@ class FakeGitLab(FakeTracker):
         return web.json_response({"id": len(item.comments), "body": body}, status=201)
 
     def _count_creation(self) -> None:
-        if self._wait_before("creation", self.creations_allowed, 60):
+        if self._rates.admit("creation", self.creations_allowed, 60):
             message = "This endpoint has been requested too many times. Try again later."
             raise Rejection(429, {"message": {"error": message}})
 

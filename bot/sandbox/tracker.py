@@ -3,7 +3,6 @@
 import asyncio
 import html
 import subprocess
-import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from markdown_it import MarkdownIt
 
+from bot.sandbox.slack.refusals import RateLimits
 from bot.sandbox.slack.server import Json, LoopbackServer
 
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title>
@@ -86,7 +86,7 @@ class FakeTracker(LoopbackServer, ABC):
         self.requests: list[tuple[str, str]] = []
         self._git_dir = git_dir
         self._mishaps: deque[_Mishap] = deque()
-        self._times: dict[str, deque[float]] = {"request": deque(), "creation": deque()}
+        self._rates = RateLimits()
         self.app.middlewares.append(self._guard)
         self.app.router.add_get("/{kind:issues|pulls}/{number:\\d+}", self._show)
         self._add_routes()
@@ -121,16 +121,6 @@ class FakeTracker(LoopbackServer, ABC):
 
     def _authorized(self, request: web.Request) -> bool:
         return request.headers.get("Authorization") == f"Bearer {self.token}"
-
-    def _wait_before(self, kind: str, allowed: int, window: int) -> int:
-        """Count one more, or give the seconds until there is room for it."""
-        times, now = self._times[kind], time.time()
-        while times and times[0] <= now - window:
-            times.popleft()
-        if len(times) >= allowed:
-            return int(min(times, default=now) + window - now) + 1
-        times.append(now)
-        return 0
 
     def _has_branch(self, branch: str) -> bool:
         if self._git_dir is None:

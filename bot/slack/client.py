@@ -119,11 +119,8 @@ def error_name(error: Exception) -> str:
     return str(error)
 
 
-def manifest_path() -> Path:
+def load_manifest() -> dict[str, Any]:
     """The wheel carries the file inside this package; a checkout has it at its root."""
     packaged = Path(__file__).with_name("manifest.yml")
-    return packaged if packaged.exists() else packaged.parents[2] / "manifest.yml"
-
-
-def load_manifest() -> dict[str, Any]:
-    return yaml.safe_load(manifest_path().read_bytes())
+    path = packaged if packaged.exists() else packaged.parents[2] / "manifest.yml"
+    return yaml.safe_load(path.read_bytes())

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from bot.sandbox.slack import workspace as facts
@@ -113,15 +113,13 @@ class Sandbox(LoopbackServer):
         shared: bool = False,
         has_bot: bool = True,
         members: Iterable[User] | None = None,
-        topic: str = "",
     ) -> Channel:
         """Private channels' ids begin with C too, as they do in Slack today."""
         with self.workspace.changing():
             id = id or self.workspace.new_id("C")
             member_ids = None if members is None else {user.id for user in members}
-            channel = Channel(
-                id, name, "group" if private else "channel", has_bot, shared, member_ids, topic
-            )
+            kind: Literal["group", "channel"] = "group" if private else "channel"
+            channel = Channel(id, name, kind, has_bot, shared, member_ids)
             self.workspace.channels[id] = channel
         return channel
 

@@ -8,6 +8,7 @@ from bot.sandbox.slack.server import Json
 from bot.sandbox.slack.workspace import (
     APP_ID,
     BOT_USER_ID,
+    HISTORY_SCOPES,
     OUTSIDE_TEAM_ID,
     TEAM_ID,
     Channel,
@@ -18,9 +19,7 @@ from bot.sandbox.slack.workspace import (
 _SUBSCRIPTIONS = {"channel": "message.channels", "group": "message.groups", "im": "message.im"}
 _SCOPES = {
     "app_mention": "app_mentions:read",
-    "message.channels": "channels:history",
-    "message.groups": "groups:history",
-    "message.im": "im:history",
+    **{name: HISTORY_SCOPES[kind] for kind, name in _SUBSCRIPTIONS.items()},
 }
 _TOMBSTONE = {"subtype": "tombstone", "hidden": True}
 

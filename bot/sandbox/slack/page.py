@@ -180,7 +180,7 @@ def _message(message: Message, user: User) -> Json:
 def _channel(channel: Channel, user: User) -> Json:
     newest_first = reversed(channel.messages.values())
     latest = next((each.ts for each in newest_first if each.only_for in (None, user.id)), "")
-    fields = ("id", "name", "kind", "shared", "topic")
+    fields = ("id", "name", "kind", "shared")
     return {name: getattr(channel, name) for name in fields} | {"latest": latest}
 
 

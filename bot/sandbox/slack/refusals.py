@@ -3,6 +3,7 @@
 import math
 import time
 from collections import defaultdict, deque
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from bot.sandbox.slack.server import Json
@@ -78,7 +79,9 @@ class Faults:
         self._planned.clear()
 
     def take(self, method: str, arguments: Json) -> Fault | None:
-        if self.limits_rates and (seconds := self._rates.admit(method, arguments)):
+        limit = _CALLS_IN_SECONDS.get(method, _TIER_4)
+        kind = (method, arguments.get("channel")) if limit is _POSTS else method
+        if self.limits_rates and (seconds := self._rates.admit(kind, *limit)):
             return _rate_limited(seconds)
         planned = self._planned[method]
         return planned.popleft() if planned else None
@@ -90,16 +93,14 @@ def _rate_limited(seconds: int) -> Fault:
 
 class RateLimits:
     def __init__(self) -> None:
-        self._calls: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
+        self._calls: defaultdict[Hashable, deque[float]] = defaultdict(deque)
 
-    def admit(self, method: str, arguments: Json) -> int:
-        """Count a call. If it is one too many, returns the seconds to wait."""
-        most, seconds = limit = _CALLS_IN_SECONDS.get(method, _TIER_4)
-        calls = self._calls[method, arguments.get("channel", "") if limit is _POSTS else ""]
-        now = time.monotonic()
+    def admit(self, kind: Hashable, most: int, seconds: float) -> int:
+        """Count a call. If it is one too many of its kind, returns the seconds to wait."""
+        calls, now = self._calls[kind], time.monotonic()
         while calls and calls[0] <= now - seconds:
             calls.popleft()
         if len(calls) >= most:
-            return math.ceil(calls[0] + seconds - now)
+            return math.ceil(seconds - (now - min(calls, default=now)))
         calls.append(now)
         return 0

@@ -55,7 +55,6 @@ class Channel:
     shared: bool = False
     members: set[str] | None = None
     """None: the whole organisation, and outsiders too if it is shared."""
-    topic: str = ""
     messages: dict[str, "Message"] = field(default_factory=dict, repr=False)
 
     def includes(self, person: Person) -> bool:

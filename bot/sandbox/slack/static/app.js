@@ -77,16 +77,10 @@ function drawHeading(channel, tab) {
       { role: "tab", "aria-selected": name === tab, onclick: () => enter(channel.id, name) },
       label,
     );
-  draw($("heading"), [channel.id, channel.topic, tab], () => [
+  draw($("heading"), [channel.id, tab], () => [
     h("h2", null, titleOf(channel)),
-    tab
-      ? h(
-          ".tabs",
-          { role: "tablist" },
-          tabButton("home", "Home"),
-          tabButton("messages", "Messages"),
-        )
-      : h("span.topic", null, channel.topic),
+    tab &&
+      h(".tabs", { role: "tablist" }, tabButton("home", "Home"), tabButton("messages", "Messages")),
   ]);
 }
 

@@ -24,7 +24,7 @@ const channelName = (id) => `#${channelOf(id)?.name ?? "private-channel"}`;
 
 export const isWebAddress = (url) => /^(https?:\/\/|mailto:)/i.test(url);
 
-export function link(url, label) {
+function link(url, label) {
   if (!isWebAddress(url)) return label;
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, label);
 }

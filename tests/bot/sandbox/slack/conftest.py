@@ -1,7 +1,6 @@
 import pytest
 
 from tests.bot.sandbox.slack.bolt import app_of, client_of, connected
-from tests.browser import browser, page  # noqa: F401
 
 
 @pytest.fixture
