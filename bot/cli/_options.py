@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,16 +9,32 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
+    from labeling.encoder import Encoder
+    from labeling.examples import TrainingData
     from labeling.intents import Recipe
 
+
+class _Share(click.FloatRange):
+    """click lets "nan" through, with which every comparison is false."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(share := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number from 0 to 1.", param, ctx)
+        return share
+
+
+SHARE = _Share(0, 1)
 SOURCE = click.Path(exists=True, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 output = click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Write to this file (.jsonl, .csv, .xlsx or .parquet) instead of printing.",
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),
@@ -55,6 +72,13 @@ def refuse_repeats(context: click.Context, arguments: Sequence[str]) -> None:
             raise click.UsageError(cause, context)
 
 
+def chosen_encoder(name: str | None, data: "TrainingData", texts: Sequence[str] = ()) -> "Encoder":
+    from labeling.encoder import load_encoder
+    from labeling.encoder.languages import choose_encoder
+
+    return load_encoder(name or choose_encoder(data, texts))
+
+
 def chosen_recipe(name: str | None, settings: Sequence[str]) -> "Recipe":
     from labeling.intents import RECIPES
 
@@ -66,7 +90,8 @@ def _setting(written: str) -> tuple[str, Any]:
     name, equals, value = written.partition("=")
     if not equals:
         raise click.BadParameter(f"{written!r} is not NAME=VALUE", param_hint="--set")
+    name = name.strip().replace("-", "_")
     try:
-        return name.strip().replace("-", "_"), json.loads(value)
+        return name, json.loads(value)
     except ValueError:
-        return name.strip().replace("-", "_"), value
+        return name, value

@@ -47,7 +47,7 @@ _COLUMNS = ("text", "intent", "written", "skipped")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     help="Also write what became of each row to this file.",
 )
 @_options.seed

@@ -14,7 +14,7 @@ _OVERLAPS_SHOWN = 10
 @click.argument("data", metavar="EXAMPLES", type=_options.SOURCE)
 @click.option(
     "--overlaps",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     help="Write the pairs of intents that overlap to this file.",
 )
 @_options.encoder
@@ -33,8 +33,6 @@ def command(
       autolf audit examples.csv -o suspects.csv
     """
     from bot.examples import check_examples
-    from labeling.encoder import load_encoder
-    from labeling.encoder.languages import choose_encoder
     from labeling.intents.audit import audit
     from storage.formats.output import check_output, printable, write_rows
     from storage.rasa.datasets import read_examples
@@ -45,7 +43,7 @@ def command(
         raise InputError(f"{output}: named for both outputs")
     training = read_examples(data)
     check_examples(training, data)
-    model = load_encoder(encoder or choose_encoder(training))
+    model = _options.chosen_encoder(encoder, training)
     found = audit(training.examples, model, seed=seed)
     columns = ("text", "intent", "suggested", "score")
     rows = ((f.example.text, f.example.intent, f.suggested, f.score) for f in found.findings)

@@ -2,16 +2,16 @@ from pathlib import Path
 
 import click
 
-from bot.cli._options import SOURCE
+from bot.cli import _options
 
 
 @click.command()
 @click.option(
-    "--test", type=SOURCE, help="Test on these examples instead of the project's own tests."
+    "--test", type=_options.SOURCE, help="Test on these examples instead of the project's own tests."
 )
 @click.option(
     "--min-accuracy",
-    type=click.FloatRange(0, 1),
+    type=_options.SHARE,
     help="The least share of right intents that passes, such as 0.85.",
 )
 def command(test: Path | None, min_accuracy: float | None) -> None:

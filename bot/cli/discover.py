@@ -44,8 +44,6 @@ def command(
     Example:
       autolf discover messages.txt --train examples.csv
     """
-    from labeling.encoder import load_encoder
-    from labeling.encoder.languages import choose_encoder
     from labeling.examples import TrainingData
     from labeling.intents.discovery import discover
     from storage.formats.output import check_output, printable, write_rows
@@ -54,7 +52,7 @@ def command(
     check_output(output, pool, train)
     data = read_examples(train) if train else TrainingData()
     texts = list(read_pool(pool))
-    model = load_encoder(encoder or choose_encoder(data, texts))
+    model = _options.chosen_encoder(encoder, data, texts)
     clusters = discover(texts, data.examples, model, out_of_scope=out_of_scope, seed=seed)
     places = {
         row: {"cluster": number, "name": cluster.name, "rank": rank}

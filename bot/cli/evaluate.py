@@ -20,7 +20,7 @@ from labeling.errors import InputError
 )
 @click.option(
     "--report",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_options.FOLDER,
     metavar="DIR",
     help="The report's folder.  [default: the output's or input's name, with -report]",
 )
@@ -50,8 +50,6 @@ def command(
     from bot.examples import check_examples
     from bot.study import write_report
     from labeling.atomic import check_writable
-    from labeling.encoder import load_encoder
-    from labeling.encoder.languages import choose_encoder
     from labeling.intents import RECIPES
     from labeling.intents.study import FEWEST_TEXTS, MEASURES, study
     from labeling.text import normalize
@@ -73,7 +71,7 @@ def command(
             f"found {len(texts)} of {len(training.intents)}"
         )
     recipes = [RECIPES[recipe]] if recipe else list(RECIPES.values())
-    model = load_encoder(encoder or choose_encoder(training))
+    model = _options.chosen_encoder(encoder, training)
     outcomes = study(training, model, recipes, runs=runs, seed=seed)
     rows = [
         {"recipe": outcome.recipe, "functions": round(outcome.functions, 1)}

@@ -2,12 +2,14 @@ from pathlib import Path
 
 import click
 
+from bot.cli import _options
+
 
 @click.command()
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     help="Write to this file (.yml for Rasa, .jsonl or .csv) instead of printing.",
 )
 @click.option(

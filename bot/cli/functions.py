@@ -67,8 +67,6 @@ def command(
       autolf functions --train examples.csv --pool messages.txt
     """
     from bot.examples import check_examples
-    from labeling.encoder import load_encoder
-    from labeling.encoder.languages import choose_encoder
     from labeling.intents import Labeler, Rules
     from storage.formats.functions import read_rules
     from storage.formats.output import check_output, write_rows
@@ -81,7 +79,7 @@ def command(
     labeler = Labeler.fit(
         data,
         texts,
-        load_encoder(encoder or choose_encoder(data, texts)),
+        _options.chosen_encoder(encoder, data, texts),
         recipe=_options.chosen_recipe(recipe, settings),
         rules=read_rules(rules, data.intents) if rules else Rules(),
         seed=seed,

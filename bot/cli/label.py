@@ -8,8 +8,6 @@ from bot.cli import _options
 from labeling.errors import InputError
 from labeling.extras import require
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-
 
 @click.command("label")
 @click.argument("pool", metavar="MESSAGES", type=_options.SOURCE)
@@ -22,9 +20,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     metavar="FILE",
     help="Also use your own rules, from this JSON file.",
 )
-@click.option("--save", type=_FOLDER, metavar="DIR", help="Save the labeler in this folder.")
+@click.option("--save", type=_options.FOLDER, metavar="DIR", help="Save the labeler in this folder.")
 @click.option(
-    "--model", type=_FOLDER, metavar="DIR", help="Use a saved labeler instead of --train."
+    "--model", type=_options.FOLDER, metavar="DIR", help="Use a saved labeler instead of --train."
 )
 @click.option(
     "--exact",

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli import _options
 from labeling.errors import InputError
 
 
@@ -10,11 +11,11 @@ from labeling.errors import InputError
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     help="Write a web page with plots to this .html file.",
 )
 @click.option("--with-text", is_flag=True, help="Quote members' messages in that file.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@_options.as_json
 def command(output: Path | None, with_text: bool, as_json: bool) -> None:
     """Show how often the bot is right, and what to do next.
 

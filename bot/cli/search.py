@@ -10,15 +10,14 @@ from labeling.errors import InputError
 
 _COLUMNS = ("text", "intent", "asked", "confidence", "found_by")
 _DAY = click.DateTime(["%Y-%m-%d"])
-_SHARE = click.FloatRange(0, 1)
 _EMBEDDED_AT_MOST = 20_000
 
 
 @click.command("search")
 @click.argument("words", nargs=-1, required=True)
 @click.option("--intent", help="Show only messages with this intent.")
-@click.option("--min-confidence", type=_SHARE, help="The bot was at least this sure.")
-@click.option("--max-confidence", type=_SHARE, help="The bot was at most this sure.")
+@click.option("--min-confidence", type=_options.SHARE, help="The bot was at least this sure.")
+@click.option("--max-confidence", type=_options.SHARE, help="The bot was at most this sure.")
 @click.option("--channel", metavar="ID", help="Show only messages from this Slack channel.")
 @click.option("--since", type=_DAY, help="The first day, in UTC.")
 @click.option("--until", type=_DAY, help="The last day, in UTC.")

@@ -27,14 +27,14 @@ from labeling.errors import InputError
 )
 @click.option(
     "--slips",
-    type=click.FloatRange(0, 1),
+    type=_options.SHARE,
     default=0,
     metavar="P",
     help="The share of the maintainer's answers that are wrong, such as 0.1.",
 )
 @click.option(
     "--keep",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_options.FOLDER,
     metavar="DIR",
     help="Keep the bot in this new or empty folder, to run other commands there.",
 )
@@ -71,8 +71,6 @@ def command(
     from storage.rasa.datasets import read_examples
     from storage.rasa.faq import named_as_in
 
-    if not 0 <= slips <= 1:  # click lets "nan" through
-        raise click.BadParameter("it is not a probability", param_hint="--slips")
     if slips and reviewer == "careless":
         raise click.UsageError("A careless maintainer gives no answers, so --slips does not apply.")
     if keep and keep.exists() and any(keep.iterdir()):

@@ -2,9 +2,11 @@ import json
 
 import click
 
+from bot.cli import _options
+
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@_options.as_json
 def command(as_json: bool) -> None:
     """Show what is logged and waiting, and how the jobs are doing."""
     from bot.insight.status import describe, read_status

@@ -69,6 +69,13 @@ def test_an_option_that_takes_one_value_is_not_given_twice():
     assert autolf("init", "--maintainer", "U1", "--maintainer", "U2").exit_code == 0
 
 
+@pytest.mark.parametrize(
+    "line", ["check --min-accuracy", "search x --min-confidence", "simulate . --slips"]
+)
+def test_a_share_that_is_no_number_is_refused(line):
+    assert "nan is not a number from 0 to 1" in autolf(*line.split(), "nan").stderr
+
+
 def test_a_text_under_two_intents_is_always_listed():
     write({"a.csv": "text,intent\nstop it,pause\nStop  it,quit\nhello,greet\n"})
     audit = autolf("audit", "a.csv")
