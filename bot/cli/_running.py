@@ -1,4 +1,4 @@
-"""Running a job from the command line."""
+"""What the commands share that work in the bot's folder."""
 
 import os
 
@@ -8,17 +8,21 @@ from bot import jobs
 from bot.jobs.runner import is_busy, run_now
 from bot.jobs.wording import yet_to_read
 from bot.nlu.interface import NLUUnavailable
-from bot.slack.command_name import with_command
+from bot.slack import command_name
 from bot.workspace import Workspace
 from storage.db import predictions
 from storage.formats.output import printable
 
 
+def say(workspace: Workspace, text: str) -> None:
+    """Print a text that may name the slash command, or quote a member."""
+    for line in command_name.in_text(workspace.config.slack.command, text).splitlines():
+        click.echo(printable(line))
+
+
 def run_and_print(workspace: Workspace, job: jobs.Job) -> None:
     """What the job has for Slack goes out now if there is a token, and otherwise with `serve`."""
-    lines = with_command(workspace.config.slack.command, run_now(workspace, job).splitlines())
-    for line in lines:
-        click.echo(printable(line))
+    say(workspace, run_now(workspace, job))
     if os.environ.get("SLACK_BOT_TOKEN"):
         from bot.slack import outbox
         from bot.slack.client import secret, web_client

@@ -43,6 +43,7 @@ def command(
     Example:
       autolf faq faq.csv --dry-run
     """
+    from bot.cli._running import say
     from bot.helpdesk import sheet
     from bot.helpdesk.rewritten import with_rewritten_rows
     from bot.training.data import read_training
@@ -72,7 +73,7 @@ def command(
     if is_followed := sheet.is_training_file(workspace, file):
         notes.append(f"{file} is the training file, so the bot has followed its changes already.")
     for note in filter(None, notes):
-        click.echo(printable(note))
+        say(workspace, note)
     if dry_run:
         for change in filter(None, changes):
             click.echo(printable(f"{change.title}: {sheet.summary([change])}"))
@@ -93,6 +94,7 @@ def command(
 
 def _propose(export: Path, channels: list[str]) -> None:
     from bot import jobs
+    from bot.cli._running import say
     from bot.helpdesk import past_replies, publishing, sheet
     from bot.jobs.runner import run_now
     from bot.slack.kit import clip, count
@@ -111,10 +113,11 @@ def _propose(export: Path, channels: list[str]) -> None:
     for proposal in filter(None, (publishing.proposal(workspace, reply) for reply in ranked[:10])):
         question = proposal.questions[0].text if proposal.questions else "A very long question"
         click.echo(printable(f"{proposal.asked:>4} × {clip(question, 90)}"))
-    click.echo(
+    say(
+        workspace,
         f"Found {count(found, 'question')} with a reply, and proposed "
         f"{count(len(ranked), 'entry', 'entries')}. Nothing is published until you read them "
-        "under /autolf faq in Slack."
+        "under /autolf faq in Slack.",
     )
 
 

@@ -26,14 +26,14 @@ def command(output: Path | None, with_text: bool, as_json: bool) -> None:
       autolf report -o report.html
     """
     from bot import jobs
-    from bot.cli._running import catch_up
+    from bot.cli._running import catch_up, say
     from bot.insight import documents
     from bot.insight.measuring import parse_spot_checks
     from bot.insight.report import read_report
     from bot.nlu.interface import NLUUnavailable
+    from bot.slack import command_name
     from bot.workspace import Workspace
     from labeling.atomic import check_writable, replacing
-    from storage.formats.output import printable
 
     if with_text and not output:
         raise click.UsageError("--with-text is for the file that -o names")
@@ -51,11 +51,12 @@ def command(output: Path | None, with_text: bool, as_json: bool) -> None:
         except NLUUnavailable as error:
             click.echo(f"Some spot checks are left out: {error}", err=True)
     if output:
+        page = documents.as_html(report, with_text=with_text)
         with replacing(output) as file:
-            file.write(documents.as_html(report, with_text=with_text).encode())
+            file.write(command_name.in_text(workspace.config.slack.command, page).encode())
     if as_json:
         click.echo(json.dumps(documents.as_json(report)))
     elif output:
         click.echo(f"Wrote {output}")
     else:
-        click.echo("\n".join(map(printable, documents.as_text(report).splitlines())))
+        say(workspace, documents.as_text(report))

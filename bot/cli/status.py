@@ -9,11 +9,12 @@ from bot.cli import _options
 @_options.as_json
 def command(as_json: bool) -> None:
     """Show what is logged and waiting, and how the jobs are doing."""
+    from bot.cli._running import say
     from bot.insight.status import describe, read_status
     from bot.workspace import Workspace
-    from storage.formats.output import printable
 
+    workspace = Workspace()
     if as_json:
-        click.echo(json.dumps(read_status(Workspace())))
+        click.echo(json.dumps(read_status(workspace)))
     else:
-        click.echo("\n".join(map(printable, describe(Workspace()).splitlines())))
+        say(workspace, describe(workspace))

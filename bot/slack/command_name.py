@@ -11,6 +11,11 @@ _HOLDERS = ("view", "blocks", "text", "elements", "fields", "hint")
 _MAX_HINT = 2_000
 
 
+def in_text(command: str, text: str) -> str:
+    """For a terminal or a file, where Slack's limits do not hold."""
+    return _WRITTEN.sub(command, text)
+
+
 def with_command(command: str, payload: Any) -> Any:
     """Only what is read changes: never a value, or the content of a field that is saved again."""
     return payload if command == COMMAND else _renamed(command, payload, kit.MAX_TEXT)
@@ -19,8 +24,8 @@ def with_command(command: str, payload: Any) -> Any:
 def _renamed(command: str, part: Any, limit: int) -> Any:
     match part:
         case str():
-            text, count = _WRITTEN.subn(command, part)
-            return kit.clip(text, max(limit, len(part))) if count else part
+            text = in_text(command, part)
+            return part if text == part else kit.clip(text, max(limit, len(part)))
         case list() | tuple():
             return [_renamed(command, item, limit) for item in part]
         case {"errors": dict(errors)}:

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -59,6 +60,14 @@ def test_each_has_its_own_command_maintainers_and_data(bots):
     notices.tell(hr.workspace, "Type /autolf retrain.")
     outbox.deliver(hr.workspace, hr.client)
     hr.slack.member.wait_message("Type /hr retrain.")
+
+
+def test_the_terminal_names_the_assistants_own_command(make_bot, monkeypatch):
+    monkeypatch.chdir(make_bot(None, connect=False, slack={"command": "/hr"}).workspace.folder)
+    Path("old.csv").write_text("question,answer\nwhere is lunch,Upstairs\nany desks,Yes\n")
+    Path("new.csv").write_text("question,answer\nwhere is lunch,Upstairs\n")
+    autolf("faq", "old.csv")
+    assert "with /hr answers" in autolf("faq", "new.csv", "--dry-run").stdout
 
 
 def test_only_what_is_read_is_renamed_and_it_keeps_within_slacks_limits():
