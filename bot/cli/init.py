@@ -45,7 +45,7 @@ def command(
     """
     from bot.config import CONFIG_NAME, parse_config
     from bot.examples import check_examples
-    from bot.service.installation import create_workspace
+    from bot.service.installation import create_database, create_workspace
     from bot.slack.kit import count
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
@@ -62,7 +62,7 @@ def command(
     if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():
         raise InputError(f"{CONFIG_NAME} is here already; edit it, or run init in another folder")
     if Path(CONFIG_NAME).exists():
-        Path(DATABASE_NAME).touch(mode=0o600)
+        create_database(Path())
         click.echo(f"Kept {CONFIG_NAME}, and started an empty {DATABASE_NAME}.")
         return
 

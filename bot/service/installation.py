@@ -28,11 +28,15 @@ def create_workspace(folder: Path, train: Path | None, **settings: Any) -> Works
             document[name].update(value)
         else:
             document[name] = value
-    Database(folder / DATABASE_NAME).close()
-    _keep_out_of_git(folder)
+    create_database(folder)
     with replacing(folder / CONFIG_NAME) as file:
         file.write(tomlkit.dumps(document).encode())
     return Workspace(folder)
+
+
+def create_database(folder: Path) -> None:
+    _keep_out_of_git(folder)
+    Database(folder / DATABASE_NAME).close()
 
 
 def _keep_out_of_git(folder: Path) -> None:

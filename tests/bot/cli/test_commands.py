@@ -50,9 +50,13 @@ def test_init_on_an_unreadable_file_names_it_and_writes_nothing():
     assert sorted(path.name for path in Path().iterdir()) == ["backlog.txt", "seed.jsonl"]
 
 
-def test_init_in_a_repository_keeps_the_database_out_of_git():
+@pytest.mark.parametrize("has_settings", [False, True], ids=["a new bot", "a clone of one"])
+def test_init_in_a_repository_keeps_the_database_out_of_git(has_settings):
     subprocess.run(["git", "init", "-q"], check=True)
-    init()
+    if has_settings:
+        Path("autolf.toml").write_text("threshold = 0.5\n")
+    assert autolf("init").exit_code == 0
+    assert status()["queries"] == 0
     untracked = subprocess.run(["git", "status", "-s"], capture_output=True, text=True, check=True)
     assert "autolf.toml" in untracked.stdout
     assert "autolf.db" not in untracked.stdout
