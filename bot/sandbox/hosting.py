@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies, proxy_bypass
 
 from bot import jobs
 from bot.sandbox import Sandbox
@@ -30,9 +31,16 @@ def sandbox_workspace(
 @contextmanager
 def hosted(workspace: Workspace, slack: Sandbox) -> Iterator[None]:
     os.environ.setdefault("AUTOLF_LOG", "warning")  # the workers share this terminal
+    _bypass_any_proxy()
     with running(workspace, Secrets(slack.bot_token, slack.app_token)):
         slack.wait_connected()
         yield
+
+
+def _bypass_any_proxy() -> None:
+    """A company's proxy cannot reach this machine's loopback, and would see the messages."""
+    if not proxy_bypass("127.0.0.1"):
+        os.environ["no_proxy"] = ",".join(filter(None, [getproxies().get("no"), "127.0.0.1"]))
 
 
 def secrets_of(slack: Sandbox) -> dict[str, str]:

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from urllib.parse import urlsplit
+from urllib.request import proxy_bypass
 
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
@@ -126,6 +128,8 @@ def connected(
     handler = SocketModeHandler(
         build_app(workspace, client, identity, routes()), app_token, ping_interval=5
     )
+    if proxy_bypass(urlsplit(client.base_url).netloc):
+        handler.client.proxy = None  # the SDK's socket heeds HTTPS_PROXY, but not NO_PROXY
     handler.client.message_listeners.append(on_message)
     with closing(handler):
         with asking_slack(client, "SLACK_APP_TOKEN"):

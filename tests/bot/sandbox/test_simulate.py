@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 from bot.slack import acks
 from bot.training.retrain import LAST_VERDICT
 from bot.workspace import Workspace
 from labeling.encoder import DEFAULT_ENCODER
 from tests.bot.training.test_retraining import NEW_FORMS, OLD_FORMS, texts
+from tests.ports import free_address
 from tests.running import example_rows
 from tests.support import autolf, parse_jsonl, write_jsonl
 
@@ -49,7 +52,15 @@ def test_a_maintainer_slips_and_the_workspace_is_kept(tmp_path, monkeypatch):
     assert len(parse_jsonl(autolf("ask", tmp_path / "traffic.jsonl").stdout)) == len(truth)
 
 
-def test_a_careless_maintainer_leaves_no_evidence(tmp_path, monkeypatch):
+@pytest.fixture
+def behind_a_proxy(encoder, monkeypatch):
+    """It takes no connection, so the sandbox must be reached without it."""
+    for name in ("HTTPS_PROXY", "http_proxy"):
+        monkeypatch.setenv(name, f"http://{free_address()}")
+    monkeypatch.setenv("no_proxy", "intranet.example")
+
+
+def test_a_careless_maintainer_leaves_no_evidence(tmp_path, monkeypatch, behind_a_proxy):
     counts = parse_jsonl(simulate_a_week(tmp_path, 10, "--reviewer", "careless").stdout)[-1]
     assert counts["read"] == 10
     monkeypatch.chdir(tmp_path / "week")
