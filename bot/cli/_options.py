@@ -58,7 +58,7 @@ settings = click.option(
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Change a setting of the labeler, such as sure=0.95. You can repeat this.",
+    help="Change a setting of the labelling method, such as sure=0.95. You can repeat this.",
 )
 
 

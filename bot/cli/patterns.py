@@ -133,7 +133,7 @@ def _print_patterns(group: "Group", texts: Sequence[str], labels: Sequence[bool]
         return f"{right / fired.sum():9.0%} {right / sum(labels):7.0%}"
 
     fired = group.match(texts)
-    lines = ["No pattern held on examples that it was not evolved on."]
+    lines = ["No pattern was found that also works on examples kept out of the search."]
     if group.found:
         lines = ["precision  recall  held out  pattern"]
         for found, column in zip(group.found, fired.T, strict=True):

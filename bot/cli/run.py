@@ -19,7 +19,7 @@ def command(job: str) -> None:
     """Run one of the bot's background jobs now.
 
     \b
-    generate  Write the labeler's rules afresh.
+    generate  Write the rules that suggest intents afresh.
     label     Suggest intents for the logged messages.
     discover  Look for topics that may deserve a new intent.
     audit     Look for examples under the wrong intent.

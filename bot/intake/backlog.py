@@ -53,7 +53,7 @@ def _put(batch: list[Message], file: IO[bytes]) -> int:
     """Returns the bytes written."""
     packed = marshal.dumps(list(map(tuple, batch)))
     if file.write(packed) < len(packed):
-        raise OSError("The messages could not be stored; the workspace's disk may be full")
+        raise OSError("The messages could not be stored; the disk may be full")
     return len(packed)
 
 

@@ -38,11 +38,11 @@ def each_that_works(
 
 
 def _set_aside(workspace: Workspace, logged: LoggedText, error: Exception) -> None:
-    logger.exception("Text %d is set aside", logged.text_id)
+    logger.exception("Row %d of the table `texts` is set aside", logged.text_id)
     with workspace.db.transaction():
         predictions.set_aside(workspace.db, logged.text_id, type(error).__name__)
         notices.tell(
             workspace,
-            f"One message could not be processed ({type(error).__name__}) and is set aside; the "
-            f"others go on. It is row {logged.text_id} of the table `texts`.",
+            "autolf set aside one message that it could not process, and goes on with the "
+            "others. The output of `autolf serve` says which one, and why.",
         )

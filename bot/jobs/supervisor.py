@@ -1,6 +1,7 @@
 """Keeps a worker process running for each lane that has work."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -30,8 +31,7 @@ class Supervisor:
             if worker:
                 self._workers.pop(lane).communicate()
             if request and worker and worker.returncode:
-                cause = f"its process ended with status {worker.returncode}; the log says why"
-                note_failure(self._workspace, request.job, cause)
+                note_failure(self._workspace, request.job, _why_it_ended(worker.returncode))
                 try_again_later(self._workspace, request)
             elif request:
                 self._workers[lane] = self._spawn(lane)
@@ -56,3 +56,9 @@ class Supervisor:
             # Ctrl-C reaches `serve` alone, which then stops its workers in order.
             process_group=0,
         )
+
+
+def _why_it_ended(status: int) -> str:
+    if status == -signal.SIGKILL:  # it had no time to log anything
+        return "its process was killed, perhaps because the machine ran out of memory"
+    return f"its process ended with status {status}; autolf's log has the details"

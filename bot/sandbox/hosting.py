@@ -11,6 +11,7 @@ from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 from bot import jobs
+from bot.jobs.wording import activity
 from bot.sandbox import Sandbox
 from bot.service.installation import create_workspace
 from bot.service.serve import Secrets, running
@@ -72,6 +73,6 @@ def wait_for_jobs(workspace: Workspace, names: Collection[str] = jobs.BY_NAME) -
     while job_queue.is_requested(db, names):
         for record in (job_queue.record_of(db, name) for name in names):
             if record.failures:
-                raise InputError(f"the {record.name} job failed: {record.outcome}")
+                raise InputError(f"autolf failed at {activity(record.name)}: {record.outcome}")
         job_queue.hurry(db, names)
         time.sleep(0.02)

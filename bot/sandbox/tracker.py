@@ -21,7 +21,7 @@ from bot.sandbox.slack.server import Json, LoopbackServer
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <body style="font: 16px/1.5 system-ui; max-width: 48rem; margin: 2rem auto; padding: 0 1rem">
-<p style="color: #666">{repository} in the sandbox's {name} stand-in</p>
+<p style="color: #666">{repository}, in the sandbox's imitation of {name}</p>
 <h1>{title} <span style="color: #888">#{number}</span></h1><hr>{body}"""
 
 _Listed = TypeVar("_Listed")

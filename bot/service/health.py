@@ -23,10 +23,10 @@ LEAST_FREE_BYTES = 50 * 2**20
 
 _COUNTS = {
     "queries": "Logged messages",
-    "waiting": "Texts waiting for review",
+    "waiting": "Messages waiting for review",
     "approved": "Standing approvals",
-    "unparsed": "Messages waiting for the NLU",
-    "set_aside": "Texts that broke a job",
+    "unparsed": "Messages that the bot has yet to read",
+    "set_aside": "Messages that broke a job",
 }
 
 
@@ -66,7 +66,7 @@ class Health(Collector):
         waiting = outbox.count(self._workspace.db)
         yield GaugeMetricFamily("autolf_outbox", "Posts waiting to go to Slack", waiting)
         yield GaugeMetricFamily("autolf_connected", "Slack can reach it", self._is_connected())
-        yield GaugeMetricFamily("autolf_disk_free_bytes", "For the workspace", self._free_bytes())
+        yield GaugeMetricFamily("autolf_disk_free_bytes", "In the bot's folder", self._free_bytes())
         failures = GaugeMetricFamily("autolf_job_failures", "In a row", labels=["name"])
         successes = GaugeMetricFamily(
             "autolf_job_last_success_timestamp_seconds", "Zero if never", labels=["name"]
