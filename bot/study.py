@@ -33,7 +33,8 @@ deviation over the runs.
 ## The labels, and an NLU trained on them
 
 The labels are scored on the evaluation rows and on the unlabelled rows that the Grouper did not
-take. An abstention is a miss. The NLU is the embedded one, scored on the evaluation rows alone.
+take. An abstention is a miss. The NLU (the model that is trained on the labels) is a logistic
+regression, and is scored on the evaluation rows alone.
 
 {scores}
 
@@ -41,8 +42,8 @@ take. An abstention is a miss. The NLU is the embedded one, scored on the evalua
 
 ## Which LFs label well
 
-The AUC of the majority vote of the 20 lowest, middle and highest LFs by each trait, or of a third
-of the LFs where there are fewer than 60.
+An LF (labeling function) is one rule. The table gives the AUC of the majority vote of the 20
+lowest, middle and highest LFs by each trait, or of a third of them where there are fewer than 60.
 
 {traits}
 
