@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from slack_sdk import WebClient
@@ -134,6 +135,7 @@ class Dispatcher:
         if url := interaction.body.get("response_url"):
             private = {"response_type": "ephemeral", "replace_original": False}
             said = with_command(interaction.workspace.config.slack.command, notice.as_arguments())
-            if WebhookClient(url).send_dict(said | private).status_code == 200:
-                return
+            with suppress(OSError):
+                if WebhookClient(url).send_dict(said | private).status_code == 200:
+                    return
         notices.tell(interaction.workspace, notice, to=interaction.user)

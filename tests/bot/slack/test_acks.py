@@ -11,6 +11,7 @@ from bot.sandbox.simulation import is_review, shown_texts
 from bot.sandbox.slack.blockkit import options_in, validate_suggestions
 from bot.slack import acks, outbox
 from bot.slack.widgets import intent_options
+from tests.ports import free_address
 
 LONG = "カードを紛失したので、すぐに利用を停止して、新しいものを送ってください。" * 8
 names = st.builds(str.__mul__, st.text(min_size=1, max_size=5), st.sampled_from([1, 30, 3000]))
@@ -78,6 +79,14 @@ def test_a_large_screen_is_sent_again_if_slack_fails(bot, slack, first, failures
 
     slack.wait_for(is_shown)
     assert_next_screen(bot, first)
+
+
+def test_a_reply_that_cannot_reach_its_response_url_comes_as_a_direct_message(make_bot, slack):
+    bot, unreachable = make_bot(None), f"http://{free_address()}/"
+    gone = [{"action_id": "gone"}]
+    slack.member.interact("block_actions", slack.general, actions=gone, response_url=unreachable)
+    slack.wait_for(lambda: outbox.deliver(bot.workspace, bot.client) or slack.member.messages())
+    assert "out of date" in slack.member.messages()[0].text
 
 
 def test_each_of_many_long_names_can_be_found_and_chosen(make_bot):
