@@ -7,7 +7,9 @@ from bot.cli import _options
 
 @click.command()
 @click.option(
-    "--test", type=_options.SOURCE, help="Test on these examples instead of the project's own tests."
+    "--test",
+    type=_options.SOURCE,
+    help="Test on these examples instead of the project's own tests.",
 )
 @click.option(
     "--min-accuracy",

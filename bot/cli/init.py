@@ -57,7 +57,7 @@ def command(
     from storage.formats.output import printable
     from storage.rasa.datasets import is_rasa_source, read_examples
     from storage.rasa.faq import read_sheet
-    from storage.rasa.reader import is_rasa_project
+    from storage.rasa.layout import is_rasa_project
 
     if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():
         raise InputError(f"{CONFIG_NAME} is here already; edit it, or run init in another folder")

@@ -20,9 +20,14 @@ from labeling.extras import require
     metavar="FILE",
     help="Also use your own rules, from this JSON file.",
 )
-@click.option("--save", type=_options.FOLDER, metavar="DIR", help="Save what was learnt in this folder.")
 @click.option(
-    "--model", type=_options.FOLDER, metavar="DIR", help="Use what --save wrote to this folder, instead of --train."
+    "--save", type=_options.FOLDER, metavar="DIR", help="Save what was learnt in this folder."
+)
+@click.option(
+    "--model",
+    type=_options.FOLDER,
+    metavar="DIR",
+    help="Use what --save wrote to this folder, instead of --train.",
 )
 @click.option(
     "--exact",

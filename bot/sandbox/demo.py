@@ -19,7 +19,8 @@ from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from storage.db import answers, chat
-from storage.formats.rows import Row, read_rows
+from storage.formats.row import Row
+from storage.formats.rows import read_rows
 
 SAMPLE = Path(__file__).with_name("sample")
 

@@ -101,7 +101,9 @@ def every(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
                 wait = seconds
             except Exception as error:
                 is_bug = not isinstance(error, OSError)
-                logger.error("Background work failed and will be tried again: %s", error, exc_info=is_bug)
+                logger.error(
+                    "Background work failed and will be tried again: %s", error, exc_info=is_bug
+                )
                 wait = max(seconds, 5)
 
     thread = threading.Thread(target=repeat, daemon=True)
