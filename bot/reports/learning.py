@@ -43,7 +43,7 @@ class Judge:
         is_maintainer = one.message.user in self._workspace.config.slack.maintainers
         reporter = Reporter(is_maintainer, *chat.history_of(self._workspace.db, one.message))
         numbers = {"detected": one.finding.probability, **asdict(reporter)}
-        return replace(one, evidence=Evidence(numbers, one.finding.patterns, picked=picked))
+        return replace(one, evidence=Evidence(numbers, picked=picked))
 
     def triaged(self, one: Candidate) -> Candidate | None:
         """Once a bug has its lines, the second stage sets its confidence, or turns it away."""

@@ -92,7 +92,7 @@ def draft_view(
         kit.note(facts, *_links(told, quoted_from, identity)),
     ]
     if told:
-        blocks += [_who(draft, told[0], people), *_why(draft, told[0])]
+        blocks += [_who(draft, told[0], people), _why(draft, told[0])]
     if content.outdated and not draft.action:
         text = "An author has taken words out of a message since this draft was edited."
         blocks.append(
@@ -176,7 +176,7 @@ def _who(draft: StoredDraft, first: Report, people: Sequence[str]) -> Block:
     return kit.markup_note(f"{opener} <@{first.user}>.{rest}")
 
 
-def _why(draft: StoredDraft, first: Report) -> list[Block]:
+def _why(draft: StoredDraft, first: Report) -> Block:
     reason, evidence = draft.content.reasons.get(first.id), first.evidence
     if evidence.picked:
         text = "A maintainer picked the message."
@@ -185,10 +185,7 @@ def _why(draft: StoredDraft, first: Report) -> list[Block]:
         text = f"Drafted because of this sentence: {quoted(words, 300)}"
     else:
         text = "Drafted from the conversation as a whole."
-    notes = [text + " It seems to mix a bug with a request." * evidence.confused]
-    if pattern := min(evidence.patterns, key=len, default=None):
-        notes.append(f"It fits this pattern, where | means “or” and * “anything”: {pattern}")
-    return [kit.note(note) for note in notes]
+    return kit.note(text + " It seems to mix a bug with a request." * evidence.confused)
 
 
 def _likeness(draft: StoredDraft, similar: StoredDraft, has_tracker: bool) -> list[Block]:

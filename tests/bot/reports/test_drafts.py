@@ -372,9 +372,7 @@ def test_a_drafts_screens_fit_and_ping_nobody(title, sentence):
     lines = [Line(name, part, 1, 1) for name in ("reason", "observed", "steps", "description")]
     lines += [Line("title", title), *[Line("steps", part, 1, 1, OFFERED)] * 30]
     draft = StoredDraft(1, Content("bug", tuple(lines), outdated=True))
-    told = [
-        Report(1, 1, 1, "bug", 0.9, Evidence({}, [title] * 5), False, "C1", "1.1", None, "U1", 1)
-    ]
+    told = [Report(1, 1, 1, "bug", 0.9, Evidence(), False, "C1", "1.1", None, "U1", 1)]
     told += [replace(told[0], id=number) for number in range(2, 300)]
     shown = views.draft_view(
         draft,
