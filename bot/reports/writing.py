@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.trackers import inert
-from storage.db.drafts import Content
+from storage.db.draft_content import Content
 
 HEADINGS = {
     "observed": "What happened",

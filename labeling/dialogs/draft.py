@@ -44,8 +44,6 @@ class Draft:
 
     title: str
     title_message: int
-    start: int
-    """The message that tells of the fault. Its author is the reporter."""
     sentences: list[Sentence]
     """In the order in which they were said."""
     affected: list[int]
@@ -54,11 +52,6 @@ class Draft:
     @property
     def parts(self) -> dict[str, list[str]]:
         return {part: [s.text for s in self.sentences if s.part == part] for part in PARTS}
-
-    @property
-    def missing(self) -> list[str]:
-        parts = self.parts
-        return [part for part in NEEDED if not parts[part]]
 
 
 def draft_reports(
@@ -91,7 +84,7 @@ def _draft(said: Sequence[Statement], chances: np.ndarray, start: int) -> Draft:
     ]
     everything = [*sentences.values(), *_named_in_passing(about_the_fault, sentences.values())]
     in_order = sorted(everything, key=lambda sentence: sentence.message)
-    return Draft(*_title(said, roles, chances, start), start, in_order, list(affected.values()))
+    return Draft(*_title(said, roles, chances, start), in_order, list(affected.values()))
 
 
 def _roles(said: Sequence[Statement], chances: np.ndarray) -> list[str]:

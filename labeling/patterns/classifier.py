@@ -10,14 +10,13 @@ from scipy import sparse, special
 from labeling.errors import InputError
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import Linear, fit_logistic
-from labeling.patterns import search as terminals
 from labeling.patterns import tree
 from labeling.patterns.corpus import Corpus, Gazetteer, match
 from labeling.patterns.evolution import Settings
 from labeling.patterns.features import Described, Features, TextModels
 from labeling.patterns.feedback import KINDS, cues
 from labeling.patterns.gazetteer import grow
-from labeling.patterns.search import Found, sample, search
+from labeling.patterns.search import Found, class_terminals, meaning_terminals, sample, search
 from labeling.patterns.tree import Pattern
 from labeling.progress import track
 
@@ -202,8 +201,8 @@ def find_patterns(
     encoder, english = models.encoders[0], models.feedback is not None
     gazetteer = grow(gazetteer, texts, compress(texts, labels & confirmed), encoder)
     corpus = Corpus(texts, gazetteer)
-    pieces = terminals.class_terminals(corpus, labels, tagged=english)
-    pieces = terminals.meaning_terminals(pieces, gazetteer, guesses.direction, encoder)
+    pieces = class_terminals(corpus, labels, tagged=english)
+    pieces = meaning_terminals(pieces, gazetteer, guesses.direction, encoder)
     known = [cue for kind in KINDS for cue in cues(kind)] if english else []
     steps = search(corpus, labels, pieces, settings, seed, confirmed=confirmed, known=known)
     found = list(track(steps, "Evolving patterns", settings.max_patterns))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labeling.dialogs.draft import draft_reports
+from labeling.dialogs.draft import NEEDED, draft_reports
 from labeling.dialogs.environment import environment_in
 from labeling.dialogs.messages import Message
 from labeling.dialogs.parts import Sorter
@@ -23,7 +23,7 @@ def test_a_draft_sorts_the_reporters_own_words(sorter):
     assert draft.parts["observed"] == [f"{draft.title}.", "I get this error:", TRACE]
     assert draft.parts["expected"] == ["I expected a CSV file."]
     assert draft.parts["environment"] == ["I'm using version 2.4.1 on Ubuntu 22.04."]
-    assert (draft.parts["description"], draft.missing) == ([], ["steps"])
+    assert draft.parts["description"] == draft.parts["steps"] == []
 
 
 def test_everyone_who_met_the_fault_counts_and_a_helper_does_not(sorter):
@@ -95,9 +95,9 @@ def test_the_environment_is_found_in_passing(sentence, names):
     assert environment_in(sentence) == names
 
 
-def test_a_draft_names_what_is_missing(sorter):
+def test_a_part_that_nobody_told_of_stays_empty(sorter):
     (draft,) = draft_reports([REPORT[1:3]], sorter)
-    assert draft.missing == ["expected", "steps"]
+    assert [part for part in NEEDED if not draft.parts[part]] == ["expected", "steps"]
 
 
 def test_parts_named_outright_are_believed(sorter):
