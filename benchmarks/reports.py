@@ -88,7 +88,7 @@ def detection(path: Path, with_network: bool) -> None:
     def blocks_of(some: Sequence[Dialog]) -> dict[str, Block]:
         return describe(gather(some, feedback))
 
-    feedback = replace(FeedbackModel.load(), encoder=MemoLayers(english_encoder()))
+    feedback = FeedbackModel.load(MemoLayers(english_encoder()))
     names = np.unique(projects)
     print("detection, leaving one project out:", *names)
     full = blocks_of(dialogs)

@@ -2,22 +2,20 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
 
 from bot import jobs
 from bot.reports import screens, views
 from bot.reports.finding import Drafter
+from bot.reports.untangling import BATCH, link_thread, untangle_batch
 from bot.slack import later
 from bot.slack.client import Identity
 from bot.slack.kit import Block, count
 from bot.slack.widgets import remark
 from bot.workspace import Workspace
 from labeling.batches import batched
-from labeling.dialogs.messages import Message
-from labeling.dialogs.untangle.model import CONTEXT, Untangler
-from labeling.dialogs.untangle.subjects import Subjects
+from labeling.dialogs.untangle.model import CONTEXT
 from labeling.encoder.english import english_encoder
+from labeling.encoder.layers import MemoLayers
 from labeling.errors import InputError
 from labeling.progress import track
 from storage.db import Database, chat, drafts, reports
@@ -26,9 +24,8 @@ from storage.db.draft_content import BUG, REQUEST
 from storage.db.reports import Report
 
 _DIALOGS_AT_ONCE = 200
-_BATCH = 2_000
-
-_untangler = cache(Untangler.load)
+_TEXTS_KEPT = 6 * BATCH
+"""A message makes three or four: itself, and its sentences as each model cuts them."""
 
 
 def draft_quiet_dialogs(workspace: Workspace, _: jobs.Reports) -> str:
@@ -44,25 +41,42 @@ def read_now(workspace: Workspace, job: jobs.ReadTalk) -> str:
     return "read"
 
 
+def _shared_encoder(workspace: Workspace) -> MemoLayers:
+    """Encoding is most of the work, and untangling and drafting read the same sentences."""
+    return MemoLayers(english_encoder(workspace.config.encoder), _TEXTS_KEPT)
+
+
 def _read(workspace: Workspace, quiet_before: float) -> str:
     db = workspace.db
-    untangled = untangle(workspace)
-    last_spoken = chat.unjudged_dialogs(db)
-    quiet = [dialog for dialog, at in last_spoken.items() if at <= quiet_before]
-    lively = {dialog: at for dialog, at in last_spoken.items() if at > quiet_before}
-    if lively:
-        jobs.Reports().request(db, min(lively.values()) - quiet_before)
-    # A draft that exists need not wait for its dialog to rest.
-    drafted = list({report.dialog for report in reports.in_dialogs(db, lively)})
+    if not chat.unread(db)[0]:
+        return "No message waited to be read."
+    encoder = _shared_encoder(workspace)
+    drafter, untangled = Drafter(workspace, encoder), 0
+    read: set[int] = set()
     new: Counter[str] = Counter()
-    if quiet or drafted:
-        drafter = Drafter(workspace)
-        for ids in track(list(batched(quiet, _DIALOGS_AT_ONCE)), "Reading conversations"):
-            new += drafter.read(chat.dialogs(db, ids))
-        drafter.rewrite(chat.dialogs(db, drafted))
+
+    def read_dialogs(ended_by: float) -> dict[int, float]:
+        """Returns the others, and when each was last spoken in."""
+        last_spoken = chat.unjudged_dialogs(db)
+        quiet = [dialog for dialog, at in last_spoken.items() if at <= ended_by]
+        for ids in batched(quiet, _DIALOGS_AT_ONCE):
+            new.update(drafter.read(chat.dialogs(db, ids)))
+        read.update(quiet)
+        return {dialog: at for dialog, at in last_spoken.items() if at > ended_by}
+
+    for batch in track(iter(lambda: untangle_batch(db, encoder), []), "Reading conversations"):
+        untangled += len(batch)
+        # A backlog is drafted as it goes, while the encoder still has its sentences. The dialogs
+        # at the end of a batch may go on in the next.
+        if len(batch) == BATCH:
+            read_dialogs(min(quiet_before, batch[-CONTEXT].sent_at))
+    if lively := read_dialogs(quiet_before):
+        jobs.Reports().request(db, min(lively.values()) - quiet_before)
+        # A draft that exists need not wait for its dialog to rest.
+        drafter.rewrite(chat.dialogs(db, [r.dialog for r in reports.in_dialogs(db, lively)]))
     return (
         f"Sorted {count(untangled, 'new message')} into conversations. "
-        f"Read {count(len(quiet), 'finished conversation')}, and drafted "
+        f"Read {count(len(read), 'finished conversation')}, and drafted "
         f"{count(new[BUG], 'new bug report')} and {count(new[REQUEST], 'new request')}."
     )
 
@@ -71,8 +85,9 @@ def draft_picked(workspace: Workspace, job: jobs.Draft) -> str:
     db = workspace.db
 
     def make() -> Block:
-        picked, messages = _dialog_around(workspace, job.channel, job.ts)
-        drafter, known = Drafter(workspace), _report_near(db, picked)
+        encoder = _shared_encoder(workspace)
+        picked, messages = _dialog_around(db, job.channel, job.ts, encoder)
+        drafter, known = Drafter(workspace, encoder), _report_near(db, picked)
         above: list[Block] = []
         if known and (known.chat_id == picked.id or not job.separately):
             drafter.rewrite([messages])
@@ -97,7 +112,7 @@ def redraft(workspace: Workspace, job: jobs.Redraft) -> str:
 
     def make() -> Block:
         dialogs = [report.dialog for report in reports.of_draft(db, job.draft_id)]
-        Drafter(workspace).rewrite(chat.dialogs(db, dialogs))
+        Drafter(workspace, _shared_encoder(workspace)).rewrite(chat.dialogs(db, dialogs))
         if (draft := drafts.find(db, job.draft_id)) is None:
             return screens.list_screen(workspace, above=views.gone())
         above = remark(f"This draft is now a {draft.kind}.")
@@ -108,13 +123,13 @@ def redraft(workspace: Workspace, job: jobs.Redraft) -> str:
 
 
 def _dialog_around(
-    workspace: Workspace, channel: str, ts: str
+    db: Database, channel: str, ts: str, encoder: MemoLayers
 ) -> tuple[ChatMessage, list[ChatMessage]]:
-    db = workspace.db
     if picked := chat.find(db, channel, ts):
         # A thread that is new to autolf is one dialog, whatever the talk before it.
-        _link_thread(db, chat.thread(db, channel, picked.thread_ts or ts))
-        untangle(workspace)
+        link_thread(db, channel, picked.thread_ts or ts)
+        while untangle_batch(db, encoder):
+            pass
         picked = chat.find(db, channel, ts)
     if not (picked and picked.dialog and (found := chat.dialogs(db, [picked.dialog]))):
         raise InputError(
@@ -129,33 +144,3 @@ def _report_near(db: Database, picked: ChatMessage) -> Report | None:
     told = [r for r in reports.in_dialogs(db, [picked.dialog]) if drafts.find(db, r.draft_id)]
     earlier = [report for report in told if float(report.ts) <= picked.sent_at]
     return next(iter(earlier[-1:] or told), None)
-
-
-def untangle(workspace: Workspace) -> int:
-    """Returns how many messages were new."""
-    db, count = workspace.db, 0
-    for new in track(iter(lambda: chat.tangled(db, _BATCH), []), "Untangling"):
-        _link_stream(workspace, [message for message in new if message.thread_ts is None])
-        roots = {(message.channel, message.thread_ts) for message in new if message.thread_ts}
-        with db.transaction():
-            for channel, root_ts in roots:
-                _link_thread(db, chat.thread(db, channel, root_ts))
-        count += len(new)
-    return count
-
-
-def _link_stream(workspace: Workspace, new: Sequence[ChatMessage]) -> None:
-    if not new:
-        return
-    db, subjects = workspace.db, Subjects.load(english_encoder(workspace.config.encoder))
-    earlier = chat.before(db, new[0], CONTEXT)
-    stream = [*earlier, *new]
-    messages = [Message(message.user, message.text, message.sent_at) for message in stream]
-    replies = _untangler().parents(messages)
-    parents = subjects.parents(messages, replies, [message.dialog for message in earlier])
-    chat.link(db, ((m.id, stream[parent].id) for m, parent in zip(new, parents, strict=True)))
-
-
-def _link_thread(db: Database, thread: Sequence[ChatMessage]) -> None:
-    """Where the thread's first message is unknown, its first reply stands in."""
-    chat.link(db, ((message.id, thread[0].id) for message in thread if message.dialog is None))

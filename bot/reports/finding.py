@@ -14,7 +14,7 @@ from labeling.dialogs.detect import Detector
 from labeling.dialogs.findings import UNASKED, Finding, Findings
 from labeling.dialogs.parts import Sorter
 from labeling.encoder import MemoEncoder
-from labeling.encoder.english import english_encoder
+from labeling.encoder.layers import MemoLayers
 from storage.db import chat, drafts, reports
 from storage.db.chat import ChatMessage
 from storage.db.draft_content import BUG, REASON, REQUEST
@@ -25,10 +25,10 @@ _NO_LONGER_TOLD = UNASKED / 2
 
 
 class Drafter:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, encoder: MemoLayers) -> None:
         self._db, self._masker = workspace.db, masker_of(workspace)
-        encoder = english_encoder(workspace.config.encoder)
-        self._detector, self._sorter = Detector.load(encoder=encoder), Sorter.load(encoder=encoder)
+        self._detector, self._sorter = Detector.load(encoder=encoder), Sorter.load(encoder)
+        # Every batch is compared with the same earlier drafts, so their vectors are kept longer.
         self._encoder = MemoEncoder(encoder)
         self._judge = Judge(workspace, self._encoder)
 

@@ -19,7 +19,6 @@ from labeling.dialogs.evidence import Evidence, describe, gather
 from labeling.dialogs.findings import Findings
 from labeling.dialogs.messages import Dialog
 from labeling.dialogs.probe import Block, Probe
-from labeling.encoder import Encoder
 from labeling.encoder.layers import LayerEncoder
 from labeling.models import saved
 from labeling.models.linear import Linear
@@ -103,7 +102,7 @@ class Detector:
         saved.save(path, _KIND, _VERSION, {}, arrays)
 
     @classmethod
-    def load(cls, path: Path | None = None, encoder: Encoder | None = None) -> "Detector":
+    def load(cls, path: Path | None = None, encoder: LayerEncoder | None = None) -> "Detector":
         _, arrays = saved.load(path or cls.SHIPPED, _KIND, _VERSION)
         blend = None
         if "weights" in arrays:

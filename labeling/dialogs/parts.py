@@ -17,7 +17,6 @@ from labeling.dialogs import WEIGHTS
 from labeling.dialogs.context import in_context
 from labeling.dialogs.probe import Probe
 from labeling.dialogs.statements import Statement
-from labeling.encoder.english import english_encoder
 from labeling.encoder.layers import LayerEncoder, middle_layers
 from labeling.models import saved
 from labeling.models.linear import Linear, softmax
@@ -110,8 +109,7 @@ class Sorter:
 
 def vectors_of(cleaned: Sequence[str], encoder: LayerEncoder | None = None) -> np.ndarray:
     """From the encoder's earlier layers, which keep tense and mood."""
-    texts = [text[:_CHARACTERS_READ] for text in cleaned]
-    return (encoder or english_encoder()).encode_layers(texts)[:, _LAYERS].reshape(len(texts), -1)
+    return middle_layers(cleaned, encoder, _LAYERS)
 
 
 def features(cleaned: Sequence[str], centred: np.ndarray) -> sparse.csr_array:

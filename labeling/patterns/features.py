@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse, special
 
 from labeling.encoder import DEFAULT_ENCODER, INT8, Encoder, MemoEncoder, encoder_for, load_encoder
+from labeling.encoder.english import english_encoder
 from labeling.patterns.feedback import KINDS, FeedbackModel, Sentences
 from labeling.text import hashing
 from labeling.text.cleanup import clean
@@ -42,7 +43,7 @@ class TextModels:
             return cls(encoders, None)
         if not encoder:
             encoders.append(MemoEncoder(_E5()))
-        return cls(encoders, FeedbackModel.load(encoders[0]))
+        return cls(encoders, FeedbackModel.load(english_encoder(encoders[0].name)))
 
 
 @dataclass(frozen=True)

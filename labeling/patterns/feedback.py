@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from labeling.encoder import Encoder
 from labeling.encoder.english import english_encoder
 from labeling.encoder.layers import LayerEncoder, middle_layers
 from labeling.models import saved
@@ -112,13 +111,8 @@ class FeedbackModel:
         saved.save(path, _KIND, _VERSION, {}, {k: v.astype(np.float16) for k, v in arrays.items()})
 
     @classmethod
-    def load(cls, encoder: Encoder | None = None) -> "FeedbackModel":
-        """The weights belong to the default encoder, so `encoder` is used only if it is that."""
+    def load(cls, encoder: LayerEncoder | None = None) -> "FeedbackModel":
+        """The weights belong to `english_encoder`, so `encoder` must give what that one does."""
         arrays = {k: v.astype("f4") for k, v in saved.load(WEIGHTS, _KIND, _VERSION)[1].items()}
         linear = Linear(arrays["weights"], arrays["bias"])
-        return cls(
-            english_encoder(encoder.name if encoder else None),
-            arrays["centre"],
-            arrays["scale"],
-            linear,
-        )
+        return cls(encoder or english_encoder(), arrays["centre"], arrays["scale"], linear)

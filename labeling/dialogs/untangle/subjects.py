@@ -19,7 +19,6 @@ from labeling.dialogs.parts import ROLES, Sorter
 from labeling.dialogs.pleasantries import is_greeting
 from labeling.dialogs.statements import statements_of
 from labeling.encoder import Encoder
-from labeling.encoder.int8 import Int8Encoder
 from labeling.encoder.layers import MemoLayers
 from labeling.text.cleanup import MARKER, clean
 
@@ -60,11 +59,8 @@ class Subjects:
     encoder: Encoder
 
     @classmethod
-    def load(cls, encoder: Int8Encoder) -> "Subjects":
-        """For one batch of messages, since it keeps the vectors of what it has read."""
-        layers = MemoLayers(encoder)
-        detector = Detector.load(encoder=encoder).reading_through(layers)
-        return cls(detector, Sorter.load(layers), encoder)
+    def load(cls, encoder: MemoLayers) -> "Subjects":
+        return cls(Detector.load(encoder=encoder), Sorter.load(encoder), encoder)
 
     def parents(
         self, messages: Sequence[Message], replies: Sequence[int], known: Sequence[int | None]

@@ -5,6 +5,7 @@ import pytest
 from labeling.dialogs.messages import Message, conversations
 from labeling.dialogs.untangle.subjects import Subjects
 from labeling.encoder.english import english_encoder
+from labeling.encoder.layers import MemoLayers
 
 TALKS = [
     [
@@ -25,7 +26,7 @@ EXPECTED = [[0, 1, 2, 3], [4, 5], [6, 7]]
 
 @pytest.fixture(scope="module")
 def subjects():
-    return Subjects.load(english_encoder())
+    return Subjects.load(MemoLayers(english_encoder()))
 
 
 def log(seconds):
