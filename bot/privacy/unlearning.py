@@ -9,7 +9,6 @@ from contextlib import closing
 from bot import jobs
 from bot.nlu.interface import TrainingFailed
 from bot.training import deploy
-from bot.training.deploy import located
 from bot.workspace import Workspace
 from storage.db import model_sources, models
 from storage.db.facts import Fact
@@ -56,7 +55,8 @@ def unlearn(workspace: Workspace, _: jobs.Unlearn) -> str:
         old = models.latest(db, "serving")
     if nlu.is_a_labeler or old is None or old.id not in models.with_erased_examples(db):
         return "The live model has learnt from no erased example."
-    if not nlu.can_train_again(located(workspace, old)) or nlu.question_before_deploying():
+    live = deploy.located(workspace, old)
+    if not nlu.can_train_again(live) or nlu.question_before_deploying():
         jobs.Retrain().request(db)
         return "A full retraining will follow, because the new model must be checked first."
     examples = [example for example in models.examples_of(db, old.id) if example.text]
@@ -68,7 +68,7 @@ def unlearn(workspace: Workspace, _: jobs.Unlearn) -> str:
 
     with workspace.lock(deploy.LOCK):
         deploy.follow_the_server(workspace)
-        if models.latest(db, "serving") != old or not nlu.can_train_again(located(workspace, old)):
+        if models.latest(db, "serving") != old or not nlu.can_train_again(live):
             new.path.unlink()
             jobs.Unlearn().request(db)
             return "The live model or the project changed meanwhile, so autolf will try again."

@@ -54,7 +54,6 @@ def fit_logistic(
     *,
     c: float = 100.0,
     sample_weight: np.ndarray | None = None,
-    balanced: bool = False,
 ) -> Linear:
     """Fit on labels in `range(n_classes)`. A class with no row is never predicted."""
     from sklearn.linear_model import LogisticRegression
@@ -62,7 +61,7 @@ def fit_logistic(
     present = np.unique(labels).astype(np.int64)
     if len(present) < 2:
         return _blank(features.shape[1], n_classes, present)
-    model = LogisticRegression(C=c, max_iter=300, class_weight="balanced" if balanced else None)
+    model = LogisticRegression(C=c, max_iter=300)
     with warnings.catch_warnings():
         # Few examples of many intents are normal here.
         warnings.filterwarnings("ignore", message="The number of unique classes")
@@ -70,13 +69,11 @@ def fit_logistic(
     return linear_of(model, n_classes)
 
 
-def fit_ridge(
-    features: np.ndarray, targets: np.ndarray, penalty: float, *, intercept: bool = True
-) -> Linear:
+def fit_ridge(features: np.ndarray, targets: np.ndarray, penalty: float) -> Linear:
     """Fit on (rows, classes) targets."""
     from sklearn.linear_model import Ridge
 
-    model = Ridge(penalty, fit_intercept=intercept).fit(features, targets)
-    # scikit-learn drops an axis for a single class, and gives a bare 0 for no intercept.
+    model = Ridge(penalty).fit(features, targets)
+    # scikit-learn drops an axis for a single class.
     bias = np.full(targets.shape[1], model.intercept_, dtype=np.float32)
     return Linear(np.atleast_2d(model.coef_).T, bias)

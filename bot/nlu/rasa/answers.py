@@ -21,7 +21,7 @@ _LOG = logging.getLogger(__name__)
 class WaitingAnswers:
     """They reach the project as examples do, with a deployment, so one path writes its files."""
 
-    def __init__(self, folder: Path, edits: Callable[[], Sequence[IntentEdit]] = tuple) -> None:
+    def __init__(self, folder: Path, edits: Callable[[], Sequence[IntentEdit]]) -> None:
         self._edits = edits
         self._path = folder / "answers.json"
         self._lock = FileLock(folder / "answers.lock")

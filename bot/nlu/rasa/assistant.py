@@ -184,7 +184,7 @@ class RasaNLU(NLU):
     def question_before_deploying(self) -> str | None:
         settings, costs = self._settings, list(filter(None, [self.cost_of_swapping()]))
         with suppress(NLUUnavailable):
-            if self._settings.deploys_itself and self.serving() and not self.keep_serving():
+            if settings.deploys_itself and self.serving() and not self.keep_serving():
                 costs.append(
                     f"the live model's file is not in {self._project / settings.models}, "
                     "so autolf cannot roll back to it"

@@ -15,7 +15,6 @@ from labeling.atomic import check_writable
 from labeling.errors import InputError
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.layout import domain_files
 from storage.rasa.tracker import Cursor, TrackerStore
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ def check_write_access(settings: RasaSettings, project: Path, folder: Path) -> N
         data = layout.data_path(project)
         files = layout.files_under(data, layout.YAML_SUFFIXES)
         domain = read_assistant(project, settings.domain_in(project)).domain
-        files += [file.source.path for file in domain_files(domain)]
+        files += [file.source.path for file in layout.domain_files(domain)]
         # A file is replaced by a move, which writes to its folder.
         folders = [data, *(file.resolve().parent for file in files)]
     if settings.deploy == "swap":

@@ -99,23 +99,22 @@ class KeptModels:
     def was_trained_on(self, model: Model, fingerprint: str) -> bool:
         return self._noted().get(model.id) == fingerprint
 
-    def _noted(self) -> dict[str, str]:
+    def is_outdated(self, model: Model, fingerprint: str) -> bool:
+        return self._noted(strict=True).get(model.id, fingerprint) != fingerprint
+
+    def _noted(self, *, strict: bool = False) -> dict[str, str]:
+        """The models' fingerprints. Unless `strict`, a damaged record has none."""
         try:
             return TypeAdapter(dict[str, str]).validate_json(self._last_trained.read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return {}
-
-    def is_outdated(self, model: Model, fingerprint: str) -> bool:
-        try:
-            noted = TypeAdapter(dict[str, str]).validate_json(self._last_trained.read_bytes())
         except FileNotFoundError:
-            return False
+            return {}
         except ValidationError:
+            if not strict:
+                return {}
             raise InputError(
                 f"{self._last_trained} is damaged, so autolf cannot tell whether the model still "
                 "fits the project. `autolf run retrain` trains a new one, and mends that file."
             ) from None
-        return noted.get(model.id, fingerprint) != fingerprint
 
     def _path_of(self, model_id: str) -> Path:
         return self._folder / f"{model_id}.tar.gz"

@@ -16,9 +16,7 @@ _GRACE_SECONDS = 5
 _CAUSE_LENGTH = 600
 OUR_SECRETS = ("AUTOLF_", "SLACK_", *TOKEN_VARIABLES.values(), "PGPASSWORD")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_ERROR = re.compile(
-    r"^(?:.* ERROR .*? - |(?=[\w.]+(?:Exception|Error|Invalid\w+|InvalidRule): ))", re.M
-)
+_ERROR = re.compile(r"^(?:.* ERROR .*? - |(?=[\w.]+(?:Exception|Error|Invalid\w+): ))", re.M)
 _FRAMES = re.compile(r"Traceback \(most recent call last\):\n(?: .*\n)+")
 _CAUSED = "\n\nThe above exception was the direct cause of the following exception:\n\n"
 _LOGGED_WARNING = re.compile(r"^\S+ \S+ WARNING .*? - (.*)", re.M)

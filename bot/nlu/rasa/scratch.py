@@ -22,7 +22,6 @@ from bot.nlu.rasa.settings import RasaSettings
 from bot.nlu.rasa.short_config import shorten
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.layout import domain_files
 
 _CACHE = ".rasa"
 _DOMAIN_COPY = "autolf-domain"
@@ -126,7 +125,7 @@ class ScratchCopy:
             place = Path(_DOMAIN_COPY + domain.suffix)
             shutil.copyfile(domain, self.copy / place)
             return place
-        for file in domain_files(domain):
+        for file in layout.domain_files(domain):
             target = self.copy / _DOMAIN_COPY / file.source.path.relative_to(domain)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file.source.path, target)

@@ -19,7 +19,6 @@ from bot.nlu.rasa.git import GitFailed, git
 from labeling.atomic import replacing
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
-from storage.rasa.layout import domain_files
 from storage.rasa.saving import Rewrite, announcing
 
 _SUFFIXES = (*layout.YAML_SUFFIXES, ".json")
@@ -66,7 +65,7 @@ class WorkingTree:
 
     def _watched(self) -> list[Path]:
         domain = read_assistant(self._project, self._domain).domain
-        parts = [file.source.path for file in domain_files(domain)]
+        parts = [file.source.path for file in layout.domain_files(domain)]
         # A folder also shows a part that was deleted, but the whole project holds much else.
         if domain and not self._project.is_relative_to(os.path.normpath(domain)):
             parts = [domain]

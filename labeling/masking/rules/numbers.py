@@ -267,7 +267,7 @@ ACCOUNTS = rules(
         rf"(?:{GAP}?\d){{5,24}}){NUMBER_ENDS}",
         both(has_digits(6, 25), is_no_reference),
     ),
-    (rf"{NUMBER_STARTS}(?P<it>\d{{6,20}})\sis\smy\s(?:bank\s)?{_ACCOUNT}", bool),
+    rf"{NUMBER_STARTS}(?P<it>\d{{6,20}})\sis\smy\s(?:bank\s)?{_ACCOUNT}",
     r"\b\d\d-\d\d-\d\d[\s,/]{1,3}(?P<it>\d{8})\b",
     r"\b(?P<it>\d\d-\d\d-\d\d)[\s,/]{1,3}\d{8}\b",
 )

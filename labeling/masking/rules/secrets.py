@@ -281,12 +281,10 @@ CODES = (
     ),
 )
 
-RANDOM_TOKENS = (
-    *rules(
-        "token",
-        r"[\w+/-]{24}",
-        _TOKENS,
-        (r"(?<![\w+-])(?P<it>[a-z\d+_-]{24,}+={0,2})", passwords.is_random),
-        r"(?<![\w-])(?-i:(?P<it>[A-Z\d]{5}(?:-[A-Z\d]{5}){4}))(?![\w-])",
-    ),
+RANDOM_TOKENS = rules(
+    "token",
+    r"[\w+/-]{24}",
+    _TOKENS,
+    (r"(?<![\w+-])(?P<it>[a-z\d+_-]{24,}+={0,2})", passwords.is_random),
+    r"(?<![\w-])(?-i:(?P<it>[A-Z\d]{5}(?:-[A-Z\d]{5}){4}))(?![\w-])",
 )
