@@ -7,7 +7,8 @@ from bot.slack import kit
 from bot.slack.kit import Block
 from bot.slack.notices import Notice
 
-KEEPING_OUT = "A person has joined this thread, so I keep out of it. Ask me in a new message."
+VOTE_WITHIN_SECONDS = 60
+"""How soon an asker's press counts in the review's suggestions."""
 
 _ID = "follow_up"
 
@@ -39,7 +40,7 @@ def audience(config: Config, channel: str | None) -> str:
         names.append(f"{kit.count(len(people), 'person', 'people')} from the help desk")
     if not set(config.team) <= set(people) or not names:
         names.append("this bot's maintainers")
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return kit.listed(names)
 
 
 def consent(config: Config) -> str:

@@ -3,10 +3,10 @@
 from bot import jobs
 from bot.answering import follow_up, markup, why_views
 from bot.answering import views as screens
-from bot.answering.replying import after_choosing
+from bot.answering.replying import answer_to
 from bot.slack import kit, later
 from bot.slack.dispatch import STALE
-from bot.slack.interaction import Errors, Interaction, Reply
+from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
 from bot.slack.routes import Routes
 from bot.slack.widgets import Titles, search_intents
@@ -14,9 +14,7 @@ from labeling.text import one_line
 from storage.db import answers, examples, outbox, outcomes, replaced, replies, suggestions
 from storage.formats.slack_markup import plain_text
 
-_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 _GONE = "That intent no longer exists, so nothing was changed."
-_VOTE_WITHIN_SECONDS = 60
 
 
 def register(routes: Routes) -> None:
@@ -42,12 +40,7 @@ def remove(interaction: Interaction) -> Reply:
         if intent is None or kit.token(known[intent]) != version:
             return _listing(interaction, page, STALE)
         button = _replace(interaction, intent, known[intent], "", page)
-    return _listing(
-        interaction,
-        page,
-        f"Removed the answer to {Titles.read(interaction.db).quoted(intent)}.",
-        button,
-    )
+    return _listing(interaction, page, f"Removed {_named(interaction, intent)}.", button)
 
 
 def undo(interaction: Interaction) -> Reply:
@@ -58,11 +51,7 @@ def undo(interaction: Interaction) -> Reply:
         if intent not in examples.intents(db) or answers.by_intent(db).get(intent, "") != after:
             return _listing(interaction, page, STALE)
         _put(interaction, intent, before)
-    return _listing(
-        interaction,
-        page,
-        f"Undone: the answer to {Titles.read(interaction.db).quoted(intent)} is as it was.",
-    )
+    return _listing(interaction, page, f"Undone: {_named(interaction, intent)} is as it was.")
 
 
 def offer_adoption(interaction: Interaction) -> Reply:
@@ -92,10 +81,11 @@ def choose(interaction: Interaction) -> Reply:
             return "Only the person who asked can choose."
         replies.choose(db, message_id, intent)
         if intent:
-            jobs.Label().request(db, _VOTE_WITHIN_SECONDS)
-        given = intent if intent in answers.by_intent(db) else None
+            jobs.Label().request(db, follow_up.VOTE_WITHIN_SECONDS)
+        known = answers.by_intent(db)
+        given = intent if intent in known else None
         outcomes.note(db, message_id, None, given)
-        notice, config = after_choosing(db, intent), interaction.workspace.config
+        notice, config = answer_to(db, intent, known), interaction.workspace.config
         said = follow_up.with_buttons(
             config, notice, message_id, place["channel_id"], bool(given)
         ).as_arguments()
@@ -108,7 +98,7 @@ def _listing(
 ) -> Reply:
     db = interaction.db
     if interaction.workspace.nlu.has_own_replies:
-        return _RASA
+        return screens.WITH_RASA
     if not (intents := examples.intents(db)):
         return screens.no_intents()
     known, waiting = answers.by_intent(db), suggestions.waiting_by_intent(db)
@@ -127,8 +117,8 @@ def _form(interaction: Interaction, token: str, page: int, proposed: str | None 
 
 def _save(interaction: Interaction, token: str, version: str, page: int) -> Reply:
     db, text = interaction.db, (interaction.inputs["text"] or "").strip()
-    if error := _fault_in(interaction, text):
-        return error
+    if fault := markup.fault_in(text):
+        return interaction.error("text", fault)
     with db.transaction():
         if (intent := _intent(interaction, token)) is None:
             return interaction.error("text", _GONE)
@@ -139,12 +129,11 @@ def _save(interaction: Interaction, token: str, version: str, page: int) -> Repl
         if kit.token(saved) != version and saved != text:
             return _form(interaction, token, page, text)
         button = _replace(interaction, intent, saved, text, page) if saved != text else None
-    return _listing(
-        interaction,
-        page,
-        f"Saved the answer to {Titles.read(interaction.db).quoted(intent)}.",
-        button,
-    )
+    return _listing(interaction, page, f"Saved {_named(interaction, intent)}.", button)
+
+
+def _named(interaction: Interaction, intent: str) -> str:
+    return f"the answer to {Titles.read(interaction.db).quoted(intent)}"
 
 
 def _replace(interaction: Interaction, intent: str, before: str, after: str, page: int) -> Block:
@@ -159,12 +148,6 @@ def _put(interaction: Interaction, intent: str, text: str) -> None:
         answers.put(interaction.db, intent, text, interaction.user)
     else:
         answers.remove(interaction.db, intent)
-
-
-def _fault_in(interaction: Interaction, text: str) -> Errors | None:
-    if not text:
-        return interaction.error("text", "An answer needs some text.")
-    return None if markup.fits(text) else interaction.error("text", "This is too long for Slack.")
 
 
 def _intent(interaction: Interaction, token: str | None) -> str | None:

@@ -3,7 +3,7 @@
 import re
 import time
 
-from bot.answering import follow_up
+from bot.answering.reply_views import KEEPING_OUT
 from bot.intake.small_talk import Courtesy
 from bot.slack import kit
 from bot.slack.client import Identity
@@ -82,7 +82,7 @@ def _greet_bare_mention(workspace: Workspace, identity: Identity, message: Event
             return
         _GREETED.put(db, greeted | {origin: sent_at})
         if handovers.has_person_joined(db, channel, message.get("thread_ts")):
-            said = Notice(follow_up.KEEPING_OUT).as_arguments()
+            said = KEEPING_OUT.as_arguments()
             outbox.put(db, "chat_postEphemeral", **place, user=message["user"], **said)
         else:
             outbox.put(db, "chat_postMessage", **place, **word_to(db, "greeting").as_arguments())

@@ -27,6 +27,10 @@ def as_mrkdwn(typed: str) -> str:
     return "".join([*parts, kit.escape(typed[position:])])
 
 
+def as_plain(typed: str) -> str:
+    return plain_text(as_mrkdwn(typed))
+
+
 def as_typed(message: str) -> str:
     """From a Slack message's markup. Styles and links stay, and mentions become plain words."""
 
@@ -40,3 +44,10 @@ def as_typed(message: str) -> str:
 def fits(typed: str) -> bool:
     source = as_mrkdwn(typed)
     return kit.clip(source, kit.MAX_TEXT) == source
+
+
+def fault_in(typed: str) -> str | None:
+    """What a form says if Slack could not show this."""
+    if not typed.strip():
+        return "Please write some text."
+    return None if fits(typed) else "This is too long for Slack. Please shorten it."

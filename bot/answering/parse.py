@@ -29,8 +29,8 @@ _LABEL_WITHIN_SECONDS = 5
 
 def parse(workspace: Workspace, _: jobs.Parse) -> str:
     db, parsed = workspace.db, 0
-    while batch := _next_batch(db):
-        if predictions.are_many_unparsed(db, jobs.Backlog.FIRST) and not _asking(db):
+    while batch := (asking := _asking(db)) or predictions.unparsed(db, _BATCH):
+        if not asking and predictions.are_many_unparsed(db, jobs.Backlog.FIRST):
             parsed += _parse_the_first_of_many(workspace)
         else:
             parsed += _parse(workspace, batch)

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.answering.markup import as_mrkdwn
+from bot.answering.markup import as_mrkdwn, as_plain
 from bot.slack import kit
 from bot.slack.notices import Notice
-from storage.formats.slack_markup import plain_text
+
+KEEPING_OUT = Notice(
+    "A person has joined this thread, so I keep out of it. Ask me in a new message."
+)
 
 
 def answer(title: str, typed: str) -> Notice:
     """It names the topic, so that a misunderstanding shows at a glance."""
-    source = as_mrkdwn(typed)
     about = kit.note(f"Automatic answer · {kit.clip(title, 100)}")
-    return Notice(plain_text(source) or "An answer", [kit.markup(source), about])
+    return Notice(as_plain(typed) or "An answer", [kit.markup(as_mrkdwn(typed)), about])
 
 
 def did_you_mean(message_id: int, intents: Sequence[str], titles: Mapping[str, str]) -> Notice:

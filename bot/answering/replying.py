@@ -21,7 +21,6 @@ from storage.db.predictions import Unparsed
 @dataclass(frozen=True)
 class PreparedReply:
     notice: Notice
-    awaits_choice: bool = False
     guess: Guess | None = None
     """None for what is no question."""
 
@@ -54,7 +53,7 @@ def prepared(
         notice = follow_up.with_buttons(
             workspace.config, notice, message_id, channel, bool(found.intent)
         )
-    return PreparedReply(notice, bool(found.choices), found)
+    return PreparedReply(notice, found)
 
 
 def is_said_unasked(text: str, reply: Reply) -> bool:
@@ -64,18 +63,15 @@ def is_said_unasked(text: str, reply: Reply) -> bool:
 
 
 def _notice(db: Database, reply: Reply, known: dict[str, str], message_id: int) -> Notice:
-    found, titles = reply.guess, answers.titles(db)
-    if found.intent in known:
-        return wording.answer(titles[found.intent], known[found.intent])
-    if found.choices:
-        return wording.did_you_mean(message_id, found.choices, titles)
-    return _shrug(db, known)
+    if choices := reply.guess.choices:
+        return wording.did_you_mean(message_id, choices, answers.titles(db))
+    return answer_to(db, reply.guess.intent, known)
 
 
 def send(workspace: Workspace, message: Unparsed, reply: PreparedReply) -> None:
     db, found = workspace.db, reply.guess
     with db.transaction():
-        if not replies.claim(db, message, awaits_choice=reply.awaits_choice):
+        if not replies.claim(db, message, awaits_choice=bool(found and found.choices)):
             return
         if handovers.has_person_joined(db, message.channel, message.thread_ts or message.ts):
             _keep_out(db, message)
@@ -89,20 +85,14 @@ def _keep_out(db: Database, message: Unparsed) -> None:
     """Somebody who called the bot is told why, where nobody else sees it."""
     if is_addressed(message) and message.thread_ts not in (None, message.ts):
         place = {"channel": message.channel, "thread_ts": message.thread_ts, "user": message.user}
-        said = Notice(follow_up.KEEPING_OUT).as_arguments()
+        said = wording.KEEPING_OUT.as_arguments()
         outbox.put(db, "chat_postEphemeral", reply_to=message.id, **place, **said)
 
 
-def after_choosing(db: Database, intent: str | None) -> Notice:
-    known = answers.by_intent(db)
-    return (
-        wording.answer(answers.titles(db)[intent], known[intent])
-        if intent in known and intent
-        else _shrug(db, known)
-    )
-
-
-def _shrug(db: Database, known: dict[str, str]) -> Notice:
+def answer_to(db: Database, intent: str | None, known: dict[str, str]) -> Notice:
+    """Or else the bot's word for having none."""
+    if intent and intent in known:
+        return wording.answer(answers.titles(db)[intent], known[intent])
     return wording.no_answer(known.get(examples.out_of_scope_intent(db) or ""))
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.answering.markup import as_mrkdwn
+from bot.answering.markup import as_plain
 from bot.slack import kit, widgets
 from bot.slack.kit import Block, count
 from bot.slack.widgets import Page, pager
-from storage.formats.slack_markup import plain_text
 
-PAGE = 15
+WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 
+_PAGE = 15
 _HINT = (
     "*Bold*, _italic_, `code` and <https://example.com|links> work. Mentions ping nobody. "
     "Whoever asks will see this, in any channel."
@@ -43,9 +43,9 @@ def listing(
     )
     if not answers:
         blocks.append(kit.note("The bot stays silent until you write the first answer."))
-    if len(intents) > PAGE:
+    if len(intents) > _PAGE:
         blocks.append(kit.actions(kit.search("answers_find", "Find an intent")))
-    shown = Page(page, PAGE, len(intents))
+    shown = Page(page, _PAGE, len(intents))
     for intent in intents[shown.rows]:
         blocks += _row(
             intent, titles[intent], answers.get(intent), intent in unlearnt, shown.number
@@ -100,7 +100,7 @@ def adoption(text: str) -> Block:
 def _row(intent: str, title: str, answer: str | None, is_unlearnt: bool, page: int) -> list[Block]:
     label, style = ("Edit", None) if answer else ("Write", "primary")
     button = kit.button(label, "answer_edit", [kit.token(intent), page], style)
-    preview = kit.clip(plain_text(as_mrkdwn(answer)), 200) if answer else "No answer yet"
+    preview = kit.clip(as_plain(answer), 200) if answer else "No answer yet"
     blocks = [kit.DIVIDER, kit.section(widgets.short(title), button), kit.note(preview)]
     if answer and is_unlearnt:
         blocks.append(kit.note("The bot asks “Did you mean…” until a retraining has learnt it."))
@@ -112,5 +112,5 @@ def _not_saved_yet(saved: str | None) -> list[Block]:
         return [kit.section("Not saved yet: somebody removed this answer meanwhile.")]
     return [
         kit.section("Not saved yet: this intent has another answer. Save again to replace it."),
-        kit.note(f"Now: {plain_text(as_mrkdwn(saved))}"),
+        kit.note(f"Now: {as_plain(saved)}"),
     ]

@@ -18,7 +18,6 @@ from storage.db.handovers import Handover
 _NOT_THE_ASKER = "Only the person who asked can press this."
 _NOT_THE_TEAM = "Only the help desk's team can do this."
 _ERASED = "This question has been deleted or has expired."
-_VOTE_WITHIN_SECONDS = 60
 
 
 def register(routes: Routes) -> None:
@@ -44,7 +43,7 @@ def give_feedback(interaction: Interaction) -> Reply:
         if shown.helped is not None:
             return None if shown.helped == helped else STALE
         outcomes.judge(db, message_id, helped)
-        jobs.Label().request(db, _VOTE_WITHIN_SECONDS)
+        jobs.Label().request(db, follow_up.VOTE_WITHIN_SECONDS)
         if helped:
             _follow_up_with(interaction, [follow_up.remark("Glad that it helped.")])
         else:
@@ -110,11 +109,12 @@ def open_form(interaction: Interaction, handover: Handover) -> Reply:
 
 def send_reply(interaction: Interaction) -> Reply:
     """Slack sends only forms that were opened, and `_on_handover` said who may open this one."""
-    (handover_id, is_from_list), text = interaction.value, interaction.inputs["text"].strip()
+    handover_id, is_from_list = interaction.value
+    text = (interaction.inputs["text"] or "").strip()
     if interaction.is_outsider:
         return _NOT_THE_TEAM
-    if not markup.fits(text):
-        return interaction.error("text", "This is too long for Slack.")
+    if fault := markup.fault_in(text):
+        return interaction.error("text", fault)
     with interaction.db.transaction():
         if (handover := handovers.get(interaction.db, handover_id)) is None:
             return interaction.error("text", f"Not sent. {_ERASED}")

@@ -3,14 +3,13 @@
 import time
 from collections.abc import Sequence
 
-from bot.answering.markup import as_mrkdwn
+from bot.answering.markup import as_mrkdwn, as_plain
 from bot.helpdesk.figures import span
 from bot.slack import kit, widgets
 from bot.slack.client import Identity
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
 from storage.db.handovers import Handover
-from storage.formats.slack_markup import plain_text
 
 _PAGE = 10
 
@@ -51,12 +50,11 @@ def reply_form(identity: Identity, handover: Handover, is_from_list: bool) -> Bl
 
 
 def persons_reply(identity: Identity, handover: Handover, user: str, typed: str) -> Notice:
-    source = as_mrkdwn(typed)
     lead = f"<@{user}> replied to {_your_question(identity, handover)}:"
-    blocks = [kit.markup(lead), kit.markup(source)]
+    blocks = [kit.markup(lead), kit.markup(as_mrkdwn(typed))]
     if handover.question.is_direct:
         blocks.append(kit.markup_note(f"To go on, write to <@{user}> directly."))
-    return Notice(plain_text(source) or "A reply", blocks)
+    return Notice(as_plain(typed) or "A reply", blocks)
 
 
 def closed_unanswered(identity: Identity, handover: Handover, user: str) -> Notice:

@@ -1,7 +1,7 @@
 """Showing what an uploaded sheet would change."""
 
 from bot import jobs
-from bot.helpdesk import faq_views, sheet, uploading
+from bot.helpdesk import sheet, upload_views, uploading
 from bot.helpdesk.rewritten import with_rewritten_rows
 from bot.slack import later
 from bot.slack.kit import Block
@@ -22,4 +22,4 @@ def preview_sheet(workspace: Workspace, job: jobs.PreviewSheet) -> str:
 def preview(workspace: Workspace, user: str, name: str, remark: str = "") -> Block:
     changes = sheet.plan(workspace, uploading.read(workspace, user, name))
     left_out = sheet.note_on_left_out(workspace.db, changes)
-    return faq_views.preview(name, changes, answers.by_intent(workspace.db), remark, left_out)
+    return upload_views.preview(name, changes, answers.by_intent(workspace.db), remark, left_out)

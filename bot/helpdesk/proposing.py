@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
 from bot import jobs
-from bot.helpdesk import faq_views, publishing
+from bot.helpdesk import proposal_views, publishing
 from bot.slack import later
 from bot.slack.kit import Block, count
 from bot.workspace import Workspace
@@ -46,8 +46,8 @@ def propose_one(workspace: Workspace, job: jobs.Adopt) -> str:
         db = workspace.db
         propose(workspace, jobs.Propose())
         if (found := publishing.proposal(workspace, job.reply_id)) is None:
-            raise InputError(faq_views.GONE)
-        return faq_views.proposal_form(found, answers.titles(db), answers.by_intent(db))
+            raise InputError(proposal_views.GONE)
+        return proposal_views.proposal_form(found, answers.titles(db), answers.by_intent(db))
 
     later.fill(workspace.db, job.view_id, form)
     return "Proposed an entry for the FAQ."

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot import jobs
 from bot.answering import markup
+from bot.answering.views import WITH_RASA
 from bot.curation.correcting import correction, removal
 from bot.review import saving, undoing
 from bot.slack.kit import clip, count
@@ -19,8 +20,6 @@ from storage.db.facts import Fact
 from storage.db.values import key_of
 from storage.rasa.faq import Sheet, intents_by_answer
 from storage.rasa.intent_column import intent_name
-
-WITH_RASA = "With Rasa, the answers are the assistant's own responses, in its domain."
 
 # A list of the batch, and of each intent with its answer and title before and its answer after.
 _LAST_LOAD = Fact[list | None]("last_sheet", None)

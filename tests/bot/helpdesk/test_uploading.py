@@ -2,7 +2,7 @@ import httpx
 import pytest
 
 from bot import jobs
-from bot.helpdesk import faq_views, uploading
+from bot.helpdesk import upload_views, uploading
 from bot.jobs import runner
 from labeling.errors import InputError
 from storage.db import answers, decisions
@@ -58,7 +58,7 @@ def test_an_app_installed_without_the_scope_is_told_what_to_do(desk, slack):
     with pytest.raises(InputError, match="needs files:read"):
         uploading.fetch(desk.workspace, desk.client, "U1", file)
     with pytest.raises(Exception, match="missing_scope"):
-        desk.client.views_update(view_id=view_id, view=faq_views.upload_form())
+        desk.client.views_update(view_id=view_id, view=upload_views.upload_form())
     slack.refusals.clear()
 
 
