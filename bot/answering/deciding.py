@@ -1,5 +1,6 @@
 """What a member is told. Only the serving model, the answers and decisions on that text count."""
 
+import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -12,8 +13,10 @@ from bot.intake.small_talk import Courtesy, courtesy_in, own_intents
 from bot.workspace import Workspace
 from labeling.examples import Prediction
 from labeling.intents.wording import negation
-from storage.db import Database, answers, decisions, examples, suspects, training_data
+from storage.db import Database, answers, decisions, examples, outcomes, suspects, training_data
 from storage.db.values import key_of
+
+_REMEMBERED_SECONDS = 7 * 86_400
 
 Ground = Literal[
     "model",
@@ -24,6 +27,7 @@ Ground = Literal[
     "thing",
     "taken_back",
     "person",
+    "did_not_help",
     "assistant",
 ]
 
@@ -35,7 +39,7 @@ class Reply:
     guess: Guess
     ground: Ground
     """What decided: the model, a person's word on these words, one of four signs that the question
-    is not the entry's, a call for a person, or an assistant of its own."""
+    is not the entry's, a call for a person, the asker's word on the answer, or an assistant."""
     example_of: str | None = None
     """The intent of the example that the text repeats."""
     courtesy: Courtesy | None = None
@@ -53,6 +57,15 @@ def decide(workspace: Workspace, parsed: Iterable[tuple[str, Prediction]]) -> li
         _polite(db, text, _decide(workspace, text, _renamed(said, names), known))
         for text, said in parsed
     ]
+
+
+def for_asker(db: Database, reply: Reply, user: str | None) -> Reply:
+    """Nobody gets an answer again that did not help them, however they word the question."""
+    offered = (reply.guess.intent,) if reply.guess.intent else reply.guess.choices
+    since = time.time() - _REMEMBERED_SECONDS
+    if user and len(offered) == 1 and outcomes.did_not_help(db, user, offered[0], since):
+        return replace(reply, guess=Guess(choices=offered), ground="did_not_help")
+    return reply
 
 
 def _polite(db: Database, text: str, reply: Reply) -> Reply:

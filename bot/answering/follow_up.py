@@ -26,7 +26,7 @@ def offer(config: Config, message_id: int, channel: str | None) -> list[Block]:
         return []
     ask = kit.button("Ask the team", "hand_over", [message_id, consent(config)], "primary")
     told = remark(f"That shows your question and your name to {audience(config, channel)}.")
-    return [kit.actions(ask, block_id=f"{_ID}:buttons"), told]
+    return [buttons(ask), told]
 
 
 def audience(config: Config, channel: str | None) -> str:
@@ -51,13 +51,14 @@ def remark(source: str, name: str = "remark") -> Block:
     return kit.markup_note(source) | {"block_id": f"{_ID}:{name}"}
 
 
+def buttons(*elements: Block, name: str = "buttons") -> Block:
+    return kit.actions(*elements, block_id=f"{_ID}:{name}")
+
+
 def without_follow_up(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if not block.get("block_id", "").startswith(_ID)]
 
 
 def _feedback(message_id: int) -> list[Block]:
-    buttons = [
-        kit.button("Helped", "helped", [message_id, True]),
-        kit.button("Did not help", "helped", [message_id, False]),
-    ]
-    return [kit.actions(*buttons, block_id=f"{_ID}:buttons")]
+    helped = kit.button("Helped", "helped", [message_id, True])
+    return [buttons(helped, kit.button("Did not help", "helped", [message_id, False]))]

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.answering import follow_up
 from bot.answering.markup import as_mrkdwn, as_plain
 from bot.slack import kit
 from bot.slack.notices import Notice
+from bot.slack.widgets import quoted
 
 KEEPING_OUT = Notice(
     "A person has joined this thread, so I keep out of it. Ask me in a new message."
@@ -21,6 +23,13 @@ def did_you_mean(message_id: int, intents: Sequence[str], titles: Mapping[str, s
     choices = [kit.button(titles[name], "meant", [message_id, kit.token(name)]) for name in intents]
     neither = kit.button("None of these", "meant", [message_id, None])
     return Notice("Did you mean…", [kit.section("Did you mean…"), kit.actions(*choices, neither)])
+
+
+def no_better_answer(message_id: int, intent: str, title: str) -> Notice:
+    """It may stand in a channel, so it does not tell what the asker pressed elsewhere."""
+    text = f"{quoted(title, 100)} is the only answer that I have for this."
+    again = kit.button("Show that answer", "meant", [message_id, kit.token(intent)])
+    return Notice(text, [kit.section(text), follow_up.buttons(again, name="again")])
 
 
 def no_answer(typed: str | None) -> Notice:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.answering import follow_up, manners
 from bot.answering import reply_views as wording
-from bot.answering.deciding import Reply, decide
+from bot.answering.deciding import Reply, decide, for_asker
 from bot.answering.policy import Guess
 from bot.config import Config
 from bot.intake.small_talk import courtesy_in, seeks_help
@@ -33,9 +33,10 @@ def prepare(
     if workspace.nlu.has_own_replies or not asked or not (known := answers.by_intent(db)):
         return {}
     decided = decide(workspace, ((message.text, said) for message, said in asked))
+    told = ((m, for_asker(db, reply, m.user)) for (m, _), reply in zip(asked, decided, strict=True))
     return {
         message: prepared(workspace, reply, known, message.id, message.channel)
-        for (message, _), reply in zip(asked, decided, strict=True)
+        for message, reply in told
         if is_addressed(message) or is_said_unasked(message.text, reply)
     }
 
@@ -49,7 +50,7 @@ def prepared(
     found, notice = reply.guess, _notice(workspace.db, reply, known, message_id)
     if reply.ground == "person" and workspace.config.handover_places:
         notice = Notice("I can pass this on to a person.")
-    if not found.choices:
+    if not found.choices or reply.ground == "did_not_help":
         notice = follow_up.with_buttons(
             workspace.config, notice, message_id, channel, bool(found.intent)
         )
@@ -63,7 +64,10 @@ def is_said_unasked(text: str, reply: Reply) -> bool:
 
 
 def _notice(db: Database, reply: Reply, known: dict[str, str], message_id: int) -> Notice:
-    if choices := reply.guess.choices:
+    choices = reply.guess.choices
+    if reply.ground == "did_not_help":
+        return wording.no_better_answer(message_id, choices[0], answers.titles(db)[choices[0]])
+    if choices:
         return wording.did_you_mean(message_id, choices, answers.titles(db))
     return answer_to(db, reply.guess.intent, known)
 

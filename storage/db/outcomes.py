@@ -21,7 +21,6 @@ class Shown:
     given: str | None
     """The intent whose answer it shows."""
     helped: bool | None
-    awaits_choice: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +44,14 @@ def note(db: Database, message_id: int, outcome: str | None, given: str | None) 
 
 def shown(db: Database, message_id: int) -> Shown | None:
     row = db.row(
-        """SELECT user, given, helped, awaits_choice FROM replies JOIN messages ON id = message_id
+        """SELECT user, given, helped FROM replies JOIN messages ON id = message_id
         WHERE message_id = ?""",
         [message_id],
     )
     if row is None:
         return None
-    asker, given, helped, awaits_choice = row
-    return Shown(asker, given, None if helped is None else bool(helped), bool(awaits_choice))
+    asker, given, helped = row
+    return Shown(asker, given, None if helped is None else bool(helped))
 
 
 def judge(db: Database, message_id: int, helped: bool) -> None:
@@ -66,6 +65,20 @@ def judge(db: Database, message_id: int, helped: bool) -> None:
         if not helped:
             sql = "SELECT key FROM replies JOIN texts ON id = text_id WHERE message_id = ?"
             decisions.set_waiting(db, db.column(sql, [message_id]), True)
+
+
+def did_not_help(db: Database, user: str, intent: str, since: float) -> bool:
+    """Whether that is this person's last word on the intent's answer, as it is written now."""
+    helped = db.value(
+        """WITH names AS (SELECT :intent
+            UNION SELECT old FROM renamed_intents WHERE new = :intent AND NOT is_merged)
+        SELECT helped FROM replies INDEXED BY replies_judged CROSS JOIN messages ON id = message_id
+        WHERE helped IS NOT NULL AND given IN names AND user = :user
+            AND sent_at > max(:since, (SELECT max(at) FROM answers WHERE intent IN names))
+        ORDER BY message_id DESC LIMIT 1""",
+        {"user": user, "intent": intent, "since": since},
+    )
+    return helped == 0
 
 
 def due_for_rewriting(db: Database, stale_days: float) -> list[DueAnswer]:

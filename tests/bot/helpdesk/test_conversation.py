@@ -5,7 +5,8 @@ import pytest
 from bot.answering.manners import calls_for_a_person
 from bot.helpdesk import faq_views
 from bot.helpdesk.figures import figures
-from tests.bot.helpdesk.steps import REPLY, UNKNOWN, ask, deliver, hand_over, press
+from storage.db import answers
+from tests.bot.helpdesk.steps import KNOWN, REPLY, UNKNOWN, ask, deliver, hand_over, press
 
 
 def test_a_closing_word_is_no_question(desk, slack):
@@ -35,6 +36,41 @@ def test_a_call_for_a_person_gets_the_offer_and_no_guesses(desk, slack):
     ask(desk, "I need to talk to a human")
     press(desk, slack.member.wait_message("I can pass this on to a person."), "Ask the team")
     assert figures(desk.workspace).handed_over == 1
+
+
+def last_reply(bot, text, user=None, channel=None):
+    user = user or bot.slack.member
+    ask(bot, text, user, channel)
+    return user.look_at(user.messages(channel)[-1])
+
+
+def test_an_answer_that_did_not_help_gives_way_to_the_team_for_that_asker(desk, slack):
+    press(desk, last_reply(desk, KNOWN), "Did not help")
+    for text in ("please refund my payment", KNOWN):
+        again = last_reply(desk, text)
+        assert "“Refund” is the only answer" in again.text and "five days" not in again.text
+    press(desk, again, "Ask the team")
+    desk.maintainer.wait_message(KNOWN)
+    assert slack.member.wait_message("Passed on").elements == []
+
+    ask(desk, KNOWN, channel=slack.general)
+    assert not any(message.is_from_app for message in slack.member.messages(slack.general))
+    assert "five days" in last_reply(desk, KNOWN, slack.add_user("other")).text
+    assert "in the app" in last_reply(desk, "freeze my card").text
+
+
+def test_that_answer_returns_once_it_has_helped_is_rewritten_or_a_week_has_passed(desk, slack):
+    press(desk, last_reply(desk, KNOWN), "Did not help")
+    press(desk, last_reply(desk, KNOWN), "Show that answer")
+    press(desk, slack.member.wait_message("five days"), "Helped")
+    press(desk, last_reply(desk, KNOWN), "Did not help")
+    answers.put(desk.db, "refund", "Two days.", desk.maintainer.id)
+    rewritten = last_reply(desk, KNOWN)
+    assert "Two days." in rewritten.text
+    press(desk, rewritten, "Did not help")
+    desk.db.write("UPDATE answers SET at = 0")
+    desk.db.write("UPDATE messages SET sent_at = sent_at - 8 * 86400")
+    assert "Two days." in last_reply(desk, KNOWN).text
 
 
 def test_a_bare_mention_does_not_bring_the_bot_into_a_persons_thread(desk, slack):
