@@ -96,11 +96,12 @@ def short(db: Database, longest: int) -> list[tuple[str, str]]:
     return [(row["text"], row["intent"]) for row in rows]
 
 
-def holding(db: Database, word: str) -> list[str]:
-    """Texts with these ASCII letters, in any case, that the files have or a decision put in."""
+def may_hold(db: Database, word: str) -> list[str]:
+    """Examples with these ASCII letters, and all with other letters, which LIKE cannot compare."""
+    found = "(text LIKE :it OR length(text) < length(CAST(text AS BLOB)))"
     return db.column(
-        """SELECT text FROM examples WHERE text LIKE :it
-        UNION SELECT text FROM decisions WHERE action = 'approve' AND text LIKE :it""",
+        f"""SELECT text FROM examples WHERE {found}
+        UNION SELECT text FROM decisions WHERE action = 'approve' AND {found}""",
         {"it": f"%{word}%"},
     )
 

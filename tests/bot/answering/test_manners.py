@@ -4,8 +4,10 @@ import pytest
 
 from bot.answering.deciding import decide
 from bot.answering.manners import calls_for_a_person
+from bot.answering.repeats import keys_repeated_by
 from bot.intake.small_talk import courtesy_in, seeks_help
-from storage.db import answers, messages, suggestions
+from storage.db import Database, answers, messages, suggestions
+from storage.db.values import key_of
 from tests.bot.answering.test_answering import ANSWERS, CLEAR, VAGUE, answering, said
 from tests.bot.review.test_one_text import filled
 from tests.running import EXAMPLES
@@ -113,6 +115,26 @@ def test_a_question_that_nearly_repeats_one_of_the_faq_is_answered(make_bot):
     }
     parsed = zip(expected, workspace.nlu.parse(list(expected)), strict=True)
     assert [reply.guess.intent for reply in decide(workspace, parsed)] == [*expected.values()]
+
+
+def test_a_near_repeat_is_recognised_in_any_script(tmp_path):
+    db, expected = (
+        Database(tmp_path / "autolf.db"),
+        {
+            "где парковка": "Где парковка?",
+            "停车场在哪里": "停车场在哪里？",
+            "où est la cafétéria": "Où est la cafétéria ?",
+            "ou est la cafeteria": "Où est la cafétéria ?",
+            "दिन क्या है": "दिन क्या है?",
+            "दान क्या है": None,
+            "где столовая": None,
+            "?": None,
+        },
+    )
+    for text in set(filter(None, expected.values())):
+        db.insert("examples", key=key_of(text), text=text, intent="any", entities="[]")
+    for asked, example in expected.items():
+        assert keys_repeated_by(db, asked) == ({key_of(example)} if example else set()), asked
 
 
 def test_a_model_learns_from_the_answers_text(make_bot):
