@@ -14,6 +14,7 @@ from bot.helpdesk.handing_over import as_draft, could_answer
 from bot.slack.client import Identity
 from bot.slack.events import Event, is_loggable_author
 from bot.workspace import Workspace
+from labeling.errors import InputError
 from labeling.progress import track
 from labeling.text import well_formed
 from storage.db import handovers, messages, people_replies
@@ -42,11 +43,16 @@ def from_export(workspace: Workspace, path: Path, channels: Sequence[str] = ()) 
     """Of its public channels, or those named. Returns how many questions had a reply."""
     threads: defaultdict[tuple[str, str], list[Post]] = defaultdict(list)
     log_outsiders = workspace.config.slack.log_outsiders
+    unseen = set(channels)
     for m in track(read_slack_export(path), "Reading"):
-        is_wanted = {m.channel, m.channel_name} & {*channels} if channels else not m.is_private
+        names = {m.channel, m.channel_name}
+        unseen -= names
+        is_wanted = not names.isdisjoint(channels) if channels else not m.is_private
         is_loggable = not m.is_bot and (log_outsiders or not m.is_outsider)
         if is_wanted and is_loggable and m.user and m.thread_ts:
             threads[m.channel, m.thread_ts].append(Post(m.channel, m.ts, m.user, m.markup))
+    if unseen:
+        raise InputError(f"{path} has no messages in a channel named {', '.join(sorted(unseen))}")
     whole = [posts for (_, ts), posts in threads.items() if posts[0].ts == ts]
     return _log(workspace, track(whole, "Logging"))
 

@@ -102,6 +102,8 @@ def test_an_export_proposes_the_most_repeated_question_with_its_best_reply(
         (export / name / "2023-11-14.json").write_text(json.dumps(content))
         (export / f"{listing}.json").write_text(json.dumps([{"id": f"C{name}", "name": name}]))
     monkeypatch.chdir(bot.workspace.folder)
+    mistyped = autolf("faq", "--propose", export, "--channel", "help", "--channel", "hlep")
+    assert mistyped.exit_code == 1 and "in a channel named hlep" in mistyped.stderr
     for _ in range(2):
         result = autolf("faq", "--propose", export)
         assert f"2 × {UNKNOWN}" in result.stdout.splitlines()[0]
