@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from bot import jobs
 from bot.answering import replying
+from bot.intake.small_talk import MereCourtesies
 from bot.jobs.isolation import each_that_works
 from bot.nlu.interface import NLUUnavailable
 from bot.slack.kit import count
@@ -103,7 +104,8 @@ def _parse(workspace: Workspace, batch: Sequence[Unparsed]) -> int:
     db, results = workspace.db, each_that_works(workspace, batch, each_text_once)
     drafts = replying.prepare(workspace, results)
     with db.transaction():
-        fresh = [m for m, _ in predictions.record(db, results, workspace.config.threshold)]
+        recorded = predictions.record(db, results, workspace.config.threshold, MereCourtesies(db))
+        fresh = [message for message, _ in recorded]
         for message in filter(drafts.get, fresh):
             replying.send(workspace, message, drafts[message])
     relay(workspace, fresh)

@@ -4,6 +4,8 @@ The words are English, but for the commonest greetings and thanks.
 """
 
 import re
+from collections.abc import Container
+from functools import cache, partial
 from typing import Literal
 
 from labeling.text import words
@@ -85,10 +87,19 @@ def own_intents(db: Database, courtesy: Courtesy) -> set[str]:
     } - {examples.out_of_scope_intent(db)}
 
 
+class MereCourtesies(Container[str]):
+    """The courtesies for which the project has no intent, so nothing to learn from or measure."""
+
+    def __init__(self, db: Database) -> None:
+        self._own_intents = cache(partial(own_intents, db))
+
+    def __contains__(self, text: object) -> bool:
+        courtesy = courtesy_in(str(text))
+        return courtesy is not None and not self._own_intents(courtesy)
+
+
 def is_mere_courtesy(db: Database, text: str) -> bool:
-    """Whether it is a courtesy for which the project has no intent, so nothing to learn from."""
-    courtesy = courtesy_in(text)
-    return courtesy is not None and not own_intents(db, courtesy)
+    return text in MereCourtesies(db)
 
 
 def seeks_help(text: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any, TypedDict
 
 from bot import jobs
+from bot.intake.small_talk import MereCourtesies
 from bot.privacy.erasing import after_erasing
 from bot.slack import notices
 from bot.slack.kit import count
@@ -47,9 +48,10 @@ def ingest(workspace: Workspace, _: jobs.Ingest) -> str:
 def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:
     """Read on from where the last reading ended. Returns the queries read, and the new ones."""
     db, read, new = workspace.db, 0, 0
+    courtesies = MereCourtesies(db)
     for batch in track(_batches(workspace, store), "Reading the tracker store"):
         with db.transaction():
-            new += sum(_log(workspace, query) for query in batch.queries)
+            new += sum(_log(workspace, query, courtesies) for query in batch.queries)
             for answer in batch.form_answers:
                 _keep_out(workspace, answer)
             _CURSOR.of(store.name).put(db, asdict(batch.cursor))
@@ -77,7 +79,7 @@ def _as_message(said: Utterance) -> Message:
     return Message(origin, "tracker", said.text, said.sent_at, said.user, context=said.question)
 
 
-def _log(workspace: Workspace, query: Utterance) -> bool:
+def _log(workspace: Workspace, query: Utterance, courtesies: MereCourtesies) -> bool:
     db, message = workspace.db, _as_message(query)
     if query.relayed_from and messages.is_logged(db, query.relayed_from):
         messages.add_context(db, query.relayed_from, query.question)
@@ -88,7 +90,7 @@ def _log(workspace: Workspace, query: Utterance) -> bool:
     if workspace.nlu.has_own_replies and (
         logged := predictions.unparsed_by_origin(db, message.origin)
     ):
-        predictions.record(db, [(logged, query.prediction)], workspace.config.threshold)
+        predictions.record(db, [(logged, query.prediction)], workspace.config.threshold, courtesies)
     return True
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from bot import jobs
+from bot.intake.small_talk import MereCourtesies
 from bot.review.masking import as_asked
 from bot.training.masking import as_example
 from bot.workspace import Workspace
@@ -44,7 +45,7 @@ def mixed_in(workspace: Workspace, maintainer: str, items: Sequence[Item], size:
     wanted = max(0, min(wanted, size))
     # Those drawn before come first, so that closing the review and opening it picks nothing.
     random = Random(repr((SEED.get(db), _SHOWN.get(db), decisions.last_id(db), maintainer)))
-    spot_checks.draw(db, wanted - len(_free(db)), random)
+    spot_checks.draw(db, wanted - len(_free(db)), random, MereCourtesies(db))
     # One that was drawn is never shown with its guess, as it would be after an Undo.
     due = {item.text_id for item in items}
     drawn = [text for rank, text in enumerate(_free(db)) if rank < wanted or text.text_id in due]

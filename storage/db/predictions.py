@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Prediction
@@ -129,9 +129,15 @@ def count_unparsed(db: Database) -> int:
 
 
 def record(
-    db: Database, parsed: Sequence[tuple[Unparsed, Prediction]], threshold: float
+    db: Database,
+    parsed: Sequence[tuple[Unparsed, Prediction]],
+    threshold: float,
+    left_out: Container[str],
 ) -> list[tuple[Unparsed, Prediction]]:
-    """Returns the ones recorded: a message edited or erased meanwhile is not."""
+    """Returns the ones recorded: a message edited or erased meanwhile is not.
+
+    Spot checks stand for the traffic, so it must not count the texts `left_out` of their draws.
+    """
     with db.transaction():
         fresh = [
             (message, prediction)
@@ -143,11 +149,12 @@ def record(
             )
         ]
         keep(db, fresh)
-        traffic.count(db, ((m.sent_at, p) for m, p in fresh if not m.edited_at))
+        new = [(m, p) for m, p in fresh if not m.edited_at]
+        traffic.count(db, [(m.sent_at, p) for m, p in new if m.text not in left_out])
         db.write_many(
             f"""INSERT INTO weeks VALUES ({monday_of("?")}, 1, ?)
             ON CONFLICT DO UPDATE SET queries = queries + 1, unsure = unsure + excluded.unsure""",
-            ((m.sent_at, p.is_unsure(threshold)) for m, p in fresh if not m.edited_at),
+            ((m.sent_at, p.is_unsure(threshold)) for m, p in new),
         )
         return fresh
 

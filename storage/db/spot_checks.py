@@ -1,7 +1,7 @@
 """Spot checks: messages drawn at random, their answers, and which models those may grade."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 from datetime import date
 from random import Random
@@ -59,13 +59,15 @@ class Check(LoggedText):
     is_released: bool
 
 
-def draw(db: Database, wanted: int, random: Random) -> None:
+def draw(db: Database, wanted: int, random: Random, left_out: Container[str] = ()) -> None:
     """Draw messages until that many new texts are to be asked."""
     with db.transaction():
         known = set(db.column(f"SELECT text_id FROM {_ANSWERED_TEXTS}"))
         waiting = {drawn.text_id for drawn in unanswered(db)}
         met: list[tuple[int, int]] = []
-        for message_id, text_id in _random_messages(db, random) if wanted > 0 else []:
+        for message_id, text_id, text in _random_messages(db, random) if wanted > 0 else []:
+            if text in left_out:
+                continue
             met.append((message_id, text_id))
             if text_id not in known:
                 db.write_many(
@@ -78,7 +80,7 @@ def draw(db: Database, wanted: int, random: Random) -> None:
                 break
 
 
-def _random_messages(db: Database, random: Random) -> list[tuple[int, int]]:
+def _random_messages(db: Database, random: Random) -> list[tuple[int, int, str]]:
     """By their place in time, which unlike their ids does not depend on the order of delivery."""
     latest = db.column(
         f"SELECT sent_at FROM {_TRAFFIC} ORDER BY sent_at DESC LIMIT {LEAST_TRAFFIC}"
@@ -98,8 +100,8 @@ def _random_messages(db: Database, random: Random) -> list[tuple[int, int]]:
             LIMIT 1 OFFSET :skipped""",
             {"at": last[0], "id": last[1], "skipped": place - passed},
         )[0]
-        text_id = db.value("SELECT text_id FROM messages WHERE id = ?", [message_id])
-        found[place], last, passed = (message_id, text_id), (sent_at, message_id), place + 1
+        text_id, text = db.rows("SELECT text_id, text FROM messages WHERE id = ?", [message_id])[0]
+        found[place], last, passed = (message_id, text_id, text), (sent_at, message_id), place + 1
     return [found[place] for place in places]
 
 

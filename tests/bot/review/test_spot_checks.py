@@ -3,6 +3,7 @@
 import json
 import time
 from collections import Counter
+from datetime import date
 from random import Random
 
 import pytest
@@ -21,6 +22,7 @@ from storage.db import (
     models,
     review_batches,
     spot_checks,
+    traffic,
 )
 from storage.db.groups import GroupText
 from storage.db.history import Scope
@@ -97,6 +99,20 @@ def test_every_message_of_the_latest_week_is_as_likely_to_be_drawn(tmp_path):
             db.write("DELETE FROM spot_draws")
     assert drawn.keys() == {text for text, _ in said} - {"old"}
     assert drawn["often"] / 600 == pytest.approx(0.5, abs=0.06)
+
+
+def test_small_talk_without_an_intent_is_neither_drawn_nor_in_the_traffic_behind_the_figure(
+    make_bot,
+):
+    bot = make_bot(EXAMPLES | {"thank": ["thank you"]}, connect=False)
+    truth = dict(list(TRUTH.items())[::5]) | {"thanks!": "thank"}
+    log(bot, [*truth, *["hello", "ok", "thanks!"] * 30])
+    bot.db.write("DELETE FROM groups")
+    read = review(bot, 20, truth | {"hello": None, "ok": None})
+    checks = {item.text for item in read if item.is_spot_check}
+    assert "thanks!" in checks and checks <= truth.keys()
+    [bands] = traffic.confidences(bot.db, date.min).values()
+    assert sum(bands.values()) == len(truth) + 30
 
 
 def test_an_example_is_asked_once_counts_as_often_as_it_is_drawn_and_trains_nothing(make_bot):
