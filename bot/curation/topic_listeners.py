@@ -50,16 +50,16 @@ def save(interaction: Interaction) -> Reply:
         return interaction.error("name", "Give a new name or choose an intent, but not both.")
     if not shown:
         return interaction.error("name", "Tick at least one message, or go back and dismiss them.")
-    with db.transaction():
-        members = naming.still_open(interaction.workspace, shown)
-        intent = kit.name_of(inputs["existing"], examples.intents(db))
-        if not members or not (intent or inputs["name"]):
-            return _list(interaction, above=stale())
-        try:
+    try:
+        with db.transaction():
+            members = naming.still_open(interaction.workspace, shown)
+            intent = kit.name_of(inputs["existing"], examples.intents(db))
+            if not members or not (intent or inputs["name"]):
+                return _list(interaction, above=stale())
             intent = intent or intent_name(inputs["name"], examples.intents(db))
-        except InputError as error:
-            return interaction.error("name", str(error))
-        recorded = naming.approve(interaction.workspace, members, intent, interaction.user)
+            recorded = naming.approve(interaction.workspace, members, intent, interaction.user)
+    except InputError as error:
+        return interaction.error("name", str(error))
     return _list(interaction, above=views.approved(recorded, intent, len(shown) - len(members)))
 
 

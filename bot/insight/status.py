@@ -124,5 +124,6 @@ def _last_run(name: str, job: dict[str, Any]) -> str:
     if job["cut_short"]:
         return f"autolf began {doing} on {when}, and stopped before it finished."
     if job["failures"]:
-        return f"⚠ autolf failed at {doing} on {when}: {job['outcome'].splitlines()[0]}"
+        cause = job["outcome"].partition("\n")[0] or "no cause was given."
+        return f"⚠ autolf failed at {doing} on {when}: {cause}"
     return f"autolf last finished {doing} on {when}."

@@ -109,7 +109,7 @@ def _results(search: Search, by_id: Mapping[int, Result], titles: Titles) -> lis
     none = "Searching…" if search.is_pending else none
     if not search.words:
         return listed("Logged messages, newest first", search.with_words, none)
-    failure = "The search by meaning failed; autolf's log says why."
+    failure = "The search by meaning failed. To see why, run autolf doctor in the bot's folder."
     return [
         *listed(f"With {quoted(search.words, 60)}, newest first", search.with_words, none),
         *listed(

@@ -116,7 +116,7 @@ def _lessons(proposal: Proposal, evidence: Evidence) -> Iterator[str]:
     if approvals:
         yield f"Approved by {_people(db, {approval.maintainer for approval in approvals})}."
     if unread := sum(not approval.read for approval in approvals):
-        yield f"{unread:,} of them were approved unread, because a random sample was right."
+        yield f"{count(unread, 'was', 'were')} approved unread, because a random sample was right."
     if untouched := len({approval.id for approval in approvals} & decisions.untouched(db)):
         yield (
             f"{count(untouched, 'was a suggestion', 'were suggestions')} of autolf's that nobody "

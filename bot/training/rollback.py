@@ -42,7 +42,7 @@ def finish_interrupted(workspace: Workspace) -> str | None:
     left, previous = begun
     deployment = _return_to(workspace, models.find(db, previous))
     held = models.decisions_new_in(db, left)
-    files = _take_out_of_files(workspace, set(held), left)
+    files = _take_out_of_files(workspace, set(held))
     with db.transaction():
         _ROLLING_BACK.remove(db)
         return deploy.announce(workspace, views.rolled_back(deployment, files, len(held)))
@@ -80,7 +80,7 @@ def _return_to(workspace: Workspace, previous: TrainedModel | None) -> Deploymen
     return deployment
 
 
-def _take_out_of_files(workspace: Workspace, held: set[int], model: str) -> str:
+def _take_out_of_files(workspace: Workspace, held: set[int]) -> str:
     """Nothing else changes there: not people's edits, and no later approval."""
     try:
         training = read_training(workspace)
@@ -89,7 +89,7 @@ def _take_out_of_files(workspace: Workspace, held: set[int], model: str) -> str:
             for entry in training.entries.values()
             for example in (entry.examples if held & {d.id for d in entry.due} else entry.in_files)
         ]
-        report = f"Take back the changes that were new in {model}."
+        report = "This takes back what was new in the model that a maintainer rolled back."
         return write_training(workspace, training, wanted, report).detail
     except InputError as error:
         return f"The next retraining updates the training files, which cannot be read now: {error}"

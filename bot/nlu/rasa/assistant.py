@@ -204,7 +204,7 @@ class RasaNLU(NLU):
             way(self._server, model, self._project, self._settings, insist=rolling_back)
         except (InputError, OSError) as error:
             return Deployment(False, str(error))
-        return Deployment(True, f"Your Rasa server knows it as {model.id}.")
+        return Deployment(True, "Your Rasa server has loaded it.")
 
     def write(self, examples: Sequence[Example], report: str) -> Writing:
         before = self._known.examples

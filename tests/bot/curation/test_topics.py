@@ -4,6 +4,7 @@ import pytest
 
 from bot import jobs
 from bot.curation.due import ONLY_IF
+from bot.intents import changing
 from bot.jobs import runner, schedule
 from bot.sandbox.demo import SAMPLE
 from labeling.text import words
@@ -74,6 +75,15 @@ def test_naming_a_topic_approves_the_ticked_texts_as_they_were_shown(bot):
 
     assert "1 possible new intent" in press(bot, done, "Undo").text
     assert "bike_storage" not in examples.intents(bot.db)
+
+
+def test_a_name_that_cannot_be_used_keeps_the_form_and_its_ticks(bot):
+    log(bot, [*BIKES, *KNOWN])
+    changing.make(bot.db, changing.Plan("rename", "refund", "repay"), bot.maintainer.id)
+    form = press(bot, discovered(bot), "Name it")
+    form.fill("value", "refund")
+    form.submit()
+    assert "refund is a former name of repay" in str(form.errors)
 
 
 def test_a_named_topic_is_annotated_as_the_training_files_are(make_bot, tmp_path):

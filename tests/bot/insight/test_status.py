@@ -60,6 +60,8 @@ def test_the_status_names_no_job_and_no_model_id_but_the_cause_of_a_failure(bot)
     assert "parse" not in text and bot.workspace.nlu.serving() not in text
     assert read_status(bot.workspace)["model"] == bot.workspace.nlu.serving()
     assert ACTIVITIES.keys() <= jobs.BY_NAME.keys()
+    runner.note_failure(bot.workspace, "parse", str(TimeoutError()))
+    assert "no cause was given" in describe(bot.workspace)
 
 
 @pytest.mark.parametrize("who", ["maintainer", "member"])
