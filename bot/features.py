@@ -13,6 +13,7 @@ from bot.privacy import erasing
 from bot.reports import listeners as reports
 from bot.reports import watching
 from bot.review import (
+    choice_listeners,
     context_listeners,
     earlier_examples,
     history_listeners,
@@ -33,6 +34,7 @@ def routes() -> Routes:
         intake,
         erasing,
         review,
+        choice_listeners,
         context_listeners,
         opinion_listeners,
         shortcut,

@@ -6,6 +6,7 @@ from bot.answering.deciding import decide
 from bot.answering.why_views import Explanation, OwnRule, Suggestion, Told, why_view
 from bot.labeler import fitting
 from bot.slack import later
+from bot.slack.widgets import Titles
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Entity
@@ -38,7 +39,7 @@ def _told(workspace: Workspace, text: str) -> Told | str:
         replying.prepared(workspace, reply, known, message_id=0, channel=None).notice
         if known
         else None,
-        answers.titles(db),
+        Titles.read(db),
         set(known),
         is_passed_over=bool(workspace.config.slack.answer_channels)
         and not replying.is_said_unasked(text, reply),
@@ -58,5 +59,5 @@ def _suggestion(workspace: Workspace, text: str, spans: Spans) -> Suggestion | N
         if (function := labeler.functions[column]).state == "pinned"
     ]
     return Suggestion(
-        label, nearest.text if nearest else None, own_rules, answers.titles(workspace.db)
+        label, nearest.text if nearest else None, own_rules, Titles.read(workspace.db)
     )

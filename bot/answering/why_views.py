@@ -1,13 +1,13 @@
 """The reply that a text gets and its reasons, then what the review would suggest for it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.answering.deciding import Reply
 from bot.slack import kit
 from bot.slack.kit import Block
 from bot.slack.notices import Notice
-from bot.slack.widgets import chance, intent_links, quoted
+from bot.slack.widgets import Titles, chance, intent_links, quoted
 from labeling.intents.labels import Label
 
 TITLE = "Why"
@@ -34,14 +34,11 @@ class Told:
     reply: Reply
     notice: Notice | None
     """None where autolf does not reply."""
-    titles: Mapping[str, str]
+    titles: Titles
     answered: Collection[str]
     """The intents that have an answer."""
     is_passed_over: bool
     """There are help channels, and there the bot would keep quiet."""
-
-    def title(self, intent: str) -> str:
-        return _title(self.titles, intent)
 
 
 @dataclass(frozen=True)
@@ -50,7 +47,7 @@ class Suggestion:
     nearest: str | None
     own_rules: Sequence[OwnRule]
     """The maintainers' rules that apply to the text."""
-    titles: Mapping[str, str]
+    titles: Titles
 
 
 @dataclass(frozen=True)
@@ -103,7 +100,7 @@ def _reasons(told: Told) -> str:
     if reply.ground == "person":
         return "It asks for a person, and none of your answers is meant for it."
     if reply.example_of:
-        lines = [f"It repeats an example of {told.title(reply.example_of)}."]
+        lines = [f"It repeats an example of {told.titles.quoted(reply.example_of)}."]
         if reply.ground in _DOUBTS:
             lines += [_DOUBTS[reply.ground], _ASKS_BACK]
     elif reply.ground == "no_intent":
@@ -112,7 +109,9 @@ def _reasons(told: Told) -> str:
         lines = _reasons_of_the_model(told)
     meant = reply.example_of or (None if reply.said.fallback else reply.said.intent)
     if told.notice and meant and meant not in told.answered and reply.ground != "no_intent":
-        lines.append(f"{told.title(meant)} has no answer yet. Write it with /autolf answers.")
+        lines.append(
+            f"{told.titles.quoted(meant)} has no answer yet. Write it with /autolf answers."
+        )
     if told.notice and told.is_passed_over:
         lines.append("In a help channel the bot would keep quiet, unless it is mentioned.")
     return " ".join(lines)
@@ -122,7 +121,7 @@ def _reasons_of_the_model(told: Told) -> list[str]:
     said, guess = told.reply.said, told.reply.guess
     if said.intent is None:
         return ["The bot knows no intent yet."]
-    best = f"{told.title(said.intent)}, and it is {chance(said.confidence)} sure of that."
+    best = f"{told.titles.quoted(said.intent)}, and it is {chance(said.confidence)} sure of that."
     if said.fallback:
         lines = [f"It seems to fit no intent. The bot's best guess is {best}"]
     else:
@@ -145,24 +144,20 @@ def _suggested(found: Suggestion) -> list[Block]:
     elif label.intent is None:
         lines = ["It would suggest nothing, since two intents fit equally well."]
     else:
-        title = _title(found.titles, label.intent)
+        title = found.titles.quoted(label.intent)
         lines = [f"It would suggest {title}, and is {chance(label.confidence)} sure of that."]
     if found.nearest:
         lines.append(f"The closest example is {quoted(found.nearest)}.")
     others = [
-        f"{_title(found.titles, intent)} ({chance(probability)})"
+        f"{found.titles.quoted(intent)} ({chance(probability)})"
         for intent, probability in label.likeliest
         if intent != label.intent and probability >= _WORTH_NAMING
     ]
     if others:
         lines.append(f"It could also be {' or '.join(others)}.")
     rules = [
-        f"A rule of yours points to {_title(found.titles, rule.intent)}, "
+        f"A rule of yours points to {found.titles.quoted(rule.intent)}, "
         f"because {kit.clip(rule.condition, 200)}."
         for rule in found.own_rules[:_RULES_SHOWN]
     ]
     return [kit.section(text) for text in (" ".join(lines), *rules)]
-
-
-def _title(titles: Mapping[str, str], intent: str) -> str:
-    return f"“{kit.clip(titles.get(intent, intent), 100)}”"

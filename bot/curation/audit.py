@@ -1,6 +1,7 @@
 """Look for examples under the wrong intent, and for intents that overlap."""
 
 from bot import jobs
+from bot.curation.audit_views import hard_to_tell_apart
 from bot.curation.due import note_audit
 from bot.slack.kit import count
 from bot.training.data import read_training
@@ -32,5 +33,4 @@ def audit_examples(workspace: Workspace, _: jobs.Audit) -> str:
         if wrong
         else "No example looks wrong."
     )
-    pairs = count(len(overlaps), "pair of intents is", "pairs of intents are")
-    return f"{said} {pairs} hard to tell apart." if overlaps else said
+    return f"{said} {hard_to_tell_apart(len(overlaps))}" if overlaps else said

@@ -48,12 +48,13 @@ def suspects_view(
     blocks += intent_links(name for each, _ in shown for name in (each.intent, each.suggested))
     blocks += [kit.DIVIDER, *pager(page, "suspects")]
     if overlaps:
-        text = (
-            f"{count(overlaps, 'pair of intents is', 'pairs of intents are')} hard to tell apart."
-        )
-        blocks.append(kit.section(text, kit.button("Look", "overlaps")))
+        blocks.append(kit.section(hard_to_tell_apart(overlaps), kit.button("Look", "overlaps")))
     blocks.append(kit.actions(kit.button("Back to review", "review")))
     return kit.modal("Suspect examples", blocks)
+
+
+def hard_to_tell_apart(pairs: int) -> str:
+    return f"{count(pairs, 'pair of intents is', 'pairs of intents are')} hard to tell apart."
 
 
 def overlaps_view(

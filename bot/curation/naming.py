@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.curation.correcting import correction
-from bot.review import saving
 from bot.review.annotating import proposals
+from bot.review.new_intents import adding
 from bot.review.overview import TEXTS_SHOWN
 from bot.review.saving import decide, request_refit
-from bot.training.masking import as_example
+from bot.training.masking import as_example, stand_ins
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import decisions, examples, history, topics
@@ -64,7 +64,7 @@ def approve(
     """One press, which supersedes any "fits no intent" and closes their topics."""
     db = workspace.db
     logged = [member for member in members if member.line is None]
-    with saving.adding(db, [intent], maintainer):
+    with adding(db, [intent], maintainer):
         earlier = [found for m in logged for found in history.standing(db, Scope(subject=m.key))]
         # One batch, so that taking the press back restores what it superseded.
         batch = decisions.last_id(db) + 1
@@ -88,5 +88,4 @@ def _member(workspace: Workspace, logged: Unexplained) -> Member:
     if lines := examples.in_files(db, written_as):
         return Member(logged.text_id, logged.key, lines[0].text, [], lines[0])
     shown = as_example(workspace, logged.text)
-    masked = [shown.text[span.start : span.end] for span in shown.spans]
-    return Member(logged.text_id, logged.key, shown.text, masked, None)
+    return Member(logged.text_id, logged.key, shown.text, stand_ins(shown), None)

@@ -7,7 +7,7 @@ from bot.curation import naming
 from bot.curation import topic_views as views
 from bot.curation.due import has_news_for_discovery
 from bot.curation.naming import Topic
-from bot.review.saving import intent_name
+from bot.review.new_intents import intent_name
 from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block

@@ -289,6 +289,6 @@ def take_back(workspace: Workspace, maintainer: str) -> bool:
                 if before:
                     answers.put(db, intent, before, maintainer)
         if ids := history.standing(db, history.Scope(batch)):
-            undoing.take_back(db, undoing.reach_of(db, ids), maintainer)
+            undoing.take_back(db, undoing.affected_by(db, ids), maintainer)
             request_learning(workspace)
     return True

@@ -1,1 +1,1 @@
-"""How the bot is doing: the Home tab, the status and the weekly summary."""
+"""How the bot is doing: the report, the Home tab, the status and the weekly summary."""

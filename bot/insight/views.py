@@ -12,6 +12,7 @@ from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
 from bot.slack.widgets import intent_links, quoted
+from labeling.text import some_of
 
 _NAMED = 30
 _ROWS_AT_HOME, _ROWS_IN_THE_REPORT = 4, 10
@@ -75,10 +76,10 @@ def for_everybody(
     reads_assistant: bool = False,
 ) -> list[Block]:
     """`kept` counts this person's messages."""
-    maintainers = _listed([f"<@{user}>" for user in config.slack.maintainers]) or "none are set"
+    maintainers = some_of([f"<@{user}>" for user in config.slack.maintainers], _NAMED)
     use = (
         "autolf keeps each message with its sender and time, to teach the bot what people ask. "
-        f"In Slack, only the bot's maintainers see it: {maintainers}. "
+        f"In Slack, only the bot's maintainers see it: {maintainers or 'none are set'}. "
         "Whoever runs its server can read it too."
     )
     retention = (
@@ -104,7 +105,7 @@ def for_everybody(
 def _sources(config: Config, watched: Sequence[str], reads_assistant: bool) -> list[str]:
     sources = ["Direct messages to the bot, and messages that mention it"]
     if channels := list(dict.fromkeys([*config.slack.logged_channels, *watched])):
-        sources.append(f"Messages in {_listed([f'<#{channel}>' for channel in channels])}")
+        sources.append(f"Messages in {some_of([f'<#{channel}>' for channel in channels], _NAMED)}")
     if reads_assistant:
         sources.append("What you write to this workspace's assistant")
     return [*sources, "Other messages, if a maintainer picks or imports them"]
@@ -118,11 +119,6 @@ def _own_messages(kept: int) -> list[Block]:
     button = kit.button("Forget my messages", "forget_me", None, "danger", question)
     text = f"autolf holds {count(kept, 'message') if kept else 'no messages'} from you."
     return [kit.section(text), kit.actions(button)]
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
 
 
 def weekly(report: Report) -> Notice:

@@ -7,8 +7,8 @@ from functools import partial
 from bot import jobs
 from bot.intents import change_views as views
 from bot.intents import changing
-from bot.intents.drafts import Split, plan_of, seal_of, split_of
 from bot.intents.listeners import on_intent, show_list, show_page
+from bot.intents.plans import Split, fingerprint_of, plan_of, split_of
 from bot.slack import kit, later
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes
@@ -70,32 +70,34 @@ def move(interaction: Interaction) -> Reply:
     """Without a key, it only turns the page."""
     db = interaction.db
     number, page, key, target = interaction.value
-    if (draft := _draft(interaction, number)) is None:
+    if (proposal := _proposal(interaction, number)) is None:
         return show_list(interaction, above=stale())
     if key:
-        parts = [[each for each in part if each != key] for part in draft.parts]
+        parts = [[each for each in part if each != key] for part in proposal.parts]
         parts[target].insert(0, key)
-        (draft := replace(draft, parts=parts)).keep(db, interaction.user)
-    return views.split_form(draft, draft.examples(db), _typed_names(interaction, draft), page)
+        (proposal := replace(proposal, parts=parts)).keep(db, interaction.user)
+    return views.split_form(
+        proposal, proposal.examples(db), _typed_names(interaction, proposal), page
+    )
 
 
 def show_split_again(interaction: Interaction) -> Reply:
-    draft, names = split_of(interaction.db, interaction.user), interaction.value
-    if draft is None or len(draft.parts) != len(names):
+    proposal, names = split_of(interaction.db, interaction.user), interaction.value
+    if proposal is None or len(proposal.parts) != len(names):
         return show_list(interaction, above=stale())
-    return views.split_form(draft, draft.examples(interaction.db), names, 0)
+    return views.split_form(proposal, proposal.examples(interaction.db), names, 0)
 
 
 def split(interaction: Interaction) -> Reply:
     db, names = interaction.db, list[str]()
-    if (draft := _draft(interaction, interaction.value)) is None:
+    if (proposal := _proposal(interaction, interaction.value)) is None:
         return show_list(interaction, above=stale())
-    parts = zip(_typed_names(interaction, draft), draft.examples(db), strict=True)
+    parts = zip(_typed_names(interaction, proposal), proposal.examples(db), strict=True)
     for position, (typed, part) in enumerate(parts):
         try:
             name = typed.strip()
-            if name != draft.intent:
-                name = changing.free_name(db, typed, draft.intent, is_renaming=False)
+            if name != proposal.intent:
+                name = changing.free_name(db, typed, proposal.intent, is_renaming=False)
             if name.casefold() in map(str.casefold, names):
                 raise InputError("Each part needs a name of its own.")
             if not part:
@@ -103,19 +105,19 @@ def split(interaction: Interaction) -> Reply:
         except InputError as error:
             return interaction.error(str(position), kit.clip(str(error), 300))
         names.append(name)
-    return _preview(interaction, "split", draft.intent, names)
+    return _preview(interaction, "split", proposal.intent, names)
 
 
 def change(interaction: Interaction) -> Reply:
     db, user = interaction.db, interaction.user
-    kind, old, names, seal = interaction.value
+    kind, old, names, fingerprint = interaction.value
     with db.transaction():
         intents = examples.intents(db)
         if kind == "merge":
             names = [kit.name_of(names[0], intents) or ""]
         if (plan := plan_of(db, user, kind, kit.name_of(old, intents) or "", names)) is None:
             return show_list(interaction, above=stale())
-        if seal_of(db, plan) != seal:
+        if fingerprint_of(db, plan) != fingerprint:
             return _preview(interaction, kind, plan.old, names)
         choices = views.answer_choices(plan, answers.by_intent(db))
         batches = changing.make(db, plan, user, choices.get(interaction.inputs.get("answer", "")))
@@ -151,13 +153,15 @@ def _preview(interaction: Interaction, kind: Kind, intent: str, names: Sequence[
     return later.placeholder(views.title_of(kind), request)
 
 
-def _draft(interaction: Interaction, number: int) -> Split | None:
-    draft = split_of(interaction.db, interaction.user)
+def _proposal(interaction: Interaction, number: int) -> Split | None:
+    proposal = split_of(interaction.db, interaction.user)
     is_current = (
-        draft and draft.number == number and examples.has_intent(interaction.db, draft.intent)
+        proposal
+        and proposal.number == number
+        and examples.has_intent(interaction.db, proposal.intent)
     )
-    return draft if is_current else None
+    return proposal if is_current else None
 
 
-def _typed_names(interaction: Interaction, draft: Split) -> list[str]:
-    return [interaction.inputs.get(str(position)) or "" for position in range(len(draft.parts))]
+def _typed_names(interaction: Interaction, proposal: Split) -> list[str]:
+    return [interaction.inputs.get(str(position)) or "" for position in range(len(proposal.parts))]

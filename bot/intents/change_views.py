@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.intents.changing import Plan
-from bot.intents.drafts import Split
+from bot.intents.plans import Split
+from bot.intents.views import back_to, form
 from bot.nlu.interface import FileChanges
 from bot.slack import kit
 from bot.slack.kit import Block, count, token
@@ -36,7 +37,7 @@ class Shift:
 class Preview:
     plan: Plan
     names: Sequence[str]
-    seal: str
+    fingerprint: str
     examples: int
     messages: int
     shifts: Sequence[Shift]
@@ -52,17 +53,15 @@ def title_of(kind: str) -> str:
 
 
 def rename_form(intent: str) -> Block:
-    blocks = [kit.header(intent), *new_intent_fields(token(intent), intent), _back(intent)]
-    return kit.modal(
-        title_of("rename"), blocks, submit=(_SHOW, "intent_rename"), value=token(intent)
-    )
+    fields = new_intent_fields(token(intent), intent)
+    return form(title_of("rename"), intent, fields, (_SHOW, "intent_rename"), token(intent))
 
 
 def merge_form(intent: str) -> Block:
     menu = kit.search("intent", "Search the intents")
     hint = "The intent that you choose keeps its name, and takes over the examples."
-    blocks = [kit.header(intent), kit.field("Merge it into", "into", menu, hint), _back(intent)]
-    return kit.modal(title_of("merge"), blocks, submit=(_SHOW, "intent_merge"), value=token(intent))
+    field = kit.field("Merge it into", "into", menu, hint)
+    return form(title_of("merge"), intent, [field], (_SHOW, "intent_merge"), token(intent))
 
 
 def split_form(
@@ -113,16 +112,16 @@ def preview(shown: Preview) -> Block:
                 "autolf cannot do this safely, so it changes nothing. Look at these places:"
             ),
             *(kit.note(place) for place in [*places[:_PLACES_SHOWN], *more]),
-            _back(plan.old),
+            back_to(plan.old),
         ]
         return kit.modal(title_of(plan.kind), blocks)
     blocks.append(kit.section("\n".join(f"• {line}" for line in _consequences(shown) if line)))
     blocks += [*_choice_of_answer(shown), kit.DIVIDER, *_traffic(shown), *_files(shown)]
     blocks.append(kit.note("Nothing has changed yet, and you can undo it afterwards."))
-    value = [plan.kind, token(plan.old), list(shown.names), shown.seal]
+    value = [plan.kind, token(plan.old), list(shown.names), shown.fingerprint]
     if plan.kind == "merge":
         value[2] = [token(name) for name in shown.names]
-    back = _back(plan.old)
+    back = back_to(plan.old)
     if plan.kind == "split":
         back = kit.actions(kit.button("Back", "split_again", list(shown.names)))
     submit = _VERBS[plan.kind], "intent_change"
@@ -144,10 +143,6 @@ def _mover(values: Mapping[int, list[object]]) -> Block:
     if len(choices) == 1:
         return kit.button(choices[0][0], "split_move", choices[0][1])
     return kit.overflow("split_move", [kit.option(*choice) for choice in choices])
-
-
-def _back(intent: str) -> Block:
-    return kit.actions(intent_button(intent, "Back"))
 
 
 def _heading(shown: Preview) -> str:

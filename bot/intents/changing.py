@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from bot.curation.correcting import correction, removal
 from bot.labeler.carrying import carry_rules
-from bot.review.former_names import refuse_former_name
-from bot.review.saving import intent_name, request_refit
+from bot.review.new_intents import intent_name, refuse_former_name
+from bot.review.saving import request_refit
 from labeling.errors import InputError
 from labeling.examples import Example
 from storage.db import (

@@ -31,7 +31,7 @@ def add(
                     f"“{known.text[:100]}” is an example of {known.intent[:80]} already. "
                     "Letter case and spacing do not count."
                 )
-            entities = _carried(old, text) or proposals(db, text, intent)[0]
+            entities = (old and _carried(old, text)) or proposals(db, text, intent)[0]
             _add(db, Example(text, intent, entities), maintainer, batch)
         decisions.record(db, [removal(db, old)] if old else [], maintainer, batch)
         request_refit(db)
@@ -63,11 +63,11 @@ def _add(db: Database, example: Example, maintainer: str, batch: int) -> None:
     decide(db, [approval], maintainer, batch)
 
 
-def _carried(old: Example | None, text: str) -> tuple[Entity, ...]:
+def _carried(old: Example, text: str) -> tuple[Entity, ...]:
     """The annotations whose words the new wording still has, in their order."""
     found: list[Entity] = []
-    for entity in old.entities if old else ():
-        marked = old.text[entity.start : entity.end] if old else ""
+    for entity in old.entities:
+        marked = old.text[entity.start : entity.end]
         start = text.find(marked, found[-1].end if found else 0)
         if start >= 0:
             found.append(replace(entity, start=start, end=start + len(marked)))

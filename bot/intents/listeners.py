@@ -6,7 +6,7 @@ from functools import wraps
 from bot.insight.report import VOLUME_WEEKS
 from bot.intents import editing, views
 from bot.intents.page import read_page
-from bot.review.undoing import reach_of, take_back
+from bot.review.undoing import take_back_press
 from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block, count
@@ -23,9 +23,8 @@ from bot.slack.widgets import (
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.text import one_line
-from storage.db import answers, examples, history, intent_changes, traffic, training_data
+from storage.db import answers, examples, intent_changes, traffic, training_data
 from storage.db.following import follow_changes
-from storage.db.history import Scope
 from storage.formats.slack_markup import plain_text
 
 
@@ -146,11 +145,8 @@ def move(interaction: Interaction, example: Example, number: int) -> Reply:
 
 
 def undo(interaction: Interaction, intent: str, number: int, batch: int) -> Reply:
-    db = interaction.db
-    with db.transaction():
-        if standing := history.standing(db, Scope(batch)):
-            take_back(db, reach_of(db, standing), interaction.user)
-    return show_page(interaction, intent, number, remark("Undone.") if standing else stale())
+    taken = take_back_press(interaction.db, batch, interaction.user)
+    return show_page(interaction, intent, number, remark("Undone.") if taken else stale())
 
 
 def _on_example(listener: Callable[..., Reply]) -> Listener:

@@ -8,7 +8,7 @@ import numpy as np
 from bot import jobs
 from bot.intents import change_views as views
 from bot.intents.change_views import Preview, Shift
-from bot.intents.drafts import Split, plan_of, seal_of, split_of
+from bot.intents.plans import Split, fingerprint_of, plan_of, split_of
 from bot.slack import later
 from bot.slack.kit import Block
 from bot.training.data import read_training
@@ -39,7 +39,7 @@ def _preview(workspace: Workspace, job: jobs.PreviewChange) -> Preview:
     db, before = workspace.db, read_training(workspace).data.examples
     if (plan := plan_of(db, job.maintainer, job.kind, job.intent, job.names)) is None:
         raise InputError(_CHANGED)
-    seal, after = seal_of(db, plan), plan.applied_to(before)
+    fingerprint, after = fingerprint_of(db, plan), plan.applied_to(before)
     files = workspace.nlu.preview(plan.edits, before, after)
     asked = {} if files.obstacles else intent_usage.latest_messages(db, _MESSAGES)
     was = _guesses(workspace, before, list(asked))
@@ -55,7 +55,7 @@ def _preview(workspace: Workspace, job: jobs.PreviewChange) -> Preview:
     return Preview(
         plan,
         job.names,
-        seal,
+        fingerprint,
         examples=sum(example.intent == plan.old for example in before),
         messages=sum(asked.values()),
         shifts=[

@@ -88,31 +88,35 @@ def title_form(intent: str, title: str) -> Block:
     )
     box = kit.text_box(title, max_length=max(150, len(title)))
     field = kit.field("Title", f"title#{token(intent)}", box, hint, optional=True)
-    return _form("Title", intent, [field], ("Save", "intent_title"), token(intent))
+    return form("Title", intent, [field], ("Save", "intent_title"), token(intent))
 
 
 def adding_form(intent: str) -> Block:
     box = kit.text_box(multiline=True)
     field = kit.field("Examples", f"text#{token(intent)}", box, "Write one example on each line.")
-    return _form("Add examples", intent, [field], ("Add", "example_add"), token(intent))
+    return form("Add examples", intent, [field], ("Add", "example_add"), token(intent))
 
 
 def rewording_form(example: Example, place: list[object]) -> Block:
     field = kit.field("Text", f"text#{key_of(example.text)}", kit.text_box(example.text))
-    return _form("Edit an example", example.intent, [field], ("Save", "example_edit"), place)
+    return form("Edit an example", example.intent, [field], ("Save", "example_edit"), place)
 
 
 def moving_form(example: Example, place: list[object]) -> Block:
     menu = kit.search("intent", "Search the intents")
     blocks = [kit.section(example.text), kit.field("Move it to", "to", menu)]
-    return _form("Move an example", example.intent, blocks, ("Move", "example_move"), place)
+    return form("Move an example", example.intent, blocks, ("Move", "example_move"), place)
 
 
-def _form(
+def form(
     title: str, intent: str, blocks: list[Block], submit: tuple[str, str], value: object
 ) -> Block:
-    back = kit.actions(intent_button(intent, "Back"))
-    return kit.modal(title, [kit.header(intent), *blocks, back], submit=submit, value=value)
+    blocks = [kit.header(intent), *blocks, back_to(intent)]
+    return kit.modal(title, blocks, submit=submit, value=value)
+
+
+def back_to(intent: str) -> Block:
+    return kit.actions(intent_button(intent, "Back"))
 
 
 def _answer(shown: IntentPage) -> list[Block]:

@@ -74,7 +74,7 @@ class PreviewSheet(Job, lane="screens", handler="bot.helpdesk.previewing:preview
 
 
 @dataclass(frozen=True)
-class Suggest(Job, lane="screens", handler="bot.review.suggesting:suggest_for_picked"):
+class Suggest(Job, lane="screens", handler="bot.review.picked:suggest_for_picked"):
     """Label a message that a maintainer picked before the labeler had seen it."""
 
     view_id: str

@@ -28,9 +28,6 @@ class Aids:
         return [kit.mrkdwn(said(opinion, 300)) for opinion in about[-_OPINIONS_SHOWN:]]
 
 
-NO_AIDS = Aids()
-
-
 def aids_for(db: Database, review_batch: ReviewBatch) -> Aids:
     text_ids = [item.text_id for item in review_batch.items]
     with_context = [text_id for text_id in text_ids if conversations.latest_in_one(db, text_id)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.review import spot_checking
 from bot.review.annotating import with_proposals
 from bot.review.masking import as_asked
-from bot.training.masking import as_example
+from bot.training.masking import as_example, stand_ins
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Prediction
@@ -87,7 +87,7 @@ def item_of(
         text_id=suggestion.text_id,
         key=suggestion.key,
         text=shown.text,
-        masked=[shown.text[span.start : span.end] for span in shown.spans],
+        masked=stand_ins(shown),
         suggested=suggested,
         confidence=suggestion.confidence,
         alternatives=[intent for intent in likeliest if intent != suggested][:2],

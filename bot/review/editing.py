@@ -8,6 +8,7 @@ from bot.review.masking import reworded
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
+from labeling.text import some_of
 from storage.db.review_batches import Item
 from storage.rasa.markup import example_as_written, parse_annotated
 
@@ -48,5 +49,4 @@ def _unpaired(text: str) -> int:
 def _on_offer(known: set[str]) -> str:
     if not known:
         return "This project has no entities."
-    more = f" and {len(known) - _ENTITIES_LISTED:,} more" if len(known) > _ENTITIES_LISTED else ""
-    return f"The entities are {', '.join(sorted(known)[:_ENTITIES_LISTED])}{more}."
+    return f"The entities are {some_of(sorted(known), _ENTITIES_LISTED)}."

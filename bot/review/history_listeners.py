@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.review import history_views as views
 from bot.review.history_views import PAGE_SIZE, Entry, Listing
-from bot.review.undoing import put_back, reach_of, take_back
+from bot.review.undoing import affected_by, put_back, take_back
 from bot.slack import kit
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
@@ -65,14 +65,18 @@ def turn_page(interaction: Interaction) -> Reply:
 
 def take_them_back(interaction: Interaction) -> Reply:
     db = interaction.db
-    value, number, only, seal = interaction.value
+    value, number, only, fingerprint = interaction.value
     if (scope := _scope(interaction, value)) is None:
         return show_presses(interaction, stale())
     with db.transaction():
-        reach = reach_of(db, [each for each in history.standing(db, scope) if only in (None, each)])
+        affected = affected_by(
+            db, [each for each in history.standing(db, scope) if only in (None, each)]
+        )
         above = stale()
-        if reach.seal == seal:
-            above = views.taken_back(reach, [value, number, take_back(db, reach, interaction.user)])
+        if affected.fingerprint == fingerprint:
+            above = views.taken_back(
+                affected, [value, number, take_back(db, affected, interaction.user)]
+            )
     return show_decisions(interaction, scope, number, above)
 
 
@@ -94,9 +98,9 @@ def show_decisions(
     recorded = history.page(db, scope, page.rows.start, PAGE_SIZE)
     undoers = history.taken_back_by(db, [decision.id for decision in recorded])
     entries = [
-        Entry(v, None if v.undone else reach_of(db, [v.id]), undoers.get(v.id)) for v in recorded
+        Entry(v, None if v.undone else affected_by(db, [v.id]), undoers.get(v.id)) for v in recorded
     ]
-    listing = Listing(scope, tally, reach_of(db, history.standing(db, scope)), entries, page)
+    listing = Listing(scope, tally, affected_by(db, history.standing(db, scope)), entries, page)
     return views.listing_view(listing, _zone(interaction), Titles.read(db), above)
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
-from bot.review.undoing import Reach
+from bot.review.undoing import Affected
 from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.widgets import Page, Titles, intent_links, pager, remark
+from bot.training.data import TRAINING_FILES
+from labeling.text import some_of
 from storage.db import intent_changes
 from storage.db.decisions import (
     APPROVE,
@@ -54,7 +56,7 @@ _DECIDED = {
 @dataclass(frozen=True)
 class Entry:
     decision: RecordedDecision
-    reach: Reach | None
+    affected: Affected | None
     """None once it is taken back."""
     taken_back_by: str | None
 
@@ -63,7 +65,7 @@ class Entry:
 class Listing:
     scope: Scope
     tally: Tally
-    reach: Reach
+    affected: Affected
     entries: Sequence[Entry]
     page: Page
 
@@ -126,15 +128,15 @@ def listing_view(
     # The decisions of one press share their maintainer and their time.
     shared = [_by(entry.decision, zone) for entry in listing.entries[:1] if listing.scope.batch]
     blocks = [*above, kit.markup("\n".join([*lines, *shared]))]
-    if len(listing.reach.chosen) > 1:
-        label = f"Take back all {listing.reach.total:,}"
-        if listing.reach.unread:
-            blocks.append(kit.note(_unread_too(listing.reach)))
-        blocks.append(kit.actions(_take_back(label, listing.reach, [scope, number, None])))
+    if len(listing.affected.chosen) > 1:
+        label = f"Take back all {listing.affected.total:,}"
+        if listing.affected.unread:
+            blocks.append(kit.note(_unread_too(listing.affected)))
+        blocks.append(kit.actions(_take_back(label, listing.affected, [scope, number, None])))
     blocks.append(kit.DIVIDER)
     for entry in listing.entries:
         place = [scope, number, entry.decision.id]
-        button = _take_back("Take back", entry.reach, place) if entry.reach else None
+        button = _take_back("Take back", entry.affected, place) if entry.affected else None
         blocks.append(kit.section(kit.clip(entry.decision.text, 1_000), button))
         by = "" if shared else _by(entry.decision, zone)
         blocks.append(kit.markup_note(_story(entry, by, titles)))
@@ -144,10 +146,10 @@ def listing_view(
     return kit.modal("History", [*blocks, kit.actions(kit.button("Back", "history"))])
 
 
-def taken_back(reach: Reach, undo: list[Any]) -> list[Block]:
+def taken_back(affected: Affected, undo: list[Any]) -> list[Block]:
     return remark(
-        f"{count(reach.total, 'decision')} taken back. The bot unlearns "
-        f"{'it' if reach.total == 1 else 'them'} at the next retraining. To start one now, type "
+        f"{count(affected.total, 'decision')} taken back. The bot unlearns "
+        f"{'it' if affected.total == 1 else 'them'} at the next retraining. To start one now, type "
         "/autolf retrain.",
         kit.button("Undo", "history_undo", undo),
     )
@@ -159,18 +161,18 @@ def put_back(restored: int, overtaken: int) -> list[Block]:
     return remark(f"Undone: {stand} again.{others if overtaken else ''}")
 
 
-def _take_back(label: str, reach: Reach, place: list[Any]) -> Block:
+def _take_back(label: str, affected: Affected, place: list[Any]) -> Block:
     question = (
-        f"This takes back {count(reach.total, 'decision')}, "
+        f"This takes back {count(affected.total, 'decision')}, "
         "even if the bot has learnt from that already."
     )
-    question += f" {_unread_too(reach)}" if reach.unread else ""
-    style = "danger" if len(reach.chosen) > 1 else None
-    return kit.button(label, "history_take_back", [*place, reach.seal], style, question)
+    question += f" {_unread_too(affected)}" if affected.unread else ""
+    style = "danger" if len(affected.chosen) > 1 else None
+    return kit.button(label, "history_take_back", [*place, affected.fingerprint], style, question)
 
 
-def _unread_too(reach: Reach) -> str:
-    approvals = count(len(reach.unread), "unread approval")
+def _unread_too(affected: Affected) -> str:
+    approvals = count(len(affected.unread), "unread approval")
     return f"That includes {approvals}, whose sample is among these messages."
 
 
@@ -214,7 +216,7 @@ def _story(entry: Entry, by: str, titles: Titles) -> str:
 def _who(maintainer: str) -> str:
     """A mention in a modal shows the name and notifies nobody."""
     is_user = re.fullmatch(r"[UW][A-Z0-9_]+", maintainer)
-    edit = "an edit of the " if maintainer == "training files" else ""
+    edit = "an edit of the " if maintainer == TRAINING_FILES else ""
     return f"<@{maintainer}>" if is_user else edit + kit.escape(maintainer)
 
 
@@ -223,6 +225,5 @@ def _by(made: Press | RecordedDecision, zone: tzinfo) -> str:
 
 
 def _under(intents: Sequence[str], titles: Titles) -> str:
-    more = f" and {len(intents) - _INTENTS_SHOWN:,} more" if len(intents) > _INTENTS_SHOWN else ""
-    names = ", ".join(kit.escape(titles.of(name)) for name in intents[:_INTENTS_SHOWN])
-    return f" · {names}{more}" if intents else ""
+    names = some_of([titles.of(name) for name in intents], _INTENTS_SHOWN)
+    return f" · {kit.escape(names)}" if intents else ""

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.review.annotating import with_proposals
-from bot.training.masking import as_example, masker_of
+from bot.training.masking import as_example, masker_of, stand_ins
 from bot.workspace import Workspace
 from labeling.examples import Example
 from labeling.masking import Masked
@@ -36,11 +36,11 @@ def reworded(workspace: Workspace, item: Item, source: Example) -> Item:
     """The item with this text, masked, except for what the maintainer has put back."""
     masker = replace(masker_of(workspace), kept=item.wording.kept, hidden=item.wording.hidden)
     shown = masker.mask(source.text, source.entities)
-    stand_ins = [*item.masked, *(shown.text[span.start : span.end] for span in shown.spans)]
+    known = dict.fromkeys([*item.masked, *stand_ins(shown)])
     return replace(
         item,
         text=shown.text,
-        masked=[stand_in for stand_in in dict.fromkeys(stand_ins) if stand_in in shown.text],
+        masked=[stand_in for stand_in in known if stand_in in shown.text],
         entities=masker.mask_example(source).entities,
         wording=_wording(source, shown, item.wording),
     )
@@ -67,9 +67,9 @@ def _with(workspace: Workspace, item: Item, kept: list[str], hidden: list[str]) 
 def maskable(item: Item, typed: str) -> list[tuple[int, int]]:
     """The places of what could be masked too: the words that hold `typed`, and that itself."""
     text, typed = searchable(item.text), searchable(typed.strip())
-    stand_ins = [m.span() for s in item.masked for m in re.finditer(re.escape(s), item.text)]
+    taken = [m.span() for s in item.masked for m in re.finditer(re.escape(s), item.text)]
     places = [word.span() for word in _WORD.finditer(text) if typed.lower() in word[0].lower()]
     if typed and (phrase := re.search(rf"(?i)(?<!\w){re.escape(typed)}(?!\w)", text)):
         places.insert(0, phrase.span())
-    free = (p for p in places if not any(p[0] < end and start < p[1] for start, end in stand_ins))
+    free = (p for p in places if not any(p[0] < end and start < p[1] for start, end in taken))
     return list({item.text[start:end]: (start, end) for start, end in free}.values())

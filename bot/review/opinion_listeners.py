@@ -3,7 +3,8 @@
 from bot.review import opinion_views as views
 from bot.review.aids import Aids
 from bot.review.batches import claim
-from bot.review.listeners import find_item, render, set_choice
+from bot.review.choice_listeners import find_item, set_choice
+from bot.review.listeners import render
 from bot.slack import kit, notices
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.routes import Routes

@@ -1,16 +1,13 @@
 """Turning a screen's choices into decisions."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot import jobs
 from bot.review import spot_checking
 from bot.review.annotating import beyond_doubt, proposals
-from bot.review.former_names import refuse_former_name
+from bot.review.new_intents import adding, named_in, respelt
 from bot.workspace import Workspace
-from labeling.errors import InputError
 from labeling.examples import Entity
 from labeling.intents.selection import Guess, judge_sample
 from storage.db import (
@@ -18,7 +15,6 @@ from storage.db import (
     decisions,
     examples,
     groups,
-    history,
     review_batches,
     review_queue,
     training_data,
@@ -51,7 +47,7 @@ class Saved:
     """Spot checks."""
 
 
-def hold_back_once(db: Database, review_batch: ReviewBatch) -> int:
+def point_out_hard_cases(db: Database, review_batch: ReviewBatch) -> int:
     """How many hard cases a press that looks accidental would skip. The next press is trusted.
 
     A double press falls on the next screen's Save.
@@ -189,38 +185,3 @@ def _is_annotated_otherwise(db: Database, text: Progress) -> bool:
         decision.action == APPROVE and decision.stands and marked(decision.entities) != proposed
         for decision in decisions.about_query(db, text.key)
     )
-
-
-def intent_name(typed: str, intents: Iterable[str]) -> str:
-    """A name that is among the intents already, in any letter case, is that one."""
-    name = "_".join(typed.split())
-    known = {intent.casefold(): intent for intent in intents}
-    if existing := known.get(typed.strip().casefold()) or known.get(name.casefold()):
-        return existing
-    if not re.fullmatch(r"[^\W\d][\w-]*", name):
-        raise InputError("Use letters, digits, _ and -, and begin with a letter.")
-    return name
-
-
-def named_in(items: Iterable[Item]) -> list[str]:
-    """The intents that exist only on these items' screen, until it is saved."""
-    return list(dict.fromkeys(item.intent for item in items if item.is_new_intent and item.intent))
-
-
-def respelt(db: Database, item: Item) -> Item:
-    """Somebody may have added the item's new intent meanwhile, in another letter case."""
-    if not (item.is_new_intent and item.intent):
-        return item
-    return replace(item, intent=intent_name(item.intent, examples.intents(db)))
-
-
-@contextmanager
-def adding(db: Database, names: Iterable[str], maintainer: str) -> Iterator[None]:
-    """Add these intents, and keep those under which the block approves something."""
-    with db.transaction():
-        new = list(set(names) - set(examples.intents(db)))
-        for name in new:
-            refuse_former_name(db, name)
-            examples.add_intent(db, name, maintainer)
-        yield
-        history.drop_unused_new_intents(db, new)

@@ -6,7 +6,7 @@ from random import Random
 from bot import jobs
 from bot.intake.small_talk import MereCourtesies
 from bot.review.masking import as_asked
-from bot.training.masking import as_example
+from bot.training.masking import as_example, stand_ins
 from bot.workspace import Workspace
 from storage.db import (
     Database,
@@ -70,7 +70,7 @@ def _item(workspace: Workspace, drawn: Drawn) -> Item:
         text_id=drawn.text_id,
         key=drawn.key,
         text=shown.text,
-        masked=[shown.text[span.start : span.end] for span in shown.spans],
+        masked=stand_ins(shown),
         suggested=None,
         confidence=0.0,
         alternatives=[],

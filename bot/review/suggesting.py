@@ -1,4 +1,4 @@
-"""Labelling the open texts, no more of them than a change calls for, and picked ones."""
+"""Labelling the open texts, no more of them than a change calls for."""
 
 import zlib
 from collections.abc import Sequence
@@ -10,25 +10,12 @@ from bot.intake.small_talk import is_mere_courtesy
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE, LabelerState
-from bot.review.aids import aids_for
-from bot.review.batches import claim
-from bot.review.views import Reasons, screen_view
-from bot.slack import later
-from bot.slack.kit import Block, count
-from bot.slack.widgets import Titles
+from bot.slack.kit import count
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
 from labeling.progress import track
-from storage.db import (
-    Database,
-    examples,
-    messages,
-    predictions,
-    review_queue,
-    suggestions,
-    training_data,
-)
+from storage.db import Database, predictions, review_queue, suggestions
 from storage.db.facts import Fact
 from storage.db.suggestions import OpenText
 
@@ -130,26 +117,3 @@ def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) ->
         ((text.text_id, label, needs_review(workspace, text, label)) for text, label in labelled),
     )
     return labelled
-
-
-def suggest_for_picked(workspace: Workspace, job: jobs.Suggest) -> str:
-    later.fill(
-        workspace.db, job.view_id, lambda: _picked_view(workspace, job.origin, job.maintainer)
-    )
-    return "Suggested an intent for a picked message."
-
-
-def _picked_view(workspace: Workspace, origin: str, maintainer: str) -> Block:
-    db = workspace.db
-    if (text := messages.picked_text(db, origin)) and (labeler := fitting.current(workspace)):
-        suggestions.keep(db, [(text.text_id, labeler.label([text.text])[0], True)])
-    review_batch = claim(workspace, maintainer, origin)
-    reasons = {}
-    for text_id, suggestion in review_queue.suggestions(
-        db, [item.text_id for item in review_batch.items]
-    ).items():
-        nearest = training_data.confirmed(db, suggestion.nearest_key or "")
-        reasons[text_id] = Reasons(suggestion, nearest.text if nearest else None, None)
-    aids = aids_for(db, review_batch)
-    out_of_scope, titles = examples.out_of_scope_intent(db), Titles.read(db)
-    return screen_view(review_batch, reasons, None, out_of_scope, aids=aids, titles=titles)

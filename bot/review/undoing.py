@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from bot.review.saving import request_refit
 from storage.db import Database, decisions, history, intent_changes, restoring
+from storage.db.history import Scope
 
 
 @dataclass(frozen=True)
-class Reach:
-    """All that one press would take back."""
+class Affected:
+    """All the decisions that one press would take back."""
 
     chosen: list[int]
     unread: list[int]
@@ -21,19 +22,21 @@ class Reach:
         return len(self.chosen) + len(self.unread)
 
     @property
-    def seal(self) -> str:
+    def fingerprint(self) -> str:
         """A button carries it, so that it takes back just what its label counted."""
         ids = sorted([*self.chosen, *self.unread])
         return hashlib.blake2b(repr(ids).encode(), digest_size=8).hexdigest()
 
 
-def reach_of(db: Database, standing: Sequence[int]) -> Reach:
-    return Reach(list(standing), list(set(history.unread_standing_on(db, standing)) - {*standing}))
+def affected_by(db: Database, standing: Sequence[int]) -> Affected:
+    return Affected(
+        list(standing), list(set(history.unread_standing_on(db, standing)) - {*standing})
+    )
 
 
-def take_back(db: Database, reach: Reach, maintainer: str) -> int:
+def take_back(db: Database, affected: Affected, maintainer: str) -> int:
     """What the decisions had superseded stands again. Returns the batch, for `put_back`."""
-    ids = [*reach.chosen, *reach.unread]
+    ids = [*affected.chosen, *affected.unread]
     with db.transaction():
         intent_changes.check_undoing(db, set(ids))
         batch = decisions.last_id(db) + 1
@@ -47,6 +50,15 @@ def take_back(db: Database, reach: Reach, maintainer: str) -> int:
         history.drop_unused_new_intents(db, list({v.intent for v in undone if v.intent}))
         request_refit(db, at_once=True)
     return batch
+
+
+def take_back_press(db: Database, batch: int, maintainer: str) -> int:
+    """Returns how many decisions that took back."""
+    with db.transaction():
+        affected = affected_by(db, history.standing(db, Scope(batch)))
+        if affected.total:
+            take_back(db, affected, maintainer)
+    return affected.total
 
 
 def put_back(db: Database, batch: int, maintainer: str) -> tuple[int, int]:

@@ -3,16 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
-from bot.review import masking_views
-from bot.review.aids import NO_AIDS, Aids
-from bot.review.opinion_views import asking_blocks
+from bot.review import masking_views, opinion_views
+from bot.review.aids import Aids
 from bot.review.saving import Saved
 from bot.slack import kit
 from bot.slack.kit import Block, count
-from bot.slack.widgets import NO_TITLES, Titles, chance, intent_links, new_intent_fields, remark
+from bot.slack.widgets import Titles, chance, intent_links, new_intent_fields, remark
 from labeling.examples import Example
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT
 from storage.db.review_batches import SKIP, Item, ReviewBatch
@@ -51,8 +50,8 @@ class Sample:
 class Blind:
     """All that is shown beside spot checks. None of it depends on a guess."""
 
-    intents: Sequence[str] = ()
-    contexts: Mapping[int, str] = field(default_factory=dict)
+    intents: Sequence[str]
+    contexts: Mapping[int, str]
 
 
 def screen_view(
@@ -60,10 +59,10 @@ def screen_view(
     reasons: Mapping[int, Reasons],
     sample: Sample | None,
     out_of_scope: str | None,
-    above: Sequence[Block] = (),
-    blind: Blind = Blind(),
-    aids: Aids = NO_AIDS,
-    titles: Titles = NO_TITLES,
+    above: Sequence[Block],
+    blind: Blind,
+    aids: Aids,
+    titles: Titles,
 ) -> Block:
     guide = kit.note(_GUIDE)
     blocks = [*above, guide | {"block_id": _guide_id(review_batch.id)}]
@@ -156,7 +155,7 @@ def not_saved_yet(hard: int) -> list[Block]:
     )
 
 
-def edit_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+def edit_form(review_batch_id: int, item: Item, above: Sequence[Block]) -> Block:
     # Written out, any brackets in a user's text cannot be taken for an annotation.
     line = annotated(example_as_written(Example(item.text, "", item.entities)))
     box = kit.text_box(line, multiline=True)
@@ -168,7 +167,7 @@ def edit_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> 
     return _form("Edit the text", blocks, "review_edit", [review_batch_id, item.text_id], above)
 
 
-def new_intent_form(review_batch_id: int, item: Item, above: Sequence[Block] = ()) -> Block:
+def new_intent_form(review_batch_id: int, item: Item, above: Sequence[Block]) -> Block:
     when = kit.note("The intent is added when you save the review.")
     blocks = [kit.section(item.text), *new_intent_fields(item.text_id), when]
     return _form("New intent", blocks, "review_new", [review_batch_id, item.text_id], above)
@@ -177,8 +176,9 @@ def new_intent_form(review_batch_id: int, item: Item, above: Sequence[Block] = (
 def asking_form(
     review_batch_id: int, item: Item, above: Sequence[Block], others: Sequence[str]
 ) -> Block:
-    blocks, place = asking_blocks(item.text_id, item.text, others), [review_batch_id, item.text_id]
-    return _form("Second opinion", blocks, "opinion_ask", place, above, "Send")
+    blocks = opinion_views.asking_blocks(item.text_id, item.text, others)
+    place = [review_batch_id, item.text_id]
+    return _form(opinion_views.TITLE, blocks, "opinion_ask", place, above, "Send")
 
 
 def _form(

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.progress import track
 from storage.db import Database, search, search_index
 from storage.db.search import Filters
-
-if TYPE_CHECKING:
-    import numpy as np
 
 _LEAST_SIMILARITY = 0.4
 # At that similarity 37% of two vectors' signs differ, give or take 2.5.
@@ -39,8 +37,6 @@ def by_meaning(workspace: Workspace, words: str, filters: Filters, embed_newest:
 
     Jobs embed texts as they arrive. Of the newest `embed_newest`, this embeds any that they lack.
     """
-    import numpy as np  # `serve` starts without it
-
     db, encoder = workspace.db, workspace.encoder
     if missing := search_index.without_vectors(db, encoder.identity, embed_newest):
         for texts in track(list(batched(missing, 500)), "Reading new messages"):
@@ -61,10 +57,8 @@ def by_meaning(workspace: Workspace, words: str, filters: Filters, embed_newest:
     return sorted(close, key=lambda text_id: -similarity[text_id])
 
 
-def _by_signs(db: Database, wanted: "np.ndarray") -> list[int]:
+def _by_signs(db: Database, wanted: np.ndarray) -> list[int]:
     """The texts that may be close enough, the likeliest first."""
-    import numpy as np
-
     signs = np.frombuffer(search_index.signs_of(wanted.tobytes()), np.uint8)
     ids, distances = [np.empty(0, int)], [np.empty(0, int)]
     for some, bits in search_index.sign_bits(db, len(signs)):

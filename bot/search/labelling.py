@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from bot.curation.correcting import correction
 from bot.review.annotating import proposals
-from bot.review.saving import adding, decide, request_refit
-from bot.training.masking import as_example
+from bot.review.new_intents import adding
+from bot.review.saving import decide, request_refit
+from bot.training.masking import as_example, stand_ins
 from bot.workspace import Workspace
 from labeling.examples import Example
 from storage.db import decisions, search, training_data
@@ -71,5 +72,6 @@ def _result(workspace: Workspace, found: Found) -> Result:
     text = decision.text if decision else shown.text
     example = training_data.confirmed(db, key_of(text)) or training_data.confirmed(db, found.key)
     text = example.text if example else text
-    stand_ins = (shown.text[span.start : span.end] for span in shown.spans)
-    return Result(found, text, [each for each in stand_ins if each in text], example, decision)
+    return Result(
+        found, text, [each for each in stand_ins(shown) if each in text], example, decision
+    )

@@ -7,8 +7,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from bot import jobs
-from bot.review.saving import intent_name
-from bot.review.undoing import reach_of, take_back
+from bot.review.new_intents import intent_name
+from bot.review.undoing import take_back_press
 from bot.search import labelling, screen, views
 from bot.search.screen import LONGEST_WORDS, MOST_SELECTED, Search
 from bot.slack import kit, later
@@ -19,8 +19,7 @@ from bot.slack.widgets import Titles, remark, search_intents, stale
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.text import one_line, well_formed
-from storage.db import examples, history
-from storage.db.history import Scope
+from storage.db import examples
 from storage.formats.slack_markup import plain_text
 
 _CHANNEL = re.compile(r"(?:\bin:)?<#(\w+)(?:\|[^>]*)?>")
@@ -105,13 +104,9 @@ def label(interaction: Interaction) -> Reply:
 
 
 def undo(interaction: Interaction) -> Reply:
-    db = interaction.db
-    with db.transaction():
-        reach = reach_of(db, history.standing(db, Scope(batch=interaction.value)))
-        if reach.total:
-            take_back(db, reach, interaction.user)
-    undone = remark(f"Undone: {kit.count(reach.total, 'decision')} taken back.")
-    return _show(interaction, _now(interaction), undone if reach.total else stale())
+    taken = take_back_press(interaction.db, interaction.value, interaction.user)
+    above = remark(f"Undone: {kit.count(taken, 'decision')} taken back.") if taken else stale()
+    return _show(interaction, _now(interaction), above)
 
 
 def finish(workspace: Workspace, job: jobs.Search) -> str:

@@ -17,10 +17,10 @@ from bot.training.retrain import serving_model
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.evaluation.evidence import is_same_intent
-from labeling.evaluation.gate import decide, some_of
+from labeling.evaluation.gate import decide
 from labeling.examples import Example, Prediction
 from labeling.models.folds import assign_folds
-from labeling.text import normalize
+from labeling.text import normalize, some_of
 from storage.db import intent_changes
 from storage.db.examples import is_out_of_scope
 from storage.rasa.datasets import read_examples

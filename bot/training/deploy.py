@@ -60,10 +60,10 @@ def _deploy(workspace: Workspace, model: str) -> notices.Notice | str:
         return views.taken_back()
 
     earlier = models.latest(db, "retired") if is_half_done else serving
-    can_roll_back = not workspace.nlu.deploys_itself or earlier is not None
+    can_roll_back = not nlu.deploys_itself or earlier is not None
     _DEPLOYING.put(db, model)
     deployment = Deployment(True) if is_half_done else nlu.deploy(located(workspace, offered))
-    if workspace.nlu.deploys_itself and not deployment.serving:
+    if nlu.deploys_itself and not deployment.serving:
         return views.not_taken(offered.report, deployment, model)
     if deployment.serving:
         record_serving(workspace, model)

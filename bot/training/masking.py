@@ -27,6 +27,10 @@ def as_example(workspace: Workspace, text: str) -> Masked:
     return _as_example(text, masker_of(workspace), workspace.nlu)
 
 
+def stand_ins(shown: Masked) -> list[str]:
+    return [shown.text[span.start : span.end] for span in shown.spans]
+
+
 def remember_vocabulary(db: Database, data: TrainingData) -> None:
     terms = terms_of(data)
     with db.transaction():

@@ -11,7 +11,8 @@ from bot.slack.names import NAME
 from bot.slack.widgets import Titles
 from bot.training.proposal import Proposal, contents
 from labeling.evaluation.evidence import Evidence, Message, Tally
-from labeling.evaluation.gate import is_harm_bounded, some_of
+from labeling.evaluation.gate import is_harm_bounded
+from labeling.text import some_of
 from storage.db import Database, decisions
 from storage.db.differences import Difference, Kind
 

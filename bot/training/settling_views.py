@@ -6,7 +6,7 @@ from bot.slack import kit
 from bot.slack.kit import Block, count
 from bot.slack.notices import Notice
 from bot.slack.widgets import Titles, quoted
-from bot.training.views import notice, overruling
+from bot.training.views import TAKE_BACK, look_at_approvals, notice, overruling, with_cost
 from labeling.evaluation.evidence import Tally
 from storage.db.differences import NEITHER, Difference
 
@@ -47,7 +47,7 @@ def questions(
         "The old model and the new one disagree on these messages. Choose what each one means, "
         "then press Decide. If the new model does better, it is deployed at once."
     )
-    blocks = [*above, kit.section(f"{lead} Note that {cost}." if cost else lead), kit.DIVIDER]
+    blocks = [*above, kit.section(with_cost(lead, cost)), kit.DIVIDER]
     for question in asked:
         buttons = [
             kit.button(
@@ -71,7 +71,6 @@ def decided(model: str, tally: Tally, wins: bool, cost: str | None) -> Notice:
         return notice("The new model is being deployed. autolf will post the result.", scores)
     if tally.gained > tally.lost:
         scores += " But it is wrong about the messages that it takes away from an intent."
-    scores += "\n\nNext step: Take back the approvals that are wrong, then retrain."
-    history = kit.button("Look at the approvals", "history", None, "primary")
+    scores += f"\n\nNext step: {TAKE_BACK}"
     title = "The new model did not do better, so the old one stays live."
-    return notice(title, scores, history, overruling(model, cost))
+    return notice(title, scores, look_at_approvals(), overruling(model, cost))

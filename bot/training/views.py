@@ -8,6 +8,8 @@ from bot.slack.kit import count
 from bot.slack.notices import Notice
 from labeling.evaluation.gate import Verdict
 
+TAKE_BACK = "Take back the approvals that are wrong, then retrain."
+
 _MAX_BUTTONS = 25
 
 
@@ -27,7 +29,7 @@ def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice
     title = "A new model is trained but not deployed."
     if is_refused := verdict.outcome == "refused":
         title = "The new model was refused, because it does worse. The old one stays live."
-    title = " ".join([title, *verdict.reasons, *([f"Note that {cost}."] if cost else [])])
+    title = with_cost(_sentences(title, *verdict.reasons), cost)
     last = [overruling(model, cost, "Deploy it anyway" if is_refused else "Deploy it")]
     if verdict.outcome == "deployed":
         step = "The model itself passed. Deploy it when the moment suits you."
@@ -40,16 +42,22 @@ def not_deployed(details: Details, verdict: Verdict, cost: str | None) -> Notice
         step = "Restore the training files and retrain. If you meant the change, deploy it."
         first = kit.button("Retrain", "retrain", None, "primary")
     else:
-        step = "Take back the approvals that are wrong, then retrain."
-        first = kit.button("Look at the approvals", "history", None, "primary")
+        step, first = TAKE_BACK, look_at_approvals()
     buttons = [first, *_second_look(details.held_back), *_changes(details), *last]
     return notice(title, f"{details.report}\n\nNext step: {step}", *buttons)
 
 
 def overruling(model: str, cost: str | None, label: str = "Deploy it anyway") -> kit.Block:
-    question = "The new model may be worse than the live one."
-    question += f" Note that {cost}." if cost else ""
+    question = with_cost("The new model may be worse than the live one.", cost)
     return kit.button(label, "deploy", model, None, question)
+
+
+def look_at_approvals() -> kit.Block:
+    return kit.button("Look at the approvals", "history", None, "primary")
+
+
+def with_cost(text: str, cost: str | None) -> str:
+    return f"{text} Note that {cost}." if cost else text
 
 
 def with_second_look(text: str) -> Notice:
@@ -83,8 +91,7 @@ def deployed(details: Details, deployment: Deployment, files: str) -> Notice:
 
 def with_way_back(told: Notice, model: str, cost: str | None) -> Notice:
     question = "This brings back the model before. What only the new one learnt is held back."
-    question += f" Note that {cost}." if cost else ""
-    button = kit.button("Roll back", "rollback", model, None, question)
+    button = kit.button("Roll back", "rollback", model, None, with_cost(question, cost))
     *blocks, last = told.blocks or [kit.section(told.text)]
     if last["type"] == "actions":
         return Notice(told.text, [*blocks, kit.actions(*last["elements"], button)])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from labeling.evaluation.evidence import Evidence, Message, Tally, is_same_intent
-from labeling.text import normalize
+from labeling.text import normalize, some_of
 
 TOLERANCE = 0.02
 """The loss of accuracy that the gate is meant to notice."""
@@ -178,7 +178,3 @@ def _does_worse(what: str, tally: Tally) -> str:
         f"It gets {tally.after:,} of {tally.total:,} {what} right, "
         f"and the old model {tally.before:,}."
     )
-
-
-def some_of(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

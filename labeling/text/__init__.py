@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 MAX_TEXT_LENGTH = 40_000
 """Slack's own limit for a message."""
@@ -32,3 +33,8 @@ def without_accents(text: str) -> str:
 def words(text: str) -> list[str]:
     """Use this unless punctuation matters, as it does to patterns and to the models of chat."""
     return WORD.findall(normalize(text))
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

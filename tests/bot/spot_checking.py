@@ -45,9 +45,10 @@ def review(bot, reads, truth=TRUTH):
 
 def retrain(bot):
     """Deploy the new model, whatever the gate says of so small a bot. No other job runs."""
-    runner.run_now(bot.workspace, jobs.Retrain())
+    outcome = runner.run_now(bot.workspace, jobs.Retrain())
     if offered := models.latest(bot.db, "offered"):
-        runner.run_now(bot.workspace, jobs.Deploy(offered.id))
+        outcome = runner.run_now(bot.workspace, jobs.Deploy(offered.id))
+    return outcome
 
 
 def busy_bot(make_bot, said=TRUTH):

@@ -15,7 +15,7 @@ from bot.labeler import views as rule_form
 from bot.labeler.rules import TypedRule
 from bot.review import history_views, overview_views
 from bot.review.overview import TEXTS_SHOWN, Overview, Task
-from bot.review.undoing import Reach
+from bot.review.undoing import Affected
 from bot.sandbox import validate_view
 from bot.sandbox.slack.blockkit import text_of
 from bot.slack.notices import Notice
@@ -66,9 +66,11 @@ def test_the_history_fits(text, name, action, amount):
         Tally(Counter({action: amount}), amount, amount),
         middle_page(history_views.PAGE_SIZE),
     )
-    reach = Reach(list(range(amount)), [-1])
-    entries = [history_views.Entry(decision(text, name, action), reach, "U2")] * page.size
-    listing = history_views.Listing(Scope(None, "U1", name, 1e9, 2e9), tally, reach, entries, page)
+    affected = Affected(list(range(amount)), [-1])
+    entries = [history_views.Entry(decision(text, name, action), affected, "U2")] * page.size
+    listing = history_views.Listing(
+        Scope(None, "U1", name, 1e9, 2e9), tally, affected, entries, page
+    )
     check(
         history_views.history_view(
             [Press(1, "training files", 0, tally, [name] * amount)] * page.size,
@@ -78,7 +80,7 @@ def test_the_history_fits(text, name, action, amount):
             Titles({name: text}),
         ),
         history_views.listing_view(
-            listing, UTC, Titles({name: text}), history_views.taken_back(reach, [10**9] * 3)
+            listing, UTC, Titles({name: text}), history_views.taken_back(affected, [10**9] * 3)
         ),
         history_views.find_form(UTC),
     )
@@ -136,9 +138,11 @@ def test_an_explanation_and_the_first_screen_fit_any_number_of_intents(text, nam
     label = Label(name, 0.5, "unsure", (), ((name, 0.3),) * 3)
     said = Prediction(name, 0.5, "m", likeliest=((name, 0.3),) * 3)
     reply = Reply(said, Guess(choices=(name,) * 3), "model")
-    told = why_views.Told(reply, Notice(text), {}, intents, is_passed_over=True)
+    told = why_views.Told(reply, Notice(text), Titles(), intents, is_passed_over=True)
     found = why_views.Explanation(
-        text, told, why_views.Suggestion(label, text, [why_views.OwnRule(name, text)] * amount, {})
+        text,
+        told,
+        why_views.Suggestion(label, text, [why_views.OwnRule(name, text)] * amount, Titles()),
     )
     tasks = (Task("topics", amount, 90, 1), Task("suspects", amount, 15, 2))
     waiting = Overview(dict.fromkeys(intents, amount), 10, 9, True, Size(6, 9, 3, 1), tasks)

@@ -1,9 +1,8 @@
 """A maintainer's steps on an intent's page."""
 
-from bot import jobs
 from bot.jobs import runner
 from bot.slack import outbox
-from storage.db import job_queue, models
+from storage.db import job_queue
 from tests.bot.curating import pick, press, submit
 
 
@@ -63,11 +62,3 @@ def rename(bot, intent, name):
 
 def undo_latest(bot):
     return press(bot, bot.open("/autolf intent"), "Undo")
-
-
-def retrain(bot):
-    """Agreeing to deploy, if the gate asks."""
-    outcome = runner.run_now(bot.workspace, jobs.Retrain())
-    if offered := models.latest(bot.db, "offered"):
-        outcome = runner.run_now(bot.workspace, jobs.Deploy(offered.id))
-    return outcome

@@ -8,7 +8,7 @@ from bot.intents.changing import Plan
 from bot.jobs import runner
 from bot.labeler import rules
 from bot.labeler.fitting import gather
-from bot.review.saving import adding
+from bot.review.new_intents import adding
 from bot.slack import outbox
 from bot.training.retrain import LAST_VERDICT
 from labeling.errors import InputError
@@ -19,6 +19,7 @@ from storage.db.history import Scope
 from storage.db.values import key_of
 from tests.bot.curating import approve, intents_by_text, log, press, submit
 from tests.bot.intents import steps
+from tests.bot.spot_checking import retrain
 from tests.running import EXAMPLES
 
 ME = "UMAINTAINER"
@@ -140,14 +141,14 @@ def test_a_deleted_intent_is_not_answered_and_comes_back_whole(bot):
 
 
 def test_a_rollback_holds_the_changes_and_nothing_older(bot):
-    steps.retrain(bot)
+    retrain(bot)
     before = state(bot)
     part = {"reimburse": [key_of(text) for text in REFUND[3:]]}
     changing.make(bot.db, Plan("split", "refund", "repay", part), ME)
     changing.make(bot.db, Plan("delete", "freeze_card"), ME)
     changing.make(bot.db, Plan("merge", "repay", "greet"), ME)
     after = state(bot)
-    steps.retrain(bot)
+    retrain(bot)
     assert LAST_VERDICT.get(bot.db) == "deployed"
     serving = models.latest(bot.db, "serving").id
     assert {e.text: e.intent for e in models.examples_of(bot.db, serving)} == after[0]
@@ -203,7 +204,7 @@ def test_the_name_of_an_undone_rename_is_free_unless_something_was_saved_under_i
         "titled": lambda name: answers.set_title(bot.db, name, "Repayment"),
         "approved": lambda name: approve(bot, {"pay me back": name}),
         "ruled": lambda name: rules.write(bot.db, WordRule.of(name, "payback"), ME),
-        "trained": lambda name: steps.retrain(bot),
+        "trained": lambda name: retrain(bot),
     }
     for name, save in savings.items():
         batches = changing.make(bot.db, Plan("rename", "refund", name), ME)

@@ -12,6 +12,7 @@ from storage.db import models
 from tests.bot.curating import log
 from tests.bot.intents import steps
 from tests.bot.nlu.rasa.edits import changed_lines, replace_in
+from tests.bot.spot_checking import retrain
 from tests.bot.test_week_in_a_browser import look, me  # noqa: F401
 from tests.rasa import commit, copy_office, git
 
@@ -129,7 +130,7 @@ def test_a_maintainer_mends_the_intents_of_a_rasa(make_bot, project, rasa_comman
     bot = make_bot(project, rasa={"command": str(rasa_command), "deploy": "offer"})
     mend(bot, me, look)
     assert git(project, "status", "--short") == ""
-    steps.retrain(bot)
+    retrain(bot)
     outbox.deliver(bot.workspace, bot.client)
     me.go_to("autolf")
     look("files are updated", me.page.get_by_role("log"))

@@ -14,6 +14,7 @@ from tests.bot.intents import steps
 from tests.bot.nlu.rasa.conftest import project, server  # noqa: F401
 from tests.bot.nlu.rasa.edits import changed_lines, replace_in
 from tests.bot.nlu.rasa.test_jobs import start  # noqa: F401
+from tests.bot.spot_checking import retrain
 from tests.rasa import commit, git
 
 # ruff: noqa: F811
@@ -45,7 +46,7 @@ def test_a_rename_changes_only_the_lines_with_the_name_and_only_with_a_deploymen
     submit(bot, preview)
     approve(bot, {"good day": "hello"})
     assert changed_lines(project) == []
-    assert steps.retrain(bot).startswith("Deployed")
+    assert retrain(bot).startswith("Deployed")
     removed = [line for line in changed_lines(project) if line[0] == "-"]
     added = [line for line in changed_lines(project) if line[0] == "+"]
     assert sorted(removed) == ["-greet", *["-intent: greet"] * 4, "-not_intent: greet"]
@@ -60,7 +61,7 @@ def test_a_change_that_was_written_is_taken_out_again(bot, project, plan, way_ba
     before, intents = in_files(bot), examples.intents(bot.db)
     batches = changing.make(bot.db, plan, ME)
     after = intents_by_text(bot)
-    assert steps.retrain(bot).startswith("Deployed")
+    assert retrain(bot).startswith("Deployed")
     assert in_files(bot) == intents_by_text(bot) == after != before
     assistant = bot.workspace.nlu.assistant()
     assert assistant.declared_intents == {*after.values(), "restart"}
@@ -73,7 +74,7 @@ def test_a_change_that_was_written_is_taken_out_again(bot, project, plan, way_ba
     if way_back == "undo":
         changing.undo(bot.db, batches, ME)
         assert intents_by_text(bot) == before
-        assert steps.retrain(bot).startswith("Deployed")
+        assert retrain(bot).startswith("Deployed")
         assert examples.intents(bot.db) == intents
     else:
         runner.run_now(bot.workspace, jobs.Rollback(models.latest(bot.db, "serving").id))
@@ -110,5 +111,5 @@ def test_a_change_that_has_become_unsafe_stops_the_retraining(bot, project):
     changing.make(bot.db, PLANS[0], ME)
     (project / "actions.py").write_text("WANTED = 'reset_password'\n")
     commit(project)
-    assert "actions.py, line 1" in steps.retrain(bot)
+    assert "actions.py, line 1" in retrain(bot)
     assert changed_lines(project) == []

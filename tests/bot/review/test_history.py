@@ -79,11 +79,15 @@ def read_a_group(bot, name):
     return first.recorded[0].batch, set(texts[20:])
 
 
-def test_unread_approvals_go_with_a_reading_of_their_own_sample(bot):
+def read_two_groups(bot):
     log(bot, [f"refund order {g}{letter}" for g in "xy" for letter in "abcdefghijklmnopqrstuvwxy"])
     bot.run("parse")
     bot.db.write("DELETE FROM groups")
-    (_, mine), (_, others) = read_a_group(bot, "x"), read_a_group(bot, "y")
+    return read_a_group(bot, "x"), read_a_group(bot, "y")
+
+
+def test_unread_approvals_go_with_a_reading_of_their_own_sample(bot):
+    (_, mine), (_, others) = read_two_groups(bot)
     assert mine | others <= standing(bot)
 
     history = bot.open("/autolf history")

@@ -105,7 +105,14 @@ def test_the_shortcut_logs_nothing_from_outsiders_bots_or_forgotten_users(bot, s
 
 @pytest.mark.parametrize(
     "module",
-    ["history_listeners", "topic_listeners", "audit_listeners", "labeler.listeners", "shortcut"],
+    [
+        "choice_listeners",
+        "history_listeners",
+        "topic_listeners",
+        "audit_listeners",
+        "labeler.listeners",
+        "shortcut",
+    ],
 )
 def test_every_route_is_for_maintainers_only(module):
     own = [r for r in routes().table.values() if r.listener.__module__.endswith(f".{module}")]

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from bot.review.batches import Sitting, next_batch
-from bot.review.undoing import put_back, reach_of, take_back
+from bot.review.undoing import affected_by, put_back, take_back
 from bot.sandbox.simulation import after, choose, save
 from storage.db import (
     Database,
@@ -126,7 +126,7 @@ def test_an_example_is_asked_once_counts_as_often_as_it_is_drawn_and_trains_noth
     [answer] = [d for d in decisions.of_kind(bot.db, "check") if d.text == example]
     assert "spot-checked" in bot.open("/autolf history").text
 
-    batch = take_back(bot.db, reach_of(bot.db, [answer.id]), bot.maintainer.id)
+    batch = take_back(bot.db, affected_by(bot.db, [answer.id]), bot.maintainer.id)
     assert example not in dict(spot_checks.answered(bot.db))
     put_back(bot.db, batch, bot.maintainer.id)
     assert spot_checks.answered(bot.db) == answered

@@ -9,7 +9,7 @@ from storage.db.history import Scope
 from storage.db.values import key_of
 from tests.bot.curating import approve, intents_by_text, log, press, submit
 from tests.bot.curation.test_topics import BIKES, KNOWN, discovered
-from tests.bot.review.test_history import read_a_group, standing
+from tests.bot.review.test_history import read_two_groups, standing
 from tests.bot.review.test_review import FREEZE, GREETING, REFUND, id_of, save, trained
 from tests.bot.review.test_screens_keep_work import BIKE, fill_in, from_menu
 from tests.running import EXAMPLES
@@ -94,10 +94,7 @@ def test_undoing_a_take_back_restores_the_decisions_as_they_were(bot, slack):
 
 
 def test_restored_unread_approvals_still_rest_on_their_own_sample(bot):
-    log(bot, [f"refund order {g}{letter}" for g in "xy" for letter in "abcdefghijklmnopqrstuvwxy"])
-    bot.run("parse")
-    bot.db.write("DELETE FROM groups")
-    (_, mine), (theirs, others) = read_a_group(bot, "x"), read_a_group(bot, "y")
+    (_, mine), (theirs, others) = read_two_groups(bot)
     before, listing = in_force(bot), press(bot, bot.open("/autolf history"), "Open", nth=3)
     listing = press(bot, press(bot, listing, "Take back all 15"), "Undo")
     assert in_force(bot) == before

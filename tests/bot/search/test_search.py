@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 from bot import jobs
 from bot.intents import changing
 from bot.search import finding, screen
-from bot.training.data import read_training
 from storage.db import Database, decisions, erasing, maintenance, messages, search_index, sweeping
 from storage.db.messages import Message
 from storage.db.search import Filters, load
-from tests.bot.curating import everything_stored
+from tests.bot.curating import everything_stored, intents_by_text
 from tests.support import autolf, parse_jsonl
 
 TEXTS = [
@@ -123,10 +122,6 @@ def label_as(bot, typed, option):
     return after(bot, lambda view: view.choose("Label the selected as…", option))
 
 
-def intents(bot):
-    return {e.text: e.intent for e in read_training(bot.workspace).data.examples}
-
-
 def test_words_come_first_and_meaning_follows_and_the_search_is_not_kept(bot):
     bot.ask("is my refund coming", "I would like to be reimbursed", "what a sunny day")
     first = bot.open("/autolf search refunds")
@@ -144,13 +139,13 @@ def test_words_come_first_and_meaning_follows_and_the_search_is_not_kept(bot):
 
 def test_many_are_labelled_masked_and_one_undo_restores_everything(bot):
     bot.ask("parcel lost, mail me at kim@corp.io", "my parcel is late", "freeze my card")
-    before = intents(bot)
+    before = intents_by_text(bot)
     view = searched(bot, "parcel")
     assert "kim@corp.io" not in view.text
     after(bot, lambda view: view.press("Select this page"))
     view = label_as(bot, "late parcel", "New intent: late_parcel")
     assert "Labelled 2 messages as “Late parcel”." in view.text
-    added = {text: intent for text, intent in intents(bot).items() if text not in before}
+    added = {text: intent for text, intent in intents_by_text(bot).items() if text not in before}
     assert set(added.values()) == {"late_parcel"}
     assert len(added) == 2
     assert all(text in view.text and "kim@" not in text for text in added)
@@ -167,10 +162,14 @@ def test_many_are_labelled_masked_and_one_undo_restores_everything(bot):
     assert "1 selected, 1 not on this page" in view.text
     after(bot, lambda view: view.press(view.find_all("Select")[0]))
     assert "moved 2 examples" in label_as(bot, "ref", "refund").text
-    assert intents(bot)["my parcel is late"] == intents(bot)["freeze my card"] == "refund"
+    assert (
+        intents_by_text(bot)["my parcel is late"]
+        == intents_by_text(bot)["freeze my card"]
+        == "refund"
+    )
     assert set(found(bot.db, "my", intent="refund")) == {"my parcel is late", "freeze my card"}
     assert "2 decisions taken back" in after(bot, lambda view: view.press("Undo")).text
-    assert intents(bot) == before | added
+    assert intents_by_text(bot) == before | added
 
 
 def test_a_name_that_cannot_be_used_keeps_the_selection(bot):
@@ -190,7 +189,7 @@ def test_a_label_supersedes_a_decision_and_undo_brings_that_back(bot):
     assert "said that it fits no intent" in label_as(bot, "", "Fits no intent").text
     after(bot, lambda view: view.press("Select"))
     label_as(bot, "", "refund")
-    assert intents(bot)["my parcel is late"] == "refund"
+    assert intents_by_text(bot)["my parcel is late"] == "refund"
     after(bot, lambda view: view.press("Undo"))
     assert [d.action for d in decisions.of_kind(bot.db, "query") if d.stands] == ["no_intent"]
 

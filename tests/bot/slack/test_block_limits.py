@@ -3,12 +3,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.review.aids import Aids
 from bot.review.saving import Saved
-from bot.review.views import Reasons, Sample, saved_blocks, screen_view
+from bot.review.views import Blind, Reasons, Sample, saved_blocks, screen_view
 from bot.sandbox import validate_blocks, validate_view
 from bot.slack import kit
 from bot.slack.notices import Notice
-from bot.slack.widgets import intent_options
+from bot.slack.widgets import Titles, intent_options
 from labeling.examples import Prediction
 from storage.db.decisions import APPROVE, DUPLICATE, NO_INTENT, REJECT, RecordedDecision
 from storage.db.review_batches import SKIP, Item, ReviewBatch
@@ -54,7 +55,8 @@ def test_a_review_screen_fits_and_pings_nobody(pairs, text):
         **dict.fromkeys(("undone", "written", "held"), False),
     )
     above = saved_blocks(Saved(1, [duplicate] * 10, 1, 1, "split"))
-    view = screen_view(screen, reasons, Sample(20, 10, 500), "out_of_scope", above)
+    rest = above, Blind([text], {}), Aids(), Titles()
+    view = screen_view(screen, reasons, Sample(20, 10, 500), "out_of_scope", *rest)
     validate_view(view)
     assert not any(PING in source for source in marked_up(view))
 

@@ -58,7 +58,7 @@ def plan_of(
     return Plan(kind, old, None if staying == old else staying, parts)
 
 
-def seal_of(db: Database, plan: Plan) -> str:
+def fingerprint_of(db: Database, plan: Plan) -> str:
     """The preview's button carries it, so that a press does just what was shown."""
     said = answers.by_intent(db)
     names = [plan.old, plan.new or ""]
