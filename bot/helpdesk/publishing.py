@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.curation import naming
 from bot.curation.naming import Member
 from bot.helpdesk.sheet import request_learning
-from bot.training.masking import as_example, masker_of
+from bot.training.masking import as_example, masker_of, stand_ins
 from bot.workspace import Workspace
 from storage.db import answers, examples, history, people_replies, training_data
 from storage.db.people_replies import PersonsReply, Wording
@@ -49,7 +49,7 @@ def proposal(workspace: Workspace, reply_id: int) -> Proposal | None:
     return Proposal(
         reply,
         draft.text,
-        [draft.text[span.start : span.end] for span in draft.spans],
+        stand_ins(draft),
         sum(wording.asked for wording in wordings),
         list({key_of(m.text): m for m in members if len(m.text) <= naming.LONGEST_TEXT}.values()),
     )
@@ -87,5 +87,5 @@ def _member(workspace: Workspace, wording: Wording) -> Member:
     own = history.page(db, history.Scope(subject=wording.key), 0, 1)
     if own and own[0].stands and own[0].action == "approve":
         line = training_data.confirmed(db, own[0].text_key)
-    masked = [shown.text[span.start : span.end] for span in shown.spans]
+    masked = stand_ins(shown)
     return Member(wording.text_id, wording.key, line.text if line else shown.text, masked, line)

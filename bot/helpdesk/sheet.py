@@ -14,6 +14,7 @@ from bot.slack.kit import clip, count
 from bot.workspace import Workspace
 from labeling.errors import InputError
 from labeling.examples import Example
+from labeling.text import some_of
 from storage.db import Database, answers, decisions, examples, history, models, training_data
 from storage.db.decisions import APPROVE, FROM_A_SHEET, MOVE, Decision
 from storage.db.facts import Fact
@@ -197,10 +198,9 @@ def note_on_left_out(db: Database, changes: Sequence[Change]) -> str:
     ]
     if not left or not is_new_version(earlier, earlier.keys() - left):
         return ""
-    names = [f"“{clip(titles[intent], 100)}”" for intent in left[:_LEFT_OUT_SHOWN]]
-    more = f" and {len(left) - len(names):,} more" if len(left) > len(names) else ""
+    names = some_of([f"“{clip(titles[intent], 100)}”" for intent in left], _LEFT_OUT_SHOWN)
     return (
-        f"No longer in the sheet, but still answered as before: {', '.join(names)}{more}. "
+        f"No longer in the sheet, but still answered as before: {names}. "
         "Remove what is out of date with /autolf answers."
     )
 
