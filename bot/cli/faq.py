@@ -49,8 +49,8 @@ def command(
     from bot.training.data import read_training
     from bot.training.retrain import train_first_model
     from bot.workspace import Workspace
+    from storage.formats.faq import read_faq
     from storage.formats.output import printable
-    from storage.rasa.faq import read_faq
 
     if undo == bool(file) or undo + dry_run + propose > 1:
         raise click.UsageError("name a FILE, with --dry-run or --propose, or give --undo alone")

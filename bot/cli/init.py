@@ -54,9 +54,9 @@ def command(
     from labeling.encoder.languages import choose_encoder
     from labeling.errors import InputError
     from labeling.examples import TrainingData
+    from storage.formats.faq import read_sheet
     from storage.formats.output import printable
     from storage.rasa.datasets import is_rasa_source, read_examples
-    from storage.rasa.faq import read_sheet
     from storage.rasa.layout import is_rasa_project
 
     if Path(CONFIG_NAME).exists() and Path(DATABASE_NAME).exists():

@@ -67,9 +67,9 @@ def command(
 
     from bot.sandbox.simulation import Reviewer, simulate
     from labeling.encoder.languages import choose_encoder
+    from storage.formats.faq import named_as_in
     from storage.formats.output import check_output, write_rows
     from storage.rasa.datasets import read_examples
-    from storage.rasa.faq import named_as_in
 
     if slips and reviewer == "careless":
         raise click.UsageError("A careless maintainer gives no answers, so --slips does not apply.")

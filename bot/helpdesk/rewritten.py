@@ -7,7 +7,7 @@ import numpy as np
 from bot.helpdesk.sheet import from_sheets, plan
 from bot.workspace import Workspace
 from storage.db import answers
-from storage.rasa.faq import Sheet
+from storage.formats.faq import Sheet
 
 _SAME_ENTRY = 0.45
 """The mean of the questions' and the answers' cosines. Few entries of one FAQ are so alike."""

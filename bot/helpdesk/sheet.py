@@ -19,8 +19,8 @@ from storage.db import Database, answers, decisions, examples, history, models, 
 from storage.db.decisions import APPROVE, FROM_A_SHEET, MOVE, Decision
 from storage.db.facts import Fact
 from storage.db.values import key_of
-from storage.rasa.faq import Sheet, intents_by_answer
-from storage.rasa.intent_column import intent_name
+from storage.formats.faq import Sheet, intents_by_answer
+from storage.formats.intent_column import intent_name
 
 # A list of the batch, and of each intent with its answer and title before and its answer after.
 _LAST_LOAD = Fact[list | None]("last_sheet", None)

@@ -15,7 +15,7 @@ from slack_sdk import WebClient
 from bot.workspace import Workspace
 from labeling.atomic import replacing
 from labeling.errors import InputError
-from storage.rasa.faq import Sheet, read_faq
+from storage.formats.faq import Sheet, read_faq
 
 SCOPE = "files:read"
 TYPES = ("csv", "tsv", "xlsx", "json", "jsonl")

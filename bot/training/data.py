@@ -21,7 +21,7 @@ from storage.db.decisions import RecordedDecision
 from storage.db.facts import Fact
 from storage.db.training_data import Entry
 from storage.db.values import key_of
-from storage.rasa.faq import renamed_entries
+from storage.formats.faq import renamed_entries
 
 TRAINING_FILES = "training files"
 """Stands as the maintainer where the files could not take an approval."""

@@ -8,12 +8,12 @@ from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.masking import Masker, compile_pattern
 from labeling.masking.known import Known, terms_of
+from storage.formats.example_rows import example_of
+from storage.formats.intent_column import formula_fault, intent_of, spellings
 from storage.formats.rows import read_rows
 from storage.rasa import layout
 from storage.rasa.assistant import read_assistant
 from storage.rasa.datasets import is_rasa_source
-from storage.rasa.example_rows import example_of
-from storage.rasa.intent_column import formula_fault, intent_of, spellings
 from storage.rasa.markup import annotated, example_as_written, text_key
 from storage.rasa.proposals import EntityProposer
 from storage.rasa.reader import read_nlu_files, read_rasa

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from labeling.errors import InputError
 from labeling.examples import TrainingData
+from storage.formats.faq import read_sheet
 from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
 from storage.formats.text_file import first_bytes, format_of
-from storage.rasa.faq import read_sheet
 
 
 def is_rasa_source(path: Path) -> bool:

@@ -14,8 +14,8 @@ from labeling.examples import Example, TrainingData
 from labeling.intents import Answer, Feedback, Rules, WordRule
 from labeling.intents.frozen import FrozenLabeler
 from storage.db import answers
+from storage.formats.faq import Sheet
 from storage.rasa.datasets import read_examples
-from storage.rasa.faq import Sheet
 
 BESIDE = [
     "the meeting room is too cold",

@@ -4,8 +4,8 @@ from reprlib import repr as excerpt
 from typing import Any
 
 from labeling.examples import Entity, Example
+from storage.formats.intent_column import intent_of
 from storage.formats.row import Row
-from storage.rasa.intent_column import intent_of
 
 
 def example_of(row: Row, column: str = "text", intent: str | None = None) -> Example:

@@ -11,13 +11,9 @@ from typing import Any
 from labeling.errors import InputError
 from labeling.examples import Example, TrainingData
 from labeling.text import MAX_TEXT_LENGTH, normalize, one_line
+from storage.formats.example_rows import example_of, is_filled
 from storage.formats.foreign import refuse_foreign
-from storage.formats.limits import MAX_JSON_SIZE
-from storage.formats.row import Row, column_key, columns_for
-from storage.formats.rows import read_rows
-from storage.formats.text_file import first_bytes, format_of, parse_json, read_lines
-from storage.rasa.example_rows import example_of, is_filled
-from storage.rasa.intent_column import (
+from storage.formats.intent_column import (
     intent_name,
     intents_in,
     refuse_formula_errors,
@@ -25,6 +21,10 @@ from storage.rasa.intent_column import (
     refuse_swallowed_rows,
     spellings,
 )
+from storage.formats.limits import MAX_JSON_SIZE
+from storage.formats.row import Row, column_key, columns_for
+from storage.formats.rows import read_rows
+from storage.formats.text_file import first_bytes, format_of, parse_json, read_lines
 
 MAX_ANSWER_LENGTH = 3_000
 """What one block of a Slack message holds."""

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from labeling.errors import InputError
+from storage.formats.faq import named_as_in, read_faq, read_sheet
 from storage.rasa.datasets import read_examples
-from storage.rasa.faq import named_as_in, read_faq, read_sheet
 
 OPEN, PARK, SUNDAY = "when do you open", "where can I park", "open on Sunday?"
 
