@@ -10,11 +10,10 @@ from storage.db.values import IN_LIST, as_list
 
 @dataclass(frozen=True)
 class Evidence:
-    """It holds none of the message's words but those of shipped patterns."""
+    """It holds none of the message's words."""
 
     numbers: dict[str, float] = field(default_factory=dict)
     """What the second stage knows of the dialog and its reporter."""
-    patterns: Sequence[str] = ()
     confused: bool = False
     """It mixes a fault with a wish."""
     picked: bool = False
@@ -76,8 +75,8 @@ def move(db: Database, ids: Iterable[int], draft_id: int) -> None:
 
 def hand_on(db: Database, report_id: int, chat_id: int) -> None:
     """Another message of its dialog now tells of it, and nobody has asked that one's author."""
-    sql = "UPDATE reports SET chat_id = ?, asked = 0, evidence = json_remove(evidence, ?, ?)"
-    db.write(f"{sql} WHERE id = ?", [chat_id, "$.patterns", "$.picked", report_id])
+    sql = "UPDATE reports SET chat_id = ?, asked = 0, evidence = json_remove(evidence, ?)"
+    db.write(f"{sql} WHERE id = ?", [chat_id, "$.picked", report_id])
     db.write("INSERT OR IGNORE INTO affected VALUES (?, ?)", [report_id, chat_id])
 
 
@@ -127,4 +126,10 @@ def _select(db: Database, condition: str, parameters: Sequence[object]) -> list[
         FROM reports r JOIN chat c ON c.id = chat_id WHERE {condition} ORDER BY sent_at, r.id""",
         parameters,
     )
-    return [Report(**{**row, "evidence": Evidence(**json.loads(row["evidence"]))}) for row in rows]
+    return [Report(**{**row, "evidence": _load_evidence(row["evidence"])}) for row in rows]
+
+
+def _load_evidence(stored: str) -> Evidence:
+    fields = json.loads(stored)
+    fields.pop("patterns", None)  # older rows have it
+    return Evidence(**fields)

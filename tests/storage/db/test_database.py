@@ -3,7 +3,16 @@ import sqlite3
 import pytest
 
 from labeling.errors import InputError
-from storage.db import Database, decisions, messages, people_replies, sweeping
+from storage.db import (
+    Database,
+    chat,
+    decisions,
+    drafts,
+    messages,
+    people_replies,
+    reports,
+    sweeping,
+)
 from storage.db.decisions import APPROVE, Decision
 from storage.db.messages import Message
 
@@ -64,3 +73,11 @@ def test_words_edited_out_of_a_reply_have_the_file_swept(db):
         assert people_replies.keep(db, 1, "U2", text, 2, "slack:C1:2.0", edited_at)
         erasures.append(sweeping.count_of_erased_rows(db))
     assert erasures == [0, 0, 1]
+
+
+def test_a_report_that_was_stored_with_its_patterns_still_loads(db):
+    chat.keep(db, "C1", "1.0", None, "U1", "it crashes", 0)
+    draft = drafts.create(db, "bug")
+    reports.add(db, draft.id, 1, "bug", 0.9, reports.Evidence(picked=True))
+    db.write("UPDATE reports SET evidence = json_set(evidence, '$.patterns', json_array('crash'))")
+    assert reports.of_draft(db, draft.id)[0].evidence == reports.Evidence(picked=True)
