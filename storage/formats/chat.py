@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import PARTS
 from labeling.dialogs.triage import Issue, Reporter
 from labeling.errors import InputError
-from labeling.text import normalize
+from storage.formats.intent_column import intent_name, plain_name, spellings
 from storage.formats.row import Header, Row
 from storage.formats.rows import read_rows
 
@@ -22,6 +23,10 @@ _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 _AUTHOR = ("author", "user", "speaker", "sender")
 _HALF_DAY = 12 * 3600
 _LATE_ARRIVAL = 600
+_SPREADSHEET_DAYS = range(36_526, 60_000)
+"""How a spreadsheet numbers the days from the year 2000 on."""
+_LEAST_MILLISECONDS = 1e11
+"""As seconds it would be the year 5138."""
 _PART_OF_LABEL = {"ob": "observed", "eb": "expected", "sr": "steps", "other": "description"}
 _PART_OF_LABEL |= {part: part for part in PARTS}
 
@@ -99,22 +104,35 @@ def _messages(rows: Sequence[Row]) -> list[Message]:
             latest = time + wrapped
             message = replace(message, time=latest)
         elif written:
-            message = replace(message, time=moment(row, "time"))
+            message = replace(message, time=_moment(row, "time"))
         messages.append(message)
+    if _are_days([message.time for message in messages if message.time is not None]):
+        raise rows[0].error(
+            "'time' seems to count days, as a spreadsheet does. Format the column as dates, "
+            "such as 2024-01-15 09:00, and save the file again"
+        )
     return messages
+
+
+def _are_days(times: Sequence[float]) -> bool:
+    """Taken as seconds, these would be more than a message a second."""
+    is_in_range = all(int(time) in _SPREADSHEET_DAYS for time in times)
+    return (
+        is_in_range and any(time % 1 for time in times) and 0 < max(times) - min(times) < len(times)
+    )
 
 
 def _author(row: Row) -> str | None:
     name = next((name for name in _AUTHOR if name in row), "author")
-    return row.text(name).strip() or None
+    return unicodedata.normalize("NFC", row.text(name)).strip() or None
 
 
-def moment(row: Row, name: str) -> float:
-    """Seconds, from a number of them or an ISO date."""
+def _moment(row: Row, name: str) -> float:
+    """Seconds, from a number of them or of milliseconds, or from an ISO date."""
     written = row.text(name).strip()
     with suppress(ValueError):
-        if math.isfinite(float(written)):
-            return float(written)
+        if math.isfinite(number := float(written)):
+            return number / 1000 if number >= _LEAST_MILLISECONDS else number
     with suppress(ValueError):
         date = datetime.fromisoformat(written)
         return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
@@ -143,15 +161,13 @@ def read_labelled_issues(path: Path) -> tuple[list[Issue], list[Any], set[Any]]:
     issues = [issue_of(row) for row in rows]
     if not any(row.text("label").strip() for row in rows):
         return issues, [row.flag("is_bug") for row in rows], {True}
-    spelling: dict[str, str] = {}
-    labels = [
-        spelling.setdefault(normalize(r.text("label")), r.text("label").strip()) for r in rows
-    ]
+    written = [intent_name(row.text("label")) for row in rows]
+    labels = list(map(spellings(written).__getitem__, written))
     is_bug: dict[str, bool] = {}
     for row, label in zip(rows, labels, strict=True):
         if not label:
             raise row.error("'label' is empty, and other rows have one")
-        flag = row.flag("is_bug", default=is_bug.get(label, label.lower() == "bug"))
+        flag = row.flag("is_bug", default=is_bug.get(label, plain_name(label) == "bug"))
         if is_bug.setdefault(label, flag) != flag:
             raise row.error(f"'is_bug' differs from that of earlier rows labelled {excerpt(label)}")
     if len(set(is_bug.values())) < 2:

@@ -52,18 +52,18 @@ def refuse_formula_errors(rows: Iterable[Row], *columns: str) -> None:
             raise row.error(fault)
 
 
+def plain_name(name: str) -> str:
+    return normalize(name).rstrip(".") or name
+
+
 def spellings(written: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
     """Names that differ only by case, width or a full stop take the `known` or commonest form."""
-
-    def plain(name: str) -> str:
-        return normalize(name).rstrip(".") or name
-
     counts = Counter(written)
-    commonest = sorted(counts, key=lambda name: (-counts[name], name != plain(name)))
+    commonest = sorted(counts, key=lambda name: (-counts[name], name != plain_name(name)))
     chosen: dict[str, str] = {}
     for name in [*sorted(known), *commonest]:
-        chosen.setdefault(plain(name), name)
-    return {name: name if name in known else chosen[plain(name)] for name in counts}
+        chosen.setdefault(plain_name(name), name)
+    return {name: name if name in known else chosen[plain_name(name)] for name in counts}
 
 
 def intents_in(rows: Sequence[Row], column: str) -> list[str]:

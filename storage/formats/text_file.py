@@ -12,7 +12,8 @@ from typing import Any
 from labeling.errors import InputError
 from storage.formats.limits import MAX_LINE_LENGTH, check_size
 
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# A doubled backslash and a whole pair are matched only so that they are passed over.
+_SURROGATE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 _FENCE = re.compile(r"\s*`{3,} ?\w*\s*")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
@@ -73,17 +74,17 @@ def not_utf8(path: Path, line: int) -> InputError:
 def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
     try:
         value = json.loads(text.rstrip())
-        if _SURROGATE.search(text):
-            json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         cause = f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
         raise line_error(path, first_line + error.lineno - 1, cause + fence_hint(text)) from None
-    except UnicodeEncodeError:
-        raise line_error(path, first_line, "holds half of a \\u surrogate pair") from None
     except RecursionError:
         raise line_error(path, first_line, "JSON nested past the limit of 900 levels") from None
     except ValueError:
         raise line_error(path, first_line, "holds a number with too many digits") from None
+    for escape in _SURROGATE.finditer(text) if "\\u" in text else ():
+        if escape[1]:
+            cause = f"holds half of a character, as when an emoji is cut off; delete {escape[1]}"
+            raise line_error(path, first_line + text.count("\n", 0, escape.start()), cause)
     return value
 
 

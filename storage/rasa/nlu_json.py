@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from labeling.examples import Entity, Example
-from storage.formats.text_file import fence_hint, list_items, next_item
+from storage.formats.text_file import list_items, next_item, parse_json
 from storage.rasa.markup import entity_from_json
 from storage.rasa.nlu_file import Entry, NluFile
 from storage.rasa.source import Source, Splice
@@ -16,13 +16,7 @@ _EXAMPLES_START = re.compile(r'"common_examples"\s*:\s*\[')
 
 
 def read_json_file(source: Source) -> NluFile:
-    try:
-        document = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        cause = f"not valid JSON: {error.msg}{fence_hint(source.text)}"
-        raise source.error(error.pos, cause) from None
-    except (RecursionError, ValueError):
-        raise source.error(0, "the JSON is nested too deeply, or a number is too long") from None
+    document = parse_json(source.text, source.path)
     data = document.get("rasa_nlu_data") if isinstance(document, dict) else None
     if not isinstance(data, dict) or len(document) > 1:
         raise source.error(0, 'expected an object whose one key is "rasa_nlu_data"')

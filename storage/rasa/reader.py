@@ -10,14 +10,11 @@ from labeling.examples import TrainingData
 from storage.formats.foreign import refuse_foreign
 from storage.rasa import layout
 from storage.rasa.assistant import refuse_flows
-from storage.rasa.layout import is_rasa_project
 from storage.rasa.nlu_file import NluFile
 from storage.rasa.nlu_json import read_json_file
 from storage.rasa.nlu_yaml import read_yaml_file
 from storage.rasa.source import Source
 from storage.rasa.yaml_tree import parse_yaml
-
-__all__ = ["is_rasa_project", "read_nlu_file", "read_nlu_files", "read_rasa"]
 
 _LOG = logging.getLogger(__name__)
 

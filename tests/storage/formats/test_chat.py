@@ -21,12 +21,24 @@ def log_of(tmp_path, *messages):
         ("12:59", "01:00", 60),
         ("09:05", "9:04", -60),
         (10, "70.5", 60.5),
+        (45306.5, 45366, 59.5),
+        (1705309200000, 1705309260500, 60.5),
         ("2024-01-01T23:59:00", "2024-01-02T01:00:00+01:00", 60),
     ],
 )
 def test_times_become_seconds(tmp_path, first, second, seconds):
     a, b = log_of(tmp_path, {"text": "a", "time": first}, {"text": "b", "time": second})
     assert b.time - a.time == seconds
+
+
+def test_a_spreadsheets_day_numbers_are_not_taken_for_seconds(tmp_path):
+    with pytest.raises(InputError, match="'time' seems to count days"):
+        log_of(tmp_path, {"text": "a", "time": 45306.375}, {"text": "b", "time": 45307.41})
+
+
+def test_an_author_is_one_person_however_the_accent_is_stored(tmp_path):
+    log = log_of(tmp_path, {"author": "Zoé", "text": "a"}, {"author": "Zoe\u0301", "text": "b"})
+    assert {message.author for message in log} == {"Zoé"}
 
 
 def test_a_table_of_messages_is_one_log(tmp_path):
@@ -73,10 +85,10 @@ def test_is_bug_says_which_labels_are_bugs(tmp_path):
         read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", [*rows, rows[0] | {"is_bug": 0}]))
 
 
-def test_a_label_in_another_case_is_the_same_label(tmp_path):
-    rows = [{"title": "a", "label": label} for label in ("Bug", "idea", "BUG ")]
+def test_a_label_in_another_case_or_with_a_full_stop_is_the_same_label(tmp_path):
+    rows = [{"title": "a", "label": label} for label in ("Bug", "idea", "BUG ", "bug.")]
     _, labels, bugs = read_labelled_issues(write_jsonl(tmp_path / "i.jsonl", rows))
-    assert (labels, bugs) == (["Bug", "idea", "Bug"], {"Bug"})
+    assert (labels, bugs) == (["Bug", "idea", "Bug", "Bug"], {"Bug"})
 
 
 @pytest.mark.parametrize("name", ["author", "user", "Speaker"])

@@ -129,6 +129,7 @@ def test_a_rasa_file_gives_examples_and_a_pool(tmp_path):
         ("fenced.csv", "Here:\n```csv\ntext\nhello\n```\n", ["hello"]),
         ("code.csv", 'text\n"see\n```\nls\n```\n"\n"```"\n', ["see\n```\nls\n```\n", "```"]),
         ("table.txt", '| Question |\n| --- |\n| "a" \\| b |\n', ['"a" | b']),
+        ("escapes.jsonl", r'{"text": "\ud83c\uDF89 \\ud83c"}', ["🎉 \\ud83c"]),
         ("nothing.csv", "", []),
         ("nothing.json", "[]", []),
         ("only-a-header.csv", "text,intent\n", []),

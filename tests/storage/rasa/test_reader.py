@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from labeling.errors import InputError
 from labeling.examples import Entity, Example
-from storage.rasa.reader import is_rasa_project, read_nlu_file, read_rasa
+from storage.rasa.layout import is_rasa_project
+from storage.rasa.reader import read_nlu_file, read_rasa
 from storage.rasa.source import MAX_FILE_BYTES, MAX_LINES, Source
 from tests.storage.rasa.forms import (
     BLOCKS,
@@ -100,7 +101,8 @@ def alias_bomb():
         ("a.json", lambda: one_example(text=4, intent="a"), "line 4: "),
         ("a.json", lambda: one_example(text="a", intent="a", entities=[{}]), '"start" and "end"'),
         ("a.json", lambda: '{"rasa_nlu_data": {"regex_features": [1]}}', '"name" and "pattern"'),
-        ("a.json", lambda: "[" * 100_000, "nested too deeply"),
+        ("a.json", lambda: "[" * 100_000, "nested past the limit"),
+        ("a.json", lambda: one_example(text="hi \ud83d", intent="a"), "line 5: holds half of a"),
         ("a.yml", lambda: "nlu: " + "[" * 65, "deeper than the limit"),
         ("a.yml", alias_bomb, "line 8: aliases repeat more than the limit"),
         ("a.yml", lambda: "nlu: &self [*self]", "no whole value"),
