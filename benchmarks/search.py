@@ -21,6 +21,7 @@ from bot.sandbox.hosting import sandbox_workspace
 from bot.search import finding, labelling, screen, views
 from bot.search.screen import Search
 from bot.slack import kit
+from bot.slack.widgets import Titles
 from bot.workspace import Workspace
 from labeling.progress import track
 from storage.db import examples, messages
@@ -79,7 +80,8 @@ def works(workspace: Workspace) -> Iterator[tuple[str, Callable[[], object], int
 
     def first_screen(search: Search) -> None:
         begun = screen.begun(workspace.db, search)
-        views.search_view(begun, None, labelling.results(workspace, begun.shown))
+        results = labelling.results(workspace, begun.shown)
+        views.search_view(begun, None, results, Titles.read(workspace.db))
 
     def job(search: Search) -> None:
         runner.run_now(workspace, jobs.Search("search:0", vars(search), []))
