@@ -13,12 +13,12 @@ _FIRST_INTENTS = Fact[dict[str, str]]("rules_first_intents", {})
 
 
 def carry_rules(db: Database) -> None:
-    if not _strays(db):
+    if not _for_former_names(db):
         return
     with db.transaction():
         firsts = _FIRST_INTENTS.get(db)
         taken = {function.id for function in functions.chosen(db)}
-        for function, first, intent in _strays(db):
+        for function, first, intent in _for_former_names(db):
             carried = _for_intent(function, intent)
             # The other intent has a choice about the same rule, and that one holds.
             if carried.id in taken - {function.id}:
@@ -35,7 +35,7 @@ def first_intents(db: Database) -> set[str]:
     return set(_FIRST_INTENTS.get(db).values())
 
 
-def _strays(db: Database) -> list[tuple[Function, str, str]]:
+def _for_former_names(db: Database) -> list[tuple[Function, str, str]]:
     """Each rule that votes for a former name, with its first intent and what that is called now."""
     names, firsts = examples.renamed_intents(db), _FIRST_INTENTS.get(db)
     chosen = [(f, firsts.get(f.id, f.intent)) for f in functions.chosen(db) if f.rule and f.intent]

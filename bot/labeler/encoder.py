@@ -30,6 +30,6 @@ def switch_if_needed(workspace: Workspace, data: TrainingData, traffic: Sequence
         notices.tell(
             workspace,
             "Many messages are not in English, so autolf now uses its multilingual model. "
-            'To go back, set `encoder = "default"` in autolf.toml and restart.',
+            'To go back, set encoder = "default" in autolf.toml and restart.',
         )
     workspace.follow_encoder()

@@ -125,6 +125,14 @@ def up_to_date(workspace: Workspace, inputs: Inputs) -> Labeler:
     return _keep(workspace, labeler, inputs, state)
 
 
+def uncalibrated(workspace: Workspace, inputs: Inputs) -> Labeler | None:
+    """A quick refit that is not kept. None if these inputs need a whole fit."""
+    labeler, pool = _refittable(workspace, inputs), [logged.text for logged in inputs.pool]
+    return labeler and labeler.refit(
+        inputs.data, pool, inputs.feedback, entities_of(inputs.pool), calibrating=False
+    )
+
+
 def current(workspace: Workspace) -> Labeler | None:
     """The labeler as last fitted, by whichever process.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot import jobs
 from bot.labeler import rules
 from bot.labeler.rules import TypedRule
-from bot.labeler.views import LONGEST_QUERY, PAGE_SIZE, TITLE, rule_form, rules_view, seal_of
+from bot.labeler.views import LONGEST_QUERY, PAGE_SIZE, TITLE, rule_form, rules_view, fingerprint_of
 from bot.slack import kit, later
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block
@@ -71,7 +71,7 @@ def preview_or_save(interaction: Interaction) -> Reply:
         rule = rules.rule_of(db, draft)
     except InputError as error:
         return interaction.error("source", kit.clip(str(error), 300))
-    if interaction.value != seal_of(draft):
+    if interaction.value != fingerprint_of(draft):
         return later.placeholder(
             TITLE,
             lambda view_id: jobs.Preview(view_id, draft.intent, draft.kind, draft.source).request(

@@ -45,5 +45,5 @@ def _preview(workspace: Workspace, draft: TypedRule) -> Preview:
 
 def _spread(items: Sequence[T], most: int) -> list[T]:
     """At most so many, evenly from first to last."""
-    count = min(len(items), most)
-    return [items[number * len(items) // count] for number in range(count)]
+    kept = min(len(items), most)
+    return [items[number * len(items) // kept] for number in range(kept)]

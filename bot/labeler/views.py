@@ -109,7 +109,7 @@ class Preview:
     """A few of those."""
 
 
-def seal_of(draft: TypedRule) -> str:
+def fingerprint_of(draft: TypedRule) -> str:
     """The form carries it once this very draft has been previewed."""
     return kit.token(repr(draft))
 
@@ -137,7 +137,9 @@ def rule_form(draft: TypedRule | None = None, preview: Preview | None = None) ->
         kit.actions(kit.button("Back", "rules")),
     ]
     submit = "Save the rule" if preview else "Preview"
-    return kit.modal(TITLE, blocks, submit=(submit, "rule_save"), value=draft and seal_of(draft))
+    return kit.modal(
+        TITLE, blocks, submit=(submit, "rule_save"), value=draft and fingerprint_of(draft)
+    )
 
 
 def _preview_blocks(preview: Preview) -> list[Block]:

@@ -83,6 +83,8 @@ def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Sa
         outcome, unread = _judge(db, review_batch.group_id)
         batch = recorded[0].batch if recorded else None
         recorded += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
+        if recorded:
+            jobs.LabelUpcoming().request(db)
         request_refit(db)
     unanswered = len(left) - len(skipped)
     return Saved(

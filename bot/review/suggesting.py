@@ -10,12 +10,13 @@ from bot.intake.small_talk import is_mere_courtesy
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE, LabelerState
+from bot.review.saving import LABELLED_AFTER
 from bot.slack.kit import count
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.intents import Label, Labeler
 from labeling.progress import track
-from storage.db import Database, predictions, review_queue, suggestions
+from storage.db import Database, decisions, predictions, review_queue, suggestions
 from storage.db.facts import Fact
 from storage.db.suggestions import OpenText
 
@@ -71,6 +72,21 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
     return [labels[text.text_id] for text in pool if text.text_id in labels]
 
 
+def label_upcoming(workspace: Workspace, _: jobs.LabelUpcoming) -> str:
+    db = workspace.db
+    if LABELLED_AFTER.get(db) >= decisions.last_id(db):
+        return "The suggestions are up to date."
+    inputs, upcoming = fitting.gather(workspace), set(review_queue.planned(db, _UPCOMING))
+    texts = [text for text in inputs.pool if text.text_id in upcoming]
+    labeler = fitting.uncalibrated(workspace, inputs) if texts else None
+    labelled = _labels(workspace, labeler, texts) if labeler else []
+    suggestions.keep(db, ((text.text_id, label, True) for text, label in labelled))
+    # So that `label_pool` replaces these, even if the answers behind them are undone.
+    for text_id in upcoming:
+        _memories.get(workspace, _Memory()).labels.pop(text_id, None)
+    return f"Suggested intents for the next {count(len(labelled), 'message')}."
+
+
 def label_beyond_the_pool(workspace: Workspace, _: jobs.LabelBacklog) -> str:
     """Older texts are labelled once, and again as they enter the pool."""
     db, done = workspace.db, 0
@@ -107,11 +123,15 @@ def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
     return disagrees or text.is_disputed or text.nlu.is_unsure(workspace.config.threshold)
 
 
-def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
+def _labels(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
     entities = dict(zip((t.text for t in texts), fitting.entities_of(texts), strict=True))
-    labelled = each_that_works(
+    return each_that_works(
         workspace, texts, lambda some: labeler.label(some, [entities.get(text) for text in some])
     )
+
+
+def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
+    labelled = _labels(workspace, labeler, texts)
     suggestions.keep(
         workspace.db,
         ((text.text_id, label, needs_review(workspace, text, label)) for text, label in labelled),

@@ -29,7 +29,7 @@ def model_file(source: str, name: str) -> Path:
         if isinstance(cached := try_to_load_from_cache(source, name), str):
             return Path(cached)
         if name.endswith(".safetensors"):
-            print(f"Downloading the encoder {source}, once", file=sys.stderr)
+            print(f"Downloading the language model {source}. It is kept.", file=sys.stderr)
         return Path(hf_hub_download(source, name))
     except Exception as error:  # the hub lets its HTTP client's errors through
         raise unavailable(source, error) from None
@@ -38,6 +38,7 @@ def model_file(source: str, name: str) -> Path:
 def unavailable(source: str, error: Exception) -> InputError:
     cause = shorten(str(error) or type(error).__name__, 160)
     return InputError(
-        f"encoder {source}: cannot be loaded or downloaded. Check the name, and that the Hugging "
-        f"Face hub can be reached (the first use needs it), or give the model's folder. ({cause})"
+        f"the language model {source} cannot be loaded or downloaded. The first use needs the "
+        "Hugging Face hub. Check that it can be reached and that the name is right, or give the "
+        f"model's folder as the encoder. ({cause})"
     )

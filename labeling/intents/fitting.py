@@ -46,8 +46,12 @@ def fit(
     rules: Rules,
     seed: int,
     earlier: Fitted | None = None,
+    calibrating: bool = True,
 ) -> Fitted:
-    """With an `earlier` labeler of the same intents, its generated LFs and vocabulary stay."""
+    """With an `earlier` labeler of the same intents, its generated LFs and vocabulary stay.
+
+    Unless it is `calibrating`, so do the embedding LFs' weights and the scope.
+    """
     intents, queries = training.intents, training.queries
     vectors = encoder.encode(queries.texts)
     shown = np.flatnonzero(training.exemplary)
@@ -94,7 +98,11 @@ def fit(
         spoken = spoken_names(intents)
         names = space.place(Queries(spoken), encoder.encode(spoken))
         trainer = SelfTrainer(training, points, names, trusted, recipe)
-        embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
+        # The first release's labelers have no weight for the newer LFs.
+        if known and not calibrating and len(known.reports) == len(EMBEDDING_KINDS):
+            embedding_lfs, scored = _with_known_weights(trainer, space, known)
+        else:
+            embedding_lfs, scored = _fit_embedding_lfs(trainer, space, voting, seed)
         spelt = spelling.spelt(compress(cut.tokens, training.read))
         scores = embedding_lfs.calibrated.scores(scored)
         contrasts = Contrasts.fit(training, points.terms, spelt, scores, recipe.kinds, rules.off)
@@ -160,3 +168,11 @@ def _fit_embedding_lfs(
         for n, kind in enumerate(EMBEDDING_KINDS)
     )
     return EmbeddingLfs(space, calibrated, reports), scored
+
+
+def _with_known_weights(
+    trainer: SelfTrainer, space: Space, known: EmbeddingLfs
+) -> tuple[EmbeddingLfs, EmbeddingScores]:
+    none_hidden = np.zeros(len(trainer.training.labels), dtype=bool)
+    model, scored = trainer.fit(none_hidden, known.calibrated.weights[:-1])
+    return replace(known, space=space, calibrated=replace(known.calibrated, model=model)), scored

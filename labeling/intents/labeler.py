@@ -58,8 +58,13 @@ class Labeler:
         pool: Sequence[str],
         feedback: Feedback,
         entities: Entities | None = None,
+        *,
+        calibrating: bool = True,
     ) -> "Labeler":
-        """Learn from new answers in seconds. The generated rules stay as they are."""
+        """Learn from new answers in seconds. The generated rules stay as they are.
+
+        Without `calibrating` it takes half as long, which suits a few more answers.
+        """
         old = self._fitted
         training = build_training_set(
             data, pool, entities, feedback, old.recipe.pool_size, old.seed
@@ -67,7 +72,15 @@ class Labeler:
         # Without embedding LFs, generating again is the only way to learn.
         earlier = old if old.embedding_lfs and training.intents == self.intents else None
         new = fitting.fit(
-            training, data, feedback, self.encoder, old.recipe, old.rules, old.seed, earlier
+            training,
+            data,
+            feedback,
+            self.encoder,
+            old.recipe,
+            old.rules,
+            old.seed,
+            earlier,
+            calibrating,
         )
         return Labeler(new, self.encoder)
 

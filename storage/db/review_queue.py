@@ -60,7 +60,7 @@ def waiting_under(db: Database, intent: str | None, limit: int) -> list[int]:
 
 
 def between(db: Database, one: str, other: str, limit: int) -> list[int]:
-    """Of the least sure under either intent, first those that could most well have the other."""
+    """Of the least sure under either intent, first those likeliest to have the other."""
     under = """SELECT * FROM (
         SELECT text_id, likeliest, confidence, :{1} AS rival
         FROM suggestions INDEXED BY suggestions_waiting

@@ -13,6 +13,7 @@ from storage.db.values import IN_LIST, as_list, key_of
 
 _DROPPED_AT_ONCE = 1_000
 _CHUNK = 2_000
+_MOST_IN_MEMORY = 30_000
 
 
 def fetch(db: Database, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
@@ -49,9 +50,12 @@ def drop_unused(db: Database, encoder: str) -> int:
 
 
 class CachingEncoder:
+    """Vectors of texts that are not stored, such as one without its signature, stay in memory."""
+
     def __init__(self, encoder: Encoder, db: Database) -> None:
         self._encoder = encoder
         self._db = db
+        self._in_memory: dict[str, bytes] = {}
 
     @property
     def name(self) -> str:
@@ -68,16 +72,24 @@ class CachingEncoder:
 
     def _encode_chunk(self, texts: Sequence[str]) -> np.ndarray:
         keys = [key_of(text) for text in texts]
-        kept = self._sound(fetch(self._db, self.identity, keys))
+        kept = self._undamaged(fetch(self._db, self.identity, keys))
+        kept = {key: self._in_memory[key] for key in keys if key in self._in_memory} | kept
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in kept}:
             embedded = self._encoder.encode(list(missing.values()))
             new = {key: vector.tobytes() for key, vector in zip(missing, embedded, strict=True)}
-            keep(self._db, self.identity, new)
+            self._keep(new)
             kept |= new
         return self._as_rows([kept[key] for key in keys])
 
-    def _sound(self, stored: dict[str, bytes]) -> dict[str, bytes]:
-        """Those of the right size and of length one. The others are damaged."""
+    def _keep(self, new: Mapping[str, bytes]) -> None:
+        keep(self._db, self.identity, new)
+        stored = fetch(self._db, self.identity, list(new))
+        if len(self._in_memory) > _MOST_IN_MEMORY:
+            self._in_memory = {}
+        self._in_memory |= {key: vector for key, vector in new.items() if key not in stored}
+
+    def _undamaged(self, stored: dict[str, bytes]) -> dict[str, bytes]:
+        """Those of the right size and of length one."""
         size = self._dimensions * np.dtype(np.float32).itemsize
         whole = {key: vector for key, vector in stored.items() if len(vector) == size}
         rows = self._as_rows(list(whole.values()))
