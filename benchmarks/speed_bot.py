@@ -28,14 +28,14 @@ from benchmarks.timing import (
 from bot import jobs
 from bot.sandbox import Post, Sandbox, escape
 from bot.sandbox.hosting import sandbox_workspace, serve_process, wait_for_jobs
-from bot.sandbox.simulation import save
+from bot.sandbox.simulation import after, save
 from bot.sandbox.slack.screen import Screen
 from bot.search import finding
 from bot.training.data import read_training
 from bot.training.retrain import train_first_model
 from bot.workspace import Workspace
 from labeling.progress import track
-from storage.db import Database, messages, review_queue, suggestions
+from storage.db import Database, messages, suggestions
 from storage.db.messages import Message
 from storage.rasa.datasets import read_examples
 
@@ -70,16 +70,19 @@ def refit(bench: Bench) -> Iterator[Measure]:
             wait_for_jobs(workspace)
             slack.maintainer.command("/autolf review 500")
             screen, first, whole = slack.maintainer.wait_modal(), [], []
-            for _ in range(5):
-                screen = save(slack.maintainer, save(slack.maintainer, screen))
+            for _ in range(7):
+                screen = save(slack.maintainer, screen)
                 start = time.perf_counter()
-                _wait_for_new_suggestions(workspace.db)
+                while jobs.LabelUpcoming.is_requested(workspace.db):
+                    time.sleep(0.02)
                 first.append(time.perf_counter() - start)
                 wait_for_jobs(workspace, ["label"])
                 whole.append(time.perf_counter() - start)
-            work = "From 20 saved answers to the next screen's new suggestions, 100,000 logged"
+            work = "From a saved review screen to the next screens' new suggestions, 100,000 logged"
             yield Measure(work, statistics.median(first), 2)
-            yield Measure("The same, until all is planned anew", statistics.median(whole))
+            yield Measure(
+                "The same, until the whole review is planned anew", statistics.median(whole)
+            )
 
             slack.member.say(slack.member.dm, "hello")
             wait_for_jobs(workspace)
@@ -91,13 +94,6 @@ def refit(bench: Bench) -> Iterator[Measure]:
             yield Measure(
                 "`autolf serve`, idle, with its worker", megabytes(process), 500, unit="MB"
             )
-
-
-def _wait_for_new_suggestions(db: Database) -> None:
-    upcoming = review_queue.planned(db, 10)
-    before = review_queue.suggestions(db, upcoming)
-    while review_queue.suggestions(db, upcoming) == before and jobs.Label.is_requested(db):
-        time.sleep(0.02)
 
 
 def large_workspace(bench: Bench) -> Iterator[Measure]:
@@ -168,9 +164,16 @@ def _screens(workspace: Workspace, slack: Sandbox, setting: str) -> Iterator[Mea
     ):
         opening = median_ms(partial(_open, slack, f"/autolf {command}"))
         yield Measure(f"`/autolf {command}`, likewise", opening, 300, unit="ms")
-    screens = [_open(slack, "/autolf review 100")]
-    saving = median_ms(lambda: screens.append(save(slack.maintainer, screens[-1])))
-    yield Measure("Save a screen and show the next, likewise", saving, 300, unit="ms")
+    screen, presses = _open(slack, "/autolf review 100"), []
+    while len(presses) < 5:
+        start = time.perf_counter()
+        screen.submit()
+        screen = after(maintainer, screen)
+        # The first press on untouched hard cases only asks about them.
+        if "Not saved yet" not in screen.text:
+            presses.append(1000 * (time.perf_counter() - start))
+    work = "Save a screen and show the next, likewise"
+    yield Measure(work, statistics.median(presses), 300, unit="ms")
 
 
 def _events(bench: Bench, slack: Sandbox) -> Iterator[Measure]:

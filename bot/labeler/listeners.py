@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot import jobs
 from bot.labeler import rules
 from bot.labeler.rules import TypedRule
-from bot.labeler.views import LONGEST_QUERY, PAGE_SIZE, TITLE, rule_form, rules_view, fingerprint_of
+from bot.labeler.views import LONGEST_QUERY, PAGE_SIZE, TITLE, fingerprint_of, rule_form, rules_view
 from bot.slack import kit, later
 from bot.slack.interaction import Interaction, Reply
 from bot.slack.kit import Block

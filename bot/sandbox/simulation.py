@@ -27,7 +27,7 @@ from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.examples import Example
 from labeling.progress import track
-from storage.db import Database, decisions, differences, messages, models, review_batches
+from storage.db import Database, decisions, differences, job_queue, messages, models, review_batches
 from storage.db.differences import NEITHER, Difference
 from storage.db.values import key_of
 from storage.formats.slack_markup import plain_text
@@ -143,6 +143,7 @@ def _review(
     maintainer = slack.maintainer
 
     def refit() -> None:
+        job_queue.hurry(workspace.db, ["label"])  # which leaves nothing for `LabelUpcoming` to do
         lane.release()
         try:
             wait_for_jobs(workspace, ["label", "labelbacklog"])

@@ -52,7 +52,8 @@ def check(workspace: Workspace, test: Path | None, min_accuracy: float | None) -
         [f"Tried {count(len(examples), 'example')} of {count(len(intents), 'intent')}."]
     )
     found.notes += _remarks(proposal, tests)
-    comparison = Comparison(proposal, serving, tests)
+    # The live labeler learnt from older traffic, and the files are not to blame for what that does.
+    comparison = Comparison(proposal, None if nlu.is_a_labeler else serving, tests)
     with closing(nlu):
         trial = nlu.trial(examples, comparison.texts)
         evidence = comparison.evidence(trial)

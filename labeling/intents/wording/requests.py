@@ -65,6 +65,8 @@ def parts_of(text: str) -> list[str]:
 def stray_parts(texts: Sequence[str], intents: np.ndarray, usage: Usage) -> list[Part]:
     """The parts whose words point to another intent than their text's, or that are announced."""
     divided = [(row, parts) for row, text in enumerate(texts) if len(parts := parts_of(text)) > 1]
+    if not divided:
+        return []
     rows = np.array([row for row, parts in divided for _ in parts], dtype=np.int64)
     every = [part for _, parts in divided for part in parts]
     evidence = usage.evidence([set(stems(part.lower())) for part in every])

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE
 from bot.sandbox.hosting import secrets_of
 from bot.workspace import Workspace
-from labeling.encoder import DEFAULT_ENCODER, INT8, hub
+from labeling.encoder import DEFAULT_ENCODER, INT8, hub, load_encoder
 from labeling.intents import Labeler
 from labeling.intents.frozen import FrozenLabeler
 from storage.db import answers, chat, models, vectors
@@ -183,3 +184,14 @@ def test_doctor_names_the_encoder_that_reports_lack(offline, model):
     [fault] = [line for line in checked.stdout.splitlines() if not line.startswith("ok")]
     assert checked.returncode == 1
     assert "bug reports" in fault and DEFAULT_ENCODER.removeprefix(INT8) in fault
+
+
+def test_a_text_that_is_not_logged_is_encoded_once_and_not_stored(bot):
+    model, asked = load_encoder(), []
+    counting = SimpleNamespace(
+        identity=model.identity, encode=lambda texts: asked.extend(texts) or model.encode(texts)
+    )
+    encoder, texts = vectors.CachingEncoder(counting, bot.db), ["a part of a message", ASKED]
+    assert np.array_equal(encoder.encode(texts), encoder.encode(texts))
+    assert asked == texts[:1]
+    assert list(vectors.fetch(bot.db, model.identity, [*map(key_of, texts)])) == [key_of(ASKED)]

@@ -1,9 +1,11 @@
 import pytest
 
+from bot import jobs
+from bot.jobs.runner import run_requested
 from bot.sandbox import simulation
 from bot.sandbox.simulation import after, choose, is_review, shown_texts
 from bot.training.data import read_training
-from storage.db import answers, decisions, suggestions
+from storage.db import answers, decisions, review_queue, suggestions
 from tests.bot.curating import press, submit
 from tests.running import EXAMPLES
 
@@ -281,3 +283,26 @@ def test_fits_no_intent_offers_the_projects_own_out_of_scope_intent(make_bot):
     screen.press("Add to out_of_scope")
     save(bot, after(bot.maintainer, screen))
     assert trained(bot) == {REFUND: "out_of_scope"}
+
+
+def test_a_saved_screen_changes_the_next_suggestion_at_once_and_undo_changes_it_back(bot):
+    bot.ask("the scanner does not scan", "the scanner does not scan at all")
+
+    def suggested():
+        [text_id] = left
+        return review_queue.suggestions(bot.db, [text_id])[text_id].likeliest
+
+    screen = bot.open("/autolf review 1")
+    [shown], left = shown_texts(screen), review_queue.planned(bot.db, 10)
+    before = suggested()
+    other = next(intent for intent in EXAMPLES if intent != before[0][0])
+    saved = save(bot, choose(bot.maintainer, screen, shown, other))
+    while run_requested(bot.workspace, "labeler"):
+        pass
+    assert jobs.Label.is_requested(bot.db)
+    assert suggested()[0][0] == other
+
+    saved.press("Undo")
+    after(bot.maintainer, saved)
+    bot.work()
+    assert suggested()[0][0] == before[0][0]

@@ -7,7 +7,9 @@ from random import Random
 import pytest
 
 from bot.answering import deciding
+from bot.labeler import rules
 from bot.training.retrain import LAST_VERDICT
+from labeling.intents import WordRule
 from storage.db import differences, erasing, messages, models, suspects
 from storage.db.messages import Message
 from tests.bot.training.test_retraining import OLD_FORMS, TOPICS, approve, honest, texts
@@ -176,6 +178,13 @@ def test_a_file_cut_short_is_caught_by_the_gate_and_by_ci_and_can_be_overruled(b
     assert retrain(bot) == ("asked", False)
     bot.maintainer.wait_message("Restore the training files")
     assert autolf("deploy").stdout.startswith("Deployed.")
+
+
+def test_check_blames_the_files_for_nothing_else_that_a_retraining_would_learn(bot):
+    for text in (text for text, intent in honest() if intent == "vpn"):
+        rules.write(bot.db, WordRule.of("parking", text), bot.maintainer.id)
+    assert autolf("check").exit_code == 0
+    assert retrain(bot) == ("asked", False)
 
 
 def test_the_projects_test_file_refuses_a_model_and_the_command_still_deploys_it(

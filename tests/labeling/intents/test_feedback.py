@@ -1,16 +1,19 @@
+import pytest
+
 from labeling.examples import Example, TrainingData
 from labeling.intents import Answer, Feedback
 from tests.labeling.intents.helpdesk import DATA, POOL, fitted, label
 
 
-def refit(*answers, data=DATA, hints=None):
-    return fitted().refit(data, POOL, Feedback(answers, hints or {}))
+def refit(*answers, data=DATA, hints=None, **options):
+    return fitted().refit(data, POOL, Feedback(answers, hints or {}), **options)
 
 
-def test_an_approval_settles_its_text_and_those_like_it():
+@pytest.mark.parametrize("calibrating", [True, False])
+def test_an_approval_settles_its_text_and_those_like_it(calibrating):
     text, alike = "the scanner does not scan", "scanner will not scan my page"
     data = TrainingData((*DATA.examples, Example(text, "book_room")))
-    labeler = refit(Answer(text, "book_room", "printer_help"), data=data)
+    labeler = refit(Answer(text, "book_room", "printer_help"), data=data, calibrating=calibrating)
     assert label(fitted(), alike).intent == "printer_help"
     assert (label(labeler, text).intent, label(labeler, text).status) == ("book_room", "sure")
     assert label(labeler, alike).intent == "book_room"
