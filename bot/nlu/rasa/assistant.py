@@ -32,7 +32,7 @@ from labeling.examples import Example, Prediction, TrainingData
 from storage.formats.intent_edit import IntentEdit
 from storage.rasa import layout, writer
 from storage.rasa.assistant import Assistant, duckling_entities, read_assistant, refuse_flows
-from storage.rasa.markup import as_written
+from storage.rasa.markup import annotated, as_written, example_as_written
 from storage.rasa.new_intent import check_answer
 from storage.rasa.parse_reply import is_payload
 from storage.rasa.reader import read_rasa
@@ -296,7 +296,15 @@ def _difference(
 
 def _without_texts(cause: str, examples: Sequence[Example]) -> str:
     """The cause is posted in a channel, and Rasa's errors may quote a user's example."""
-    for example in examples:
-        if " " in example.text:
-            cause = cause.replace(example.text, "…")
+    for example in sorted(examples, key=lambda example: -len(example.text)):
+        if " " not in example.text:
+            continue
+        with suppress(ValueError):  # one that cannot be written is not quoted
+            line = annotated(example_as_written(example))
+            cause = cause.replace(line, "…")
+            # A long cause is cut short, perhaps within an example.
+            start = cause.rfind(" ".join(line.split()[:2]))
+            if start >= 0 and line.startswith(cause[start:]):
+                cause = cause[:start] + "…"
+        cause = cause.replace(example.text, "…")
     return cause

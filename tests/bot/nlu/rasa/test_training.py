@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 from bot.nlu.interface import TrainingFailed
+from bot.nlu.rasa.assistant import _without_texts
+from labeling.examples import Entity, Example
 from tests.bot.nlu.rasa.edits import ROOM, replace_in
 from tests.bot.nlu.rasa.stand_in import model_file, trains
 from tests.rasa import git
@@ -57,6 +59,15 @@ def test_the_reason_for_a_failure_is_rasas_own_without_users_text(connect):
     with pytest.raises(TrainingFailed) as failure:
         train(connect(command=f"printf '{output}'; false"))
     assert "status 1: YamlSyntaxException: cannot read … in line 4" in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    "quoted", ["book [Oak](room) for my divorce", "book [Oak](room) for my div"]
+)
+def test_the_reason_quotes_no_annotated_example_whole_or_cut_short(ending):
+    example = Example("book Oak for my divorce", "book_room", (Entity(5, 8, "room", "Oak"),))
+    cause = f"cannot read book [Oak](room) for my {ending}"
+    assert _without_texts(cause, [example]) == "cannot read …"
 
 
 def test_a_missing_command_is_named(connect):
