@@ -1,17 +1,20 @@
 """Each command at a usual size and at ten times that, as a whole process.
 
-python -m benchmarks.growth [DATA]
+python -m benchmarks.growth [DATA] [--only REGEX]
 """
 
-import argparse
+import re
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import click
+
+from benchmarks.command_line import data_argument, print_table
 from benchmarks.timing import peak_megabytes
 from storage.formats.output import write_rows
 from storage.formats.rows import read_rows
@@ -112,21 +115,26 @@ def _some(folder: Path, source: Path, count: int, *, shuffled: bool = True) -> P
     return path
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="See how time and memory grow.")
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    data = parser.parse_args().data.resolve()
-    print(
-        "| Command, and what grows | Size | Takes | At ten times the size |\n" + "| --- " * 4 + "|"
-    )
+def _rows(data: Path, only: str) -> Iterator[list[str]]:
+    yield ["Command, and what grows", "Size", "Takes", "At ten times the size"]
     with TemporaryDirectory() as scratch:
         for name, size, command_line in cases(data, Path(scratch)):
+            if not re.search(only, name):
+                continue
             cells = []
             for count in (size, 10 * size):
                 arguments, start = command_line(count), time.perf_counter()
                 peak = peak_megabytes(*arguments, cwd=Path(scratch))
                 cells.append(f"{time.perf_counter() - start:.1f} s, {peak:,.0f} MB")
-            print(f"| {name} | {size:,} | {' | '.join(cells)} |", flush=True)
+            yield [name, f"{size:,}", *cells]
+
+
+@click.command()
+@data_argument
+@click.option("--only", default="", help="Run the commands that match this regular expression.")
+def main(data: Path, only: str) -> None:
+    """See how time and memory grow."""
+    print_table(_rows(data.resolve(), only))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@
 To add rows, write a function from `Bench` to `Measure`s and list it in `MEASUREMENTS`.
 """
 
-import argparse
 import platform
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import click
 
 from benchmarks import (
     speed_bot,
@@ -19,6 +21,7 @@ from benchmarks import (
     speed_reports,
     speed_storage,
 )
+from benchmarks.command_line import data_argument, print_table
 from benchmarks.timing import Bench, Measure
 from labeling.cores import usable_cores
 
@@ -40,21 +43,17 @@ MEASUREMENTS: list[Callable[[Bench], Iterator[Measure]]] = [
 ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time autolf beside its peers.")
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", default="", help="run the measurements with this in their name")
-    arguments = parser.parse_args()
-    if not (arguments.data / "intents" / "clinc150").is_dir():
-        parser.error(f"{arguments.data} holds no intents/clinc150")
-    chosen = [measure for measure in MEASUREMENTS if arguments.only in measure.__name__]
+@click.command()
+@data_argument
+@click.option("--only", default="", help="Run the measurements with this in their name.")
+def main(data: Path, only: str) -> None:
+    """Time autolf beside its peers."""
+    chosen = [measure for measure in MEASUREMENTS if only in measure.__name__]
     print(f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| Work | autolf | Peer | Ratio | Target | Met |\n" + "| --- " * 6 + "|", flush=True)
     with TemporaryDirectory() as scratch:
-        bench = Bench(arguments.data.resolve(), Path(scratch))
-        for measure in chosen:
-            for row in measure(bench):
-                print(f"| {' | '.join(row.cells())} |", flush=True)
+        bench = Bench(data.resolve(), Path(scratch))
+        rows = (row.cells() for measure in chosen for row in measure(bench))
+        print_table(chain([("Work", "autolf", "Peer", "Ratio", "Target", "Met")], rows))
 
 
 if __name__ == "__main__":

@@ -80,9 +80,7 @@ def refit(bench: Bench) -> Iterator[Measure]:
                 whole.append(time.perf_counter() - start)
             work = "From a saved review screen to the next screens' new suggestions, 100,000 logged"
             yield Measure(work, statistics.median(first), 2)
-            yield Measure(
-                "The same, until the whole review is planned anew", statistics.median(whole)
-            )
+            yield Measure("The same, until all is planned anew", statistics.median(whole))
 
             slack.member.say(slack.member.dm, "hello")
             wait_for_jobs(workspace)
