@@ -98,10 +98,6 @@ class MereCourtesies(Container[str]):
         return courtesy is not None and not self._own_intents(courtesy)
 
 
-def is_mere_courtesy(db: Database, text: str) -> bool:
-    return text in MereCourtesies(db)
-
-
 def seeks_help(text: str) -> bool:
     """Whether it asks something or tells of a need. When in doubt, it does not."""
     if _NEWS.search(text):

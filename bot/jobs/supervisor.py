@@ -15,6 +15,8 @@ _SECONDS_TO_STOP = 10
 
 # NumPy and SciPy each bring a BLAS, and their idle threads spin against each other.
 _SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+# With a heap for each thread, glibc holds on to a third more memory after a few refits.
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 
 
 class Supervisor:
@@ -52,7 +54,7 @@ class Supervisor:
             [sys.executable, "-P", "-m", "bot.jobs.worker", str(self._workspace.folder), lane],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
-            env={"OMP_NUM_THREADS": threads, **_SINGLE_THREADED, **os.environ},
+            env={"OMP_NUM_THREADS": threads, **_SINGLE_THREADED, **_ONE_HEAP, **os.environ},
             # Ctrl-C reaches `serve` alone, which then stops its workers in order.
             process_group=0,
         )

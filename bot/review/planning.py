@@ -1,7 +1,7 @@
 """Suggest intents for the open texts, and plan what is most worth reading."""
 
 from bot import jobs
-from bot.intake.small_talk import is_mere_courtesy
+from bot.intake.small_talk import MereCourtesies
 from bot.labeler import fitting
 from bot.review import spot_checking
 from bot.review.annotating import beyond_doubt, remember_definitions
@@ -44,11 +44,9 @@ def label_open_texts(workspace: Workspace, _: jobs.Label) -> str:
 
 
 def _plan_review(workspace: Workspace, inputs: fitting.Inputs, labelled: Labelled) -> None:
-    db = workspace.db
+    db, courtesies = workspace.db, MereCourtesies(workspace.db)
     labelled = [
-        (text, label)
-        for text, label in labelled
-        if not (text.skipped or is_mere_courtesy(db, text.text))
+        (text, label) for text, label in labelled if not (text.skipped or text.text in courtesies)
     ]
     candidates = [
         Candidate(text.text, label, text.asked, text.nlu, _needs_reader(workspace, text, label))

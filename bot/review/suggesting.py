@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from bot import jobs
-from bot.intake.small_talk import is_mere_courtesy
+from bot.intake.small_talk import MereCourtesies
 from bot.jobs.isolation import each_that_works
 from bot.labeler import fitting
 from bot.labeler.state import LABELER_STATE, LabelerState
@@ -67,7 +67,7 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
     outdated.sort(key=lambda text: text.text_id not in upcoming)
     chunks = [outdated[:_UPCOMING], *batched(outdated[_UPCOMING:], _CHUNK)]
     for chunk in track(list(filter(None, chunks)), "Labelling"):
-        labels |= {pair[0].text_id: pair for pair in _label(workspace, labeler, chunk)}
+        labels |= {pair[0].text_id: pair for pair in _label_and_keep(workspace, labeler, chunk)}
     _memories[workspace] = _Memory(state, refits, labels)
     return [labels[text.text_id] for text in pool if text.text_id in labels]
 
@@ -94,7 +94,7 @@ def label_beyond_the_pool(workspace: Workspace, _: jobs.LabelBacklog) -> str:
         workspace.follow_encoder()
         if (labeler := fitting.current(workspace)) is None:
             break
-        done += len(_label(workspace, labeler, texts))
+        done += len(_label_and_keep(workspace, labeler, texts))
         _LABELLED_TO.put(db, texts[-1].text_id)
     return outcome(db, count(done, "older message")) if done else ""
 
@@ -117,8 +117,6 @@ def _unlabelled(db: Database, limit: int) -> list[OpenText]:
 
 
 def needs_review(workspace: Workspace, text: OpenText, label: Label) -> bool:
-    if is_mere_courtesy(workspace.db, text.text):
-        return False
     disagrees = label.intent != text.nlu.intent or label.status == "unknown"
     return disagrees or text.is_disputed or text.nlu.is_unsure(workspace.config.threshold)
 
@@ -130,10 +128,12 @@ def _labels(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -
     )
 
 
-def _label(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
+def _label_and_keep(workspace: Workspace, labeler: Labeler, texts: Sequence[OpenText]) -> Labelled:
     labelled = _labels(workspace, labeler, texts)
-    suggestions.keep(
-        workspace.db,
-        ((text.text_id, label, needs_review(workspace, text, label)) for text, label in labelled),
-    )
+    courtesies = MereCourtesies(workspace.db)
+
+    def waits(text: OpenText, label: Label) -> bool:
+        return needs_review(workspace, text, label) and text.text not in courtesies
+
+    suggestions.keep(workspace.db, ((t.text_id, label, waits(t, label)) for t, label in labelled))
     return labelled
