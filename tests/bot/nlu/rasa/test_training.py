@@ -61,9 +61,7 @@ def test_the_reason_for_a_failure_is_rasas_own_without_users_text(connect):
     assert "status 1: YamlSyntaxException: cannot read … in line 4" in str(failure.value)
 
 
-@pytest.mark.parametrize(
-    "quoted", ["book [Oak](room) for my divorce", "book [Oak](room) for my div"]
-)
+@pytest.mark.parametrize("ending", ["divorce", "div"])
 def test_the_reason_quotes_no_annotated_example_whole_or_cut_short(ending):
     example = Example("book Oak for my divorce", "book_room", (Entity(5, 8, "room", "Oak"),))
     cause = f"cannot read book [Oak](room) for my {ending}"
