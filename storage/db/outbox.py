@@ -1,5 +1,6 @@
 """Calls to Slack that wait to be made. They are stored with the work that they report."""
 
+import html
 import json
 import time
 from collections.abc import Iterable
@@ -73,9 +74,11 @@ def remove(db: Database, call: Call) -> None:
 
 def strike_out(db: Database, texts: Iterable[str]) -> None:
     """Take erased texts out of what waits. A word or two could be the message's own."""
+    long = [text for text in texts if len(text.split()) > 2]
+    as_slack_has_them = [html.escape(text, quote=False) for text in long]
     db.write_many(
         "UPDATE outbox SET arguments = replace(arguments, :it, '…') WHERE instr(arguments, :it)",
-        ({"it": json.dumps(text)[1:-1]} for text in texts if len(text.split()) > 2),
+        ({"it": json.dumps(text)[1:-1]} for text in [*long, *as_slack_has_them]),
     )
 
 

@@ -9,6 +9,7 @@ from storage.db import (
     decisions,
     drafts,
     messages,
+    outbox,
     people_replies,
     reports,
     sweeping,
@@ -81,3 +82,15 @@ def test_a_report_that_was_stored_with_its_patterns_still_loads(db):
     reports.add(db, draft.id, 1, "bug", 0.9, reports.Evidence(picked=True))
     db.write("UPDATE reports SET evidence = json_set(evidence, '$.patterns', json_array('crash'))")
     assert reports.of_draft(db, draft.id)[0].evidence == reports.Evidence(picked=True)
+
+
+def test_an_erased_text_leaves_a_waiting_post_however_slack_spells_it(db):
+    text = "is R&D <the lab> closed"
+    outbox.put(
+        db,
+        "chat_postMessage",
+        text="See is R&amp;D &lt;the lab&gt; closed.",
+        blocks=[{"text": text}],
+    )
+    outbox.strike_out(db, [text])
+    assert outbox.due(db)[0].arguments == {"text": "See ….", "blocks": [{"text": "…"}]}
