@@ -47,7 +47,8 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
         job_queue.take(db, request)
         try:
             job = jobs.BY_NAME[request.job](**request.arguments)
-            logger.info("%s: %s", job.name, _run(workspace, job))
+            if outcome := _run(workspace, job):
+                logger.info("%s: %s", job.name, outcome)
         except Exception as error:
             is_bug = not isinstance(error, InputError | OSError)
             logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
