@@ -18,7 +18,7 @@ from filelock import FileLock
 from tests.support import ROOT
 
 RASA = ROOT / ".venv-rasa/bin/rasa"
-OFFICE = ROOT / "tests/office_assistant"
+OFFICE = ROOT / "bot/sandbox/sample/assistant"
 TOKEN = "secret-of-the-tests"
 
 

@@ -114,6 +114,11 @@ def test_the_help_desk_guide_gives_the_replies_that_it_promises(tmp_path, monkey
     assert unknown["reply"] != "answer"
 
 
+def test_the_rasa_guides_practice_assistant_comes_with_the_package():
+    [folder] = re.findall(r"site-packages/(\S+)", (ROOT / "docs/guides/rasa.md").read_text())
+    assert (ROOT / folder / "domain.yml").is_file()
+
+
 def test_every_command_and_setting_is_in_the_manual():
     for name in main.list_commands(CONTEXT):
         assert f"`{name}`" in COMMANDS.read_text()
