@@ -12,7 +12,7 @@ def command(source: str, private: bool) -> None:
     """Log old messages, so that you can review them.
 
     SOURCE is a file of messages, a Slack export, or a Rasa tracker store's file or URL. Importing
-    it again adds only what is new.
+    it again adds only what is new. A file may have a column for the sender, and one for the date.
 
     \b
     Example:
@@ -24,6 +24,7 @@ def command(source: str, private: bool) -> None:
     from bot.slack.kit import count
     from bot.workspace import Workspace
     from storage.formats.foreign import is_sqlite
+    from storage.formats.output import printable
 
     workspace = Workspace()
     if "://" in source or is_sqlite(Path(source)):
@@ -33,7 +34,10 @@ def command(source: str, private: bool) -> None:
         store = TrackerStore(source) if "://" in source else TrackerStore("sqlite://", Path(source))
         read, new = import_store(workspace, store)
     else:
-        read, new = import_file(workspace, Path(source), private=private)
+        imported = import_file(workspace, Path(source), private=private)
+        read, new = imported.read, imported.new
+        if remark := imported.about_dates():
+            click.echo(printable(remark), err=True)
     known = f"; {count(read - new, 'was', 'were')} not new" if read > new else ""
     click.echo(f"{count(new, 'message')} logged{known}.")
     if new:

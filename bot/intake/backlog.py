@@ -2,11 +2,15 @@
 
 import hashlib
 import marshal
+import os
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from reprlib import repr as excerpt
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, NamedTuple
 
 from bot import jobs
 from bot.workspace import Workspace
@@ -23,53 +27,94 @@ from storage.rasa.datasets import is_rasa_source, read_pool
 # Live messages wait for their turn to be written, so a batch must not take long.
 _BATCH = 10_000
 _SENDER_COLUMNS = ("user", "user_id", "sender", "sender_id")
+_TIME_COLUMNS = ("sent_at", "timestamp", "created_at", "created", "datetime", "time", "date")
+_YEAR_2000 = 946_684_800
+"""A smaller number is more likely a duration, or a spreadsheet's count of days."""
 
 
-def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> tuple[int, int]:
-    """Returns how many messages were read, and how many of them were new."""
-    db, is_export = workspace.db, is_slack_export(path)
-    found = _from_export(workspace, path, private) if is_export else _from_file(path)
+@dataclass
+class Imported:
+    read: int = 0
+    new: int = 0
+    undated: Row | None = None
+    """The first row with a date that could not be read."""
+
+    def about_dates(self) -> str | None:
+        if not (row := self.undated):
+            return None
+        column = next(name for name in _TIME_COLUMNS if row.get(name))
+        return (
+            f"Line {row.line} has {excerpt(row[column])} under {row.own_name(column)}, which "
+            "autolf cannot read as a date. Such messages count as asked today. It reads dates "
+            "that are written like 2026-10-31 or 2026-10-31 09:00."
+        )
+
+
+def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> Imported:
+    db, is_export, imported = workspace.db, is_slack_export(path), Imported()
+    found = _from_export(workspace, path, private) if is_export else _from_file(path, imported)
     is_payload = workspace.nlu.is_payload
     asked = (m for m in found if m.text.strip() and not is_payload(m.text))
-    total = new = 0
     with TemporaryFile(dir=workspace.state, buffering=0) as checked, db.writing_much():
         # A fault on the last line must not leave the file half imported.
-        sizes = [_put(batch, checked) for batch in batched(track(asked, "Checking"), _BATCH)]
-        checked.seek(0)
-        for size in track(sizes, "Logging"):
-            batch = marshal.loads(checked.read(size))
-            total += len(batch)
-            new += messages.log_all(db, map(Message._make, batch))
-    if not total and is_export and any(_from_export(workspace, path, private=True)):
+        batches = [_put(batch, checked) for batch in batched(track(asked, "Checking"), _BATCH)]
+        # The last to be logged are taken for the newest, and many files begin with those.
+        step = -1 if not is_export and sum(batch.trend for batch in batches) < 0 else 1
+        for batch in track(batches[::step], "Logging"):
+            rows = marshal.loads(os.pread(checked.fileno(), batch.size, batch.start))
+            imported.read += len(rows)
+            imported.new += messages.log_all(db, map(Message._make, rows[::step]))
+    if not imported.read and is_export and any(_from_export(workspace, path, private=True)):
         raise InputError(
             f"{path}: no channel in it is listed as public in channels.json. "
             "Add --private to log its messages all the same"
         )
     jobs.Parse().request(db)
-    return total, new
+    return imported
 
 
-def _put(batch: list[Message], file: IO[bytes]) -> int:
-    """Returns the bytes written."""
-    packed = marshal.dumps(list(map(tuple, batch)))
+class _Batch(NamedTuple):
+    start: int
+    size: int
+    trend: int
+    """How many more of its messages are later than the one before them than earlier."""
+
+
+def _put(batch: list[Message], file: IO[bytes]) -> _Batch:
+    start, packed = file.tell(), marshal.dumps(list(map(tuple, batch)))
     if file.write(packed) < len(packed):
         raise OSError("The messages could not be stored; the disk may be full")
-    return len(packed)
+    trend = sum((b.sent_at > a.sent_at) - (b.sent_at < a.sent_at) for a, b in pairwise(batch))
+    return _Batch(start, len(packed), trend)
 
 
-def _from_file(path: Path) -> Iterator[Message]:
+def _from_file(path: Path, imported: Imported) -> Iterator[Message]:
     """A row is known by all rows up to it, so a file imported again, or grown, adds no repeats."""
     so_far = hashlib.blake2b(digest_size=12)
     now = time.time()
-    for text, user in _texts_and_senders(path):
+    for text, user, sent_at in _texts_senders_and_times(path, imported):
         so_far.update(text.encode() + b"\0")
-        yield Message(f"file:{so_far.hexdigest()}", "file", text, now, user)
+        yield Message(f"file:{so_far.hexdigest()}", "file", text, min(sent_at or now, now), user)
 
 
-def _texts_and_senders(path: Path) -> Iterator[tuple[str, str | None]]:
+def _texts_senders_and_times(
+    path: Path, imported: Imported
+) -> Iterator[tuple[str, str | None, float | None]]:
     if is_rasa_source(path):
-        return ((text, None) for text in read_pool(path))
-    return ((row.text(), _sender(row)) for row in stream_rows(path, ("text",), _SENDER_COLUMNS))
+        return ((text, None, None) for text in read_pool(path))
+    rows = stream_rows(path, ("text",), _SENDER_COLUMNS + _TIME_COLUMNS)
+    return ((row.text(), _sender(row), _sent_at(row, imported)) for row in rows)
+
+
+def _sent_at(row: Row, imported: Imported) -> float | None:
+    """A file is not refused for its dates, since its messages are worth having without them."""
+    filled = [name for name in _TIME_COLUMNS if row.get(name)]
+    for name in filled:
+        if (seconds := row.time(name)) and seconds >= _YEAR_2000:
+            return seconds
+    if filled and imported.undated is None:
+        imported.undated = row
+    return None
 
 
 def _sender(row: Row) -> str | None:

@@ -137,7 +137,7 @@ def _is_loggable(message: Message) -> bool:
 
 
 def _is_forgotten(db: Database, message: Message) -> bool:
-    # A file does not say when a row was sent, so it may be from before any purge.
+    # A file's dates may be missing or rough, so a row may be from before any purge.
     sent_at = 0 if message.kind == "file" else message.sent_at
     return message.user is not None and erasing.is_forgotten(db, message.user, sent_at)
 

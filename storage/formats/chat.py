@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from reprlib import repr as excerpt
 from typing import Any
@@ -25,8 +24,6 @@ _HALF_DAY = 12 * 3600
 _LATE_ARRIVAL = 600
 _SPREADSHEET_DAYS = range(36_526, 60_000)
 """How a spreadsheet numbers the days from the year 2000 on."""
-_LEAST_MILLISECONDS = 1e11
-"""As seconds it would be the year 5138."""
 _PART_OF_LABEL = {"ob": "observed", "eb": "expected", "sr": "steps", "other": "description"}
 _PART_OF_LABEL |= {part: part for part in PARTS}
 
@@ -128,15 +125,10 @@ def _author(row: Row) -> str | None:
 
 
 def _moment(row: Row, name: str) -> float:
-    """Seconds, from a number of them or of milliseconds, or from an ISO date."""
-    written = row.text(name).strip()
-    with suppress(ValueError):
-        if math.isfinite(number := float(written)):
-            return number / 1000 if number >= _LEAST_MILLISECONDS else number
-    with suppress(ValueError):
-        date = datetime.fromisoformat(written)
-        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-    raise row.error(f"{name!r} must be seconds, HH:MM or an ISO date, not {excerpt(written)}")
+    if (seconds := row.time(name)) is None:
+        written = excerpt(row.text(name).strip())
+        raise row.error(f"{name!r} must be seconds, HH:MM or an ISO date, not {written}")
+    return seconds
 
 
 def _known_links(row: Row, position: int) -> tuple[int, ...]:

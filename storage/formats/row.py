@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from reprlib import repr as excerpt
@@ -18,6 +20,8 @@ ALIASES = {
 }
 """No plurals: "Queries" is likelier a title than a header."""
 
+_LEAST_MILLISECONDS = 1e11
+"""As seconds it would be the year 5138."""
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "0"), False
 )
@@ -120,6 +124,17 @@ class Row(Mapping[str, Any]):
         if flag is None:
             raise self.error(f"{self.own_name(name)} must be true or false, not {excerpt(word)}")
         return flag
+
+    def time(self, name: str) -> float | None:
+        """Seconds, from a number of them or of milliseconds, or from an ISO date. Else None."""
+        written = str(self.get(name)).strip()
+        with suppress(ValueError):
+            if math.isfinite(number := float(written)):
+                return number / 1000 if number >= _LEAST_MILLISECONDS else number
+        with suppress(ValueError):
+            date = datetime.fromisoformat(written)
+            return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+        return None
 
     def sequence(self, name: str) -> list[Any]:
         """A list, which a table's cell holds as JSON; empty when there is none."""

@@ -2,12 +2,14 @@
 
 import os
 import threading
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from bot import jobs
 from bot.answering import parse
+from bot.intake import backlog
 from bot.jobs.runner import run_now, run_requested
 from storage.db import Database, erasing, messages, predictions, suggestions
 from storage.db.messages import Message
@@ -101,3 +103,33 @@ def test_logging_many_at_once_stores_what_logging_each_would(tmp_path):
         "SELECT key, asked FROM texts ORDER BY key",
     ):
         assert list(map(tuple, together.rows(sql))) == list(map(tuple, apart.rows(sql)))
+
+
+@pytest.mark.parametrize(
+    "written", ["2026-10-{}", "2026-10-{} 09:00", "2026-10-{}T11:00:00+02:00", None]
+)
+def test_a_files_dates_are_kept_and_its_newest_come_last_whatever_its_order(
+    make_bot, monkeypatch, written
+):
+    bot = make_bot(connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    monkeypatch.setattr(backlog, "_BATCH", 2)
+    days = range(15, 10, -1)
+    times = [datetime(2026, 10, day, tzinfo=UTC).timestamp() for day in days]
+    cells = [written.format(day) for day in days] if written else [int(1000 * t) for t in times]
+    lines = [f"{cell},day {day}" for cell, day in zip(cells, days, strict=True)]
+    Path("old.csv").write_text("\n".join(["Created At,Message", *lines]))
+    assert "cannot read" not in autolf("import", "old.csv").stderr
+    logged = bot.db.rows("SELECT text, date(sent_at, 'unixepoch') FROM messages ORDER BY id")
+    assert [*map(tuple, logged)] == [(f"day {day}", f"2026-10-{day}") for day in days[::-1]]
+    assert autolf("import", "old.csv").stdout.startswith("0 messages logged")
+
+
+@pytest.mark.parametrize("written", ["03/04/2026", "46115.5", "09:00"])
+def test_a_date_that_cannot_be_read_is_named_and_costs_no_message(make_bot, monkeypatch, written):
+    bot = make_bot(connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    Path("old.csv").write_text(f"Date,text\n,no date\n{written},odd date\n2999-01-01,future")
+    result = autolf("import", "old.csv")
+    assert f"Line 3 has '{written}' under 'Date'" in result.stderr
+    assert bot.db.column("SELECT abs(sent_at - logged_at) < 60 FROM messages") == [1, 1, 1]
