@@ -49,7 +49,8 @@ def _parse_the_first_of_many(workspace: Workspace) -> int:
     """The most asked and the newest, so that a first review and first topics come soon."""
     db = workspace.db
     parsed = _parse(workspace, predictions.bring_forward_most_asked(db, _MOST_ASKED))
-    for _ in track(range((jobs.Backlog.FIRST - parsed) // _BATCH), "Reading the newest messages"):
+    batches = range((jobs.Backlog.FIRST - parsed) // _BATCH)
+    for _ in track(batches, "Reading the newest messages, in batches"):
         parsed += _parse(workspace, _next_batch(db))
     with db.transaction():
         predictions.leave_the_rest_as_backlog(db)

@@ -49,7 +49,7 @@ def command(queries: Path, output: Path | None) -> None:
                 row = (
                     text,
                     said.intent,
-                    said.confidence,
+                    round(said.confidence, 4),
                     guess.reply,
                     [*guess.choices],
                     guess.intent,

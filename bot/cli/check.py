@@ -30,7 +30,9 @@ def command(test: Path | None, min_accuracy: float | None) -> None:
     from bot.workspace import Workspace
     from storage.formats.output import printable
 
-    found = check(Workspace(), test, min_accuracy)
+    workspace = Workspace()
+    click.echo("Training a model to try. This can take some minutes.", err=True)
+    found = check(workspace, test, min_accuracy)
     faults = [f"Fault: {fault}" for fault in found.faults]
     click.echo("\n".join(map(printable, [*found.notes, *(faults or ["No fault was found."])])))
     if faults:

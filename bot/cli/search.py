@@ -19,8 +19,8 @@ _EMBEDDED_AT_MOST = 20_000
 @click.option("--min-confidence", type=_options.SHARE, help="The bot was at least this sure.")
 @click.option("--max-confidence", type=_options.SHARE, help="The bot was at most this sure.")
 @click.option("--channel", metavar="ID", help="Show only messages from this Slack channel.")
-@click.option("--since", type=_DAY, help="The first day, in UTC.")
-@click.option("--until", type=_DAY, help="The last day, in UTC.")
+@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="The first day, in UTC.")
+@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="The last day, in UTC.")
 @click.option(
     "--limit",
     type=click.IntRange(1, 10**9),
@@ -54,7 +54,7 @@ def command(
     from bot.search import finding
     from bot.workspace import Workspace
     from labeling.text import well_formed
-    from storage.db import examples, search
+    from storage.db import answers, search
     from storage.formats.output import check_output, printable, write_rows
 
     if not (typed := well_formed(" ".join(words)).strip()):
@@ -66,8 +66,10 @@ def command(
     check_output(output)
     workspace = Workspace()
     db = workspace.db
-    if intent is not None and not examples.has_intent(db, intent):
-        raise InputError(f"--intent: there is no intent {printable(intent)}")
+    if intent is not None:
+        if (named := answers.intent_called(db, intent)) is None:
+            raise InputError(f"--intent: there is no intent {printable(intent)}")
+        intent = named
     start = since.replace(tzinfo=UTC).timestamp() if since else None
     end = until.replace(tzinfo=UTC).timestamp() + timedelta(1).total_seconds() if until else None
     filters = search.Filters(intent, min_confidence, max_confidence, channel, start, end)
@@ -78,10 +80,14 @@ def command(
         "meaning": finding.by_meaning(workspace, typed, filters, _EMBEDDED_AT_MOST),
     }
     rows = (
-        dict(zip(_COLUMNS, (f.text, f.intent, f.asked, f.confidence, how), strict=True))
+        dict(zip(_COLUMNS, (f.text, f.intent, f.asked, _rounded(f.confidence), how), strict=True))
         for how, text_ids in found.items()
         for f in search.load(db, text_ids[:limit])
     )
     write_rows(rows, output, _COLUMNS)
     if any(len(text_ids) > limit for text_ids in found.values()):
         click.echo("There are more; raise --limit to see them.", err=True)
+
+
+def _rounded(confidence: float | None) -> float | None:
+    return confidence and round(confidence, 4)

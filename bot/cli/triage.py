@@ -21,7 +21,9 @@ from labeling.errors import InputError
     type=click.Choice(["full", "svm", "nb", "lr", "rf"]),
     default="full",
     show_default=True,
-    help="full judges a text by its words, template and meaning; the others by words alone.",
+    help="full judges a text by its words, template and meaning. The others are simpler methods "
+    "that go by words alone: a support-vector machine, naive Bayes, logistic regression and a "
+    "random forest.",
 )
 @_options.output
 @_options.seed

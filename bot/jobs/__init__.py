@@ -142,8 +142,11 @@ class Label(Job, lane="labeler", handler="bot.review.planning:label_open_texts")
     """Suggest intents for the open texts, and plan the review."""
 
 
+@dataclass(frozen=True)
 class LabelUpcoming(Job, lane="labeler", handler="bot.review.suggesting:label_upcoming"):
     """Have the next few screens' suggestions learn from a saved one, ahead of `Label`."""
+
+    only_intent: str | None = None
 
 
 class Discover(Job, lane="curation", handler="bot.curation.discover:discover_topics"):

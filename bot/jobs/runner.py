@@ -48,10 +48,11 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
         try:
             job = jobs.BY_NAME[request.job](**request.arguments)
             if outcome := _run(workspace, job):
-                logger.info("%s: %s", job.name, outcome)
+                logger.info("%s", outcome)
         except Exception as error:
             is_bug = not isinstance(error, InputError | OSError)
-            logger.error("%s failed: %s", request.job, _cause(error), exc_info=is_bug)
+            doing = activity(request.job)
+            logger.error("autolf failed at %s: %s", doing, _cause(error), exc_info=is_bug)
             try_again_later(workspace, request)
         else:
             job_queue.finish(db, request)

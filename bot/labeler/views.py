@@ -76,12 +76,10 @@ def _record(function: Function) -> str:
     if record is None or not record.texts:
         return "autolf has not tried it on the examples."
     votes = record.correct + record.incorrect
+    tried = f"In a test on {record.texts:,} of the examples, it voted on"
     if not votes:
-        return f"It votes on none of {count(record.texts, 'example')}."
-    return (
-        f"It votes on {votes:,} of {count(record.texts, 'example')}, and is right on "
-        f"{record.correct:,} of those ({record.accuracy:.0%})."
-    )
+        return f"{tried} none."
+    return f"{tried} {votes:,}, and was right on {record.correct:,} ({record.accuracy:.0%})."
 
 
 def _buttons(function: Function, place: list) -> list[Block]:

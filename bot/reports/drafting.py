@@ -38,7 +38,7 @@ def read_now(workspace: Workspace, job: jobs.ReadTalk) -> str:
         return screens.list_screen(workspace)
 
     later.fill(workspace.db, job.view_id, make)
-    return "read"
+    return "Read the channels on request."
 
 
 def _shared_encoder(workspace: Workspace) -> MemoLayers:

@@ -1,5 +1,6 @@
 """`/autolf review`: from the first screen, through the messages, to the last."""
 
+import html
 from collections.abc import Sequence
 
 from bot.review import screen
@@ -33,12 +34,8 @@ def command(interaction: Interaction) -> Reply:
     if not interaction.argument:
         return show_overview(interaction)
     intents = examples.intents(interaction.db)
-    titles = answers.titles(interaction.db)
-    by_spelling = {kit.escape(title).casefold(): name for name, title in titles.items()}
-    by_spelling |= {kit.escape(name).casefold(): name for name in intents}
-    by_spelling |= {kit.escape(name): name for name in intents}
     typed = interaction.argument
-    if intent := by_spelling.get(typed) or by_spelling.get(typed.casefold()):
+    if intent := answers.intent_called(interaction.db, html.unescape(typed)):
         return next_screen(interaction, Sitting(SITTING, intent))
     if typed.isdecimal() and len(typed) < 7:
         return next_screen(interaction, Sitting(int(typed)))

@@ -17,7 +17,8 @@ _UNPARSED_WORTH_A_WORD = 50
 
 def headline(overview: Overview) -> str:
     if not overview.total:
-        return "Nothing waits for review."
+        is_reading = overview.unparsed >= _UNPARSED_WORTH_A_WORD
+        return "Nothing is ready for review yet." if is_reading else "Nothing waits for review."
     waiting = f"{count(overview.total, 'message waits', 'messages wait')} for review."
     if overview.total <= SITTING:
         return f"{waiting} That takes {duration(overview.total)}."
@@ -32,7 +33,8 @@ def first_screen(overview: Overview, above: Sequence[Block] = ()) -> Block:
     blocks = list(above)
     if not overview.total:
         blocks.append(kit.section(headline(overview)))
-    blocks += still_reading(overview)
+    if reading := still_reading(overview):
+        blocks += [*reading, kit.actions(kit.button("Look again", "review"))]
     if len(overview.tasks) > 1:
         blocks.append(kit.note("Most worth doing first:"))
     blocks += task_blocks(overview)

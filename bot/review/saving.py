@@ -84,7 +84,7 @@ def save(workspace: Workspace, maintainer: str, review_batch: ReviewBatch) -> Sa
         batch = recorded[0].batch if recorded else None
         recorded += decide(db, [d for d in unread if _is_new(db, d)], maintainer, batch)
         if recorded:
-            jobs.LabelUpcoming().request(db)
+            jobs.LabelUpcoming(review_batch.only_intent).request(db)
         request_refit(db)
     unanswered = len(left) - len(skipped)
     return Saved(

@@ -66,17 +66,19 @@ def label_pool(workspace: Workspace, labeler: Labeler, pool: Sequence[OpenText])
     upcoming = set(review_queue.planned(workspace.db, _UPCOMING))
     outdated.sort(key=lambda text: text.text_id not in upcoming)
     chunks = [outdated[:_UPCOMING], *batched(outdated[_UPCOMING:], _CHUNK)]
-    for chunk in track(list(filter(None, chunks)), "Labelling"):
+    for chunk in track(list(filter(None, chunks)), "Suggesting intents, in batches"):
         labels |= {pair[0].text_id: pair for pair in _label_and_keep(workspace, labeler, chunk)}
     _memories[workspace] = _Memory(state, refits, labels)
     return [labels[text.text_id] for text in pool if text.text_id in labels]
 
 
-def label_upcoming(workspace: Workspace, _: jobs.LabelUpcoming) -> str:
+def label_upcoming(workspace: Workspace, job: jobs.LabelUpcoming) -> str:
     db = workspace.db
     if LABELLED_AFTER.get(db) >= decisions.last_id(db):
         return "The suggestions are up to date."
     inputs, upcoming = fitting.gather(workspace), set(review_queue.planned(db, _UPCOMING))
+    if job.only_intent is not None:
+        upcoming.update(review_queue.waiting_under(db, job.only_intent or None, _UPCOMING))
     texts = [text for text in inputs.pool if text.text_id in upcoming]
     labeler = fitting.uncalibrated(workspace, inputs) if texts else None
     labelled = _labels(workspace, labeler, texts) if labeler else []
@@ -90,7 +92,8 @@ def label_upcoming(workspace: Workspace, _: jobs.LabelUpcoming) -> str:
 def label_beyond_the_pool(workspace: Workspace, _: jobs.LabelBacklog) -> str:
     """Older texts are labelled once, and again as they enter the pool."""
     db, done = workspace.db, 0
-    for texts in track(iter(lambda: _unlabelled(db, _CHUNK), []), "Labelling older messages"):
+    batches = iter(lambda: _unlabelled(db, _CHUNK), [])
+    for texts in track(batches, "Suggesting intents for older messages, in batches"):
         workspace.follow_encoder()
         if (labeler := fitting.current(workspace)) is None:
             break

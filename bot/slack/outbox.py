@@ -64,7 +64,9 @@ def _make(db: Database, client: WebClient, call: outbox.Call) -> None:
     try:
         response = getattr(client, call.method)(**arguments)
     except Exception as error:  # whatever is wrong with one call, the rest go on
-        logger.warning("Slack did not take %s: %s", call.method, error_name(error))
+        is_closed_window = (call.method, error_name(error)) == ("views_update", "not_found")
+        level = logging.DEBUG if is_closed_window else logging.WARNING
+        logger.log(level, "Slack did not take %s: %s", call.method, error_name(error))
         if if_refused and not call.attempts and is_refusal(error):
             _make(db, client, replace(call, method="views_update", arguments=if_refused))
         elif _is_worth_another_try(call, error):

@@ -4,6 +4,7 @@ It is plain text, for Slack, the terminal and a pull request alike, and quotes n
 """
 
 import math
+import re
 from collections.abc import Iterator
 
 from bot.slack.kit import count, listed
@@ -133,7 +134,11 @@ def held_back(number: int) -> str:
 
 
 def _people(db: Database, users: set[str]) -> str:
-    names = sorted(filter(None, (NAME.of(user).get(db) for user in users)))
+    """Whoever used the command line has a name in place of a Slack ID."""
+    found = (
+        NAME.of(user).get(db) if re.fullmatch(r"[UW][A-Z\d]+", user) else user for user in users
+    )
+    names = sorted(filter(None, found))
     if unknown := len(users) - len(names):
         names.append(count(unknown, "other maintainer" if names else "maintainer"))
     return listed(names)

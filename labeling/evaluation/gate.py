@@ -46,7 +46,7 @@ def decide(evidence: Evidence) -> Verdict:
     at_risk = _losing_their_traffic(evidence)
     doubts = []
     if at_risk:
-        doubts.append(f"Many messages that went to {some_of(at_risk)} would now go elsewhere.")
+        doubts.append(f"Of the messages for {some_of(at_risk)}, a large share would go elsewhere.")
     if not (is_harm_bounded(evidence) or evidence.spot_checks.is_clear_gain):
         doubts += _doubts(evidence)
     if faults or doubts:

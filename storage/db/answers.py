@@ -49,6 +49,14 @@ def titles(db: Database) -> dict[str, str]:
     return {name: given.get(name) or title_from(name) for name in examples.intents(db)}
 
 
+def intent_called(db: Database, typed: str) -> str | None:
+    """By its name or its title, in any letter case."""
+    known = titles(db)
+    by_spelling = {title.casefold(): name for name, title in known.items()}
+    by_spelling |= {name.casefold(): name for name in known}
+    return typed if typed in known else by_spelling.get(typed.casefold())
+
+
 def given_titles(db: Database) -> dict[str, str]:
     rows = db.rows(f"SELECT {_CURRENT_NAME}, title FROM intent_titles ORDER BY rowid")
     return {row[0]: row["title"] for row in rows}

@@ -285,6 +285,18 @@ def test_fits_no_intent_offers_the_projects_own_out_of_scope_intent(make_bot):
     assert trained(bot) == {REFUND: "out_of_scope"}
 
 
+def test_a_saved_screen_of_one_intent_changes_what_else_waits_under_it(bot):
+    bot.ask(*(f"can I get a refund for order {number}" for number in range(21)))
+    suggestions.plan_readings(bot.db, [])
+    screen = bot.open("/autolf review refund")
+    for text_id in shown_texts(screen):
+        screen = choose(bot.maintainer, screen, text_id, "greet")
+    save(bot, screen)
+    assert run_requested(bot.workspace, "labeler")
+    assert jobs.Label.is_requested(bot.db)
+    assert review_queue.waiting_under(bot.db, "greet", 10)
+
+
 def test_a_saved_screen_changes_the_next_suggestion_at_once_and_undo_changes_it_back(bot):
     bot.ask("the scanner does not scan", "the scanner does not scan at all")
 

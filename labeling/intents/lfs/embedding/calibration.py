@@ -62,7 +62,7 @@ def calibrate(
     usual = _usual_weights(training) * voting
     hidden = _folds(training, seed)
     held_out = side_by_side(lambda flags: _hold_out(trainer, flags, usual), hidden)
-    folds = list(track(held_out, "Measuring the labeling functions", len(hidden)))
+    folds = list(track(held_out, "Testing the rules on the examples", len(hidden)))
     labels = training.labels[np.concatenate([fold.rows for fold in folds])]
     scores = np.concatenate([fold.scores for fold in folds], axis=1)
     graded, truth = scores[:, labels >= 0], labels[labels >= 0]

@@ -83,7 +83,7 @@ def test_a_week_on_a_real_server_with_the_domain_split_under_data(office_model, 
 
         report = autolf_has("Deployed.")
         assert "8 examples added" in report.text
-        assert rasa.model_id() in report.text
+        assert "Your Rasa server has loaded it." in report.text
         assert rasa.model_id() != first
         added = {f"+{text}" for text in in_slack | elsewhere | parking}
         assert set(changed_lines(project, "data/desk/nlu.yml")) == added | {
