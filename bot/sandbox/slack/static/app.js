@@ -14,6 +14,11 @@ let openedTab = null;
 const titleOf = ({ kind, name }) =>
   kind === "im" ? state.bot.name : `${kind === "group" ? "🔒" : "#"} ${name}`;
 
+const dmOf = (user) => `D${user.slice(1)}`;
+
+// The address knows a newly chosen user before the sidebar is drawn for them.
+const ownIdOf = ({ id, kind }) => (kind === "im" ? dmOf(place().user ?? state.user) : id);
+
 function enter(channel, tab) {
   $("workspace").classList.remove("choosing");
   go({ channel, tab, thread: null, limit: null });
@@ -42,7 +47,7 @@ function drawSidebar() {
   const entry = (channel) =>
     h(
       channel.unread ? "button.place.unread" : "button.place",
-      { "aria-current": channel.id === state.channel, onclick: () => enter(channel.id) },
+      { "aria-current": channel.id === state.channel, onclick: () => enter(ownIdOf(channel)) },
       channel.kind === "im" && avatar(state.bot.id),
       titleOf(channel),
       channel.shared && h("span.badge", null, "SHARED"),
@@ -121,7 +126,7 @@ function render() {
 $("user").onchange = ({ target }) => {
   const inDm = channelOf(state.channel).kind === "im";
   $("workspace").classList.remove("choosing");
-  go({ user: target.value, channel: inDm ? `D${target.value.slice(1)}` : state.channel });
+  go({ user: target.value, channel: inDm ? dmOf(target.value) : state.channel });
 };
 $("show-sidebar").onclick = () => $("workspace").classList.toggle("choosing");
 $("close-thread").onclick = () => go({ thread: null });
