@@ -104,7 +104,7 @@ def draft_picked(workspace: Workspace, job: jobs.Draft) -> str:
         return screens.draft_screen(workspace, Identity(**job.identity), draft, above)
 
     later.fill(db, job.view_id, make)
-    return "drafted"
+    return "Drafted a report from a picked message."
 
 
 def redraft(workspace: Workspace, job: jobs.Redraft) -> str:
@@ -119,7 +119,7 @@ def redraft(workspace: Workspace, job: jobs.Redraft) -> str:
         return screens.draft_screen(workspace, Identity(**job.identity), draft, above)
 
     later.fill(db, job.view_id, make)
-    return "redrafted"
+    return "Wrote a draft again, as another kind."
 
 
 def _dialog_around(

@@ -52,7 +52,7 @@ def file_draft(workspace: Workspace, job: jobs.File) -> str:
     # between, the job runs again and finds what it sent.
     if sent:
         _record(workspace.db, job, sent)
-    return "answered"
+    return "Dealt with a draft for the issue tracker."
 
 
 def _send(workspace: Workspace, job: jobs.File) -> _Sent | Block:

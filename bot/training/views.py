@@ -82,7 +82,8 @@ def not_taken(report: str, deployment: Deployment, model: str) -> Notice:
 def deployed(details: Details, deployment: Deployment, files: str) -> Notice:
     outcome = "Deployed. The new model is live." if deployment.serving else "Not deployed."
     title = _sentences(outcome, deployment.detail, files)
-    step = "There is nothing to do." if deployment.serving else "Deploy the model your own way."
+    step = "There is nothing else to do." if files else "There is nothing to do."
+    step = step if deployment.serving else "Deploy the model your own way."
     if details.held_back and deployment.serving:
         step = "Take a second look at the approvals that are held back. Keep, move or remove each."
     buttons = [*_second_look(details.held_back, "primary"), *_changes(details)]

@@ -11,6 +11,7 @@ from bot import jobs
 from bot.answering import parse
 from bot.intake import backlog
 from bot.jobs.runner import run_now, run_requested
+from bot.sandbox.simulation import after
 from storage.db import Database, erasing, messages, predictions, suggestions
 from storage.db.messages import Message
 from storage.formats.output import write_rows
@@ -35,11 +36,14 @@ def imported(make_bot, monkeypatch):
 def test_the_most_asked_and_the_newest_are_reviewed_first_and_the_rest_follow(imported):
     db = imported.db
     assert predictions.count_unparsed(db) == 100
+    screen = imported.open("/autolf review")
+    assert "Nothing is ready for review yet." in screen.text
     for lane in ("live", "labeler"):
         assert run_requested(imported.workspace, lane)
     assert {text.text for text in suggestions.pool(db, 100)} == {POPULAR, *TEXTS[-10:]}
     assert jobs.Discover.is_requested(db)
-    screen = imported.open("/autolf review")
+    screen.press("Look again")
+    screen = after(imported.maintainer, screen)
     assert "11 messages wait" in screen.text and "yet to read 89 messages" in screen.text
 
     imported.work()

@@ -33,7 +33,7 @@ def test_a_rule_is_described_and_stays_off_or_pinned_through_regeneration(bot):
     bot.run("generate")
     listing = bot.open("/autolf rules word:card")
     assert "Votes for freeze_card when the text has “card”" in listing.text
-    assert "of those (100%)" in listing.text
+    assert "it voted on 2, and was right on 2 (100%)" in listing.text
     assert "“freeze my card”" in listing.text
     assert CARD in votes(bot, "my card")
 

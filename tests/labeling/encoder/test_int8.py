@@ -124,6 +124,6 @@ def test_once_downloaded_it_needs_neither_the_hub_nor_torch(encoder, broken_hub,
 def test_without_the_hub_the_first_use_says_what_to_do(broken_hub, tmp_path):
     message = encode_in_a_process(broken_hub, tmp_path).stderr.splitlines()[-1]
     assert "the language model sentence-transformers/all-MiniLM-L6-v2 cannot be" in message
-    assert "hub can be reached" in message
+    assert "Hugging Face hub. Check that it can be reached" in message
     assert broken_hub.requests
     assert not list(tmp_path.glob("assets/autolf/*"))
