@@ -48,7 +48,7 @@ def run_requested(workspace: Workspace, lane: str) -> bool:
         try:
             job = jobs.BY_NAME[request.job](**request.arguments)
             if outcome := _run(workspace, job):
-                logger.info("%s", outcome)
+                logger.info("Finished %s. %s", activity(job.name), outcome)
         except Exception as error:
             is_bug = not isinstance(error, InputError | OSError)
             doing = activity(request.job)

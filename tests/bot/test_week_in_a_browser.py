@@ -164,7 +164,7 @@ def take_one_back(bot, me, look):
 
 def write_a_rule(bot, me, look):
     me.say("/autolf rules")
-    look("and is right on")
+    look("and was right on")
     me.press("Write a rule")
     me.modal.get_by_role("textbox", name="Rule").wait_for()
     me.pick(me.modal.get_by_role("combobox"), "CANCEL_ORDER", typing="cancel")

@@ -113,7 +113,8 @@ def test_two_processes_wake_after_the_weekly_time_and_run_each_job_once(make_bot
     assert (values["autolf_approved"], values["autolf_connected"]) == (1, 1)
     assert "No health endpoint" in other.log
     both = first.log + other.log
-    assert (both.count(" retrain: "), both.count(" summary: ")) == (1, 1)
+    assert both.count("Finished retraining.") == 1
+    assert both.count("Finished sending the weekly summary.") == 1
     assert "Traceback" not in both
     assert len(models.history(bot.db)) == 2
     posts = [call for call in slack.calls if call.method == "chat.postMessage"]
