@@ -120,17 +120,18 @@ def up_to_date(workspace: Workspace, inputs: Inputs) -> Labeler:
     state = LABELER_STATE.get(workspace.db)
     if state["fitted"] == inputs.fingerprint:
         return labeler
-    pool = [logged.text for logged in inputs.pool]
-    labeler = labeler.refit(inputs.data, pool, inputs.feedback, entities_of(inputs.pool))
-    return _keep(workspace, labeler, inputs, state)
+    return _keep(workspace, _refit(labeler, inputs), inputs, state)
 
 
 def uncalibrated(workspace: Workspace, inputs: Inputs) -> Labeler | None:
     """A quick refit that is not kept. None if these inputs need a whole fit."""
-    labeler, pool = _refittable(workspace, inputs), [logged.text for logged in inputs.pool]
-    return labeler and labeler.refit(
-        inputs.data, pool, inputs.feedback, entities_of(inputs.pool), calibrating=False
-    )
+    labeler = _refittable(workspace, inputs)
+    return labeler and _refit(labeler, inputs, calibrating=False)
+
+
+def _refit(labeler: Labeler, inputs: Inputs, *, calibrating: bool = True) -> Labeler:
+    pool, entities = [logged.text for logged in inputs.pool], entities_of(inputs.pool)
+    return labeler.refit(inputs.data, pool, inputs.feedback, entities, calibrating=calibrating)
 
 
 def current(workspace: Workspace) -> Labeler | None:
