@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
@@ -29,6 +29,8 @@ from bot.wsgi import serving
 from labeling.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+_BYTES_A_READ = 2**17
 
 
 @dataclass(frozen=True)
@@ -132,11 +134,17 @@ def connected(
     )
     if proxy_bypass(urlsplit(client.base_url).netloc):
         handler.client.proxy = None  # the SDK's socket heeds HTTPS_PROXY, but not NO_PROXY
+    # The SDK closes a connection between two reads, which by default take only 1 kB of a message.
+    handler.client.receive_buffer_size = _BYTES_A_READ
     handler.client.message_listeners.append(on_message)
-    with closing(handler):
+    try:
         with asking_slack(client, "SLACK_APP_TOKEN"):
             handler.connect()
         yield handler
+    finally:
+        # What comes now cannot be acked any more. Slack sends an event again.
+        handler.client.socket_mode_request_listeners = []
+        handler.close()
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bot.sandbox import Post
+from bot.service.serve import connected
+from bot.slack.client import identify
 from storage.db import answers, messages
 
 
@@ -46,6 +48,28 @@ def test_a_retry_after_a_restart_adds_no_row_and_a_retry_alone_is_kept(make_bot,
         assert slack.redeliver(first.deliveries[0], retry=1).acked
         assert slack.send_event(only_retried, retry=1, event_id="Ev2").acked
     assert logged(bot) == ["freeze it", "refund it"]
+
+
+def test_a_message_that_comes_as_the_bot_stops_is_left_for_the_retry_without_an_error(
+    make_bot, slack, caplog
+):
+    bot, text = make_bot(connect=False), "please freeze my card " * 100 + "now"
+    with ThreadPoolExecutor() as pool:
+        with connected(bot.workspace, bot.client, identify(bot.client), slack.app_token) as handler:
+            slack.wait_connected()
+            slack.member.say(slack.member.dm, "hello")  # now the SDK waits in a read
+
+            def say_once_it_is_closing():
+                while not handler.client.closed:
+                    time.sleep(0.01)
+                time.sleep(0.05)
+                return slack.member.say(slack.member.dm, text)
+
+            sending = pool.submit(say_once_it_is_closing)
+        with bot.connected():
+            assert slack.redeliver(sending.result().deliveries[0], retry=1).acked
+    assert logged(bot) == ["hello", text]
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
 def test_a_row_follows_an_edit_and_a_late_copy_does_not_undo_a_deletion(bot, slack):
