@@ -22,6 +22,7 @@ from labeling.encoder.hub import cache_path
 from labeling.encoder.runtime import open_session, overflows
 from labeling.errors import InputError
 from labeling.progress import track
+from labeling.text.hashing import count_columns
 from labeling.text.vectors import unit_length
 
 T = TypeVar("T")
@@ -72,6 +73,10 @@ class Int8Encoder:
         """(texts, layers, dimensions), not normalised. Inner layers keep tense and mood."""
         return encode_distinct(texts, self._max_tokens, partial(self._encode, self._layers))
 
+    def word_vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """The mean of each text's words before any layer, of length one. It costs little."""
+        return unit_length(encode_distinct(texts, self._max_tokens, self._sum_of_words))
+
     def knows(self, word: str) -> bool:
         """Whether the word is in its vocabulary whole."""
         return self._tokenizer.token_to_id(word) is not None
@@ -93,6 +98,12 @@ class Int8Encoder:
             vectors[rows] = np.stack(self._session.run(layers, {"words": self._words[tokens]}), 1)
 
         _on_threads(run, list(_equal_length_batches(ids)))
+
+    def _sum_of_words(self, texts: list[str]) -> np.ndarray:
+        ids = [tokens[1:-1] for tokens in self._tokenise(texts)]  # less the start and end marks
+        used, columns = np.unique(np.fromiter(chain(*ids), np.int64), return_inverse=True)
+        counts = count_columns(columns, map(len, ids), len(used))
+        return counts @ self._words[used].astype(np.float32)
 
     def _tokenise(self, texts: list[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]

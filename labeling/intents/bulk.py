@@ -17,6 +17,7 @@ from labeling.intents.labeler import Labeler
 from labeling.intents.labels import Status
 from labeling.models import saved
 from labeling.models.linear import Linear
+from labeling.models.network import Network
 from labeling.models.packing import Stored, pack, unpack
 from labeling.votes import ABSTAIN
 
@@ -57,7 +58,9 @@ class Shortcut:
             position: dict[str | None, int] = {name: n for n, name in enumerate(labeler.intents)}
             intents = (None if v.status == "unknown" else v.intent for v in answered)
             labels = np.array([position.get(intent, ABSTAIN) for intent in intents])
-            distilled = DistilledModel.fit(texts, labels, confidences, labeler.sure_from, seed)
+            distilled = DistilledModel.fit(
+                texts, labels, confidences, labeler.sure_from, seed, labeler.encoder
+            )
         order = np.argsort(hashes)
         return cls(hashes[order], confidences[order], outcome_of[order], tuple(outcomes), distilled)
 
@@ -72,7 +75,9 @@ class Shortcut:
                 intent, float(self.confidences[places[row]]), status, votes
             )
         if self.distilled and (new := [text for text in texts if text not in found]):
-            choices, confidences, fits_none = self.distilled.settle(new, labeler.sure_from)
+            choices, confidences, fits_none = self.distilled.settle(
+                new, labeler.sure_from, labeler.encoder
+            )
             rows, intents = np.flatnonzero(choices != ABSTAIN), labeler.intents
             doubted = labeler.may_doubt([new[row] for row in rows], choices[rows])
             for row in rows[fits_none[rows] | ~doubted].tolist():
@@ -108,6 +113,7 @@ STORED = (
     Stored("Shortcut", Shortcut, distilled="student"),
     Stored("Student", DistilledModel),
     Stored("Linear", Linear),
+    Stored("Network", Network),
 )
 
 

@@ -1,17 +1,26 @@
-"""A word model distilled from the labeler, so that easy texts need no encoding."""
+"""A word model distilled from the labeler, so that easy texts need no encoding.
+
+A linear model of the words and a small network on their vectors make different mistakes, so
+together they are clear about more texts than either.
+"""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 from scipy import sparse
 
+from labeling.encoder import INT8, Encoder, load_encoder
 from labeling.models.folds import assign_folds, out_of_fold
 from labeling.models.linear import Linear, linear_of
+from labeling.models.network import Network
 from labeling.text import hashing, normalize
 from labeling.votes import ABSTAIN
+
+if TYPE_CHECKING:
+    from labeling.encoder.int8 import Int8Encoder
 
 _BUCKETS = 2**18
 _MAX_TEXTS = 15_000
@@ -22,6 +31,7 @@ _DISAGREEMENT_OF_SETTLED = 0.01
 _DISAGREEMENT_OF_ALL = 0.0035
 _CLEARLY_NO_INTENT = 0.03
 """Above this confidence, the labeler's guess for an `unknown` text is worth asking for."""
+_VECTOR_LENGTH, _NETWORK_WEIGHT = 8, 0.2
 
 
 class Settled(NamedTuple):
@@ -47,6 +57,7 @@ class DistilledModel:
     """(2, groups): rising clarities, and the labeler's mean confidence in its choice there."""
     has_no_intent: bool = False
     """Whether the last class stands for texts that clearly fit no intent."""
+    network: Network | None = None
 
     @classmethod
     def fit(
@@ -56,6 +67,7 @@ class DistilledModel:
         confidences: np.ndarray,
         sure: float,
         seed: int,
+        encoder: Encoder,
     ) -> "DistilledModel | None":
         """Learn the labeler's answers, with `ABSTAIN` for a text that fits no intent.
 
@@ -70,16 +82,25 @@ class DistilledModel:
         classes = np.where(is_clear, no_intent, labels) + 1
         if len(rows) < _GROUP * _FOLDS or np.sum(np.bincount(classes) >= _FOLDS) < 2:
             return None
-        counts = _counts([texts[row] for row in rows])
+        texts = [texts[row] for row in rows]
+        counts = _counts(texts)
         rarity = hashing.rarity_of(counts)
         known = np.flatnonzero(np.bincount(counts.indices, minlength=_BUCKETS) > 1)
         if not len(known):
             return None
         features = hashing.tf_idf(counts, rarity)[:, known]
-        n_classes = no_intent + 2
+        vectors, n_classes = _word_vectors(texts, encoder), no_intent + 2
+        # The network learns to abstain where the labeler is unsure.
+        sure_classes = np.where(is_clear | (confidences >= sure), classes, 0)
+
+        def fit_on(seen: np.ndarray) -> tuple[Linear, Network | None]:
+            linear = _fit_linear(features[seen], classes[seen], n_classes, seed)
+            if not vectors.size:
+                return linear, None
+            return linear, Network.fit(vectors[seen], sure_classes[seen], n_classes, seed)
 
         def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-            return _fit(features[seen], classes[seen], n_classes, seed).scores(features[held])
+            return _scores(*fit_on(seen), features[held], vectors[held])
 
         choices, clarity = _choose(out_of_fold(assign_folds(classes, _FOLDS, seed), held_out))
         order = np.argsort(-clarity, kind="stable")[: np.isfinite(clarity).sum()]
@@ -94,11 +115,12 @@ class DistilledModel:
         named = [some for group in reversed(groups) if len(some := group[~says_none[group]])]
         curve = [(clarity[order[some]].mean(), rightness[some].mean()) for some in named]
         threshold = float(clarity[order[groups[-1][-1]]])
-        linear = _fit(features, classes, n_classes, seed)
-        return cls(rarity, known, linear, threshold, np.array(curve or [(0, 0)]).T, True)
+        linear, network = fit_on(np.arange(len(texts)))
+        return cls(rarity, known, linear, threshold, np.array(curve or [(0, 0)]).T, True, network)
 
-    def settle(self, texts: Sequence[str], sure: float) -> Settled:
-        scores = self.linear.scores(hashing.tf_idf(_counts(texts), self.rarity)[:, self.known])
+    def settle(self, texts: Sequence[str], sure: float, encoder: Encoder) -> Settled:
+        features = hashing.tf_idf(_counts(texts), self.rarity)[:, self.known]
+        scores = _scores(self.linear, self.network, features, _word_vectors(texts, encoder))
         choices, clarity = _choose(scores)
         confidences = np.interp(clarity, *self.curve)
         fits_no_intent = (choices == scores.shape[1] - 2) & self.has_no_intent
@@ -114,7 +136,25 @@ def _counts(texts: Sequence[str]) -> sparse.csr_array:
     return hashing.count_phrases(map(normalize, texts), _BUCKETS)
 
 
-def _fit(features: sparse.csr_array, classes: np.ndarray, n_classes: int, seed: int) -> Linear:
+def _word_vectors(texts: Sequence[str], encoder: Encoder) -> np.ndarray:
+    """They have no dimensions if the encoder runs on torch."""
+    if not encoder.name.startswith(INT8):
+        return np.empty((len(texts), 0))
+    return _VECTOR_LENGTH * cast("Int8Encoder", load_encoder(encoder.name)).word_vectors(texts)
+
+
+def _scores(
+    linear: Linear, network: Network | None, features: sparse.csr_array, vectors: np.ndarray
+) -> np.ndarray:
+    scores = linear.scores(features)
+    if network:
+        scores += _NETWORK_WEIGHT * np.log(network.probabilities(vectors) + 1e-6)
+    return scores
+
+
+def _fit_linear(
+    features: sparse.csr_array, classes: np.ndarray, n_classes: int, seed: int
+) -> Linear:
     from sklearn.svm import LinearSVC
 
     # Blank texts train it to abstain where it knows no word, not to name the commonest intent.
