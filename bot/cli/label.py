@@ -1,5 +1,6 @@
 """`autolf label`"""
 
+import gc
 from pathlib import Path
 
 import click
@@ -68,6 +69,7 @@ def command(
       autolf label messages.txt --train examples.csv --save labeler
       autolf label more.txt --model labeler -o labels.csv
     """
+    gc.set_threshold(100_000)  # looking for cycles among the rows takes a twentieth of the time
     from bot.bulk.files import fit_and_label
     from storage.formats.output import check_output
 
