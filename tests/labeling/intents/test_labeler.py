@@ -1,6 +1,8 @@
+import gc
 import json
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -107,6 +109,7 @@ def test_saved_labelers_run_without_scikit_learn_torch_or_snorkel(tmp_path):
         fitted(recipe).save(tmp_path / recipe.name)
     script = """
 import sys
+import weakref
 from labeling.intents import Labeler
 print(*(Labeler.load(folder).label(["printer jam"])[0].intent for folder in sys.argv[1:]))
 print(*{"sklearn", "torch", "snorkel"} & set(sys.modules))
@@ -212,3 +215,22 @@ def test_settings_change_a_recipe_by_name():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         DEFAULT.with_settings(setting)
+
+
+def test_a_replaced_labeler_leaves_memory_at_once(tmp_path):
+    """Workers seldom look for cycles, so one that held the arrays would grow with each refit."""
+
+    def members_of(labeler):
+        return weakref.ref(labeler._fitted.embedding_lfs.calibrated.model.members)
+
+    gc.disable()
+    try:
+        refitted = fitted().refit(DATA, POOL, Feedback())
+        refitted.save(tmp_path)
+        loaded = Labeler.load(tmp_path)
+        loaded.label(POOL)
+        arrays = [members_of(refitted), members_of(loaded)]
+        del refitted, loaded
+        assert [array() is None for array in arrays] == [True, True]
+    finally:
+        gc.enable()
