@@ -84,10 +84,8 @@ def label_archive(bench: Bench) -> Iterator[Measure]:
 def dask_workers(bench: Bench) -> Iterator[Measure]:
     import distributed
 
-    texts = [f"{query.text} {n}" for n in range(2) for query in _new_queries(bench)]
-    label = ("label", _write_pool(bench, "dask", texts), "--model", _saved_labeler(bench))
-
-    def on_cluster(workers: int) -> float:
+    def on_cluster(workers: int, pool: Path) -> float:
+        label = ("label", pool, "--model", _saved_labeler(bench))
         # Dask sets OMP_NUM_THREADS here, which would keep all later rows to one core.
         with (
             patch.dict(os.environ),
@@ -103,8 +101,11 @@ def dask_workers(bench: Bench) -> Iterator[Measure]:
             options = ("--dask", cluster.scheduler_address, "-o", bench.scratch / "labels.jsonl")
             return seconds(partial(run, "bot", *label, *options))
 
-    work = f"`autolf label --dask`, {len(texts):,} distinct queries, two one-thread workers"
-    yield Measure(work, on_cluster(2), 1.7, on_cluster(1), "one such worker")
+    for copies in (2, 20):
+        texts = [f"{query.text} {n}" for n in range(copies) for query in _new_queries(bench)]
+        pool = _write_pool(bench, "dask", texts)
+        work = f"`autolf label --dask`, {len(texts):,} distinct queries, two one-thread workers"
+        yield Measure(work, on_cluster(2, pool), 1.7, on_cluster(1, pool), "one such worker")
 
 
 def word_functions(bench: Bench) -> Iterator[Measure]:
