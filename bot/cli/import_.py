@@ -13,6 +13,7 @@ def command(source: str, private: bool) -> None:
 
     SOURCE is a file of messages, a Slack export, or a Rasa tracker store's file or URL. Importing
     it again adds only what is new. A file may have a column for the sender, and one for the date.
+    With dates, files that overlap add each message once.
 
     \b
     Example:

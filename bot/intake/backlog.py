@@ -36,6 +36,7 @@ _YEAR_2000 = 946_684_800
 class Imported:
     read: int = 0
     new: int = 0
+    has_dates: bool = False
     undated: Row | None = None
     """The first row with a date that could not be read."""
 
@@ -55,14 +56,18 @@ def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> I
     found = _from_export(workspace, path, private) if is_export else _from_file(path, imported)
     is_payload = workspace.nlu.is_payload
     asked = (m for m in found if m.text.strip() and not is_payload(m.text))
+    matched: set[int] = set()
     with TemporaryFile(dir=workspace.state, buffering=0) as checked, db.writing_much():
         # A fault on the last line must not leave the file half imported.
-        batches = [_put(batch, checked) for batch in batched(track(asked, "Checking"), _BATCH)]
+        batches = []
+        for batch in batched(track(asked, "Checking"), _BATCH):
+            imported.read += len(batch)
+            new = messages.without_imported(db, batch, matched) if imported.has_dates else batch
+            batches.append(_put(new, _trend(batch), checked))
         # The last to be logged are taken for the newest, and many files begin with those.
         step = -1 if not is_export and sum(batch.trend for batch in batches) < 0 else 1
-        for batch in track(batches[::step], "Logging"):
-            rows = marshal.loads(os.pread(checked.fileno(), batch.size, batch.start))
-            imported.read += len(rows)
+        for start, size, _ in track(batches[::step], "Logging"):
+            rows = marshal.loads(os.pread(checked.fileno(), size, start))
             imported.new += messages.log_all(db, map(Message._make, rows[::step]))
     if not imported.read and is_export and any(_from_export(workspace, path, private=True)):
         raise InputError(
@@ -77,14 +82,17 @@ class _Batch(NamedTuple):
     start: int
     size: int
     trend: int
+
+
+def _trend(batch: list[Message]) -> int:
     """How many more of its messages are later than the one before them than earlier."""
+    return sum((b.sent_at > a.sent_at) - (b.sent_at < a.sent_at) for a, b in pairwise(batch))
 
 
-def _put(batch: list[Message], file: IO[bytes]) -> _Batch:
+def _put(batch: list[Message], trend: int, file: IO[bytes]) -> _Batch:
     start, packed = file.tell(), marshal.dumps(list(map(tuple, batch)))
     if file.write(packed) < len(packed):
         raise OSError("The messages could not be stored; the disk may be full")
-    trend = sum((b.sent_at > a.sent_at) - (b.sent_at < a.sent_at) for a, b in pairwise(batch))
     return _Batch(start, len(packed), trend)
 
 
@@ -111,6 +119,7 @@ def _sent_at(row: Row, imported: Imported) -> float | None:
     filled = [name for name in _TIME_COLUMNS if row.get(name)]
     for name in filled:
         if (seconds := row.time(name)) and seconds >= _YEAR_2000:
+            imported.has_dates = True
             return seconds
     if filled and imported.undated is None:
         imported.undated = row

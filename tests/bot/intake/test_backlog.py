@@ -4,6 +4,7 @@ import os
 import threading
 from datetime import UTC, datetime
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -137,3 +138,23 @@ def test_a_date_that_cannot_be_read_is_named_and_costs_no_message(make_bot, monk
     result = autolf("import", "old.csv")
     assert f"Line 3 has '{written}' under 'Date'" in result.stderr
     assert bot.db.column("SELECT abs(sent_at - logged_at) < 60 FROM messages") == [1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_dated_exports_that_overlap_log_each_message_once(make_bot, monkeypatch, seed):
+    bot, random = make_bot(connect=False), Random(seed)
+    monkeypatch.chdir(bot.workspace.folder)
+    monkeypatch.setattr(backlog, "_BATCH", 7)
+    # Some rows of a day are alike, and must each count.
+    rows = [
+        {"date": f"2026-10-{day:02}", "text": f"{text} {day}", "user": random.choice(["", "U"])}
+        for day in range(1, 10)
+        for text in "aaabbc"
+    ]
+    said = []
+    for export in (rows[:24], rows[12:42], rows, rows):
+        write_rows(export[:: -1 if seed % 2 else 1], Path("old.csv"), list(rows[0]))
+        said.append(autolf("import", "old.csv").stdout.split(";")[0].rstrip(".\n"))
+    assert said == [f"{new} messages logged" for new in (24, 18, 12, 0)]
+    logged = bot.db.rows("SELECT date(sent_at, 'unixepoch'), text, ifnull(user, '') FROM messages")
+    assert sorted(map(tuple, logged)) == sorted(tuple(row.values()) for row in rows)
