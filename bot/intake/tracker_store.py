@@ -42,7 +42,7 @@ def ingest(workspace: Workspace, _: jobs.Ingest) -> str:
     store = TrackerStore(nlu.tracker_store, workspace.train)
     new = import_store(workspace, store)[1]
     _tell_if_silent(workspace, store, nlu.silent_hours)
-    return f"Logged {count(new, 'new message')}."
+    return f"Logged {count(new, 'new message')}." if new else ""
 
 
 def import_store(workspace: Workspace, store: TrackerStore) -> tuple[int, int]:

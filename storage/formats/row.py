@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from reprlib import repr as excerpt
@@ -12,6 +11,7 @@ from typing import Any
 
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH
+from storage.formats.dates import seconds_of
 from storage.formats.text_file import line_error, parse_json
 
 ALIASES = {
@@ -126,15 +126,12 @@ class Row(Mapping[str, Any]):
         return flag
 
     def time(self, name: str) -> float | None:
-        """Seconds, from a number of them or of milliseconds, or from an ISO date. Else None."""
+        """Seconds, from a number of them or of milliseconds, or from a date. Else None."""
         written = str(self.get(name)).strip()
         with suppress(ValueError):
             if math.isfinite(number := float(written)):
                 return number / 1000 if number >= _LEAST_MILLISECONDS else number
-        with suppress(ValueError):
-            date = datetime.fromisoformat(written)
-            return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-        return None
+        return seconds_of(written)
 
     def sequence(self, name: str) -> list[Any]:
         """A list, which a table's cell holds as JSON; empty when there is none."""

@@ -33,7 +33,7 @@ def test_polling_logs_each_query_once_with_the_assistants_own_prediction(bot, st
     for seconds in (0, 31):
         schedule.request_due(bot.workspace, time.time() + seconds, ONLY_IF)
     bot.work()
-    assert bot.run("ingest") == "Logged 0 new messages."
+    assert bot.run("ingest") == ""
     assert logged(bot) == [("the third", "book_room", 0.3)]
     assert "In reply to the bot's “Which floor?”" in bot.open("/autolf review 5").text
 
