@@ -4,6 +4,7 @@ import hashlib
 import marshal
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,8 +18,9 @@ from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import messages
+from storage.db import Database, messages
 from storage.db.messages import Message, slack_origin
+from storage.db.values import key_of
 from storage.formats.row import Row
 from storage.formats.rows import stream_rows
 from storage.formats.slack_export import is_slack_export, read_slack_export
@@ -30,13 +32,13 @@ _SENDER_COLUMNS = ("user", "user_id", "sender", "sender_id")
 _TIME_COLUMNS = ("sent_at", "timestamp", "created_at", "created", "datetime", "time", "date")
 _YEAR_2000 = 946_684_800
 """A smaller number is more likely a duration, or a spreadsheet's count of days."""
+_DAY = 24 * 3600
 
 
 @dataclass
 class Imported:
     read: int = 0
     new: int = 0
-    has_dates: bool = False
     undated: Row | None = None
     """The first row with a date that could not be read."""
 
@@ -46,28 +48,25 @@ class Imported:
         column = next(name for name in _TIME_COLUMNS if row.get(name))
         return (
             f"Line {row.line} has {excerpt(row[column])} under {row.own_name(column)}, which "
-            "autolf cannot read as a date. Such messages count as asked today. It reads dates "
-            "that are written like 2026-10-31 or 2026-10-31 09:00."
+            "autolf cannot read as a date. Such messages count as asked today, and another file "
+            "that holds them too would log them again. It reads dates that are written like "
+            "2026-10-31 or 2026-10-31 09:00."
         )
 
 
 def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> Imported:
     db, is_export, imported = workspace.db, is_slack_export(path), Imported()
-    found = _from_export(workspace, path, private) if is_export else _from_file(path, imported)
+    found = _from_export(workspace, path, private) if is_export else _from_file(db, path, imported)
     is_payload = workspace.nlu.is_payload
     asked = (m for m in found if m.text.strip() and not is_payload(m.text))
-    matched: set[int] = set()
     with TemporaryFile(dir=workspace.state, buffering=0) as checked, db.writing_much():
         # A fault on the last line must not leave the file half imported.
-        batches = []
-        for batch in batched(track(asked, "Checking"), _BATCH):
-            imported.read += len(batch)
-            new = messages.without_imported(db, batch, matched) if imported.has_dates else batch
-            batches.append(_put(new, _trend(batch), checked))
+        batches = [_put(batch, checked) for batch in batched(track(asked, "Checking"), _BATCH)]
         # The last to be logged are taken for the newest, and many files begin with those.
         step = -1 if not is_export and sum(batch.trend for batch in batches) < 0 else 1
-        for start, size, _ in track(batches[::step], "Logging"):
-            rows = marshal.loads(os.pread(checked.fileno(), size, start))
+        for batch in track(batches[::step], "Logging"):
+            rows = marshal.loads(os.pread(checked.fileno(), batch.size, batch.start))
+            imported.read += len(rows)
             imported.new += messages.log_all(db, map(Message._make, rows[::step]))
     if not imported.read and is_export and any(_from_export(workspace, path, private=True)):
         raise InputError(
@@ -82,27 +81,40 @@ class _Batch(NamedTuple):
     start: int
     size: int
     trend: int
-
-
-def _trend(batch: list[Message]) -> int:
     """How many more of its messages are later than the one before them than earlier."""
-    return sum((b.sent_at > a.sent_at) - (b.sent_at < a.sent_at) for a, b in pairwise(batch))
 
 
-def _put(batch: list[Message], trend: int, file: IO[bytes]) -> _Batch:
+def _put(batch: list[Message], file: IO[bytes]) -> _Batch:
     start, packed = file.tell(), marshal.dumps(list(map(tuple, batch)))
     if file.write(packed) < len(packed):
         raise OSError("The messages could not be stored; the disk may be full")
+    trend = sum((b.sent_at > a.sent_at) - (b.sent_at < a.sent_at) for a, b in pairwise(batch))
     return _Batch(start, len(packed), trend)
 
 
-def _from_file(path: Path, imported: Imported) -> Iterator[Message]:
-    """A row is known by all rows up to it, so a file imported again, or grown, adds no repeats."""
-    so_far = hashlib.blake2b(digest_size=12)
-    now = time.time()
+def _from_file(db: Database, path: Path, imported: Imported) -> Iterator[Message]:
+    """A dated row is known by its date, unless this file was once imported without its dates."""
+    for batch in batched(_with_origins(path, imported), _BATCH):
+        known = messages.logged_among(db, [row.origin for row, by_date in batch if by_date])
+        for row, by_date in batch:
+            yield row._replace(origin=by_date) if by_date and row.origin not in known else row
+
+
+def _with_origins(path: Path, imported: Imported) -> Iterator[tuple[Message, str | None]]:
+    """Each row's origin by all rows up to it, which survives a file's growing, and by its date."""
+    so_far, now = hashlib.blake2b(digest_size=12), time.time()
+    times_seen: Counter[bytes] = Counter()
+    date, by_date = None, None
     for text, user, sent_at in _texts_senders_and_times(path, imported):
         so_far.update(text.encode() + b"\0")
-        yield Message(f"file:{so_far.hexdigest()}", "file", text, min(sent_at or now, now), user)
+        if date := sent_at or date:  # a row without one goes by the row above
+            # An export may lack its senders, so they count only where there is no time of day.
+            likeness = repr((date, key_of(text), None if date % _DAY else user))
+            digest = hashlib.blake2b(likeness.encode(), digest_size=12).digest()
+            times_seen[digest] += 1
+            by_date = f"file:{digest.hex()}:{times_seen[digest]}"
+        origin = f"file:{so_far.hexdigest()}"
+        yield Message(origin, "file", text, min(sent_at or now, now), user), by_date
 
 
 def _texts_senders_and_times(
@@ -119,7 +131,6 @@ def _sent_at(row: Row, imported: Imported) -> float | None:
     filled = [name for name in _TIME_COLUMNS if row.get(name)]
     for name in filled:
         if (seconds := row.time(name)) and seconds >= _YEAR_2000:
-            imported.has_dates = True
             return seconds
     if filled and imported.undated is None:
         imported.undated = row

@@ -2,7 +2,6 @@
 
 import sqlite3
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -12,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from labeling.text import MAX_TEXT_LENGTH
 from storage.db import Database, erasing
 from storage.db.predictions import LoggedText
-from storage.db.values import IN_LIST, as_list, key_of
+from storage.db.values import as_list, key_of
 
 Kind = Literal["mention", "dm", "channel", "shortcut", "export", "tracker", "file"]
 
@@ -51,7 +50,7 @@ def log_all(db: Database, messages: Iterable[Message]) -> int:
 
 
 def _log_together(db: Database, messages: Sequence[Message]) -> int:
-    seen = _logged_among(db, [message.origin for message in messages])
+    seen = logged_among(db, [message.origin for message in messages])
     new, again = [], []
     for message in messages:
         if message.origin in seen:
@@ -62,30 +61,6 @@ def _log_together(db: Database, messages: Sequence[Message]) -> int:
                 new.append(message)
     _insert(db, new)
     return len(new) + sum(_log_again(db, message) for message in again)
-
-
-def without_imported(db: Database, rows: Sequence[Message], matched: set[int]) -> list[Message]:
-    """Less the rows that an earlier file had too, with the same text, sender and time.
-
-    A logged message stands for one row only, so its id is added to `matched`.
-    """
-    keys, times = [key_of(row.text) for row in rows], [row.sent_at for row in rows]
-    logged = defaultdict(list)
-    for message_id, *likeness in db.rows(
-        f"""SELECT m.id, t.key, m.user, m.sent_at FROM texts t
-        CROSS JOIN messages m INDEXED BY messages_by_text ON m.text_id = t.id
-        WHERE t.key {IN_LIST} AND m.kind = 'file' AND m.sent_at BETWEEN ? AND ?""",
-        [as_list(keys), min(times), max(times)],
-    ):
-        if message_id not in matched:
-            logged[tuple(likeness)].append(message_id)
-    new = []
-    for key, row in zip(keys, rows, strict=True):
-        if same := logged.get((key, row.user, row.sent_at)):
-            matched.add(same.pop())
-        else:
-            new.append(row)
-    return new
 
 
 def is_logged(db: Database, origin: str) -> bool:
@@ -131,7 +106,7 @@ def _find(db: Database, origin: str) -> sqlite3.Row | None:
     return db.row("SELECT * FROM messages WHERE origin = :it OR twin = :it", {"it": origin})
 
 
-def _logged_among(db: Database, origins: Sequence[str]) -> set[str]:
+def logged_among(db: Database, origins: Sequence[str]) -> set[str]:
     return set(
         db.column(
             """SELECT value FROM json_each(?)

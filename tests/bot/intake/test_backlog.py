@@ -147,7 +147,7 @@ def test_dated_exports_that_overlap_log_each_message_once(make_bot, monkeypatch,
     monkeypatch.setattr(backlog, "_BATCH", 7)
     # Some rows of a day are alike, and must each count.
     rows = [
-        {"date": f"2026-10-{day:02}", "text": f"{text} {day}", "user": random.choice(["", "U"])}
+        {"date": f"2026-10-{day:02}", "text": text, "user": random.choice(["", "U"])}
         for day in range(1, 10)
         for text in "aaabbc"
     ]
@@ -158,3 +158,42 @@ def test_dated_exports_that_overlap_log_each_message_once(make_bot, monkeypatch,
     assert said == [f"{new} messages logged" for new in (24, 18, 12, 0)]
     logged = bot.db.rows("SELECT date(sent_at, 'unixepoch'), text, ifnull(user, '') FROM messages")
     assert sorted(map(tuple, logged)) == sorted(tuple(row.values()) for row in rows)
+
+
+FAY, GUS = "help,fay,2026-12-02 09:00", "help,gus,2026-12-03 15:00"
+NEWER = "where is it,gus,2026-12-04 08:00"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "total"),
+    [
+        ([FAY], [GUS], 2),
+        (["help,fay,2026-12-02"], ["help,gus,2026-12-02"], 2),
+        (["from Tokyo,bob,2999-01-05 07:30"], [NEWER, "from Tokyo,bob,2999-01-05 07:30"], 2),
+        ([FAY, "no date,fay,"], [NEWER, FAY, "no date,fay,"], 3),
+        (["help,fay,12/02/2026", "help,gus,12/03/2026"], [FAY, GUS, NEWER], 3),
+        (["help,,2026-12-02 09:00"], [NEWER, FAY], 2),
+    ],
+    ids=["same words", "same day", "future", "blank date", "dates mended", "senders added"],
+)
+def test_a_second_file_adds_just_the_messages_that_the_first_lacked(
+    make_bot, monkeypatch, first, second, total
+):
+    bot = make_bot(connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    for lines in (first, second):
+        Path("old.csv").write_text("\n".join(["text,user,date", *lines]))
+        assert autolf("import", "old.csv").exit_code == 0
+    assert messages.count(bot.db) == total
+    assert bot.db.value("SELECT count(user) FROM messages") == total
+
+
+def test_an_erased_message_does_not_come_back_in_an_export_without_senders(make_bot, monkeypatch):
+    bot = make_bot(connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    Path("old.csv").write_text(f"text,user,date\n{FAY}")
+    autolf("import", "old.csv")
+    assert autolf("purge", "--user", "fay").exit_code == 0
+    Path("new.csv").write_text("text,date\nwhere is it,2026-12-04 08:00\nhelp,2026-12-02 09:00")
+    autolf("import", "new.csv")
+    assert bot.db.column("SELECT text FROM queries") == ["where is it"]
