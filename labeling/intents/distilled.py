@@ -32,6 +32,7 @@ _DISAGREEMENT_OF_ALL = 0.0035
 _CLEARLY_NO_INTENT = 0.03
 """Above this confidence, the labeler's guess for an `unknown` text is worth asking for."""
 _VECTOR_LENGTH, _NETWORK_WEIGHT = 8, 0.2
+_NEW_WORD_PENALTY = 0.4
 
 
 class Settled(NamedTuple):
@@ -89,6 +90,7 @@ class DistilledModel:
         if not len(known):
             return None
         features = hashing.tf_idf(counts, rarity)[:, known]
+        new_words = _new_words(texts, known)
         vectors, n_classes = _word_vectors(texts, encoder), no_intent + 2
         # The network learns to abstain where the labeler is unsure.
         sure_classes = np.where(is_clear | (confidences >= sure), classes, 0)
@@ -100,7 +102,7 @@ class DistilledModel:
             return linear, Network.fit(vectors[seen], sure_classes[seen], n_classes, seed)
 
         def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-            return _scores(*fit_on(seen), features[held], vectors[held])
+            return _scores(*fit_on(seen), features[held], vectors[held], new_words[held])
 
         choices, clarity = _choose(out_of_fold(assign_folds(classes, _FOLDS, seed), held_out))
         order = np.argsort(-clarity, kind="stable")[: np.isfinite(clarity).sum()]
@@ -120,7 +122,8 @@ class DistilledModel:
 
     def settle(self, texts: Sequence[str], sure: float, encoder: Encoder) -> Settled:
         features = hashing.tf_idf(_counts(texts), self.rarity)[:, self.known]
-        scores = _scores(self.linear, self.network, features, _word_vectors(texts, encoder))
+        vectors, new_words = _word_vectors(texts, encoder), _new_words(texts, self.known)
+        scores = _scores(self.linear, self.network, features, vectors, new_words)
         choices, clarity = _choose(scores)
         confidences = np.interp(clarity, *self.curve)
         fits_no_intent = (choices == scores.shape[1] - 2) & self.has_no_intent
@@ -136,6 +139,14 @@ def _counts(texts: Sequence[str]) -> sparse.csr_array:
     return hashing.count_phrases(map(normalize, texts), _BUCKETS)
 
 
+def _new_words(texts: Sequence[str], known: np.ndarray) -> np.ndarray:
+    """Flags for the texts with a word that has no weights. Numbers do not count."""
+    words = ([w for w in hashing.tokens(normalize(text)) if w.isalpha()] for text in texts)
+    is_new = np.ones(_BUCKETS, dtype=np.float32)
+    is_new[known] = 0
+    return hashing.count(words, _BUCKETS) @ is_new > 0
+
+
 def _word_vectors(texts: Sequence[str], encoder: Encoder) -> np.ndarray:
     """They have no dimensions if the encoder runs on torch."""
     if not encoder.name.startswith(INT8):
@@ -144,11 +155,17 @@ def _word_vectors(texts: Sequence[str], encoder: Encoder) -> np.ndarray:
 
 
 def _scores(
-    linear: Linear, network: Network | None, features: sparse.csr_array, vectors: np.ndarray
+    linear: Linear,
+    network: Network | None,
+    features: sparse.csr_array,
+    vectors: np.ndarray,
+    new_words: np.ndarray,
 ) -> np.ndarray:
     scores = linear.scores(features)
     if network:
         scores += _NETWORK_WEIGHT * np.log(network.probabilities(vectors) + 1e-6)
+        # One new word can change the topic: "how much does parking cost".
+        scores[:, 1:-1] -= _NEW_WORD_PENALTY * new_words[:, None]
     return scores
 
 

@@ -107,3 +107,16 @@ def test_a_text_is_settled_alike_in_any_company():
     texts = [*traffic(40, seed=1)[0], "", " ", "\ud83d refund", "退款", "refund " * 5000]
     alone = [settle(distilled, [text]).intents[0] for text in texts]
     assert settle(distilled, texts).intents.tolist() == alone
+
+
+def test_a_text_with_a_word_that_the_pool_never_had_is_settled_less_readily(monkeypatch):
+    distilled = distil(*traffic(2000, seed=0)[:2])
+    texts = traffic(1000, seed=1)[0]
+
+    def settled(ending):
+        return np.sum(settle(distilled, [text + ending for text in texts]).intents != ABSTAIN)
+
+    plain, with_new_word = settled(""), settled(" sushi")
+    monkeypatch.setattr("labeling.intents.distilled._NEW_WORD_PENALTY", 0)
+    assert settled("") == plain
+    assert settled(" sushi") > with_new_word
