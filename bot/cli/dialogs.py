@@ -13,7 +13,7 @@ def command(logs: Path, output: Path | None, seed: int) -> None:
     """Find which earlier message each message replies to.
 
     Each row of LOGS is a chat log, with id and messages. Or the file is one log, with a message in
-    each row. A message has author, text and time (seconds, HH:MM or an ISO date), and may have
+    each row. A message has author, text and time (09:00, 2026-10-31 09:00 or seconds), and may have
     reply_to. You get a row for each log, with id and links.
 
     \b

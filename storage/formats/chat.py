@@ -127,7 +127,7 @@ def _author(row: Row) -> str | None:
 def _moment(row: Row, name: str) -> float:
     if (seconds := row.time(name)) is None:
         written = excerpt(row.text(name).strip())
-        raise row.error(f"{name!r} must be seconds, HH:MM or an ISO date, not {written}")
+        raise row.error(f"{name!r} must be seconds, or like 09:00 or 2026-10-31, not {written}")
     return seconds
 
 
