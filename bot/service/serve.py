@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -144,6 +145,9 @@ def connected(
     finally:
         # What comes now cannot be acked any more. Slack sends an event again.
         handler.client.socket_mode_request_listeners = []
+        # The SDK would close the socket first, and only then wait for those who have yet to ack.
+        busy, handler.client.message_workers = handler.client.message_workers, ThreadPoolExecutor()
+        busy.shutdown()
         handler.close()
 
 

@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -69,6 +70,27 @@ def test_a_message_that_comes_as_the_bot_stops_is_left_for_the_retry_without_an_
         with bot.connected():
             assert slack.redeliver(sending.result().deliveries[0], retry=1).acked
     assert logged(bot) == ["hello", text]
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+def test_a_message_that_is_being_logged_as_the_bot_stops_is_still_acked(
+    make_bot, slack, caplog, monkeypatch
+):
+    bot, is_logging, log = make_bot(connect=False), threading.Event(), messages.log_all
+
+    def log_slowly(*arguments):
+        is_logging.set()
+        time.sleep(0.3)
+        return log(*arguments)
+
+    monkeypatch.setattr(messages, "log_all", log_slowly)
+    with ThreadPoolExecutor() as pool:
+        with connected(bot.workspace, bot.client, identify(bot.client), slack.app_token):
+            slack.wait_connected()
+            sending = pool.submit(slack.member.say, slack.member.dm, "freeze my card")
+            assert is_logging.wait(5)
+        assert sending.result().deliveries[0].acked
+    assert logged(bot) == ["freeze my card"]
     assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
