@@ -21,7 +21,7 @@ def command(source: str, private: bool) -> None:
     """
     from pathlib import Path
 
-    from bot.intake.backlog import import_file
+    from bot.intake.backlog import Imported, import_file
     from bot.slack.kit import count
     from bot.workspace import Workspace
     from storage.formats.foreign import is_sqlite
@@ -33,15 +33,18 @@ def command(source: str, private: bool) -> None:
         from storage.rasa.tracker import TrackerStore
 
         store = TrackerStore(source) if "://" in source else TrackerStore("sqlite://", Path(source))
-        read, new = import_store(workspace, store)
+        imported = Imported(*import_store(workspace, store))
     else:
         imported = import_file(workspace, Path(source), private=private)
-        read, new = imported.read, imported.new
-        if remark := imported.about_dates():
-            click.echo(printable(remark), err=True)
-    known = f"; {count(read - new, 'was', 'were')} not new" if read > new else ""
-    click.echo(f"{count(new, 'message')} logged{known}.")
-    if new:
+    for remark in imported.remarks:
+        click.echo(printable(remark), err=True)
+    parts = [f"{count(imported.new, 'message')} logged"]
+    if known := imported.read - imported.new - imported.of_forgotten:
+        parts.append(f"{count(known, 'was', 'were')} not new")
+    if imported.of_forgotten:
+        parts.append(f"{count(imported.of_forgotten, 'was', 'were')} from people whom you purged")
+    click.echo("; ".join(parts) + ".")
+    if imported.new:
         click.echo(
             "To review them, keep `autolf serve` running, or type `autolf run label`.", err=True
         )

@@ -30,6 +30,7 @@ class Message(NamedTuple):
     thread_ts: str | None = None
     context: str | None = None
     edited_at: float = 0
+    date_key: str | None = None
 
 
 def slack_origin(channel: str, ts: str) -> str:
@@ -50,7 +51,7 @@ def log_all(db: Database, messages: Iterable[Message]) -> int:
 
 
 def _log_together(db: Database, messages: Sequence[Message]) -> int:
-    seen = logged_among(db, [message.origin for message in messages])
+    seen = _logged_among(db, [message.origin for message in messages])
     new, again = [], []
     for message in messages:
         if message.origin in seen:
@@ -106,7 +107,7 @@ def _find(db: Database, origin: str) -> sqlite3.Row | None:
     return db.row("SELECT * FROM messages WHERE origin = :it OR twin = :it", {"it": origin})
 
 
-def logged_among(db: Database, origins: Sequence[str]) -> set[str]:
+def _logged_among(db: Database, origins: Sequence[str]) -> set[str]:
     return set(
         db.column(
             """SELECT value FROM json_each(?)
@@ -118,12 +119,6 @@ def logged_among(db: Database, origins: Sequence[str]) -> set[str]:
 
 
 def _log_again(db: Database, message: Message) -> bool:
-    if message.kind == "file":
-        # The first release did not read a file's senders.
-        sql = "UPDATE messages SET user = ? WHERE origin = ? AND text_id AND user IS NULL"
-        if message.user:
-            db.write(sql, [message.user, message.origin])
-        return False
     known = _find(db, message.origin)
     if known is None or message.edited_at <= known["edited_at"]:
         return False
@@ -137,9 +132,7 @@ def _is_loggable(message: Message) -> bool:
 
 
 def _is_forgotten(db: Database, message: Message) -> bool:
-    # A file's dates may be missing or rough, so a row may be from before any purge.
-    sent_at = 0 if message.kind == "file" else message.sent_at
-    return message.user is not None and erasing.is_forgotten(db, message.user, sent_at)
+    return message.user is not None and erasing.is_forgotten(db, message.user, message.sent_at)
 
 
 def _joins_twin(db: Database, message: Message) -> bool:

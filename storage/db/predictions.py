@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Prediction
@@ -149,14 +149,44 @@ def record(
             )
         ]
         keep(db, fresh)
-        new = [(m, p) for m, p in fresh if not m.edited_at]
-        traffic.count(db, [(m.sent_at, p) for m, p in new if m.text not in left_out])
-        db.write_many(
-            f"""INSERT INTO weeks VALUES ({monday_of("?")}, 1, ?)
-            ON CONFLICT DO UPDATE SET queries = queries + 1, unsure = unsure + excluded.unsure""",
-            ((m.sent_at, p.is_unsure(threshold)) for m, p in new),
-        )
+        new = [(m.sent_at, m.text, p) for m, p in fresh if not m.edited_at]
+        _count(db, new, threshold, left_out)
         return fresh
+
+
+def set_dates(
+    db: Database, dates: Mapping[int, float], threshold: float, left_out: Container[str]
+) -> None:
+    """Change when these messages were sent, and count the parsed ones in their new weeks."""
+    with db.transaction():
+        parsed = db.rows(
+            f"""SELECT m.id, sent_at, text, {COLUMNS}
+            FROM messages m JOIN predictions p USING (text_id, model) WHERE m.id {IN_LIST}""",
+            [as_list(dates)],
+        )
+        old = [(row["sent_at"], row["text"], load(row)) for row in parsed]
+        new = [(dates[row["id"]], row["text"], load(row)) for row in parsed]
+        _count(db, old, threshold, left_out, each_as=-1)
+        _count(db, new, threshold, left_out)
+        sql = "UPDATE messages SET sent_at = ? WHERE id = ?"
+        db.write_many(sql, ((sent_at, id_) for id_, sent_at in dates.items()))
+
+
+def _count(
+    db: Database,
+    sent: Sequence[tuple[float, str, Prediction]],
+    threshold: float,
+    left_out: Container[str],
+    each_as: int = 1,
+) -> None:
+    traffic.count(db, [(at, p) for at, text, p in sent if text not in left_out], each_as)
+    # The threshold may have changed since a message was counted.
+    db.write_many(
+        f"""INSERT INTO weeks VALUES ({monday_of("?")}, ?, ?)
+        ON CONFLICT DO UPDATE SET queries = queries + excluded.queries,
+            unsure = max(0, min(unsure + excluded.unsure, queries + excluded.queries))""",
+        ((at, each_as, each_as * p.is_unsure(threshold)) for at, _, p in sent),
+    )
 
 
 def keep(db: Database, parsed: Sequence[tuple[LoggedText, Prediction]]) -> None:

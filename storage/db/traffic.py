@@ -20,16 +20,18 @@ class Deployment:
     """The model had served before."""
 
 
-def count(db: Database, parsed: Iterable[tuple[float, Prediction]]) -> None:
-    """Each message comes with the time at which it was sent."""
+def count(db: Database, parsed: Iterable[tuple[float, Prediction]], each_as: int) -> None:
+    """Each message comes with the time at which it was sent. Counting it as -1 takes it back."""
     db.write_many(
-        f"""INSERT INTO traffic VALUES ({monday_of("?")}, ?, ?, ?, 1)
-        ON CONFLICT DO UPDATE SET messages = messages + 1""",
+        f"""INSERT INTO traffic VALUES ({monday_of("?")}, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET messages = messages + excluded.messages""",
         (
-            (sent_at, p.model, _band(p.confidence), "" if p.fallback else p.intent or "")
+            (sent_at, p.model, _band(p.confidence), "" if p.fallback else p.intent or "", each_as)
             for sent_at, p in parsed
         ),
     )
+    if each_as < 0:
+        db.write("DELETE FROM traffic WHERE messages <= 0")
 
 
 def _band(confidence: float) -> int:

@@ -14,6 +14,7 @@ from labeling.dialogs.messages import Dialog, Message
 from labeling.dialogs.parts import PARTS
 from labeling.dialogs.triage import Issue, Reporter
 from labeling.errors import InputError
+from storage.formats.dates import seconds_of
 from storage.formats.intent_column import intent_name, plain_name, spellings
 from storage.formats.row import Header, Row
 from storage.formats.rows import read_rows
@@ -125,9 +126,9 @@ def _author(row: Row) -> str | None:
 
 
 def _moment(row: Row, name: str) -> float:
-    if (seconds := row.time(name)) is None:
-        written = excerpt(row.text(name).strip())
-        raise row.error(f"{name!r} must be seconds, or like 09:00 or 2026-10-31, not {written}")
+    if (seconds := seconds_of(written := row.text(name).strip())) is None:
+        cause = f"must be seconds, or like 09:00 or 2026-10-31, not {excerpt(written)}"
+        raise row.error(f"{name!r} {cause}")
     return seconds
 
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from reprlib import repr as excerpt
@@ -11,7 +10,6 @@ from typing import Any
 
 from labeling.errors import InputError
 from labeling.text import MAX_TEXT_LENGTH
-from storage.formats.dates import seconds_of
 from storage.formats.text_file import line_error, parse_json
 
 ALIASES = {
@@ -20,8 +18,6 @@ ALIASES = {
 }
 """No plurals: "Queries" is likelier a title than a header."""
 
-_LEAST_MILLISECONDS = 1e11
-"""As seconds it would be the year 5138."""
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "0"), False
 )
@@ -71,38 +67,38 @@ class Header:
 class Row(Mapping[str, Any]):
     """Values by column name, in any spelling. A table's cells are strings or, when empty, None."""
 
-    __slots__ = ("_header", "_values", "line")
+    __slots__ = ("_values", "header", "line")
 
     def __init__(self, header: Header, values: Sequence[Any], line: int) -> None:
-        self._header = header
+        self.header = header
         self._values = values
         self.line = line
 
     def __getitem__(self, name: str) -> Any:
-        index = self._header.index[column_key(name)]
+        index = self.header.index[column_key(name)]
         return self._values[index] if index < len(self._values) else None
 
     def get(self, name: str, default: Any = None) -> Any:
         """Mapping's own would raise and catch for each row of a file that lacks the column."""
-        return self[name] if column_key(name) in self._header.index else default
+        return self[name] if column_key(name) in self.header.index else default
 
     def __iter__(self) -> Iterator[str]:
-        return (self._header.names[index] for index in self._header.index.values())
+        return (self.header.names[index] for index in self.header.index.values())
 
     def __len__(self) -> int:
-        return len(self._header.index)
+        return len(self.header.index)
 
     @property
     def path(self) -> Path:
-        return self._header.path
+        return self.header.path
 
     def error(self, cause: str) -> InputError:
         return line_error(self.path, self.line, cause)
 
     def own_name(self, name: str) -> str:
         """What the file calls this column, quoted for a message."""
-        index = self._header.index.get(column_key(name))
-        return excerpt(name if index is None else self._header.written[index])
+        index = self.header.index.get(column_key(name))
+        return excerpt(name if index is None else self.header.written[index])
 
     def text(self, name: str = "text", max_length: int | None = MAX_TEXT_LENGTH) -> str:
         """The value as it was written; empty when there is none."""
@@ -124,14 +120,6 @@ class Row(Mapping[str, Any]):
         if flag is None:
             raise self.error(f"{self.own_name(name)} must be true or false, not {excerpt(word)}")
         return flag
-
-    def time(self, name: str) -> float | None:
-        """Seconds, from a number of them or of milliseconds, or from a date. Else None."""
-        written = str(self.get(name)).strip()
-        with suppress(ValueError):
-            if math.isfinite(number := float(written)):
-                return number / 1000 if number >= _LEAST_MILLISECONDS else number
-        return seconds_of(written)
 
     def sequence(self, name: str) -> list[Any]:
         """A list, which a table's cell holds as JSON; empty when there is none."""
