@@ -3,9 +3,10 @@
 Channel talk goes by the same calls, through `erasing_talk`.
 """
 
+import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from labeling.examples import Example
@@ -112,8 +113,15 @@ def erase_what_was_edited_out(db: Database, origin: str, before: str | None, aft
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
-    sql = "SELECT 1 FROM forgotten WHERE user = ? AND at >= ?"
-    return db.row(sql, [_person(user), sent_at]) is not None
+    return sent_at <= purged_at(db, [user]).get(user, -math.inf)
+
+
+def purged_at(db: Database, users: Iterable[str | None]) -> dict[str | None, float]:
+    """For those of these users who were purged, when that last happened."""
+    people = {user: _person(user) for user in set(users) if user}
+    sql = f"SELECT user, at FROM forgotten WHERE user {IN_LIST}"
+    times = {row["user"]: row["at"] for row in db.rows(sql, [as_list(people.values())])}
+    return {user: times[person] for user, person in people.items() if person in times}
 
 
 def count_erasable(db: Database, user: str) -> int:

@@ -59,8 +59,7 @@ class FileLog:
         """Returns the dates that these rows give to earlier messages that had none, by id."""
         with self._db.transaction():
             # A file's dates may be missing or rough, so a row may be from before any purge.
-            senders = {row.user for row in rows if row.user}
-            forgotten = {user for user in senders if erasing.is_forgotten(self._db, user, 0)}
+            forgotten = erasing.purged_at(self._db, (row.user for row in rows))
             by_place = self._earlier(
                 "origin BETWEEN value AND value || ';'", {r.place for r in rows}
             )
@@ -80,7 +79,7 @@ class FileLog:
         # The plus keeps SQLite from going by the range of ids.
         sql = f"""SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN messages m
             WHERE {condition} AND +m.id <= ?"""
-        return list(map(_Earlier._make, self._db.rows(sql, [as_list(keys), self._last_id])))
+        return list(map(_Earlier._make, self._db.rows(sql, [as_list(sorted(keys)), self._last_id])))
 
     def _match(
         self, rows: Sequence[FileRow], found: _Found, forgotten: Container[str | None]

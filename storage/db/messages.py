@@ -1,5 +1,6 @@
 """The message log: storing each message once, finding it, counting by week and exporting."""
 
+import math
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,11 +53,12 @@ def log_all(db: Database, messages: Iterable[Message]) -> int:
 
 def _log_together(db: Database, messages: Sequence[Message]) -> int:
     seen = _logged_among(db, [message.origin for message in messages])
+    purged_at = erasing.purged_at(db, (message.user for message in messages))
     new, again = [], []
     for message in messages:
         if message.origin in seen:
             again.append(message)
-        elif _is_loggable(message) and not _is_forgotten(db, message):
+        elif _is_loggable(message) and message.sent_at > purged_at.get(message.user, -math.inf):
             seen.add(message.origin)
             if not _joins_twin(db, message):
                 new.append(message)
@@ -129,10 +131,6 @@ def _log_again(db: Database, message: Message) -> bool:
 
 def _is_loggable(message: Message) -> bool:
     return bool(message.text.strip()) and len(message.text) <= MAX_TEXT_LENGTH
-
-
-def _is_forgotten(db: Database, message: Message) -> bool:
-    return message.user is not None and erasing.is_forgotten(db, message.user, message.sent_at)
 
 
 def _joins_twin(db: Database, message: Message) -> bool:

@@ -3,21 +3,17 @@
 import math
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from functools import lru_cache
 
 _DAYS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
-_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y",), ("%m %d %Y",)
-_CLOCKS = tuple(
-    clock + offset
-    for offset in ("", "%z", " %z")
-    for clock in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p")
-)
 # `fromisoformat` takes a bare +02:00 for the clock, and the 30 of 09.30 for part of a second.
 _MISREAD = re.compile(r"\d{4}-\d\d-\d\d(?:[+-]|.\d\d[.,])")
 _PARTS = re.compile(
-    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]* )?(.*?)(?: (?:at )?(\d\d?:.*?))?(?: (?:utc|gmt))?",
-    re.IGNORECASE,
+    r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\ )? (?P<day>.*?)
+    (?:\ (?:at\ )? (?P<hour>\d\d?) (?P<rest>:\d\d[\d:.]*) \ ?(?P<half>[ap]m)?)?
+    (?:\ (?:utc|gmt))? (?(hour)\ ?(?P<offset>[+-][\d:]+)?)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d{4}\b")
 _SEPARATORS = str.maketrans("/.-", "   ")
@@ -50,22 +46,27 @@ def readings_of(written: str) -> tuple[float | None, float | None]:
             seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
             return seconds, seconds
     parts = _PARTS.fullmatch(" ".join(written.replace(",", " ").split()))
-    if not parts or not (clock := _read(parts[2] or "0:00", _CLOCKS)):
+    if not parts or not (clock := _clock(parts)):
         return None, None
-    day = parts[1].translate(_SEPARATORS)
-    return (
-        _combine(_read(day, _DAYS + _DAY_FIRST), clock),
-        _combine(_read(day, _DAYS + _MONTH_FIRST), clock),
+    day_first, month_first = (
+        datetime.combine(day, clock, clock.tzinfo or UTC).timestamp() if day else None
+        for day in (_day(parts["day"], "%d %m %Y"), _day(parts["day"], "%m %d %Y"))
     )
+    return day_first, month_first
 
 
-def _combine(day: datetime | None, clock: datetime) -> float | None:
-    return datetime.combine(day, clock.time(), clock.tzinfo or UTC).timestamp() if day else None
+def _clock(parts: re.Match[str]) -> time | None:
+    hour = int(parts["hour"] or 0)
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
+    with suppress(ValueError):
+        return time.fromisoformat(f"{hour:02}{parts['rest'] or ''}{parts['offset'] or ''}")
+    return None
 
 
 @lru_cache(4096)
-def _read(written: str, forms: tuple[str, ...]) -> datetime | None:
-    for form in forms:
+def _day(written: str, in_numbers: str) -> datetime | None:
+    for form in (*_DAYS, in_numbers):
         with suppress(ValueError):
-            return datetime.strptime(written, form)
+            return datetime.strptime(written.translate(_SEPARATORS), form)
     return None
