@@ -21,9 +21,11 @@ def command(source: str, private: bool) -> None:
     """
     from pathlib import Path
 
-    from bot.intake.backlog import Imported, import_file
+    from bot import jobs
+    from bot.intake.backlog import import_file
     from bot.slack.kit import count
     from bot.workspace import Workspace
+    from storage.db.file_rows import Counts
     from storage.formats.foreign import is_sqlite
     from storage.formats.output import printable
 
@@ -33,18 +35,26 @@ def command(source: str, private: bool) -> None:
         from storage.rasa.tracker import TrackerStore
 
         store = TrackerStore(source) if "://" in source else TrackerStore("sqlite://", Path(source))
-        imported = Imported(*import_store(workspace, store))
+        counts = Counts(*import_store(workspace, store))
     else:
-        imported = import_file(workspace, Path(source), private=private)
-    for remark in imported.remarks:
-        click.echo(printable(remark), err=True)
-    parts = [f"{count(imported.new, 'message')} logged"]
-    if known := imported.read - imported.new - imported.of_forgotten:
+        counts, remarks = import_file(workspace, Path(source), private=private)
+        for remark in remarks:
+            click.echo(printable(remark), err=True)
+    parts = [f"{count(counts.new, 'message')} logged"]
+    if known := counts.read - counts.new - counts.of_forgotten:
         parts.append(f"{count(known, 'was', 'were')} not new")
-    if imported.of_forgotten:
-        parts.append(f"{count(imported.of_forgotten, 'was', 'were')} from people whom you purged")
+    if counts.of_forgotten:
+        parts.append(f"{count(counts.of_forgotten, 'was', 'were')} from people whom you purged")
     click.echo("; ".join(parts) + ".")
-    if imported.new:
+    if counts.completed:
+        click.echo(f"{count(counts.completed, 'earlier message')} got a date or a sender.")
+    if counts.erased:
+        from bot.jobs.runner import run_now
+
+        theirs = count(counts.erased, "message")
+        click.echo(f"Erased {theirs} of theirs that an earlier file had brought without a sender.")
+        run_now(workspace, jobs.Forget(at_any_cost=True))
+    if counts.new:
         click.echo(
             "To review them, keep `autolf serve` running, or type `autolf run label`.", err=True
         )

@@ -11,12 +11,13 @@ from typing import IO, Any, NamedTuple
 from bot import jobs
 from bot.intake.file_reading import Entry, MessageFile
 from bot.intake.small_talk import MereCourtesies
+from bot.privacy.erasing import after_erasing
 from bot.workspace import Workspace
 from labeling.batches import batched
 from labeling.errors import InputError
 from labeling.progress import track
-from storage.db import messages, predictions
-from storage.db.file_rows import FileLog
+from storage.db import messages
+from storage.db.file_rows import Counts, FileLog
 from storage.db.messages import Message, slack_origin
 from storage.formats.slack_export import is_slack_export, read_slack_export
 
@@ -24,35 +25,31 @@ from storage.formats.slack_export import is_slack_export, read_slack_export
 _BATCH = 10_000
 
 
-class Imported(NamedTuple):
-    read: int
-    new: int
-    of_forgotten: int = 0
-    remarks: Sequence[str] = ()
-
-
-def import_file(workspace: Workspace, path: Path, *, private: bool = False) -> Imported:
+def import_file(
+    workspace: Workspace, path: Path, *, private: bool = False
+) -> tuple[Counts, list[str]]:
+    """Also returns what to tell the user about the file."""
+    file = MessageFile(path)
     with workspace.db.writing_much():
         if is_slack_export(path):
-            imported = _import_export(workspace, path, private)
+            counts = _import_export(workspace, path, private)
         else:
-            imported = _import_rows(workspace, MessageFile(path))
+            counts = _import_rows(workspace, file)
     jobs.Parse().request(workspace.db)
-    return imported
+    return counts, list(file.remarks())
 
 
-def _import_rows(workspace: Workspace, file: MessageFile) -> Imported:
-    db, log, read = workspace.db, FileLog(workspace.db), 0
+def _import_rows(workspace: Workspace, file: MessageFile) -> Counts:
+    db = workspace.db
+    log = FileLog(db, workspace.config.threshold, MereCourtesies(db))
     for batch in _checked(workspace, file.entries(), may_reverse=True):
-        read += len(batch)
         rows = [file.row(Entry._make(entry)) for entry in batch]
         with db.transaction():
-            dates = log.log(rows)
-            predictions.set_dates(db, dates, workspace.config.threshold, MereCourtesies(db))
-    return Imported(read, log.new, log.of_forgotten, list(file.remarks()))
+            after_erasing(workspace, log.log(rows))
+    return log.counts
 
 
-def _import_export(workspace: Workspace, path: Path, private: bool) -> Imported:
+def _import_export(workspace: Workspace, path: Path, private: bool) -> Counts:
     read = new = 0
     for batch in _checked(workspace, _from_export(workspace, path, private), may_reverse=False):
         read += len(batch)
@@ -62,7 +59,7 @@ def _import_export(workspace: Workspace, path: Path, private: bool) -> Imported:
             f"{path}: no channel in it is listed as public in channels.json. "
             "Add --private to log its messages all the same"
         )
-    return Imported(read, new)
+    return Counts(read, new)
 
 
 def _checked(

@@ -19,12 +19,16 @@ from storage.rasa.datasets import is_rasa_source, read_pool
 _SENDER_COLUMNS = ("user_id", "sender_id", "user", "sender")
 _TIME_COLUMNS = (
     *("sent_at", "timestamp", "created_at", "created_on", "created_date", "created"),
-    *("datetime", "time", "date"),
+    *("datetime", "time", "created_time", "date"),
 )
+_CLOCK_COLUMN_OF = {"date": "time", "created_date": "created_time"}
+_DAY_COLUMN_OF = {clock: day for day, clock in _CLOCK_COLUMN_OF.items()}
 _YEAR_2000 = 946_684_800
 """A smaller number is more likely a duration, or a spreadsheet's count of days."""
 _DAY = 24 * 3600
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+_DIGIT, _CLOCK = re.compile(r"\d"), re.compile(r"\d\d?:")
+_NOBODY = ("", "nan")
 _MIDNIGHT = re.compile(r"[T ]00:00(:00)?$")
 
 
@@ -116,7 +120,8 @@ class MessageFile:
     def remarks(self) -> Iterator[str]:
         """A file is not refused for its dates, since its messages are worth having without them."""
         if self._unread.rows:
-            yield self._unread.remark("which autolf cannot read as a date from 2000 until today")
+            cause = "which autolf cannot read as a day from 2000 until today, with its year in full"
+            yield self._unread.remark(cause)
         if self._ambiguous.rows and not self._order:
             yield self._ambiguous.remark("and the file does not show which number is the month")
         if self._has_other_columns and self._columns.isdisjoint(_TIME_COLUMNS):
@@ -151,9 +156,7 @@ class MessageFile:
             yield row.text(), _sender(row, senders), self._date(row, times) if times else None
 
     def _date(self, row: Row, columns: list[str]) -> Date | None:
-        cells = [(name, cell) for name in columns if (cell := str(row[name] or "").strip())]
-        if [name for name, _ in cells[-2:]] == ["time", "date"]:
-            cells.insert(-2, ("date", f"{_MIDNIGHT.sub('', cells[-1][1])} {cells[-2][1]}"))
+        cells = list(_time_cells(row, columns))
         for column, written in cells:
             day_first, month_first = map(self._if_possible, readings_of(written))
             if day_first and month_first and day_first != month_first:
@@ -173,9 +176,23 @@ class MessageFile:
         return seconds if seconds and _YEAR_2000 <= seconds <= self._now + _DAY else None
 
 
+def _time_cells(row: Row, columns: list[str]) -> Iterator[tuple[str, str]]:
+    """A cell with no digit, such as n/a, is as good as blank."""
+    cells = {name: cell for name in columns if _DIGIT.search(cell := str(row[name]).strip())}
+    for name, cell in cells.items():
+        if _DAY_COLUMN_OF.get(name) in columns and _CLOCK.match(cell):
+            continue
+        if _CLOCK.match(clock := cells.get(_CLOCK_COLUMN_OF.get(name, ""), "")):
+            yield name, f"{_MIDNIGHT.sub('', cell)} {clock}"
+        yield name, cell
+
+
 def _sender(row: Row, columns: list[str]) -> str | None:
     for name in columns:
-        if sender := row.text(name).strip():
+        value = row[name]
+        if isinstance(value, dict):  # as a ticket system's JSON has it
+            value = value.get("id")
+        if isinstance(value, str | int | float) and (sender := str(value).strip()) not in _NOBODY:
             # pandas writes a column of numbers so once it has a gap.
             number = _WHOLE_NUMBER.fullmatch(sender)
             return number[1] if number else sender

@@ -73,7 +73,7 @@ def delete_message(db: Database, origin: str) -> Erased:
             now = time.time()
             db.insert("messages", origin=origin, kind="channel", sent_at=now, logged_at=now)
         is_reply = _erase_replies(db, "origin", origin)
-        erased = _erase(db, ids)
+        erased = erase_messages(db, ids)
         return replace(erased, messages=max(erased.messages, is_reply))
 
 
@@ -92,7 +92,7 @@ def purge_user(db: Database, user: str, until: float | None = None) -> Erased:
             f"user {IN_LIST} AND logged_at <= ?",
             [as_list(_senders(db, person)), latest],
         )
-        erased = _erase(db, db.column(f"SELECT id FROM messages WHERE {theirs}", given))
+        erased = erase_messages(db, db.column(f"SELECT id FROM messages WHERE {theirs}", given))
         talk = erasing_talk.erase(db, db.column(f"SELECT id FROM chat WHERE {theirs}", given))
         return replace(erased, messages=erased.messages + replies + talk)
 
@@ -109,7 +109,7 @@ def erase_what_was_edited_out(db: Database, origin: str, before: str | None, aft
         {"it": origin},
     )
     if ids := [i for i, text in approved if has_any(text, words_taken_out(before or text, after))]:
-        _erase(db, ids)
+        erase_messages(db, ids)
 
 
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
@@ -217,7 +217,7 @@ def _blank(db: Database, ids: Sequence[int]) -> list[int]:
     return [row["text_id"] for row in held]
 
 
-def _erase(db: Database, ids: Sequence[int]) -> Erased:
+def erase_messages(db: Database, ids: Sequence[int]) -> Erased:
     listed = [as_list(ids)]
     kept = db.value(f"SELECT count(text) FROM messages WHERE id {IN_LIST}", listed)
     held = _blank(db, ids)

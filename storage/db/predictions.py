@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from labeling.examples import Prediction
@@ -154,22 +154,16 @@ def record(
         return fresh
 
 
-def set_dates(
-    db: Database, dates: Mapping[int, float], threshold: float, left_out: Container[str]
+def count_again(
+    db: Database, ids: Iterable[int], threshold: float, left_out: Container[str], each_as: int
 ) -> None:
-    """Change when these messages were sent, and count the parsed ones in their new weeks."""
-    with db.transaction():
-        parsed = db.rows(
-            f"""SELECT m.id, sent_at, text, {COLUMNS}
-            FROM messages m JOIN predictions p USING (text_id, model) WHERE m.id {IN_LIST}""",
-            [as_list(dates)],
-        )
-        old = [(row["sent_at"], row["text"], load(row)) for row in parsed]
-        new = [(dates[row["id"]], row["text"], load(row)) for row in parsed]
-        _count(db, old, threshold, left_out, each_as=-1)
-        _count(db, new, threshold, left_out)
-        sql = "UPDATE messages SET sent_at = ? WHERE id = ?"
-        db.write_many(sql, ((sent_at, id_) for id_, sent_at in dates.items()))
+    """Count those of these messages that are parsed in their weeks or, as -1, take them out."""
+    parsed = db.rows(
+        f"""SELECT sent_at, text, {COLUMNS}
+        FROM messages m JOIN predictions p USING (text_id, model) WHERE m.id {IN_LIST}""",
+        [as_list(ids)],
+    )
+    _count(db, [(r["sent_at"], r["text"], load(r)) for r in parsed], threshold, left_out, each_as)
 
 
 def _count(

@@ -52,7 +52,7 @@ def no_header(head: Sequence[Record], path: Path, required: Sequence[str]) -> In
         return line_error(path, line, "delete the rows above the header")
     cause = missing_column(lacking[0], cells)
     if len(lacking) == len(required):
-        cause += ". If this row is data, add a first row that names the columns"
+        cause += ". Rename a column or, if this row is data, add a first row that names them"
     return line_error(path, line, cause)
 
 

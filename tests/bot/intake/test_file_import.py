@@ -91,9 +91,10 @@ def test_a_file_shows_which_number_is_the_month_or_is_not_guessed_at(db, cells, 
 
 
 @pytest.mark.parametrize("name", ["log.csv", "log.xlsx"])
-def test_a_column_of_days_and_one_of_times_are_read_together(db, name):
+@pytest.mark.parametrize("prefix", ["", "Created "])
+def test_a_column_of_days_and_one_of_times_are_read_together(db, name, prefix):
     day = "2 Dec 2020" if name == "log.csv" else datetime(2020, 12, 2)
-    rows = [{"Date": day, "Time": time(9), "Text": "help", "User": "fay"}]
+    rows = [{f"{prefix}Date": day, f"{prefix}Time": time(9), "Text": "help", "User": "fay"}]
     write_rows(rows, Path(name), list(rows[0]))
     autolf("import", name)
     assert stored(db) == [FAY]
@@ -101,7 +102,7 @@ def test_a_column_of_days_and_one_of_times_are_read_together(db, name):
 
 @pytest.mark.parametrize("written", ["46115.5", "09:00", "1999-01-01", "2999-01-01"])
 def test_a_date_that_cannot_be_read_is_named_and_costs_no_message(db, written):
-    said = import_lines([",no date", f"{written},odd", "soon,odd too"], "Date,text").stderr
+    said = import_lines([",no date", f"{written},odd", "in 5 days,odd too"], "Date,text").stderr
     assert f"Line 3 has '{written}' under 'Date'" in said and "2 such messages count" in said
     assert stored(db) == ["no date,,", "odd,,", "odd too,,"]
 
@@ -117,7 +118,9 @@ def test_a_date_that_cannot_be_read_is_named_and_costs_no_message(db, written):
 def test_columns_that_were_not_recognised_can_be_renamed_and_imported_again(db, header, asked_for):
     said = import_lines([FAY, GUS], header).stderr
     assert [name for name in ("date", "user") if f"name it '{name}'" in said] == asked_for
-    assert import_lines([FAY, GUS]).stdout == "0 messages logged; 2 were not new.\n"
+    said = import_lines([FAY, GUS]).stdout.splitlines()
+    completed = ["2 earlier messages got a date or a sender."] if asked_for else []
+    assert said == ["0 messages logged; 2 were not new.", *completed]
     assert stored(db) == [FAY, GUS]
 
 
@@ -158,6 +161,9 @@ def test_exports_that_overlap_log_each_message_once_under_its_sender(db, monkeyp
         ),
         pytest.param(
             [[FAY, "x,fay,"], [NEWER, FAY, "x,fay,"]], [FAY, "x,fay,", NEWER], id="blank date"
+        ),
+        pytest.param(
+            [["x,,n/a", FAY], [NEWER, "x,,n/a"]], ["x,,", FAY, NEWER, "x,,"], id="placeholder"
         ),
         pytest.param([[FAY, "help,gus,"], [FAY, GUS]], [FAY, GUS], id="blank filled"),
         pytest.param(
@@ -212,3 +218,53 @@ def test_a_purge_keeps_out_the_rows_of_that_sender_alone(db):
     said = import_lines(["help,gus,2020-12-02 09:00", FAY, "more,fay,2020-12-20"]).stdout
     assert said == "1 message logged; 2 were from people whom you purged.\n"
     assert stored(db) == ["help,gus,2020-12-02 09:00"]
+
+
+def test_a_message_that_turns_out_to_be_of_a_purged_sender_is_erased(db):
+    import_lines(["my zebra secret,bob", "help,gus"], "text,Requester")
+    assert "Nothing from bob is stored" in autolf("purge", "--user", "bob").stdout
+    assert (
+        "Erased 1 message of theirs" in import_lines(["my zebra secret,bob,", "help,gus,"]).stdout
+    )
+    assert stored(db) == ["help,gus,"]
+    assert not [file for file in Path().glob("autolf.db*") if b"zebra" in file.read_bytes()]
+    assert "Erased" not in import_lines(["my zebra secret,bob,", "help,gus,"]).stdout
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [("text,Requester,Opened", "%Y-%m-%d %H:%M"), ("text,user,date", "%d/%m/%Y %H:%M")],
+)
+def test_files_that_overlap_hold_each_message_once_when_both_are_corrected(
+    make_bot, monkeypatch, header, form, order
+):
+    bot = make_bot(connect=False)
+    monkeypatch.chdir(bot.workspace.folder)
+    files = [[FAY, GUS], [GUS, NEWER]]
+    for lines in files:
+        as_first_written = (f"{x[:-16]}{datetime.fromisoformat(x[-16:]):{form}}" for x in lines)
+        import_lines(as_first_written, header)
+    bot.work()
+    for lines in files[::order] * 2:
+        import_lines(lines)
+    bot.work()
+    assert sorted(stored(bot.db)) == [FAY, GUS, NEWER] and messages.count(bot.db) == 3
+    assert dict(bot.db.rows("SELECT monday, queries FROM weeks WHERE queries")) == {"2020-11-30": 3}
+
+
+def test_a_sender_may_be_an_object(db):
+    senders = [{"id": 5, "name": "Fay"}, {"name": "Gus"}, ["Bo"]]
+    write_rows(
+        [{"text": "help", "user": user} for user in senders], Path("a.jsonl"), ["text", "user"]
+    )
+    assert autolf("import", "a.jsonl").exit_code == 0
+    assert stored(db) == ["help,5,", "help,,", "help,,"]
+
+
+def test_the_second_copy_of_a_purged_message_is_erased_too(db):
+    import_lines([FAY, GUS])
+    import_lines([GUS, NEWER], "text,Requester,Opened")
+    autolf("purge", "--user", "gus")
+    assert "Erased 2 messages of theirs" in import_lines([GUS, NEWER]).stdout
+    assert stored(db) == [FAY]
