@@ -263,8 +263,8 @@ def test_a_sender_may_be_an_object(db):
 
 
 def test_the_second_copy_of_a_purged_message_is_erased_too(db):
-    import_lines([FAY, GUS])
-    import_lines([GUS, NEWER], "text,Requester,Opened")
+    import_lines([FAY, NEWER])
+    import_lines([NEWER, GUS], "text,Requester,Opened")
     autolf("purge", "--user", "gus")
-    assert "Erased 2 messages of theirs" in import_lines([GUS, NEWER]).stdout
+    assert "Erased 2 messages of theirs" in import_lines([NEWER, GUS]).stdout
     assert stored(db) == [FAY]
