@@ -102,11 +102,10 @@ class MessageFile:
         if not written:
             return FileRow(place, text, self._now, user, ())
         seconds = day_first or month_first
-        is_ambiguous = day_first and month_first and day_first != month_first
         dates: list[tuple[str, float | str | None]]
         if is_blank or not seconds:
             seconds, dates = None, [(BLANK if is_blank else UNREAD, seconds or written)]
-        elif not is_ambiguous:
+        elif not _is_ambiguous(day_first, month_first):
             dates = [(DATED, seconds)]
         elif self._order:
             seconds = getattr(entry, self._order)
@@ -159,7 +158,7 @@ class MessageFile:
         cells = list(_time_cells(row, columns))
         for column, written in cells:
             day_first, month_first = map(self._if_possible, readings_of(written))
-            if day_first and month_first and day_first != month_first:
+            if _is_ambiguous(day_first, month_first):
                 self._ambiguous.note(row, column, written)
                 self._is_dotted |= is_dotted(written)
             elif day_first != month_first:
@@ -174,6 +173,10 @@ class MessageFile:
     def _if_possible(self, seconds: float | None) -> float | None:
         """A local time that is taken for UTC may be up to a day ahead."""
         return seconds if seconds and _YEAR_2000 <= seconds <= self._now + _DAY else None
+
+
+def _is_ambiguous(day_first: float | None, month_first: float | None) -> bool:
+    return bool(day_first and month_first and day_first != month_first)
 
 
 def _time_cells(row: Row, columns: list[str]) -> Iterator[tuple[str, str]]:

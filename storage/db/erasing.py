@@ -3,7 +3,6 @@
 Channel talk goes by the same calls, through `erasing_talk`.
 """
 
-import math
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -112,16 +111,22 @@ def erase_what_was_edited_out(db: Database, origin: str, before: str | None, aft
         erase_messages(db, ids)
 
 
+class Purges(dict[str | None, float]):
+    """When each user was last purged."""
+
+    def cover(self, user: str | None, sent_at: float) -> bool:
+        return user in self and sent_at <= self[user]
+
+
 def is_forgotten(db: Database, user: str, sent_at: float) -> bool:
-    return sent_at <= purged_at(db, [user]).get(user, -math.inf)
+    return purges_of(db, [user]).cover(user, sent_at)
 
 
-def purged_at(db: Database, users: Iterable[str | None]) -> dict[str | None, float]:
-    """For those of these users who were purged, when that last happened."""
+def purges_of(db: Database, users: Iterable[str | None]) -> Purges:
     people = {user: _person(user) for user in set(users) if user}
     sql = f"SELECT user, at FROM forgotten WHERE user {IN_LIST}"
     times = {row["user"]: row["at"] for row in db.rows(sql, [as_list(people.values())])}
-    return {user: times[person] for user, person in people.items() if person in times}
+    return Purges({user: times[person] for user, person in people.items() if person in times})
 
 
 def count_erasable(db: Database, user: str) -> int:

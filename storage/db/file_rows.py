@@ -75,7 +75,7 @@ class FileLog:
     def log(self, rows: Sequence[FileRow]) -> erasing.Erased:
         with self._db.transaction():
             # A file's dates may be missing or rough, so a row may be from before any purge.
-            forgotten = erasing.purged_at(self._db, (row.user for row in rows))
+            forgotten = erasing.purges_of(self._db, (row.user for row in rows))
             by_place = self._earlier(_AT_PLACE, {row.place for row in rows})
             by_date = self._earlier("date_key = value", {k for r in rows for k in r.date_keys})
             found = _by_key_and_sender(by_place + by_date)

@@ -1,6 +1,5 @@
 """The message log: storing each message once, finding it, counting by week and exporting."""
 
-import math
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -53,12 +52,12 @@ def log_all(db: Database, messages: Iterable[Message]) -> int:
 
 def _log_together(db: Database, messages: Sequence[Message]) -> int:
     seen = _logged_among(db, [message.origin for message in messages])
-    purged_at = erasing.purged_at(db, (message.user for message in messages))
+    purges = erasing.purges_of(db, (message.user for message in messages))
     new, again = [], []
     for message in messages:
         if message.origin in seen:
             again.append(message)
-        elif _is_loggable(message) and message.sent_at > purged_at.get(message.user, -math.inf):
+        elif _is_loggable(message) and not purges.cover(message.user, message.sent_at):
             seen.add(message.origin)
             if not _joins_twin(db, message):
                 new.append(message)
