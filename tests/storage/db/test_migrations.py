@@ -101,7 +101,10 @@ def test_a_formats_steps_may_be_python_and_run_in_order_of_name(old, release):
 def test_the_first_format_upgrades_with_its_decisions_and_open_reviews(tmp_path, monkeypatch):
     monkeypatch.setattr(migrations, "FORMATS", RELEASED[:1])
     db = Database(tmp_path / "autolf.db")
-    db.insert("texts", key="k", text="hello", last_logged_at=0)
+    text = db.insert("texts", key="k", text="hello", asked=1, last_logged_at=0)
+    db.insert(
+        "messages", origin="a", kind="file", text="hello", text_id=text, sent_at=0, logged_at=0
+    )
     press = {"batch": 1, "kind": "query", "subject": "k", "read": 1, "maintainer": "U1", "at": 0}
     decision = db.insert("decisions", action="approve", text="hi", intent="greet", **press)
     db.insert("fates", decision_id=decision, held=1)
@@ -111,6 +114,7 @@ def test_the_first_format_upgrades_with_its_decisions_and_open_reviews(tmp_path,
 
     monkeypatch.undo()
     db = Database(db.path)
+    assert dict(db.rows("SELECT text, date_key FROM messages")) == {"hello": None}
     assert dict(db.rows("SELECT intent, held FROM recorded_decisions")) == {"greet": 1}
     assert db.column("SELECT review_batch_id FROM review_items") == [batch]
     db.write("DELETE FROM review_batches")
