@@ -69,6 +69,7 @@ def test_a_message_that_comes_as_the_bot_stops_is_left_for_the_retry_without_an_
             sending = pool.submit(say_once_it_is_closing)
         with bot.connected():
             assert slack.redeliver(sending.result().deliveries[0], retry=1).acked
+            slack.wait_delivered()  # the sandbox's own retry may still be under way
     assert logged(bot) == ["hello", text]
     assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
